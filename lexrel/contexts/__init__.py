@@ -1,0 +1,1 @@
+"""From a corpus to bag-of-words, dependency, domain and function spaces."""

@@ -1,0 +1,1 @@
+"""The pair table: readers, dictionaries, splits and audits."""

@@ -1,0 +1,35 @@
+"""Pairs: a polars frame of strings with the columns left, right and label."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+import polars as pl
+
+Pairs: TypeAlias = pl.DataFrame
+
+SCHEMA = {"left": pl.String, "right": pl.String, "label": pl.String}
+
+
+class Split(NamedTuple):
+    train: Pairs
+    validation: Pairs
+    test: Pairs
+
+
+def make_pairs(rows: Iterable[tuple[str, str, str]]) -> Pairs:
+    return pl.DataFrame(list(rows), schema=SCHEMA, orient="row")
+
+
+def vocabulary(*tables: Pairs) -> list[str]:
+    return sorted({word for pairs in tables for side in ("left", "right") for word in pairs[side]})
+
+
+def reverse(pairs: Pairs) -> Pairs:
+    return pairs.with_columns(left=pl.col("right"), right=pl.col("left"))
+
+
+def unordered_key() -> pl.Expr:
+    """An expression that is equal for (a, b) and (b, a)."""
+    return pl.struct(
+        first=pl.min_horizontal("left", "right"), second=pl.max_horizontal("left", "right")
+    )

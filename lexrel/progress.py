@@ -1,0 +1,34 @@
+"""Progress and notices, always on standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+
+
+def progress_bar(description: str, total: float | None = None, unit: str = "it") -> tqdm:
+    """A bar that shows only once the work has proved long, and seldom when it goes to a log."""
+    interval = 0.2 if sys.stderr.isatty() else 20.0
+    return tqdm(
+        desc=description,
+        total=total,
+        unit=unit,
+        unit_scale=unit == "B",
+        delay=max(2.0, interval),
+        mininterval=interval,
+        maxinterval=3 * interval + 10,
+    )
+
+
+def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    with progress_bar(description, total) as bar:
+        for item in items:
+            yield item
+            bar.update()
+
+
+def notify(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)

@@ -1,0 +1,41 @@
+"""Typed settings that refuse unknown names and values out of range."""
+
+import difflib
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from lexrel.errors import LexrelError
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_misspellings(cls, values: Any) -> Any:
+        if isinstance(values, dict) and cls.model_config["extra"] == "forbid":
+            for name in values:
+                if name not in cls.model_fields:
+                    raise ValueError(unknown("setting", str(name), list(cls.model_fields)))
+        return values
+
+    @classmethod
+    def parse(cls, values: object, where: str) -> Self:
+        """Validate `values`; `where` is the dotted name under which the user wrote them."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            faults = [
+                ".".join(str(part) for part in (where, *fault["loc"]) if part != "")
+                + f": {fault['msg'].removeprefix('Value error, ')}"
+                for fault in error.errors()
+            ]
+            raise LexrelError("; ".join(faults)) from None
+
+
+def unknown(kind: str, name: str, choices: list[str]) -> str:
+    """The message for a name that is not among `choices`."""
+    near = difflib.get_close_matches(name, choices, n=1)
+    hint = f"did you mean '{near[0]}'?" if near else f"choose from: {', '.join(choices) or 'none'}"
+    return f"unknown {kind} '{name}'; {hint}"

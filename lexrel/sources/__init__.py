@@ -1,0 +1,1 @@
+"""Verified downloads, with a mirror and a cache."""

@@ -1,0 +1,1 @@
+"""The vector table: file formats, encoders and unknown words."""

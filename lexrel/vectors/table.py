@@ -1,0 +1,76 @@
+"""Vectors: a word list with a float32 matrix."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from lexrel.errors import LexrelError
+from lexrel.files import atomic
+
+Matrix: TypeAlias = NDArray[np.float32]
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    words: list[str]
+    matrix: Matrix
+    source: str = ""
+    # Words that the source lacks, whose rows were built by the subword back-off.
+    unknown: frozenset[str] = frozenset()
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.matrix.shape[1])
+
+    def rows(self, words: Iterable[str]) -> Matrix:
+        try:
+            return self.matrix[[self.index[word] for word in words]]
+        except KeyError as error:
+            raise LexrelError(f"the table of {self.source} vectors has no row {error}") from None
+
+    def coverage(self, words: Iterable[str]) -> float:
+        """The share of these distinct words that have a vector of their own."""
+        distinct = set(words)
+        return len((distinct & self.index.keys()) - self.unknown) / max(len(distinct), 1)
+
+    def save(self, path: Path) -> None:
+        # The description is a tensor because safetensors caps its header at 100 MB.
+        description = {
+            "format_version": FORMAT_VERSION,
+            "source": self.source,
+            "words": self.words,
+            "unknown": sorted(self.unknown),
+        }
+        encoded = np.frombuffer(json.dumps(description).encode(), dtype=np.uint8)
+        with atomic(path) as draft:
+            save_file({"matrix": np.ascontiguousarray(self.matrix), "description": encoded}, draft)
+
+    @classmethod
+    def load(cls, path: Path) -> "Vectors":
+        try:
+            tensors = load_file(path)
+            description = json.loads(tensors["description"].tobytes())
+            if description["format_version"] > FORMAT_VERSION:
+                raise LexrelError(f"{path} was written by a newer lexrel; upgrade to read it")
+            unknown = frozenset(description["unknown"])
+            return cls(description["words"], tensors["matrix"], description["source"], unknown)
+        except (SafetensorError, KeyError, ValueError) as error:
+            raise LexrelError(f"{path} is not a whole lexrel vector table: {error}") from None
+
+
+def unit_length(matrix: Matrix) -> Matrix:
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), 1e-12)
