@@ -1,0 +1,40 @@
+"""A conda-forge package, unpacked by micromamba for as long as it is needed."""
+
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lexrel.errors import LexrelError
+from lexrel.progress import notify
+
+TIMEOUT_SECONDS = 3600
+
+
+@contextmanager
+def installed(package: str, prefix: Path) -> Iterator[Path]:
+    micromamba = shutil.which("micromamba")
+    if micromamba is None:
+        raise LexrelError("micromamba is not on PATH")
+    notify(f"installing {package} from conda-forge, which can take minutes")
+    command = [micromamba, "create", "--yes", "--quiet", "--no-deps", "--prefix", str(prefix)]
+    command += ["--override-channels", "-c", "conda-forge", package]
+    shutil.rmtree(prefix, ignore_errors=True)
+    try:
+        _run(command)
+        yield prefix
+    finally:
+        shutil.rmtree(prefix, ignore_errors=True)
+
+
+def _run(command: list[str]) -> None:
+    try:
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise LexrelError(f"micromamba did not finish in {TIMEOUT_SECONDS} s") from None
+    if result.returncode:
+        said = " ".join((result.stderr or result.stdout).split())[-300:]
+        raise LexrelError(f"micromamba failed: {said}")

@@ -1,0 +1,102 @@
+"""The catalog: which files exist, where, and what they must hold."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pydantic import Field
+
+from lexrel.errors import LexrelError
+from lexrel.settings import Settings
+
+BUILT_IN = Path(__file__).with_name("catalog.toml")
+# These streams carry a checksum of their own.
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    url: str
+    size: int | None = None
+    sha256: str | None = None
+    # Set for a folder: its path inside the zip archive at `url`.
+    folder: str | None = None
+    unchecked: tuple[str, ...] = ()
+    conda_package: str | None = None
+    conda_folder: str | None = None
+
+    @property
+    def collection(self) -> str:
+        return self.name.partition("/")[0]
+
+
+class _Entry(Settings):
+    size: int | None = Field(None, ge=0)
+    sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
+    path: str | None = None
+
+
+class _FolderEntry(_Entry):
+    inside: str | None = None
+    unchecked: tuple[str, ...] = ()
+
+
+class _Collection(Settings):
+    base: str = Field(pattern="^https?://")
+    files: dict[str, _Entry] = Field(default_factory=dict)
+    folders: dict[str, _FolderEntry] = Field(default_factory=dict)
+    conda_package: str | None = None
+    conda_root: str = "**"
+
+
+def catalog() -> dict[str, Source]:
+    """The built-in sources, and over them those of the file that LEXREL_CATALOG names."""
+    extra = os.environ.get("LEXREL_CATALOG")
+    return _read(BUILT_IN) | (_read(Path(extra)) if extra else {})
+
+
+def _read(path: Path) -> dict[str, Source]:
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return {
+            source.name: _checked(source)
+            for name, table in tables.items()
+            for source in _sources(name, _Collection.parse(table, name))
+        }
+    except (OSError, ValueError, LexrelError) as error:
+        raise LexrelError(f"the catalog {path}: {error}") from None
+
+
+def _sources(prefix: str, collection: _Collection) -> list[Source]:
+    base = collection.base.rstrip("/")
+    files = [
+        Source(f"{prefix}/{name}", f"{base}/{entry.path or name}", entry.size, entry.sha256)
+        for name, entry in collection.files.items()
+    ]
+    folders = [
+        Source(
+            f"{prefix}/{name}",
+            f"{base}/{entry.path or name + '.zip'}",
+            entry.size,
+            entry.sha256,
+            folder=entry.inside or name,
+            unchecked=entry.unchecked,
+            conda_package=collection.conda_package,
+            conda_folder=f"{collection.conda_root}/{entry.inside or name}",
+        )
+        for name, entry in collection.folders.items()
+    ]
+    return files + folders
+
+
+def _checked(source: Source) -> Source:
+    if any(not part or part.startswith(".") or "\\" in part for part in source.name.split("/")):
+        raise LexrelError(f"the name '{source.name}' is not a plain relative path")
+    inside = PurePosixPath(source.folder or "")
+    if inside.is_absolute() or ".." in inside.parts:
+        raise LexrelError(f"'{source.folder}' is not a path inside the archive of {source.name}")
+    if source.sha256 is None and (source.folder or not source.name.endswith(COMPRESSED_SUFFIXES)):
+        raise LexrelError(f"{source.name} needs a sha256; only a compressed file may go without")
+    return source
