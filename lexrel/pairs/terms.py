@@ -1,0 +1,31 @@
+"""What counts as a term. Light enough to import before a command has parsed its arguments."""
+
+import re
+import unicodedata
+
+from lexrel.errors import LexrelError
+
+MAX_TERM_LENGTH = 100
+
+# Web pages and word processors leave these behind: soft hyphen, zero-width space, joiner, BOM.
+INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+SPACES = re.compile("[ \u00a0\u2000-\u200a\u202f\u3000]+")
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+UNDECODED = re.compile("[\ud800-\udfff\ufffd]")
+
+
+def check_term(term: str) -> str:
+    """The term in NFC, trimmed, with single plain spaces inside; its letter case is kept."""
+    term = unicodedata.normalize("NFC", SPACES.sub(" ", INVISIBLE.sub("", term)).strip())
+    if not term:
+        raise LexrelError("a term is empty")
+    if len(term) > MAX_TERM_LENGTH:
+        raise LexrelError(
+            f"the term {term[:20]!r}... has {len(term):,} characters; "
+            f"the limit is {MAX_TERM_LENGTH}"
+        )
+    if CONTROL.search(term):
+        raise LexrelError(f"the term {term!r} holds a tab, line break or control character")
+    if UNDECODED.search(term):
+        raise LexrelError(f"the term {term!r} holds bytes that are not UTF-8")
+    return term
