@@ -1,0 +1,218 @@
+import io
+import random
+import sys
+from pathlib import Path
+
+import openpyxl
+import polars as pl
+import pytest
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.reader import Columns, open_table, read_pairs
+from lexrel.pairs.rows import SAMPLE_ROWS
+
+PAIRS = [("Wet", "dry", "antonym"), ("null", "nan", "other"), ("up", "dówn", "antonym")]
+BODY = "Wet,dry,antonym\nnull,nan,other\nup,dówn,antonym\n"
+CSV = "left,right,label\n" + BODY
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        path = tmp_path / "pairs.DAT"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+def each_line(template, text=BODY):
+    lines = enumerate(text.splitlines())
+    return "".join(template.format(*line.split(","), n=n) + "\n" for n, line in lines)
+
+
+SAME_PAIRS = {
+    "no header": BODY,
+    "tabs": CSV.replace(",", "\t"),
+    "semicolons and a mark": CSV.replace(",", ";").encode("utf-8-sig"),
+    "utf-16": CSV.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "carriage returns": CSV.replace("\n", "\r"),
+    "declared separator": "sep=:\n" + CSV.replace(",", ":"),
+    "markdown": "| a | b | label |\n|---|---|---|\n" + each_line("| {} | {} | {} |"),
+    "quoted and padded": each_line('"{}", "{} ", {} ', CSV).replace("antonym", "ANTONYM"),
+    "titles": "My list, second draft\nMade,on,Monday\n,,\n" + CSV,
+    "title and no header": "My list\n" + BODY,
+    "comments and gaps": "# notes\n" + CSV.replace("other\n", "other\n\n,,\n# more\n"),
+    "empty columns": each_line(",{},,{},{},", CSV),
+    "reordered": "Relation,id,Term B,Term A\n" + each_line("{2},{n},{1},{0}"),
+    "label first": each_line("{2},{0},{1}"),
+    "numbered": each_line("{n},{},{},{}"),
+    "decimal commas": each_line("{};{};{};0,5"),
+    "pandas names": ",0,1,2\n" + each_line("{n},{},{},{}"),
+    "unknown term names": "Begriff,Partner,Label\n" + BODY,
+    "unknown label name": "word1,word2,verdict\n" + BODY,
+    "gold before prediction": "left,right,relation,label\n" + each_line("{},{},x,{}"),
+    "header repeated": CSV.replace("other\n", "other\n\ufeffleft,right,label\n"),
+    "optional note": "left,right,label,note\n" + BODY.replace("other", 'other,"two\nlines"'),
+    "json objects": each_line('{{"label": "{2}", "left": "{0}", "right": "{1}"}}'),
+    "json arrays": each_line('["{}", "{}", "{}"]'),
+}
+
+
+@pytest.mark.parametrize("name", SAME_PAIRS)
+def test_ways_of_saving(file, name):
+    assert read_pairs(file(SAME_PAIRS[name])).rows() == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("left,right,antonym\n" + BODY, ("left", "right", "antonym")),
+        ("left,right,antonym\nwet,dry,yes\n", ("wet", "dry", "yes")),
+        ("left,right,1\n", ("left", "right", "1")),
+        ("type 1,type 2,kin\nup,down,kin\n", ("type 1", "type 2", "kin")),
+        ("true,false,True\nyes,no,False\n", ("true", "false", "true")),
+        ("007,spy,1.0\n", ("007", "spy", "1")),
+        ('="007",spy,0\n', ("007", "spy", "0")),
+        ('2" pipe\ttube, hose\tother\n', ('2" pipe', "tube, hose", "other")),
+        ('{"x": true, "y": 12, "label": 1.0}\n', ("true", "12", "1")),
+    ],
+)
+def test_the_first_pair_is_found_and_kept_as_text(file, content, first):
+    assert read_pairs(file(content)).row(0) == first
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n \n", ": the file is empty"),
+        ("left,right,label\n", ": there is a header, but no pairs"),
+        ("wet dry antonym\n", ", line 1: there is only one column"),
+        ("Begriff,Partner,Art\n" + BODY, ", line 1: can't tell .* --header or --no-header"),
+        ("word,synonym,antonym\nwet,damp,dry\nup,high,down\nin,at,out\nbig,huge,wee\n", ", line 1"),
+        ("left,right\nwet,dry\n", ", line 1: can't find the labels .* --label"),
+        ("id,left,right\n" + each_line("{n}9,{},{}"), ", line 1: can't find the labels"),
+        (each_line("q{n},{},{},{}"), ", line 1: can't tell .* --left and --right"),
+        ("left,right,label,label\na,b,c,d\n", ", line 1: two columns are named 'label'"),
+        (CSV + "\nbig,antonym\n", ", line 6: the row has only 2 of 3"),
+        (BODY + "big,very, very small,antonym\n", ", line 4: the row has 4 columns"),
+        (CSV + "big,,antonym\n", ", line 5: the right term is empty"),
+        (CSV + "big,wee,\n", ", line 5: the label is empty"),
+        (CSV + "#NAME?,wee,other\n", ", line 5: .* spreadsheet error"),
+        (CSV + '"big,wee,other\n' + BODY, ", line 5: a cell opens with a quotation mark"),
+        (CSV + "x" * 101 + ",wee,other\n", ", line 5: .* the limit is 100"),
+        (CSV + "x" * 200_000, ", line 5: the line is over 100,000"),
+        (CSV.encode("cp1252"), ", line 4: this is not UTF-8"),
+        ('{"left": "a", "right": "b", "label": "c"}\n{"left": \n', ", line 2: JSON Lines"),
+        ('[{"left": "a", "right": "b", "label": "c"}]', ", line 1: JSON Lines"),
+        (b"PK\x03\x04 cut off", ": this is not a readable .xlsx"),
+        (b"PAR1 cut off", ": this is not a readable Parquet"),
+        (b"\xd0\xcf\x11\xe0", ": .* save it as .xlsx"),
+    ],
+    ids=lambda value: repr(value)[-30:],
+)
+def test_faults_name_file_line_and_cause(file, content, message):
+    with pytest.raises(LexrelError, match=r"pairs\.DAT" + message):
+        read_pairs(file(content))
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(LexrelError, match="absent: can't be read"):
+        read_pairs(tmp_path / "absent")
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("Begriff,Partner,Art\n" + BODY, Columns(header=True)),
+        ("A,title\nArt,Zwei,Eins\n" + each_line("{2},{1},{0}"), Columns("eins", "Zwei", "art")),
+        (each_line("q{n},{1},{0},{2}"), Columns("3", "2", "4", header=False)),
+        ("left,right,label\n" + each_line("{1},{0},{2}"), Columns(left="right")),
+    ],
+)
+def test_options(file, content, columns):
+    assert read_pairs(file(content), columns).rows() == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        (Columns(label="lable"), "did you mean 'label'"),
+        (Columns(left="4"), "from 1 to 3"),
+        (Columns(left="0"), "from 1 to 3"),
+        (Columns("1", "1"), "different columns"),
+        (Columns(left="left", header=False), "takes a column number"),
+    ],
+)
+def test_wrong_options(file, columns, message):
+    with pytest.raises(LexrelError, match=message):
+        read_pairs(file(CSV), columns)
+
+
+def test_predictions_are_preferred_on_request(file):
+    path = file("left,right,label,relation\n" + each_line("{},{},gold,{}"))
+    assert read_pairs(path, predictions=True).rows() == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("content", "header", "rows"),
+    [
+        ("wet,dry\n", ["left", "right"], [["wet", "dry"]]),
+        ("left,right\nleft,right\n", ["left", "right"], [["left", "right"]]),
+        ("left,right\n", ["left", "right"], []),
+        ("7,wet,dry\n", ["column 1", "left", "right"], [["7", "wet", "dry"]]),
+        ("x,y,Label\nwet ,dry,\n", ["x", "y", "Label"], [["wet", "dry", ""]]),
+    ],
+)
+def test_unlabelled_tables_keep_their_columns(file, content, header, rows):
+    with open_table(file(content), Columns(), labelled=False) as table:
+        assert (table.header, list(table)) == (header, rows)
+
+
+@pytest.mark.parametrize("first", ["Begriff,Partner", "word,other word"])
+def test_an_unlabelled_table_with_a_doubtful_first_row(file, first):
+    with pytest.raises(LexrelError, match="--header"), open_table(file(first + "\nwet,dry\n")):
+        pass
+
+
+def test_standard_input_streams(monkeypatch):
+    source = io.BytesIO(b"wet\tdry\n" * 200 * SAMPLE_ROWS)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(source))
+    with open_table(Path("-")) as table:
+        assert next(iter(table)) == ["wet", "dry"]
+        assert source.tell() < len(source.getvalue()) / 10
+
+
+def test_workbook_with_a_cover_sheet_and_typed_cells(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["About this list"])
+    sheet = workbook.create_sheet()
+    for row in (["Title"], [], [None, "Left", "Right", "Label"], [None, 7, False, True]):
+        sheet.append(row)
+    sheet.append([None, "wet", 12.0, 1.0, "a note beside the table"])
+    sheet["B4"].number_format = "000"
+    workbook.save(tmp_path / "PAIRS.XLSX")
+    rows = read_pairs(tmp_path / "PAIRS.XLSX").rows()
+    assert rows == [("007", "false", "true"), ("wet", "12", "1")]
+
+
+def test_parquet_with_typed_columns(tmp_path):
+    path = tmp_path / "[draft].parquet"
+    pl.DataFrame({"w1": ["wet"], "w2": ["dry"], "label": [True]}).write_parquet(path)
+    assert read_pairs(path).rows() == [("wet", "dry", "true")]
+
+
+def test_fuzzed_files_give_pairs_or_a_clear_error(file):
+    pieces = [*',,,\t;|"\n\n\r #1', "left", "right", "label", "wet", "other", "sep=", '{"a":', "}"]
+    generator, outcomes = random.Random(0), set()
+    for _ in range(400):
+        noise = "".join(generator.choices(pieces, k=generator.randrange(12)))
+        cut = generator.randrange(len(CSV))
+        try:
+            pairs = read_pairs(file(generator.choice([noise, CSV[:cut] + noise + CSV[cut:]])))
+            assert all(cell and cell == cell.strip() for row in pairs.rows() for cell in row)
+            outcomes.add("read")
+        except LexrelError as error:
+            assert "pairs.DAT" in str(error)
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
