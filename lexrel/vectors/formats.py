@@ -13,6 +13,7 @@ from lexrel.vectors.rows import MAX_LINE_BYTES, RowFormat, check_dimensions
 from lexrel.vectors.text_format import TextFormat, count_values
 
 _HEADER = re.compile(rb"(\d{1,18})[ \t]+(\d{1,18})")
+_FRACTION = re.compile(rb"\s*-?\d+\.\d+(e[-+]\d+)?\s")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
@@ -46,7 +47,11 @@ def detect(path: Path) -> RowFormat | Container:
             raise LexrelError(f"{where}: the header announces no rows")
         kind = BinaryFormat if _is_binary(rest, dimensions) else TextFormat
         return kind(path, dimensions, rows, start + len(line + newline))
-    return TextFormat(path, _dimensions_of(line.rstrip(), where), None, start)
+    dimensions = _dimensions_of(line.rstrip(), where)
+    # The head's last line may be cut short.
+    if all(_FRACTION.match(row) for row in body.splitlines()[:-1] or [line] if row.strip()):
+        raise LexrelError(f"{where}: the rows hold only numbers; each must start with its word")
+    return TextFormat(path, dimensions, None, start)
 
 
 def _is_binary(rows: bytes, dimensions: int) -> bool:

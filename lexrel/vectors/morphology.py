@@ -90,7 +90,8 @@ class Morphology:
             steps = list(self._examples(affix))
             # With too few examples, any fixed step still keeps the word apart from its stem.
             enough = len(steps) >= FEWEST_EXAMPLES
-            self._steps[affix] = np.mean(steps, axis=0) if enough else self._arbitrary(affix) / 2
+            step = np.mean(steps, axis=0) if enough else self._arbitrary(affix) / 2
+            self._steps[affix] = step.astype(np.float32)
         return self._steps[affix]
 
     def _examples(self, affix: str) -> Iterator[Matrix]:

@@ -63,7 +63,8 @@ class TextFormat(RowFormat):
             raise self._not_numbers(number, fields)
         word = word.strip()
         if b"\t" in word or b"\r" in word:
-            raise self.fault(number, "expected one word before the numbers")
+            shown = word[:40].decode(errors="replace")
+            raise self.fault(number, f"expected one word before the numbers, but found {shown!r}")
         if values.translate(None, _NUMERALS).strip():
             raise self.fault(number, "a value is NaN or infinite")
         return word, values
