@@ -33,3 +33,9 @@ def unordered_key() -> pl.Expr:
     return pl.struct(
         first=pl.min_horizontal("left", "right"), second=pl.max_horizontal("left", "right")
     )
+
+
+def pair_keys(pairs: Pairs) -> list[str]:
+    """Each pair and then its reverse, as keys into a table of cross-encoder readings."""
+    rows = pairs.select("left", "right").rows()
+    return [key for a, b in rows for key in (f"{a}\t{b}", f"{b}\t{a}")]

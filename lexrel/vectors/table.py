@@ -18,6 +18,8 @@ from lexrel.files import atomic
 Matrix: TypeAlias = NDArray[np.float32]
 
 FORMAT_VERSION = 1
+# A cross-encoder's vector for a pair starts with these logits.
+NLI_LABELS = ("contradiction", "entailment", "neutral")
 
 
 @dataclass(frozen=True, eq=False)

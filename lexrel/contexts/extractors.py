@@ -1,0 +1,83 @@
+"""The contexts of one token in a parsed sentence. Context words are lemmas."""
+
+from collections.abc import Callable, Iterable
+from itertools import dropwhile, takewhile
+
+from lexrel.contexts.parsing import Token
+
+_PREPOSITIONS = ("prep", "agent", "dative")
+_FUNCTION_WINDOW = 3
+
+
+def _arc(sentence: list[Token], position: int) -> tuple[int, str] | None:
+    """A token's head and label, with prepositions collapsed into the label."""
+    token = sentence[position]
+    if token.head == position or token.relation == "punct":
+        return None
+    if token.relation in _PREPOSITIONS and any(
+        other.head == position and other.relation == "pobj" for other in sentence
+    ):
+        return None
+    head = sentence[token.head]
+    if token.relation == "pobj" and head.relation in _PREPOSITIONS:
+        return head.head, f"prep_{head.text}"
+    return token.head, token.relation
+
+
+def dependency(sentence: list[Token], position: int) -> list[str]:
+    """Levy and Goldberg (2014): each modifier with its label, and the head with the inverse."""
+    contexts = []
+    for other, token in enumerate(sentence):
+        near = position in (other, token.head, sentence[token.head].head)
+        if near and (arc := _arc(sentence, other)):
+            head, label = arc
+            if head == position:
+                contexts.append(f"{token.lemma}/{label}")
+            elif other == position:
+                contexts.append(f"{sentence[head].lemma}/{label}-1")
+    return contexts
+
+
+def domain(sentence: list[Token], position: int) -> list[str]:
+    """Turney (2012): the first noun on each side."""
+    sides = (reversed(sentence[:position]), sentence[position + 1 :])
+    nouns = (next((token for token in side if token.tag.startswith("NN")), None) for side in sides)
+    return [noun.lemma for noun in nouns if noun]
+
+
+def _is_verb(token: Token) -> bool:
+    return token.tag.startswith("VB")
+
+
+def _is_verb_or_link(token: Token) -> bool:
+    return _is_verb(token) or token.tag in ("MD", "IN", "TO")
+
+
+def _up_to_punctuation(outwards: Iterable[Token]) -> list[Token]:
+    words = takewhile(lambda token: any(map(str.isalnum, token.text)), outwards)
+    return list(words)[:_FUNCTION_WINDOW]
+
+
+def _trimmed(outwards: list[Token], kept: Callable[[Token], bool]) -> list[str]:
+    """One side of a pattern, from the outside in, without the bare tags at its end."""
+    inwards = dropwhile(lambda token: not kept(token), reversed(outwards))
+    return [token.lemma if kept(token) else token.tag[:1] for token in inwards]
+
+
+def function(sentence: list[Token], position: int) -> list[str]:
+    """Turney (2012): up to six patterns that tie the token to the verbs near it."""
+    before = _up_to_punctuation(reversed(sentence[:position]))
+    after = _up_to_punctuation(sentence[position + 1 :])
+    verb_before, verb_after = any(map(_is_verb, before)), any(map(_is_verb, after))
+    patterns = []
+    for kept in (_is_verb, _is_verb_or_link) if verb_before or verb_after else ():
+        left, right = _trimmed(before, kept), _trimmed(after, kept)[::-1]
+        patterns.append([*left, "X", *right])
+        if verb_before:
+            patterns.append([*left, "X"])
+        if verb_after:
+            patterns.append(["X", *right])
+    return list(dict.fromkeys("_".join(pattern) for pattern in patterns))
+
+
+EXTRACTORS = {"dependency": dependency, "domain": domain, "function": function}

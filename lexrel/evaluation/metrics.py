@@ -1,0 +1,77 @@
+"""Classification metrics. Targets and predictions are label numbers; of two, 1 is positive."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class ClassScores(NamedTuple):
+    precision: np.ndarray
+    recall: np.ndarray
+    f1: np.ndarray
+    support: np.ndarray
+
+    def weighted(self, values: np.ndarray) -> float:
+        return float(np.average(values, weights=self.support))
+
+
+def class_scores(targets: np.ndarray, predictions: np.ndarray, labels: int) -> ClassScores:
+    right = np.bincount(targets[targets == predictions], minlength=labels)
+    support = np.bincount(targets, minlength=labels)
+    predicted = np.bincount(predictions, minlength=labels)
+    return ClassScores(
+        precision=right / np.maximum(predicted, 1),
+        recall=right / np.maximum(support, 1),
+        f1=2 * right / np.maximum(support + predicted, 1),
+        support=support,
+    )
+
+
+def summary(
+    targets: np.ndarray, predictions: np.ndarray, probabilities: np.ndarray
+) -> dict[str, float]:
+    """Positive-class figures for two labels, macro-F1 for more, and weighted F1 for both."""
+    from sklearn.metrics import average_precision_score
+
+    scores = class_scores(targets, predictions, probabilities.shape[1])
+    weighted = {"weighted_f1": scores.weighted(scores.f1)}
+    if probabilities.shape[1] > 2:
+        return {"macro_f1": float(scores.f1.mean()), **weighted}
+    ranked = average_precision_score(targets, probabilities[:, 1]) if targets.any() else 0.0
+    return {
+        "precision": float(scores.precision[1]),
+        "recall": float(scores.recall[1]),
+        "f1": float(scores.f1[1]),
+        **weighted,
+        "average_precision": float(ranked),
+    }
+
+
+def best_threshold(
+    scores: np.ndarray, targets: np.ndarray, objective: str, fixed: float | None = None
+) -> tuple[float, float]:
+    """The threshold above which to say yes, and the `f1` or `weighted_f1` that it reaches."""
+    if fixed is None:
+        levels = np.unique(scores.astype(np.float64))
+        candidates = np.r_[levels[0] - 1, (levels[1:] + levels[:-1]) / 2, levels[-1] + 1]
+    else:
+        candidates = np.array([fixed])
+    positives, negatives = np.sort(scores[targets == 1]), np.sort(scores[targets == 0])
+    missed = np.searchsorted(positives, candidates, side="right")
+    rejected = np.searchsorted(negatives, candidates, side="right")
+    found, errors = len(positives) - missed, missed + len(negatives) - rejected
+    values = 2 * found / np.maximum(2 * found + errors, 1)
+    if objective == "weighted_f1":
+        negative_f1 = 2 * rejected / np.maximum(2 * rejected + errors, 1)
+        values = (len(positives) * values + len(negatives) * negative_f1) / len(targets)
+    tied = np.flatnonzero(values >= values.max() - 1e-12)
+    best = tied[len(tied) // 2]
+    return float(candidates[best]), float(values[best])
+
+
+def calibration_error(targets: np.ndarray, probabilities: np.ndarray, bins: int = 10) -> float:
+    """Expected calibration error of the most probable label, over bins of equal width."""
+    confidence = probabilities.max(axis=1)
+    gaps = (probabilities.argmax(axis=1) == targets) - confidence
+    binned = np.minimum((confidence * bins).astype(int), bins - 1)
+    return float(np.abs(np.bincount(binned, weights=gaps)).sum() / len(targets))

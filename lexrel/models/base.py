@@ -1,0 +1,104 @@
+"""The interface that every model has."""
+
+import json
+from abc import ABC, abstractmethod
+from typing import ClassVar, Generic, TypeAlias, TypeVar
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import expit, log_expit
+
+from lexrel.errors import LexrelError
+from lexrel.evaluation.metrics import best_threshold
+from lexrel.models.features import Features
+from lexrel.models.task import Task
+from lexrel.pairs.table import Pairs
+from lexrel.settings import Settings
+
+State: TypeAlias = dict[str, np.ndarray]
+SettingsType = TypeVar("SettingsType", bound=Settings)
+
+
+class Model(ABC, Generic[SettingsType]):
+    """Fits on train and validation pairs, scores pairs, and keeps all it learnt in `state`."""
+
+    settings_type: ClassVar[type[Settings]] = Settings
+    # False when the result cannot depend on the seed, so that one fit serves every seed.
+    seeded: ClassVar[bool] = True
+    # False when it holds out pairs by itself, and so ignores the validation pairs.
+    needs_validation: ClassVar[bool] = True
+
+    def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
+        self.architecture = architecture
+        self.settings = settings
+        self.task = task
+        self.state: State = {}
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        """The vector spaces that it reads."""
+        return ("words",)
+
+    @property
+    def uses_cross_encoder(self) -> bool:
+        return False
+
+    @abstractmethod
+    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
+
+    @abstractmethod
+    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """One row a pair and one column for each of the task's labels."""
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        return probabilities.argmax(axis=1)
+
+
+class ThresholdModel(Model[SettingsType]):
+    """A two-label model that holds one score against a threshold chosen on validation."""
+
+    def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
+        if len(task.labels) != 2:
+            raise LexrelError(
+                f"{architecture} tells two labels apart, but there are {len(task.labels)} "
+                f"({', '.join(task.labels)}); fusion and fusion-lite take any number"
+            )
+        super().__init__(architecture, settings, task)
+
+    @property
+    def fixed_threshold(self) -> float | None:
+        return None
+
+    @abstractmethod
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
+
+    @abstractmethod
+    def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Higher means more like the positive label."""
+
+    def tune_threshold(self, scores: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+        """The threshold, and the objective that it reaches."""
+        return best_threshold(scores, targets, self.task.objective, self.fixed_threshold)
+
+    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        self.learn(train, validation, features, seed)
+        scores, targets = self.scores(validation, features), self.task.targets(validation)
+        threshold, _ = self.tune_threshold(scores, targets)
+        # One slope turns scores into probabilities that cross one half at the threshold.
+        spread = float(np.std(scores)) or 1.0
+        margins = (scores - threshold) / spread * (2 * targets - 1)
+        slope = minimize_scalar(lambda a: -log_expit(a * margins).sum(), bounds=(0.05, 8.0)).x
+        self.state |= {"threshold": np.array([threshold]), "slope": np.array([slope / spread])}
+
+    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        logits = (self.scores(pairs, features) - self.state["threshold"]) * self.state["slope"]
+        return np.stack([expit(-logits), expit(logits)], axis=1)
+
+
+def pack_words(words: list[str]) -> np.ndarray:
+    """Words as an array, which a model's state can hold."""
+    return np.frombuffer(json.dumps(words).encode(), dtype=np.uint8)
+
+
+def unpack_words(packed: np.ndarray) -> list[str]:
+    return json.loads(packed.tobytes())

@@ -1,0 +1,117 @@
+"""The context-enriched neural network, and its two simplified baselines."""
+
+import math
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+import torch
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from lexrel.models.features import Features
+from lexrel.models.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.registry import Architecture
+from lexrel.pairs.table import Pairs
+
+
+class CennSettings(NeuralSettings):
+    # How contexts are joined: by gates (CENN), by fixed weights (sCENN) or by a sum (sNN).
+    merge: Literal["gates", "weights", "sum"] = "gates"
+    contexts: tuple[str, ...] = Field(("words",), min_length=1)
+    # Train again on the contexts whose mean weight on validation is above the average.
+    dominant_only: bool = False
+    threshold: float | None = Field(None, gt=0, lt=1)
+    optimizer: Literal["adam", "sgd"] = "sgd"
+    learning_rate: PositiveFloat = 1.0
+    batch_size: PositiveInt = 100
+    halve_every: PositiveInt | None = 100
+    halve_unit: Literal["epochs", "batches"] = "batches"
+    min_learning_rate: NonNegativeFloat = 0.1
+
+
+def _glorot(rows: int, inputs: int) -> nn.Parameter:
+    bound = math.sqrt(6 / (inputs + 1))
+    return nn.Parameter(torch.empty(rows, inputs).uniform_(-bound, bound))
+
+
+class SumNetwork(PairNetwork):
+    def __init__(self, dimensions: int) -> None:
+        super().__init__()
+        self.output = _glorot(1, 2 * dimensions)
+        self.output_bias = nn.Parameter(torch.zeros(1))
+
+    def forward(self, batch: Batch) -> Tensor:
+        merged = torch.cat([batch.left.sum(dim=1), batch.right.sum(dim=1)], dim=-1)
+        return merged @ self.output[0] + self.output_bias
+
+
+class BindingNetwork(PairNetwork):
+    """Equations 2 to 5, up to the last sigmoid."""
+
+    def __init__(self, contexts: int, dimensions: int, gated: bool) -> None:
+        super().__init__()
+        self.gated = gated
+        self.alpha = nn.Parameter(torch.full((contexts, 1), 0.5))
+        if gated:
+            self.gate = _glorot(contexts, 3 * dimensions)
+            self.gate_bias = nn.Parameter(torch.zeros(contexts))
+        else:
+            # One half is where CENN's gates start.
+            self.weights = nn.Parameter(torch.full((contexts,), 0.5))
+        self.output = _glorot(1, 3 * dimensions)
+        self.output_bias = nn.Parameter(torch.zeros(1))
+
+    def bind(self, batch: Batch) -> Tensor:
+        x, y = batch.left, batch.right
+        return torch.cat([self.alpha * x, self.alpha * y, (1 - self.alpha) * (y - x)], dim=-1)
+
+    def context_weights(self, bound: Tensor) -> Tensor:
+        if self.gated:
+            return torch.sigmoid((bound * self.gate).sum(dim=-1) + self.gate_bias)
+        return self.weights.expand(len(bound), -1)
+
+    def forward(self, batch: Batch) -> Tensor:
+        bound = self.bind(batch)
+        by_context = self.context_weights(bound) * (bound @ self.output[0])
+        return by_context.sum(dim=1) + self.output_bias
+
+
+class Cenn(NeuralModel[CennSettings, PairNetwork]):
+    settings_type = CennSettings
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return self.settings.contexts
+
+    @property
+    def fixed_threshold(self) -> float | None:
+        theta = self.settings.threshold
+        return None if theta is None else math.log(theta / (1 - theta))
+
+    def build(self, dimensions: int) -> PairNetwork:
+        if self.settings.merge == "sum":
+            return SumNetwork(dimensions)
+        return BindingNetwork(len(self.spaces), dimensions, self.settings.merge == "gates")
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        super().learn(train, validation, features, seed)
+        if self.settings.dominant_only:
+            weights = self.context_weights(validation, features).mean(axis=0)
+            kept = tuple(compress(self.spaces, weights >= weights.mean()))
+            self.settings = self.settings.model_copy(update={"contexts": kept})
+            super().learn(train, validation, features, seed)
+
+    def context_weights(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """One row a pair and one column a context."""
+        network = self.network
+        if not isinstance(network, BindingNetwork):
+            return np.ones((len(pairs), len(self.spaces)))
+        return self.inputs(pairs, features).apply(lambda b: network.context_weights(network.bind(b)))
+
+
+ARCHITECTURES = {
+    "snn": Architecture(Cenn, {"merge": "sum"}),
+    "scenn": Architecture(Cenn, {"merge": "weights"}),
+    "cenn": Architecture(Cenn, {"merge": "gates"}),
+}

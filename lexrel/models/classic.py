@@ -1,0 +1,95 @@
+"""Logistic regression and support-vector machines on a pair's concatenation or difference."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, PositiveFloat
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC, LinearSVC
+
+from lexrel.errors import LexrelError
+from lexrel.models.base import State, ThresholdModel
+from lexrel.models.features import Features
+from lexrel.models.registry import Architecture
+from lexrel.pairs.table import Pairs, vocabulary
+from lexrel.settings import Settings
+from lexrel.vectors.table import Matrix, unit_length
+
+# The RBF machine holds a matrix of all training pairs against each other.
+MAX_SVM_PAIRS = 15_000
+
+
+class ClassicSettings(Settings):
+    classifier: Literal["lr", "svm"] = "lr"
+    composition: Literal["concat", "diff"] = "concat"
+    costs: tuple[PositiveFloat, ...] = Field((0.1, 1.0, 10.0), min_length=1)
+    gammas: tuple[PositiveFloat, ...] = Field((0.25, 1.0), min_length=1)
+
+
+def _linear(fitted: LogisticRegression | LinearSVC) -> State:
+    return {"weights": fitted.coef_[0], "bias": fitted.intercept_}
+
+
+def _decision(state: State, inputs: Matrix) -> np.ndarray:
+    if "support" in state:
+        inputs = rbf_kernel(inputs, state["support"], gamma=state["gamma"].item())
+    return inputs @ state["weights"] + state["bias"]
+
+
+class Classic(ThresholdModel[ClassicSettings]):
+    settings_type = ClassicSettings
+    seeded = False
+
+    def _compose(self, pairs: Pairs, features: Features) -> Matrix:
+        x, y = (
+            unit_length(features.vectors("words", pairs[side].to_list()) - self.state["centre"])
+            for side in ("left", "right")
+        )
+        return np.hstack([x, y]) if self.settings.composition == "concat" else y - x
+
+    def _regressions(self, inputs: Matrix, targets: np.ndarray) -> Iterator[State]:
+        for l1_ratio, cost in product((0.0, 1.0), self.settings.costs):
+            regression = LogisticRegression(
+                C=cost, l1_ratio=l1_ratio, solver="liblinear", tol=1e-3, random_state=0
+            )
+            yield _linear(regression.fit(inputs, targets))
+
+    def _machines(self, inputs: Matrix, targets: np.ndarray) -> Iterator[State]:
+        if len(inputs) > MAX_SVM_PAIRS:
+            raise LexrelError(
+                f"{self.architecture} takes at most {MAX_SVM_PAIRS:,} training pairs, and got "
+                f"{len(inputs):,}; use fusion-lite or an lr model"
+            )
+        for cost in self.settings.costs:
+            yield _linear(LinearSVC(C=cost, dual=False, tol=1e-3).fit(inputs, targets))
+        for gamma in self.settings.gammas:
+            kernel = rbf_kernel(inputs, gamma=gamma).astype(np.float64)
+            for cost in self.settings.costs:
+                machine = SVC(C=cost, kernel="precomputed").fit(kernel, targets)
+                yield {
+                    "support": inputs[machine.support_],
+                    "gamma": np.array([gamma]),
+                    "weights": machine.dual_coef_[0],
+                    "bias": machine.intercept_,
+                }
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        self.state = {"centre": features.vectors("words", vocabulary(train)).mean(axis=0)}
+        candidates = self._regressions if self.settings.classifier == "lr" else self._machines
+        held_out, expected = self._compose(validation, features), self.task.targets(validation)
+        self.state |= max(
+            candidates(self._compose(train, features), self.task.targets(train)),
+            key=lambda state: self.tune_threshold(_decision(state, held_out), expected)[1],
+        )
+
+    def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        return _decision(self.state, self._compose(pairs, features))
+
+
+ARCHITECTURES = {
+    f"{kind}-{composition}": Architecture(Classic, {"classifier": kind, "composition": composition})
+    for kind, composition in product(("lr", "svm"), ("concat", "diff"))
+}

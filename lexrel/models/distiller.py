@@ -1,0 +1,108 @@
+"""Distiller (Ali et al. 2019): synonym and antonym subspaces, then boosted trees."""
+
+import numpy as np
+import torch
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from sklearn.ensemble import GradientBoostingClassifier
+from torch import Tensor, nn, relu
+
+from lexrel.models.features import Features
+from lexrel.models.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.registry import Architecture
+from lexrel.pairs.table import Pairs
+from lexrel.training.layers import Activation, feed_forward
+
+_NODE_FIELDS = ("feature", "threshold", "children_left", "children_right", "value")
+
+
+class DistillerSettings(NeuralSettings):
+    layers: tuple[PositiveInt, ...] = (80, 60)
+    activation: Activation = "tanh"
+    corrupted: PositiveInt = 5
+    # Weight of a cross-entropy on the difference of the two scores; 0 leaves the hinges alone.
+    contrast: NonNegativeFloat = 1.0
+    trees: PositiveInt = 100
+    tree_depth: PositiveInt = 3
+    tree_rate: PositiveFloat = 0.05
+    add_reversed: bool = True
+
+
+class DistillerNetwork(PairNetwork):
+    def __init__(self, dimensions: int, settings: DistillerSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.synonym = feed_forward((dimensions, *settings.layers), settings.activation)
+        self.antonym = feed_forward((dimensions, *settings.layers), settings.activation)
+
+    def relation_scores(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Synonymy and antonymy, the latter in its stronger direction."""
+        x, y = batch.left[:, 0], batch.right[:, 0]
+        sx, sy = self.synonym(x), self.synonym(y)
+        antonymy = torch.maximum((self.antonym(x) * sy).sum(-1), (self.antonym(y) * sx).sum(-1))
+        return (sx * sy).sum(-1).tanh(), antonymy.tanh()
+
+    def loss(self, batch: Batch, targets: Tensor) -> Tensor:
+        x, y = batch.left[:, 0], batch.right[:, 0]
+        sx, ax, sy = self.synonym(x), self.antonym(x), self.synonym(y)
+        left = torch.where(targets[:, None] == 1, ax, sx)
+        # Batches are shuffled, so a neighbour's right word is a random corruption.
+        others = torch.stack([sy.roll(n + 1, dims=0) for n in range(self.settings.corrupted)])
+        true, corrupt = (left * sy).sum(-1).tanh(), (left * others).sum(-1).tanh()
+        hinges = relu(1 - true).mean() + relu(1 + corrupt).mean()
+        contrast = nn.functional.binary_cross_entropy_with_logits(((ax - sx) * sy).sum(-1), targets)
+        return hinges + self.settings.contrast * contrast
+
+    def forward(self, batch: Batch) -> Tensor:
+        synonymy, antonymy = self.relation_scores(batch)
+        return antonymy - synonymy
+
+    def tree_inputs(self, batch: Batch) -> Tensor:
+        cosine = torch.cosine_similarity(batch.left[:, 0], batch.right[:, 0])
+        return torch.stack([*self.relation_scores(batch), cosine, batch.negated], dim=1)
+
+
+def flatten_trees(boosted: GradientBoostingClassifier) -> np.ndarray:
+    """Trees by nodes by `_NODE_FIELDS`: plain numbers, which need no pickle."""
+    trees = [estimator.tree_ for estimator in boosted.estimators_[:, 0]]
+    nodes = np.zeros((len(trees), max(tree.node_count for tree in trees), len(_NODE_FIELDS)))
+    for row, tree in zip(nodes, trees, strict=True):
+        row[: tree.node_count] = np.stack([getattr(tree, f).ravel() for f in _NODE_FIELDS], axis=1)
+    return nodes
+
+
+def sum_of_leaves(nodes: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    total, rows = np.zeros(len(inputs)), np.arange(len(inputs))
+    for feature, threshold, left, right, value in nodes.transpose(0, 2, 1):
+        at = np.zeros(len(inputs), dtype=int)
+        while (inner := left[at] > 0).any():
+            below = inputs[rows, feature[at].astype(int)] <= threshold[at]
+            at = np.where(inner, np.where(below, left[at], right[at]), at).astype(int)
+        total += value[at]
+    return total
+
+
+class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
+    settings_type = DistillerSettings
+
+    def build(self, dimensions: int) -> DistillerNetwork:
+        return DistillerNetwork(dimensions, self.settings)
+
+    def _tree_inputs(self, pairs: Pairs, features: Features) -> np.ndarray:
+        return self.inputs(pairs, features).apply(self.network.tree_inputs)
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        super().learn(train, validation, features, seed)
+        boosted = GradientBoostingClassifier(
+            n_estimators=self.settings.trees,
+            max_depth=self.settings.tree_depth,
+            learning_rate=self.settings.tree_rate,
+            random_state=seed,
+        )
+        boosted.fit(self._tree_inputs(train, features), self.task.targets(train))
+        self.state["trees"] = flatten_trees(boosted)
+
+    def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        return sum_of_leaves(self.state["trees"], self._tree_inputs(pairs, features))
+
+
+ARCHITECTURES = {"distiller": Architecture(Distiller)}

@@ -1,0 +1,229 @@
+"""Fusion: a kernel machine on word vectors, word shape and NLI states, then calibration.
+
+A model is surer about words that it has met. So it has two calibrating heads, both fitted on
+held-out predictions for training pairs: one with the pair left out, and one with every pair
+that shares a word with it left out. The second serves pairs of two new words.
+"""
+
+from collections import defaultdict
+
+import numpy as np
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from lexrel.models.base import Model, pack_words, unpack_words
+from lexrel.models.features import Features
+from lexrel.models.registry import Architecture
+from lexrel.models.shape import word_shape
+from lexrel.pairs.signed_graph import path_features
+from lexrel.pairs.table import Pairs, vocabulary
+from lexrel.training.calibration import apply_head, expected_best_threshold, fit_head
+from lexrel.training.pair_kernel import Blocks, KernelSettings, pair_kernel
+from lexrel.training.ridge import Ridge
+from lexrel.vectors.table import NLI_LABELS, Matrix, unit_length
+
+CHUNK = 1024
+GRAPH_FOLDS = 20
+# Leaving out a word with more pairs than this would cost more than linear time.
+MAX_LEFT_OUT = 500
+MIN_CALIBRATION_PAIRS = 10
+
+
+class FusionSettings(KernelSettings):
+    spaces: tuple[str, ...] = Field(("words", "encoder"), min_length=1)
+    cross_encoder: bool = True
+    shape: bool = True
+    graph: bool = True
+    components: PositiveInt | None = None
+    landmarks: PositiveInt = 4096
+    penalty: PositiveFloat = 0.05
+    calibration_pairs: PositiveInt = 4096
+
+
+def _flipped(blocks: Blocks) -> Blocks:
+    return {name: block[:, ::-1] for name, block in blocks.items()}
+
+
+class Fusion(Model[FusionSettings]):
+    settings_type = FusionSettings
+    needs_validation = False
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return self.settings.spaces
+
+    @property
+    def uses_cross_encoder(self) -> bool:
+        return self.settings.cross_encoder
+
+    @property
+    def _inverse_labels(self) -> list[int] | None:
+        """Set where a directed task's pairs can also be learnt, and asked, in reverse."""
+        labels, inverses = self.task.labels, self.task.inverses
+        if self.task.symmetric or not all(inverses.get(label) in labels for label in labels):
+            return None
+        return [labels.index(inverses[label]) for label in labels]
+
+    @property
+    def _uses_graph(self) -> bool:
+        return self.settings.graph and self.task.symmetric and len(self.task.labels) == 2
+
+    def _normalise(self, name: str, block: Matrix) -> Matrix:
+        """Centre and scale a block; the first one that a new model meets sets how."""
+        if f"mean.{name}" not in self.state:
+            rows = block.reshape(-1, block.shape[-1])
+            spread = rows.std(axis=0) * np.float32(rows.shape[1] ** 0.5)
+            if name.startswith("words."):
+                rows, spread = np.unique(rows, axis=0), np.ones_like(spread)
+            self.state[f"mean.{name}"] = mean = rows.mean(axis=0)
+            self.state[f"spread.{name}"] = spread = np.where(spread > 1e-6, spread, 1)
+            if self.settings.components and name != "scalars":
+                scaled = (rows - mean) / spread
+                axes = np.linalg.eigh(scaled.T @ scaled).eigenvectors
+                self.state[f"axes.{name}"] = axes[:, -self.settings.components :].astype(np.float16)
+        block = (block - self.state[f"mean.{name}"]) / self.state[f"spread.{name}"]
+        if f"axes.{name}" in self.state:
+            axes = self.state[f"axes.{name}"].astype(np.float32)
+            block = (block.reshape(-1, len(axes)) @ axes).reshape(len(block), 2, -1)
+        return block
+
+    def _blocks(self, pairs: Pairs, features: Features) -> Blocks:
+        blocks: Blocks = {}
+        scalars = [word_shape(pairs)] if self.settings.shape else []
+        words = [word for pair in pairs.select("left", "right").rows() for word in pair]
+        for space in self.spaces:
+            vectors = unit_length(features.vectors(space, words)).reshape(len(pairs), 2, -1)
+            blocks[f"words.{space}"] = both = unit_length(self._normalise(f"words.{space}", vectors))
+            scalars.append((both * both[:, ::-1]).sum(axis=-1, keepdims=True))
+        for number, read in enumerate(features.readings(pairs) if self.uses_cross_encoder else []):
+            logits, states = np.split(read, [len(NLI_LABELS)], axis=-1)
+            blocks[f"states.{number}"] = self._normalise(f"states.{number}", states)
+            scalars.append(logits)
+        blocks["scalars"] = self._normalise("scalars", np.concatenate(scalars, axis=-1))
+        return blocks
+
+    def _keep_landmarks(self, pairs: Pairs, features: Features, flip: np.ndarray) -> None:
+        for name, block in self._blocks(pairs, features).items():
+            block[flip] = block[flip, ::-1]
+            self.state[f"landmarks.{name}"] = block.astype(np.float16)
+
+    def _landmarks(self) -> Blocks:
+        return {
+            name.removeprefix("landmarks."): block.astype(np.float32)
+            for name, block in self.state.items()
+            if name.startswith("landmarks.")
+        }
+
+    def _kernels(self, pairs: Pairs, features: Features, landmarks: Blocks) -> Matrix:
+        """Orientations by pairs by landmarks; a second orientation is the reverse."""
+        blocks = self._blocks(pairs, features)
+        ways = [blocks, _flipped(blocks)] if self._inverse_labels else [blocks]
+        return np.stack([pair_kernel(w, landmarks, self.settings, self.task.symmetric) for w in ways])
+
+    def _fit_ridge(self, train: Pairs, features: Features, random: np.random.Generator) -> Ridge:
+        chosen = np.sort(random.permutation(len(train))[: self.settings.landmarks])
+        flip = (random.random(len(chosen)) < 0.5) & bool(self._inverse_labels)
+        self._keep_landmarks(train[chosen], features, flip)
+        landmarks = self._landmarks()
+        truth = np.eye(len(self.task.labels), dtype=np.float32)[self.task.targets(train)]
+        ways = [truth, truth[:, self._inverse_labels]] if self._inverse_labels else [truth]
+        kernel = np.empty((len(ways), len(train), len(chosen)), dtype=np.float32)
+        for at in range(0, len(train), CHUNK):
+            kernel[:, at : at + CHUNK] = self._kernels(train[at : at + CHUNK], features, landmarks)
+        targets = np.concatenate(ways)
+        ridge = Ridge(
+            kernel.reshape(-1, len(chosen)),
+            chosen + flip * len(train),
+            targets - targets.mean(axis=0),
+            self.settings.penalty,
+        )
+        self.state["coefficients"] = ridge.coefficients
+        return ridge
+
+    def _held_out(self, ridge: Ridge, groups: list[list[int]], size: int) -> np.ndarray:
+        if not self._inverse_labels:
+            return ridge.held_out(map(np.array, groups))
+        forward = ridge.held_out(np.add.outer([0, size], rows).ravel() for rows in groups)
+        backward = ridge.held_out(np.add.outer([size, 0], rows).ravel() for rows in groups)
+        return (forward + backward[:, self._inverse_labels]) / 2
+
+    def _fit_head(self, inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        if inverse := self._inverse_labels:
+            # Fitted both ways round, it gives (b, a) exactly the mirror image of (a, b).
+            inputs = np.concatenate([inputs, inputs[:, inverse]])
+            targets = np.concatenate([targets, np.array(inverse)[targets]])
+        return fit_head(inputs, targets, len(self.task.labels))
+
+    def _numbered(self, pairs: Pairs) -> tuple[np.ndarray, int]:
+        """Word numbers, and how many there are; the last stands for every new word."""
+        number = {word: row for row, word in enumerate(unpack_words(self.state["vocabulary"]))}
+        rows = pairs.select("left", "right").rows()
+        return np.array([[number.get(w, len(number)) for w in row] for row in rows]), len(number) + 1
+
+    def _held_out_paths(self, rows: np.ndarray, words: int) -> np.ndarray:
+        edges = self.state["edges"]
+        folds = np.array_split(rows, min(GRAPH_FOLDS, len(rows)))
+        return np.concatenate(
+            [path_features(np.delete(edges, fold, axis=0), words, edges[fold, :2]) for fold in folds]
+        )
+
+    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        random = np.random.default_rng(seed)
+        self.state = {"vocabulary": pack_words(vocabulary(train))}
+        ridge = self._fit_ridge(train, features, random)
+        targets, (ends, words) = self.task.targets(train), self._numbered(train)
+        sample = random.permutation(len(train))[: self.settings.calibration_pairs]
+
+        inputs = self._held_out(ridge, [[row] for row in sample], len(train))
+        self.state["head.new"] = self._fit_head(inputs, targets[sample])
+        if self._uses_graph:
+            self.state["edges"] = np.column_stack([ends, 1 - 2 * targets]).astype(np.int32)
+            with_paths = np.hstack([inputs, self._held_out_paths(sample, words)])
+        self.state["head.met"] = self._fit_head(with_paths if self._uses_graph else inputs, targets[sample])
+
+        if len(groups := _sharing_a_word(ends, sample)) >= MIN_CALIBRATION_PAIRS:
+            inputs = self._held_out(ridge, groups, len(train))
+            self.state["head.new"] = self._fit_head(inputs, targets[[rows[0] for rows in groups]])
+        positive = apply_head(self.state["head.new"], inputs)[:, -1]
+        self.state["threshold"] = np.array([expected_best_threshold(positive, self.task.objective)])
+
+    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        landmarks = self._landmarks()
+        ways = np.concatenate(
+            [
+                self._kernels(chunk, features, landmarks) @ self.state["coefficients"]
+                for chunk in pairs.iter_slices(CHUNK)
+            ],
+            axis=1,
+        )
+        scores = (ways[0] + ways[1][:, self._inverse_labels]) / 2 if len(ways) == 2 else ways[0]
+        ends, words = self._numbered(pairs)
+        inputs = scores
+        if self._uses_graph:
+            inputs = np.hstack([scores, path_features(self.state["edges"], words, ends)])
+        both_new = (ends == words - 1).all(axis=1, keepdims=True)
+        new, met = apply_head(self.state["head.new"], scores), apply_head(self.state["head.met"], inputs)
+        return np.where(both_new, new, met)
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        if len(self.task.labels) > 2:
+            return super().decide(probabilities)
+        return (probabilities[:, 1] > self.state["threshold"]).astype(np.int64)
+
+
+def _sharing_a_word(ends: np.ndarray, sample: np.ndarray) -> list[list[int]]:
+    """For each sampled row, that row and then the others that hold one of its words."""
+    rows_of = defaultdict(set)
+    for row, pair in enumerate(ends.tolist()):
+        for word in pair:
+            rows_of[word].add(row)
+    return [
+        [row, *sorted((rows_of[left] | rows_of[right]) - {row})]
+        for row, (left, right) in zip(sample.tolist(), ends[sample].tolist(), strict=True)
+        if len(rows_of[left]) + len(rows_of[right]) <= MAX_LEFT_OUT
+    ]
+
+
+ARCHITECTURES = {
+    "fusion": Architecture(Fusion, {"cross_encoder": True}),
+    "fusion-lite": Architecture(Fusion, {"cross_encoder": False}),
+}

@@ -1,0 +1,162 @@
+"""Siamese, parasiamese and repelling networks, composed from branching, loss and symmetry."""
+
+from itertools import product
+from typing import Literal, Self
+
+import numpy as np
+import torch
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from torch import Tensor, relu
+
+from lexrel.evaluation.metrics import best_threshold
+from lexrel.models.features import Features
+from lexrel.models.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.registry import Architecture
+from lexrel.pairs.table import Pairs
+from lexrel.training.layers import Activation, feed_forward
+
+# Table 2 of the paper, indexed by 2 * (siamese is near) + (parasiamese is near).
+REGIONS = ("neither", "antonym", "synonym", "both")
+
+
+class ParasiameseSettings(NeuralSettings):
+    branching: Literal["siamese", "standard", "half-twin"] = "half-twin"
+    loss: Literal["contrastive", "pair", "triplet"] = "pair"
+    symmetric: bool = False
+    pretrain: bool = False
+    hidden: tuple[PositiveInt, ...] = (600,)
+    activation: Activation = "relu"
+    positive_margin: NonNegativeFloat = 2.0
+    negative_margin: PositiveFloat = 4.0
+    acceptance_margin: float | None = None
+    distance: Literal["squared", "euclidean"] = "squared"
+    score: Literal["difference", "parasiamese", "repelled"] = "difference"
+    directions: Literal["before-hinge", "after-hinge"] = "after-hinge"
+    pulls: Literal["antonyms", "synonyms"] = "antonyms"
+
+    @model_validator(mode="after")
+    def _margins_apart(self) -> Self:
+        if self.negative_margin <= self.positive_margin:
+            raise ValueError("negative_margin must be above positive_margin")
+        return self
+
+
+class ParasiameseNetwork(PairNetwork):
+    def __init__(self, dimensions: int, settings: ParasiameseSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        sizes = (dimensions, *settings.hidden, dimensions)
+        self.base = feed_forward(sizes, settings.activation)
+        if settings.branching == "half-twin":
+            self.twin = feed_forward(sizes, settings.activation)
+
+    def _distance(self, a: Tensor, b: Tensor) -> Tensor:
+        squared = (a - b).square().sum(dim=-1)
+        # The floor keeps the root's gradient finite where two words have one vector.
+        return squared if self.settings.distance == "squared" else squared.clamp_min(1e-12).sqrt()
+
+    def distances(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The parasiamese distance, one row a direction, and the siamese distance."""
+        size = len(batch.left)
+        words = torch.cat([batch.left[:, 0], batch.right[:, 0]])
+        alpha = self.base(words)
+        siamese = self._distance(alpha[:size], alpha[size:])
+        if self.settings.branching == "siamese":
+            return siamese[None], siamese
+        rows = slice(0 if self.settings.symmetric else size, None)
+        standard = self.settings.branching == "standard"
+        beta = self.base(alpha[rows]) if standard else self.twin(words[rows])
+        parasiamese = self._distance(alpha[:size], beta[-size:])[None]
+        if self.settings.symmetric:
+            backward = self._distance(alpha[size:], beta[:size])[None]
+            parasiamese = torch.cat([parasiamese, backward])
+            if self.settings.directions == "before-hinge":
+                parasiamese = parasiamese.mean(dim=0, keepdim=True)
+        return parasiamese, siamese
+
+    def _repel(self, near: Tensor, far: Tensor) -> Tensor:
+        positive, negative = self.settings.positive_margin, self.settings.negative_margin
+        if self.settings.loss == "triplet":
+            return relu(near - far + negative - positive)
+        return relu(near - positive) + relu(negative - far)
+
+    def loss(self, batch: Batch, targets: Tensor) -> Tensor:
+        parasiamese, siamese = self.distances(batch)
+        if self.settings.loss == "contrastive":
+            pulled = targets == (self.settings.pulls == "antonyms")
+            pull = relu(parasiamese - self.settings.positive_margin)
+            push = relu(self.settings.negative_margin - parasiamese)
+            return torch.where(pulled, pull, push).mean()
+        antonym, synonym = self._repel(parasiamese, siamese), self._repel(siamese, parasiamese)
+        return torch.where(targets == 1, antonym, synonym).mean()
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Minus the output that is held against the acceptance margin."""
+        parasiamese, siamese = self.distances(batch)
+        if self.settings.loss == "contrastive":
+            return parasiamese.mean(dim=0) * (-1 if self.settings.pulls == "antonyms" else 1)
+        if self.settings.score == "repelled":
+            return -self._repel(parasiamese, siamese).mean(dim=0)
+        if self.settings.score == "parasiamese":
+            return -parasiamese.mean(dim=0)
+        return siamese - parasiamese.mean(dim=0)
+
+
+class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
+    settings_type = ParasiameseSettings
+
+    def build(self, dimensions: int) -> ParasiameseNetwork:
+        return ParasiameseNetwork(dimensions, self.settings)
+
+    @property
+    def fixed_threshold(self) -> float | None:
+        margin = self.settings.acceptance_margin
+        if margin is None:
+            return None
+        pushes_antonyms = self.settings.loss == "contrastive" and self.settings.pulls == "synonyms"
+        return margin if pushes_antonyms else -margin
+
+    def phases(self) -> list[PairNetwork]:
+        if not self.settings.pretrain:
+            return [self.network]
+        as_siamese = {"branching": "siamese", "loss": "contrastive", "pulls": "synonyms"}
+        siamese = ParasiameseNetwork(1, self.settings.model_copy(update=as_siamese))
+        siamese.base = self.network.base
+        return [siamese, self.network]
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        super().learn(train, validation, features, seed)
+        # The regions need a margin on the distances themselves, whichever score decides.
+        parasiamese = self.distances(validation, features)[:, 0]
+        fixed = self.fixed_threshold if self.settings.score == "parasiamese" else None
+        threshold, _ = best_threshold(-parasiamese, self.task.targets(validation), "f1", fixed)
+        self.state["region_margin"] = np.array([-threshold])
+
+    def distances(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Two columns: the parasiamese and the siamese distance."""
+
+        def both(batch: Batch) -> Tensor:
+            parasiamese, siamese = self.network.distances(batch)
+            return torch.stack([parasiamese.mean(dim=0), siamese], dim=1)
+
+        return self.inputs(pairs, features).apply(both)
+
+    def regions(self, pairs: Pairs, features: Features) -> list[str]:
+        near = self.distances(pairs, features) < self.state["region_margin"]
+        return [REGIONS[number] for number in near @ np.array([1, 2])]
+
+
+def _variant(branching: str, loss: str, symmetric: bool, pretrain: bool = False) -> Architecture:
+    fixed = {"branching": branching, "loss": loss, "symmetric": symmetric, "pretrain": pretrain}
+    return Architecture(Parasiamese, fixed | ({"add_reversed": True} if pretrain else {}))
+
+
+ARCHITECTURES = {
+    "siamese": _variant("siamese", "contrastive", False),
+    "half-twin": _variant("half-twin", "contrastive", False),
+    "parasiamese": _variant("standard", "contrastive", False),
+    "parasiamese-pretrained": _variant("standard", "contrastive", False, pretrain=True),
+} | {
+    f"repelling-{loss}{sym}{twin}": _variant("half-twin" if twin else "standard", loss, bool(sym))
+    for loss, sym, twin in product(("pair", "triplet"), ("", "-sym"), ("", "-twin"))
+}

@@ -1,0 +1,54 @@
+"""Architectures by name. Each family's module lists its own in `ARCHITECTURES`."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+import lexrel.models
+from lexrel.errors import LexrelError
+from lexrel.models.base import Model
+from lexrel.models.task import Task
+from lexrel.settings import unknown
+
+
+class Architecture(NamedTuple):
+    model: type[Model]
+    # Settings that make the architecture what it is, and so cannot be changed.
+    fixed: Mapping[str, Any] = {}
+
+
+@cache
+def family(name: str) -> dict[str, Architecture]:
+    return getattr(importlib.import_module(f"lexrel.models.{name}"), "ARCHITECTURES", {})
+
+
+def modules() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(lexrel.models.__path__)]
+
+
+def architectures() -> dict[str, Architecture]:
+    return {name: found for module in modules() for name, found in family(module).items()}
+
+
+def create(
+    name: str,
+    task: Task,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    where: str = "",
+    in_family: str | None = None,
+) -> Model:
+    """An untrained model. Naming its family saves importing the others."""
+    if in_family is not None and in_family not in modules():
+        raise LexrelError(f"{where}: {unknown('family', in_family, modules())}")
+    choices = family(in_family) if in_family else architectures()
+    if name not in choices:
+        raise LexrelError(unknown("architecture", name, sorted(choices)))
+    model, fixed = choices[name]
+    parsed = model.settings_type.parse({**fixed, **(settings or {})}, where or name)
+    for key, value in fixed.items():
+        if getattr(parsed, key) != value:
+            raise LexrelError(f"{where or name}.{key}: must be {value} for {name}")
+    return model(name, parsed, task)

@@ -1,0 +1,46 @@
+"""What the spelling of two words says about their relation."""
+
+from os.path import commonprefix
+
+import numpy as np
+
+from lexrel.pairs.table import Pairs
+from lexrel.vectors.table import Matrix
+
+NEGATING_PREFIXES = frozenset(
+    ("de", "a", "un", "non", "in", "ir", "anti", "il", "dis", "counter", "im", "an", "sub", "ab")
+)
+
+
+def _negates(word: str, stem: str) -> bool:
+    return word.endswith(stem) and word.removesuffix(stem).rstrip("-") in NEGATING_PREFIXES
+
+
+def _words(pairs: Pairs) -> list[tuple[str, str]]:
+    return [(left.lower(), right.lower()) for left, right in pairs.select("left", "right").rows()]
+
+
+def negated(pairs: Pairs) -> Matrix:
+    """1 where one word is the other with a negating prefix."""
+    return np.array([_negates(a, b) or _negates(b, a) for a, b in _words(pairs)], dtype=np.float32)
+
+
+def _looks_negative(word: str) -> bool:
+    return word.startswith(("un", "non", "in", "im", "ir", "il", "dis")) or word.endswith("less")
+
+
+def _one_way(word: str, other: str) -> list[float]:
+    return [
+        _negates(word, other),
+        _looks_negative(word) and not _looks_negative(other),
+        word.endswith(other),
+        word.startswith(other),
+        min(len(commonprefix([word, other])), 8) / 8,
+        min(len(commonprefix([word[::-1], other[::-1]])), 8) / 8,
+        min(len(word), 16) / 16,
+    ]
+
+
+def word_shape(pairs: Pairs) -> Matrix:
+    """Features of each pair and of its reverse: pairs by 2 by features."""
+    return np.array([[_one_way(a, b), _one_way(b, a)] for a, b in _words(pairs)], dtype=np.float32)

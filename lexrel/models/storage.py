@@ -1,0 +1,65 @@
+"""A model as a folder: JSON and safetensors, so that loading it runs no code."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from lexrel.errors import LexrelError
+from lexrel.files import atomic, write_json
+from lexrel.models.base import Model
+from lexrel.models.registry import create
+from lexrel.models.task import Task
+
+FORMAT_VERSION = 1
+DESCRIPTION = "model.json"
+WEIGHTS = "weights.safetensors"
+
+
+def save_model(model: Model, folder: Path) -> None:
+    weights = save({name: np.ascontiguousarray(array) for name, array in model.state.items()})
+    description = {
+        "format_version": FORMAT_VERSION,
+        "architecture": model.architecture,
+        "family": type(model).__module__.rpartition(".")[2],
+        "settings": model.settings.model_dump(mode="json"),
+        "task": model.task.model_dump(mode="json"),
+        "weights_sha256": hashlib.sha256(weights).hexdigest(),
+    }
+    with atomic(folder) as draft:
+        write_json(draft / DESCRIPTION, description)
+        (draft / WEIGHTS).write_bytes(weights)
+
+
+def load_model(folder: Path) -> Model:
+    if not (folder / DESCRIPTION).is_file():
+        raise LexrelError(f"{folder} is not a lexrel model folder: it has no {DESCRIPTION}")
+    try:
+        description: dict[str, Any] = json.loads((folder / DESCRIPTION).read_bytes())
+        version = description["format_version"]
+        if version <= FORMAT_VERSION:
+            return _restore(description, (folder / WEIGHTS).read_bytes())
+    except KeyError as error:
+        raise LexrelError(f"{folder} is damaged: {DESCRIPTION} lacks {error}") from None
+    except (LexrelError, OSError, TypeError, ValueError) as error:
+        raise LexrelError(f"{folder} is damaged: {error}") from None
+    raise LexrelError(
+        f"{folder} was saved by a newer lexrel (format {version}; this one reads up to "
+        f"{FORMAT_VERSION}); upgrade lexrel to open it"
+    )
+
+
+def _restore(description: dict[str, Any], weights: bytes) -> Model:
+    if hashlib.sha256(weights).hexdigest() != description["weights_sha256"]:
+        raise LexrelError(f"{WEIGHTS} does not match its checksum")
+    model = create(
+        description["architecture"],
+        Task.parse(description["task"], "task"),
+        description["settings"],
+        in_family=description["family"],
+    )
+    model.state = load(weights)
+    return model

@@ -1,0 +1,26 @@
+"""What a model is asked to tell apart."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from lexrel.pairs.table import Pairs
+from lexrel.settings import Settings
+
+
+class Task(Settings):
+    # Of two labels, the second is the positive one.
+    labels: tuple[str, ...] = Field(min_length=2)
+    # What validation maximises when there are two labels.
+    objective: Literal["f1", "weighted_f1"] = "f1"
+    # The label of (b, a) for each label of (a, b); empty where that is not known.
+    inverses: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def symmetric(self) -> bool:
+        return all(self.inverses.get(label) == label for label in self.labels)
+
+    def targets(self, pairs: Pairs) -> np.ndarray:
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        return np.array([numbers[label] for label in pairs["label"]], dtype=np.int64)

@@ -1,0 +1,105 @@
+"""What a model must beat: the commonest label, a cosine, memory, and an untrained NLI model."""
+
+from collections import defaultdict
+
+import numpy as np
+from scipy.special import log_softmax
+
+from lexrel.models.base import Model, ThresholdModel, pack_words, unpack_words
+from lexrel.models.features import Features
+from lexrel.models.registry import Architecture
+from lexrel.pairs.table import Pairs
+from lexrel.settings import Settings
+from lexrel.vectors.table import NLI_LABELS, unit_length
+
+
+class MajoritySettings(Settings):
+    # With two labels, always answer "no", even where "yes" is a little commoner.
+    always_negative: bool = False
+
+
+class Majority(Model[MajoritySettings]):
+    settings_type = MajoritySettings
+    seeded = False
+    spaces = ()
+
+    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        counts = np.bincount(self.task.targets(train), minlength=len(self.task.labels))
+        self.state = {"shares": counts / counts.sum()}
+
+    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        return np.tile(self.state["shares"], (len(pairs), 1))
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        if self.settings.always_negative:
+            return np.zeros(len(probabilities), dtype=np.int64)
+        return super().decide(probabilities)
+
+
+class Lookup(Model[Settings]):
+    """The pair's label in train, or its reverse's if that settles it; else the first label."""
+
+    seeded = False
+    spaces = ()
+
+    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        self.state = {name: pack_words(train[name].to_list()) for name in train.columns}
+
+    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        labels = self.task.labels
+        votes: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.zeros(len(labels)))
+        columns = (unpack_words(self.state[name]) for name in ("left", "right", "label"))
+        for left, right, label in zip(*columns, strict=True):
+            votes[left, right][labels.index(label)] += 1
+            if label in self.task.inverses:
+                votes[right, left][labels.index(self.task.inverses[label])] += 1
+        found = np.array([votes[pair] for pair in pairs.select("left", "right").rows()])
+        found[~found.any(axis=1), 0] = 1
+        return found / found.sum(axis=1, keepdims=True)
+
+
+class Cosine(ThresholdModel[Settings]):
+    seeded = False
+
+    def _cosines(self, pairs: Pairs, features: Features) -> np.ndarray:
+        x, y = (features.vectors("words", pairs[side].to_list()) for side in ("left", "right"))
+        return (unit_length(x) * unit_length(y)).sum(axis=1)
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        cosines, targets = self._cosines(train, features), self.task.targets(train)
+        nearer = cosines[targets == 1].mean() >= cosines[targets == 0].mean()
+        self.state = {"sign": np.array([1.0 if nearer else -1.0])}
+
+    def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        return self.state["sign"] * self._cosines(pairs, features)
+
+
+class ZeroShot(ThresholdModel[Settings]):
+    """The first cross-encoder's own verdict; only the threshold comes from the data.
+
+    A symmetric relation is read as contradiction against entailment, both ways round, and a
+    directed one as entailment from left to right.
+    """
+
+    seeded = False
+    spaces = ()
+    uses_cross_encoder = True
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        self.state = {}
+
+    def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        logits = features.readings(pairs)[0][..., : len(NLI_LABELS)].astype(np.float64)
+        contradiction, entailment, _ = log_softmax(logits, axis=-1).T
+        if not self.task.symmetric:
+            return entailment[0]
+        opposed = (contradiction - entailment).mean(axis=0)
+        return -opposed if self.task.labels[1] == "synonym" else opposed
+
+
+ARCHITECTURES = {
+    "majority": Architecture(Majority),
+    "lookup": Architecture(Lookup),
+    "cosine": Architecture(Cosine),
+    "nli-zero-shot": Architecture(ZeroShot),
+}
