@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
@@ -25,7 +26,7 @@ __all__ = ["Columns", "Table", "open_table", "read_pairs"]
 AUTOMATIC = Columns()
 STANDARD_INPUT = Path("-")
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL)!)")
-WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+IDLE_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)\.$")
 
 
 def read_pairs(path: Path, columns: Columns = AUTOMATIC, predictions: bool = False) -> Pairs:
@@ -103,8 +104,7 @@ class Table:
             cells[self.left] = _checked(cells[self.left], "left term", line)
             cells[self.right] = _checked(cells[self.right], "right term", line)
             if self._labelled and self.label is not None:
-                label = _checked(cells[self.label], "label", line).lower()
-                cells[self.label] = whole[1] if (whole := WHOLE_NUMBER.fullmatch(label)) else label
+                cells[self.label] = _plain_label(_checked(cells[self.label], "label", line))
             yield cells
 
     def _is_header_again(self, cells: list[str]) -> bool:
@@ -135,6 +135,11 @@ def _has_content(row: Row) -> bool:
     return filled > 1 or (filled == 1 and not row.cells[0].startswith("#"))
 
 
+def _plain_label(label: str) -> str:
+    """One class, whether it was typed as `Antonym.` or `antonym`, or saved as 1.0 or 1."""
+    return IDLE_ENDING.sub("", unicodedata.normalize("NFKC", label).lower())
+
+
 def _checked(cell: str, role: str, line: int) -> str:
     if not cell.strip():
         raise TableError(f"the {role} is empty", line)
@@ -143,4 +148,4 @@ def _checked(cell: str, role: str, line: int) -> str:
     try:
         return check_term(cell)
     except LexrelError as error:
-        raise TableError(str(error), line) from error
+        raise TableError(str(error).replace("term", role, 1), line) from error

@@ -18,6 +18,7 @@ MAX_LINE_LENGTH = 100_000
 SEPARATORS = "\t;|,"  # the least likely to be part of a cell first
 
 DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?[\t,;]*\s*', re.IGNORECASE)
+NO_RECORD = re.compile(r"\s*(?:$|#|//|```)")
 JSON_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["{\[]|$))')
 MARKDOWN_RULE = re.compile(r"[\s|:]*---[\s|:-]*")
 # The two ways in which a CSV file keeps a spreadsheet from computing a cell: '=1+1 and ="007".
@@ -27,7 +28,7 @@ GUARDED = re.compile(r"""'('*[=+\-@].*)|="([^"]*)\"""", re.DOTALL)
 def text_rows(stream: "io.BufferedReader[Any]") -> Rows:
     lines = _lines(stream)
     sample = list(islice(lines, SAMPLE_ROWS))
-    first = next((line for line in sample if line.strip()), "")
+    first = next((line for line in sample if not NO_RECORD.match(line)), "")
     if JSON_START.match(first):
         return _json_rows(chain(sample, lines))
     if declared := DECLARED_SEPARATOR.fullmatch(first):
@@ -104,7 +105,7 @@ def _json_rows(lines: Iterable[str]) -> Rows:
 def _json_records(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
     kind = None
     for number, line in enumerate(lines, 1):
-        if not line.strip():
+        if NO_RECORD.match(line):
             continue
         try:
             record = json.loads(line)

@@ -55,6 +55,8 @@ SAME_PAIRS = {
     "header repeated": CSV.replace("other\n", "other\n\ufeffleft,right,label\n"),
     "optional note": "left,right,label,note\n" + BODY.replace("other", 'other,"two\nlines"'),
     "json objects": each_line('{{"label": "{2}", "left": "{0}", "right": "{1}"}}'),
+    "labels typed loosely": CSV.replace("other", "\uff2fther."),
+    "json under a comment": "// mine\n" + each_line('["{}", "{}", "{}"]'),
     "json arrays": each_line('["{}", "{}", "{}"]'),
 }
 
