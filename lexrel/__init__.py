@@ -1,1 +1,23 @@
-"""Tell how two words relate: opposite, alike, or one a kind of the other."""
+"""Tell how two words relate: opposite, alike, or one a kind of the other.
+
+>>> import lexrel
+>>> lexrel.load().predict("hot", "cold").relation
+'antonym'
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from lexrel.errors import LexrelError
+
+if TYPE_CHECKING:
+    from lexrel.api import Prediction, Relator, Scores, Trained, load, train
+
+__all__ = ["LexrelError", "Prediction", "Relator", "Scores", "Trained", "load", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `lexrel --help` and light modules start at once.
+    if name in __all__:
+        return getattr(importlib.import_module("lexrel.api"), name)
+    raise AttributeError(f"module 'lexrel' has no attribute '{name}'")

@@ -31,5 +31,7 @@ def write_text(target: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
-def write_json(target: Path, value: object) -> None:
+def write_json(target: Path, value: object, digits: int | None = None) -> None:
+    if digits is not None:
+        value = json.loads(json.dumps(value), parse_float=lambda text: round(float(text), digits))
     write_text(target, json.dumps(value, indent=2, ensure_ascii=False) + "\n")

@@ -43,7 +43,9 @@ def reduce(weights: sparse.csr_array, dimensions: int, power: float) -> Matrix:
 def count_space(shards: list[Path], targets: set[str], settings: CountSettings) -> Vectors:
     # Memory is bounded by the parse's cap on sentences per target, not by the corpus.
     counts: Counter[tuple[str, str]] = Counter()
-    for counted in fan_out(count_shard, [(s, settings.extractor, targets) for s in shards], "counting"):
+    for counted in fan_out(
+        count_shard, [(s, settings.extractor, targets) for s in shards], "counting"
+    ):
         counts.update(counted)
     spread = Counter(context for _, context in counts)
     # Columns are the contexts that most words share; one word's own context relates it to none.
@@ -59,7 +61,9 @@ def count_space(shards: list[Path], targets: set[str], settings: CountSettings) 
             f"too few for {settings.dimensions} dimensions"
         )
     row = {word: number for number, word in enumerate(words)}
-    cells = np.array([(n, row[w], column[c]) for (w, c), n in counts.items() if w in row and c in column])
+    cells = np.array(
+        [(n, row[w], column[c]) for (w, c), n in counts.items() if w in row and c in column]
+    )
     matrix = sparse.csr_array((cells[:, 0], (cells[:, 1], cells[:, 2])), dtype=np.float64)
     vectors = reduce(positive_pmi(matrix), settings.dimensions, settings.power)
     informative = np.flatnonzero(vectors.any(axis=1))

@@ -28,9 +28,7 @@ class Token(NamedTuple):
     relation: str
 
 
-def select_sentences(
-    shards: list[Path], targets: set[str], cap: int
-) -> Iterator[list[list[str]]]:
+def select_sentences(shards: list[Path], targets: set[str], cap: int) -> Iterator[list[list[str]]]:
     """For each shard, the sentences with a target that has been seen in fewer than `cap`."""
     plurals = {word + ending: word for word in sorted(targets) for ending in ("es", "s")}
     forms = plurals | {word: word for word in targets}

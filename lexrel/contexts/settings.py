@@ -1,8 +1,8 @@
 """Settings of the context spaces, kept apart so that reading them imports nothing heavy."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from lexrel.settings import Settings
 
@@ -11,13 +11,21 @@ class SkipgramSettings(Settings):
     dimensions: PositiveInt = 300
     window: PositiveInt = 5
     negatives: PositiveInt = 15
-    epochs: PositiveInt = 3
-    learning_rate: PositiveFloat = 0.075
+    epochs: PositiveInt = 2
+    learning_rate: PositiveFloat = 0.1
     min_count: PositiveInt = 5
-    subsampling: float = Field(5e-5, gt=0, le=1)
+    subsampling: float = Field(1e-5, gt=0, le=1)
     subword_lengths: tuple[PositiveInt, PositiveInt] = (4, 5)
     subword_buckets: PositiveInt = 200_000
     threads: PositiveInt = 1
+
+    @model_validator(mode="after")
+    def _large_enough(self) -> Self:
+        # fastText 0.9.3 initialises a tenth of its matrix per thread. The rest is zero only if
+        # it is so large that the allocator takes fresh pages for it.
+        if self.dimensions * self.subword_buckets < 2**24:
+            raise ValueError(f"dimensions times subword_buckets must be at least {2**24:,}")
+        return self
 
 
 class CountSettings(Settings):

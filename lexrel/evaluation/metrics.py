@@ -47,6 +47,21 @@ def summary(
     }
 
 
+def objective_from_counts(
+    objective: str,
+    found: np.ndarray,
+    rejected: np.ndarray,
+    positives: np.ndarray | float,
+    negatives: np.ndarray | float,
+) -> np.ndarray:
+    """`f1` or `weighted_f1`, from the positives rightly found and negatives rightly rejected."""
+    errors = positives - found + negatives - rejected
+    positive_f1, negative_f1 = (2 * n / np.maximum(2 * n + errors, 1e-9) for n in (found, rejected))
+    if objective == "f1":
+        return positive_f1
+    return (positives * positive_f1 + negatives * negative_f1) / (positives + negatives)
+
+
 def best_threshold(
     scores: np.ndarray, targets: np.ndarray, objective: str, fixed: float | None = None
 ) -> tuple[float, float]:
@@ -57,13 +72,9 @@ def best_threshold(
     else:
         candidates = np.array([fixed])
     positives, negatives = np.sort(scores[targets == 1]), np.sort(scores[targets == 0])
-    missed = np.searchsorted(positives, candidates, side="right")
+    found = len(positives) - np.searchsorted(positives, candidates, side="right")
     rejected = np.searchsorted(negatives, candidates, side="right")
-    found, errors = len(positives) - missed, missed + len(negatives) - rejected
-    values = 2 * found / np.maximum(2 * found + errors, 1)
-    if objective == "weighted_f1":
-        negative_f1 = 2 * rejected / np.maximum(2 * rejected + errors, 1)
-        values = (len(positives) * values + len(negatives) * negative_f1) / len(targets)
+    values = objective_from_counts(objective, found, rejected, len(positives), len(negatives))
     tied = np.flatnonzero(values >= values.max() - 1e-12)
     best = tied[len(tied) // 2]
     return float(candidates[best]), float(values[best])
@@ -75,3 +86,10 @@ def calibration_error(targets: np.ndarray, probabilities: np.ndarray, bins: int 
     gaps = (probabilities.argmax(axis=1) == targets) - confidence
     binned = np.minimum((confidence * bins).astype(int), bins - 1)
     return float(np.abs(np.bincount(binned, weights=gaps)).sum() / len(targets))
+
+
+def ranking_accuracy(scores: np.ndarray, targets: np.ndarray) -> float:
+    """How often a positive pair outscores a negative one: the area under the ROC curve."""
+    from sklearn.metrics import roc_auc_score
+
+    return float(roc_auc_score(targets, scores))

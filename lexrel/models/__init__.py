@@ -1,1 +1,1 @@
-"""Model families, behind one interface and a registry."""
+"""One file for each family of models."""

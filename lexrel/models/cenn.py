@@ -9,9 +9,9 @@ import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from lexrel.models.features import Features
-from lexrel.models.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
-from lexrel.models.registry import Architecture
+from lexrel.models.core.features import Features
+from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
 
 
@@ -107,7 +107,9 @@ class Cenn(NeuralModel[CennSettings, PairNetwork]):
         network = self.network
         if not isinstance(network, BindingNetwork):
             return np.ones((len(pairs), len(self.spaces)))
-        return self.inputs(pairs, features).apply(lambda b: network.context_weights(network.bind(b)))
+        return self.inputs(pairs, features).apply(
+            lambda b: network.context_weights(network.bind(b))
+        )
 
 
 ARCHITECTURES = {

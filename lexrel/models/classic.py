@@ -11,9 +11,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
 
 from lexrel.errors import LexrelError
-from lexrel.models.base import State, ThresholdModel
-from lexrel.models.features import Features
-from lexrel.models.registry import Architecture
+from lexrel.models.core.base import State, ThresholdModel
+from lexrel.models.core.features import Features
+from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs, vocabulary
 from lexrel.settings import Settings
 from lexrel.vectors.table import Matrix, unit_length

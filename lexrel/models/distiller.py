@@ -6,9 +6,9 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from sklearn.ensemble import GradientBoostingClassifier
 from torch import Tensor, nn, relu
 
-from lexrel.models.features import Features
-from lexrel.models.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
-from lexrel.models.registry import Architecture
+from lexrel.models.core.features import Features
+from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
 from lexrel.training.layers import Activation, feed_forward
 

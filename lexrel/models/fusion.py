@@ -10,11 +10,11 @@ from collections import defaultdict
 import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from lexrel.models.base import Model, pack_words, unpack_words
-from lexrel.models.features import Features
-from lexrel.models.registry import Architecture
-from lexrel.models.shape import word_shape
-from lexrel.pairs.signed_graph import path_features
+from lexrel.models.core.base import Model, pack_words, unpack_words
+from lexrel.models.core.features import Features
+from lexrel.models.core.registry import Architecture
+from lexrel.models.core.shape import word_shape
+from lexrel.models.core.signed_graph import path_features
 from lexrel.pairs.table import Pairs, vocabulary
 from lexrel.training.calibration import apply_head, expected_best_threshold, fit_head
 from lexrel.training.pair_kernel import Blocks, KernelSettings, pair_kernel
@@ -92,7 +92,9 @@ class Fusion(Model[FusionSettings]):
         words = [word for pair in pairs.select("left", "right").rows() for word in pair]
         for space in self.spaces:
             vectors = unit_length(features.vectors(space, words)).reshape(len(pairs), 2, -1)
-            blocks[f"words.{space}"] = both = unit_length(self._normalise(f"words.{space}", vectors))
+            blocks[f"words.{space}"] = both = unit_length(
+                self._normalise(f"words.{space}", vectors)
+            )
             scalars.append((both * both[:, ::-1]).sum(axis=-1, keepdims=True))
         for number, read in enumerate(features.readings(pairs) if self.uses_cross_encoder else []):
             logits, states = np.split(read, [len(NLI_LABELS)], axis=-1)
@@ -117,7 +119,9 @@ class Fusion(Model[FusionSettings]):
         """Orientations by pairs by landmarks; a second orientation is the reverse."""
         blocks = self._blocks(pairs, features)
         ways = [blocks, _flipped(blocks)] if self._inverse_labels else [blocks]
-        return np.stack([pair_kernel(w, landmarks, self.settings, self.task.symmetric) for w in ways])
+        return np.stack(
+            [pair_kernel(w, landmarks, self.settings, self.task.symmetric) for w in ways]
+        )
 
     def _fit_ridge(self, train: Pairs, features: Features, random: np.random.Generator) -> Ridge:
         chosen = np.sort(random.permutation(len(train))[: self.settings.landmarks])
@@ -157,13 +161,18 @@ class Fusion(Model[FusionSettings]):
         """Word numbers, and how many there are; the last stands for every new word."""
         number = {word: row for row, word in enumerate(unpack_words(self.state["vocabulary"]))}
         rows = pairs.select("left", "right").rows()
-        return np.array([[number.get(w, len(number)) for w in row] for row in rows]), len(number) + 1
+        return np.array([[number.get(w, len(number)) for w in row] for row in rows]), len(
+            number
+        ) + 1
 
     def _held_out_paths(self, rows: np.ndarray, words: int) -> np.ndarray:
         edges = self.state["edges"]
         folds = np.array_split(rows, min(GRAPH_FOLDS, len(rows)))
         return np.concatenate(
-            [path_features(np.delete(edges, fold, axis=0), words, edges[fold, :2]) for fold in folds]
+            [
+                path_features(np.delete(edges, fold, axis=0), words, edges[fold, :2])
+                for fold in folds
+            ]
         )
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
@@ -178,7 +187,9 @@ class Fusion(Model[FusionSettings]):
         if self._uses_graph:
             self.state["edges"] = np.column_stack([ends, 1 - 2 * targets]).astype(np.int32)
             with_paths = np.hstack([inputs, self._held_out_paths(sample, words)])
-        self.state["head.met"] = self._fit_head(with_paths if self._uses_graph else inputs, targets[sample])
+        self.state["head.met"] = self._fit_head(
+            with_paths if self._uses_graph else inputs, targets[sample]
+        )
 
         if len(groups := _sharing_a_word(ends, sample)) >= MIN_CALIBRATION_PAIRS:
             inputs = self._held_out(ridge, groups, len(train))
@@ -201,7 +212,10 @@ class Fusion(Model[FusionSettings]):
         if self._uses_graph:
             inputs = np.hstack([scores, path_features(self.state["edges"], words, ends)])
         both_new = (ends == words - 1).all(axis=1, keepdims=True)
-        new, met = apply_head(self.state["head.new"], scores), apply_head(self.state["head.met"], inputs)
+        new, met = (
+            apply_head(self.state["head.new"], scores),
+            apply_head(self.state["head.met"], inputs),
+        )
         return np.where(both_new, new, met)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:

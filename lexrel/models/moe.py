@@ -4,8 +4,8 @@ import torch
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from lexrel.models.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
-from lexrel.models.registry import Architecture
+from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.core.registry import Architecture
 
 
 class MixtureSettings(NeuralSettings):

@@ -9,9 +9,9 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validat
 from torch import Tensor, relu
 
 from lexrel.evaluation.metrics import best_threshold
-from lexrel.models.features import Features
-from lexrel.models.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
-from lexrel.models.registry import Architecture
+from lexrel.models.core.features import Features
+from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
 from lexrel.training.layers import Activation, feed_forward
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 from scipy.special import log_softmax
 
-from lexrel.models.base import Model, ThresholdModel, pack_words, unpack_words
-from lexrel.models.features import Features
-from lexrel.models.registry import Architecture
+from lexrel.models.core.base import Model, ThresholdModel, pack_words, unpack_words
+from lexrel.models.core.features import Features
+from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 from lexrel.vectors.table import NLI_LABELS, unit_length

@@ -4,6 +4,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from lexrel.evaluation.metrics import objective_from_counts
+
 PENALTY = 0.1
 
 
@@ -34,8 +36,5 @@ def expected_best_threshold(probabilities: np.ndarray, objective: str) -> float:
     says_yes = probabilities > thresholds[:, None]
     positives, negatives = probabilities.sum(), (1 - probabilities).sum()
     found, rejected = says_yes @ probabilities, ~says_yes @ (1 - probabilities)
-    errors = positives + negatives - found - rejected
-    values = positives * found / (2 * found + errors)
-    if objective == "weighted_f1":
-        values += negatives * rejected / (2 * rejected + errors)
+    values = objective_from_counts(objective, found, rejected, positives, negatives)
     return float(thresholds[::-1][values[::-1].argmax()])

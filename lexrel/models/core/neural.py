@@ -12,9 +12,9 @@ from pydantic import PositiveFloat
 from torch import Tensor, nn
 
 from lexrel.errors import LexrelError
-from lexrel.models.base import ThresholdModel
-from lexrel.models.features import Features
-from lexrel.models.shape import negated
+from lexrel.models.core.base import ThresholdModel
+from lexrel.models.core.features import Features
+from lexrel.models.core.shape import negated
 from lexrel.pairs.table import Pairs, reverse, vocabulary
 from lexrel.training.loop import TrainingSettings, train_network
 from lexrel.vectors.table import unit_length

@@ -10,8 +10,8 @@ from scipy.special import expit, log_expit
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import best_threshold
-from lexrel.models.features import Features
-from lexrel.models.task import Task
+from lexrel.models.core.features import Features
+from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import lexrel.models
 from lexrel.errors import LexrelError
-from lexrel.models.base import Model
-from lexrel.models.task import Task
+from lexrel.models.core.base import Model
+from lexrel.models.core.task import Task
 from lexrel.settings import unknown
 
 
@@ -21,11 +21,11 @@ class Architecture(NamedTuple):
 
 @cache
 def family(name: str) -> dict[str, Architecture]:
-    return getattr(importlib.import_module(f"lexrel.models.{name}"), "ARCHITECTURES", {})
+    return importlib.import_module(f"lexrel.models.{name}").ARCHITECTURES
 
 
 def modules() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(lexrel.models.__path__)]
+    return [found.name for found in pkgutil.iter_modules(lexrel.models.__path__) if not found.ispkg]
 
 
 def architectures() -> dict[str, Architecture]:

@@ -10,9 +10,9 @@ from safetensors.numpy import load, save
 
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_json
-from lexrel.models.base import Model
-from lexrel.models.registry import create
-from lexrel.models.task import Task
+from lexrel.models.core.base import Model
+from lexrel.models.core.registry import create
+from lexrel.models.core.task import Task
 
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"

@@ -1,7 +1,5 @@
 """What the spelling of two words says about their relation."""
 
-from os.path import commonprefix
-
 import numpy as np
 
 from lexrel.pairs.table import Pairs
@@ -29,14 +27,18 @@ def _looks_negative(word: str) -> bool:
     return word.startswith(("un", "non", "in", "im", "ir", "il", "dis")) or word.endswith("less")
 
 
+def _shared_start(word: str, other: str) -> float:
+    return sum(len(word) >= n and word[:n] == other[:n] for n in range(1, 9)) / 8
+
+
 def _one_way(word: str, other: str) -> list[float]:
     return [
         _negates(word, other),
         _looks_negative(word) and not _looks_negative(other),
         word.endswith(other),
         word.startswith(other),
-        min(len(commonprefix([word, other])), 8) / 8,
-        min(len(commonprefix([word[::-1], other[::-1]])), 8) / 8,
+        _shared_start(word, other),
+        _shared_start(word[::-1], other[::-1]),
         min(len(word), 16) / 16,
     ]
 

@@ -1,0 +1,77 @@
+"""A model's word vectors, reshaped by its training pairs so that antonyms lie apart."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexrel.api.neighbours import embed_many
+from lexrel.api.relator import Relator
+from lexrel.errors import LexrelError
+from lexrel.evaluation.metrics import ranking_accuracy
+from lexrel.pairs.splits import lexical_split, random_split
+from lexrel.pairs.table import Pairs, vocabulary
+from lexrel.training.specialise import cosines, fit_specialiser
+from lexrel.vectors.table import Matrix, Vectors, unit_length
+
+
+class Separation(NamedTuple):
+    near_cosine: float
+    apart_cosine: float
+    ranking_accuracy: float
+
+
+class Export(NamedTuple):
+    vectors: Vectors
+    held_out_pairs: int
+    # On pairs of words that the measured map never saw; None if there are too few of them.
+    before: Separation | None
+    after: Separation | None
+
+
+def _separation(matrix: Matrix, pairs: np.ndarray) -> Separation:
+    values, near = cosines(matrix, pairs), pairs[:, 2] == 1
+    return Separation(
+        float(values[near].mean()), float(values[~near].mean()), ranking_accuracy(values, near)
+    )
+
+
+def specialise(
+    relator: Relator,
+    words: Sequence[str] | None = None,
+    near: str = "synonym",
+    apart: str = "antonym",
+) -> Export:
+    """Measure a map on held-out words, then learn one from all the pairs and apply it."""
+    if near == apart or not {near, apart} <= set(relator.relations):
+        raise LexrelError(
+            f"export needs the labels '{near}' and '{apart}', but the model has "
+            f"{', '.join(relator.relations)}; name two of them with --near and --apart"
+        )
+    pairs = relator.pairs.filter(pl.col("label").is_in([near, apart]))
+    table = embed_many(relator.word_vectors, vocabulary(relator.pairs))
+    mean = unit_length(table.matrix).mean(axis=0)
+    matrix = unit_length(unit_length(table.matrix) - mean)
+
+    def numbered(part: Pairs) -> np.ndarray:
+        return np.array(
+            [(table.index[a], table.index[b], label == near) for a, b, label in part.rows()]
+        )
+
+    def learn(part: Pairs) -> Callable[[Matrix], Matrix] | None:
+        train, validation, _ = random_split(part, 0, 0.15, 0)
+        if validation["label"].n_unique() < 2:
+            return None
+        return fit_specialiser(matrix, numbered(train), numbered(validation)).map
+
+    seen, _, held_out = lexical_split(pairs, 0, 0, 0.3)
+    before = after = None
+    if held_out["label"].n_unique() == 2 and (trial := learn(seen)):
+        before, after = (_separation(m, numbered(held_out)) for m in (matrix, trial(matrix)))
+    final = learn(pairs)
+    if final is None:
+        raise LexrelError(f"too few '{near}' and '{apart}' pairs to learn from")
+    chosen = table if words is None else embed_many(relator.word_vectors, words)
+    rows = final(unit_length(unit_length(chosen.matrix) - mean))
+    return Export(Vectors(chosen.words, rows, chosen.source), len(held_out), before, after)

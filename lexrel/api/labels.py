@@ -1,0 +1,69 @@
+"""From people's labelled pairs to a task, with the faults that would spoil it named."""
+
+from collections import Counter, defaultdict
+
+from lexrel.errors import LexrelError
+from lexrel.models.core.task import Task
+from lexrel.pairs.table import Pairs, make_pairs
+from lexrel.progress import notify
+
+MIN_PAIRS_PER_LABEL = 10
+MAX_LABELS = 50
+
+_POSITIVE = ("antonym", "antonyms", "ant", "1", "true", "yes", "entails", "hypernym", "synonym")
+_SYMMETRIC = ("antonym", "antonyms", "ant", "synonym", "synonyms", "syn", "other", "unrelated")
+_INVERSES = {label: label for label in _SYMMETRIC} | {"hypernym": "hyponym", "hyponym": "hypernym"}
+
+
+def infer_task(pairs: Pairs, symmetric: bool | None) -> Task:
+    """Familiar labels tell whether the order of a pair matters, unless `symmetric` does."""
+    counts = Counter(pairs["label"])
+    if len(counts) < 2:
+        raise LexrelError(f"training needs two labels or more, but the pairs have only {[*counts]}")
+    if len(counts) > MAX_LABELS:
+        raise LexrelError(
+            f"there are {len(counts):,} different labels, and the limit is {MAX_LABELS}; "
+            "is --label the right column?"
+        )
+    labels = sorted(counts, key=lambda label: (-counts[label], label))
+    if len(labels) == 2 and (positive := next((p for p in _POSITIVE if p in counts), None)):
+        labels.sort(key=lambda label: label == positive)
+    inverses = {}
+    if symmetric:
+        inverses = {label: label for label in labels}
+    elif symmetric is None and all(_INVERSES.get(label) in counts for label in labels):
+        inverses = {label: _INVERSES[label] for label in labels}
+    return Task(labels=tuple(labels), inverses=inverses)
+
+
+def consistent(pairs: Pairs, task: Task, drop_conflicts: bool) -> Pairs:
+    """Each pair once. Where the task knows a pair's reverse, the two count as one."""
+    labels_of: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for left, right, label in pairs.rows():
+        if task.inverses and right < left:
+            left, right, label = right, left, task.inverses[label]
+        labels_of[left, right].add(label)
+    conflicts = {pair: labels for pair, labels in labels_of.items() if len(labels) > 1}
+    if conflicts and not drop_conflicts:
+        shown = [
+            f"{a} / {b} ({', '.join(sorted(ls))})" for (a, b), ls in list(conflicts.items())[:3]
+        ]
+        raise LexrelError(
+            f"{len(conflicts):,} of the pairs have conflicting labels, such as {'; '.join(shown)}. "
+            "Correct them, or give --drop-conflicts"
+        )
+    if conflicts:
+        notify(f"dropped {len(conflicts):,} pairs with conflicting labels")
+    kept = []
+    for left, right, label in sorted(pairs.rows()):
+        key = (min(left, right), max(left, right)) if task.inverses else (left, right)
+        if len(labels_of.pop(key, ())) == 1:
+            kept.append((left, right, label))
+    counts = Counter(label for _, _, label in kept)
+    rarest = min(task.labels, key=lambda label: counts[label])
+    if counts[rarest] < MIN_PAIRS_PER_LABEL:
+        raise LexrelError(
+            f"too few pairs: '{rarest}' has {counts[rarest]} distinct ones, and each label needs "
+            f"at least {MIN_PAIRS_PER_LABEL}"
+        )
+    return make_pairs(kept)

@@ -1,0 +1,23 @@
+"""The `lexrel` command. Each command imports what it needs, so that `--help` is instant."""
+
+import typer
+
+from lexrel.cli import ask, files, learn
+from lexrel.errors import run_command
+
+app = typer.Typer(
+    help="Tell how two words relate: opposite, alike, or one a kind of the other.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    *(ask.predict, ask.related),
+    *(learn.train, learn.evaluate, learn.export),
+    *(files.audit, files.convert, files.vectors),
+):
+    app.command()(command)
+
+
+def main() -> None:
+    run_command(app)

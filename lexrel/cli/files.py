@@ -1,0 +1,95 @@
+"""Commands that show what is in people's files."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexrel.cli.options import Header, Json, Label, Left, PairFile, Right, print_json
+from lexrel.errors import LexrelError
+
+_LEAKS = {
+    "test_pairs": "test pairs",
+    "same_order": "  also in train",
+    "other_label": "    there with another label",
+    "reversed": "  in train, reversed",
+    "both_words_seen": "  with both words in train",
+    "one_word_seen": "  with one word in train",
+    "no_word_seen": "  with neither word in train",
+    "test_words": "test words",
+    "shared_words": "  also in train",
+}
+
+
+class Format(StrEnum):
+    table = "table"
+    fallows = "fallows"
+
+
+def audit(
+    train: PairFile,
+    test: PairFile,
+    as_json: Json = False,
+    left: Left = None,
+    right: Right = None,
+    label: Label = None,
+    header: Header = None,
+) -> None:
+    """Report what leaks from a training file into a test file."""
+    from lexrel.pairs.audit import describe, leakage
+    from lexrel.pairs.reader import Columns, read_pairs
+
+    columns = Columns(left, right, label, header)
+    tables = {"train": read_pairs(train, columns), "test": read_pairs(test, columns)}
+    described = {name: describe(pairs) for name, pairs in tables.items()}
+    leaks = leakage(*tables.values())
+    if as_json:
+        print_json(described | {"leakage": leaks})
+        return
+    for name, facts in described.items():
+        labels = ", ".join(f"{kind} {count:,}" for kind, count in facts["labels"].items())
+        print(f"{name}: {facts['pairs']:,} pairs ({labels}) of {facts['words']:,} words;", end=" ")
+        print(f"{facts['duplicates']:,} repeated, {facts['conflicts']:,} with conflicting labels")
+    print()
+    for key, text in _LEAKS.items():
+        share = leaks[key] / leaks["test_words" if key.endswith("_words") else "test_pairs"]
+        print(f"{text:30}{leaks[key]:9,}{share:8.1%}")
+
+
+def convert(
+    file: PairFile,
+    file_format: Annotated[
+        Format, typer.Option("--format", help="fallows reads that dictionary's text or HTML.")
+    ] = Format.table,
+    output: Annotated[Path | None, typer.Option(help="Write here, in the suffix's format.")] = None,
+    left: Left = None,
+    right: Right = None,
+    label: Label = None,
+    header: Header = None,
+) -> None:
+    """Print a file's pairs as lexrel reads them: TSV with a header."""
+    from lexrel.pairs.fallows import read_fallows
+    from lexrel.pairs.reader import Columns, read_pairs
+    from lexrel.pairs.writer import write_rows
+
+    if file_format is Format.fallows:
+        pairs = read_fallows(file).pairs
+    else:
+        pairs = read_pairs(file, Columns(left, right, label, header))
+    write_rows(output, pairs.columns, pairs.iter_rows())
+
+
+def vectors(
+    file: Annotated[Path, typer.Argument(help="fastText, word2vec or GloVe, plain or compressed.")],
+    words: Annotated[list[str], typer.Argument(help="The words to print.")],
+) -> None:
+    """Print some words' vectors as TSV."""
+    from lexrel.vectors.reader import read_vectors
+
+    table = read_vectors(file, words)
+    for word in words:
+        if word in table.index:
+            print(word, *table.matrix[table.index[word]], sep="\t")
+    if missing := [word for word in words if word not in table.index]:
+        raise LexrelError(f"{file} has no vector for {', '.join(missing)}")

@@ -1,0 +1,61 @@
+"""A table of text, rendered as Markdown or LaTeX."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    "±": r"$\pm$",
+    "†": r"$\dagger$",
+}
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\|*`<\[]|\b_|_\b)", r"\\\1", text)
+
+
+def _latex(text: str) -> str:
+    return text.translate(str.maketrans(_LATEX))
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    # The columns after these hold numbers, and are aligned to the right.
+    text_columns: int = 1
+
+    def _alignments(self) -> str:
+        return "".join("l" if n < self.text_columns else "r" for n in range(len(self.header)))
+
+    def grid(self) -> str:
+        header, *rows = ([_markdown(cell) for cell in row] for row in (self.header, *self.rows))
+        rule = ["---" if side == "l" else "---:" for side in self._alignments()]
+        return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+
+    def markdown(self) -> str:
+        return f"## {self.title}\n\n{self.grid()}" + (f"\n{self.note}\n" if self.note else "")
+
+    def latex(self) -> str:
+        """Needs the booktabs and adjustbox packages."""
+        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.rows))
+        lines = [
+            r"\begin{table}[htbp]",
+            r"\centering",
+            rf"\caption{{{_latex(self.title)}. {_latex(self.note)}}}",
+            r"\begin{adjustbox}{max width=\linewidth}",
+            rf"\begin{{tabular}}{{{self._alignments()}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            *(r"\end{tabular}", r"\end{adjustbox}", r"\end{table}"),
+        ]
+        return "\n".join(lines) + "\n"
