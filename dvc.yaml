@@ -1,0 +1,355 @@
+# The graph. docs/pipeline.md describes each stage; every setting is in params.yaml.
+
+stages:
+  # Everything descends from this, so that a fault in params.yaml stops the run at once.
+  check:
+    cmd: python -m pipeline check
+    params:
+      - params.yaml:
+    outs:
+      - data/params.checked
+
+  fetch:
+    foreach: ${datasets}
+    do:
+      cmd: python -m pipeline fetch ${key}
+      params:
+        - datasets.${key}
+      deps:
+        - data/params.checked
+        - data/own
+        - data/starter
+        - lexrel/sources/catalog.toml
+        - pipeline/fetch.py
+      outs:
+        - data/raw/${key}
+
+  parse:
+    foreach: ${datasets}
+    do:
+      cmd: python -m pipeline parse ${key}
+      params:
+        - datasets.${key}
+        - groups.${key}.task.labels
+      deps:
+        - data/raw/${key}
+        - lexrel/pairs
+        - pipeline/parse.py
+      outs:
+        - data/pairs/${key}
+        - reports/data/parse-${key}.json: {cache: false}
+
+  split:
+    foreach: ${datasets}
+    do:
+      cmd: python -m pipeline split ${key}
+      params:
+        - datasets.${key}
+      deps:
+        - data/pairs/${key}
+        - lexrel/pairs/audit.py
+        - lexrel/pairs/splits.py
+        - pipeline/split.py
+      outs:
+        - data/splits/${key}
+        - data/gold/${key}
+        - data/words/${key}.txt
+        - reports/data/split-${key}.json: {cache: false}
+
+  corpus:
+    cmd: python -m pipeline corpus
+    params:
+      - contexts.corpus
+    deps:
+      - data/params.checked
+      - data/own
+      - lexrel/contexts/corpus.py
+      - lexrel/contexts/texts.py
+    outs:
+      - data/corpus
+      - reports/data/corpus.json: {cache: false}
+
+  parse-corpus:
+    cmd: python -m pipeline parse-corpus entailment
+    params:
+      - contexts.sentences_per_word
+    deps:
+      - data/corpus
+      - data/words/entailment.txt
+      - lexrel/contexts/parsing.py
+    outs:
+      - data/parsed: {persist: true}
+      - reports/data/parse-corpus.json: {cache: false}
+
+  skipgram:
+    foreach: ${contexts.skipgram}
+    do:
+      cmd: python -m pipeline skipgram ${key}
+      params:
+        - contexts.skipgram.${key}
+      deps:
+        - data/corpus
+        - lexrel/contexts/skipgram.py
+      outs:
+        - data/contexts/${key}.bin
+
+  count:
+    foreach: ${contexts.counted}
+    do:
+      cmd: python -m pipeline count ${key} entailment
+      params:
+        - contexts.counted.${key}
+      deps:
+        - data/parsed
+        - data/words/entailment.txt
+        - lexrel/contexts/counting.py
+        - lexrel/contexts/extractors.py
+      outs:
+        - data/contexts/${key}.safetensors
+
+  embed:
+    foreach: ${datasets}
+    do:
+      cmd: python -m pipeline embed ${key}
+      params:
+        - vectors.words
+      deps:
+        - data/words/${key}.txt
+        - ${vectors.watch}
+        - lexrel/vectors
+        - pipeline/embed.py
+      outs:
+        - data/features/words/${key}/words.safetensors
+        - reports/data/embed-${key}-words.json: {cache: false}
+
+  embed-context:
+    foreach: ${contexts.spaces}
+    do:
+      cmd: python -m pipeline embed-context ${key} entailment
+      params:
+        - contexts.spaces.${key}
+      deps:
+        - data/words/entailment.txt
+        - ${contexts.watch}
+        - lexrel/vectors
+        - pipeline/embed.py
+      outs:
+        - data/features/contexts/entailment/${key}.safetensors
+        - reports/data/embed-entailment-${key}.json: {cache: false}
+
+  encode:
+    foreach: ${pretrained}
+    do:
+      cmd: python -m pipeline encode ${key}
+      params:
+        - pretrained.${key}.encoder
+      deps:
+        - data/words/${key}.txt
+        - lexrel/vectors/encoder.py
+      outs:
+        - data/features/pretrained/${key}/encoder.safetensors
+
+  cross-encode:
+    foreach: ${pretrained}
+    do:
+      cmd: python -m pipeline cross-encode ${key}
+      params:
+        - pretrained.${key}.cross_encoders
+        - pretrained.${key}.splits
+      deps:
+        - data/splits/${key}
+        - lexrel/vectors/cross_encoder.py
+      outs:
+        - data/features/pretrained/${key}/readings
+        - reports/data/cross-encode-${key}.json: {cache: false}
+
+  # One stage for each model and group; its datasets, splits and seeds fan out inside it.
+  train-antonymy:
+    foreach: ${models.antonymy}
+    do:
+      cmd: python -m pipeline train antonymy ${key}
+      params:
+        - groups.antonymy
+        - families.${item.family}
+        - models.antonymy.${key}
+      deps:
+        - data/splits/antonymy
+        - data/features/words/antonymy/words.safetensors
+        - data/features/${item.inputs}/antonymy
+        - data/published/table5.csv
+        - lexrel/models/${item.family}.py
+        - lexrel/models/core
+        - lexrel/evaluation/metrics.py
+        - lexrel/training
+        - pipeline/features.py
+        - pipeline/runs.py
+        - pipeline/train.py
+      outs:
+        - data/models/antonymy/${key}
+
+  train-dictionary:
+    foreach: ${models.dictionary}
+    do:
+      cmd: python -m pipeline train dictionary ${key}
+      params:
+        - groups.dictionary
+        - families.${item.family}
+        - models.dictionary.${key}
+      deps:
+        - data/splits/dictionary
+        - data/features/words/dictionary/words.safetensors
+        - data/features/${item.inputs}/dictionary
+        - data/published/table5.csv
+        - lexrel/models/${item.family}.py
+        - lexrel/models/core
+        - lexrel/evaluation/metrics.py
+        - lexrel/training
+        - pipeline/features.py
+        - pipeline/runs.py
+        - pipeline/train.py
+      outs:
+        - data/models/dictionary/${key}
+
+  train-entailment:
+    foreach: ${models.entailment}
+    do:
+      cmd: python -m pipeline train entailment ${key}
+      params:
+        - groups.entailment
+        - families.${item.family}
+        - models.entailment.${key}
+      deps:
+        - data/splits/entailment
+        - data/features/words/entailment/words.safetensors
+        - data/features/${item.inputs}/entailment
+        - data/published/table5.csv
+        - lexrel/models/${item.family}.py
+        - lexrel/models/core
+        - lexrel/evaluation/metrics.py
+        - lexrel/training
+        - pipeline/features.py
+        - pipeline/runs.py
+        - pipeline/train.py
+      outs:
+        - data/models/entailment/${key}
+
+  train-relations:
+    foreach: ${models.relations}
+    do:
+      cmd: python -m pipeline train relations ${key}
+      params:
+        - groups.relations
+        - families.${item.family}
+        - models.relations.${key}
+      deps:
+        - data/splits/relations
+        - data/features/words/relations/words.safetensors
+        - data/features/${item.inputs}/relations
+        - data/published/table5.csv
+        - lexrel/models/${item.family}.py
+        - lexrel/models/core
+        - lexrel/evaluation/metrics.py
+        - lexrel/training
+        - pipeline/features.py
+        - pipeline/runs.py
+        - pipeline/train.py
+      outs:
+        - data/models/relations/${key}
+
+  evaluate:
+    cmd: python -m pipeline evaluate
+    params:
+      - models
+      - evaluation.claims
+      - evaluation.resamples
+    deps:
+      - data/models
+      - data/gold
+      - lexrel/evaluation
+      - pipeline/evaluate.py
+    outs:
+      - reports/results.csv: {cache: false}
+      - reports/plots/scores.csv: {cache: false}
+      - reports/plots/learning.csv: {cache: false}
+      - reports/data/verdicts.json: {cache: false}
+      - reports/data/pretrained-models.json: {cache: false}
+    metrics:
+      - reports/metrics.json: {cache: false}
+
+  evaluate-triangles:
+    cmd: python -m pipeline evaluate-triangles
+    params:
+      - evaluation.triangles
+    deps:
+      - data/models/${evaluation.triangles.group}/${evaluation.triangles.model}
+      - data/gold/${evaluation.triangles.group}
+      - data/published/table4.csv
+      - lexrel/evaluation/triangles.py
+      - pipeline/triangles.py
+    outs:
+      - reports/data/triangles.json: {cache: false}
+
+  evaluate-gates:
+    cmd: python -m pipeline evaluate-gates
+    params:
+      - evaluation.gates
+      - evaluation.case_study
+      - evaluation.neighbours_of
+    deps:
+      - data/models/${evaluation.gates.group}/${evaluation.gates.model}
+      - data/features/contexts/${evaluation.gates.group}
+      - data/gold/${evaluation.gates.group}
+      - pipeline/gates.py
+    outs:
+      - reports/data/gates.json: {cache: false}
+      - reports/plots/thresholds.csv: {cache: false}
+
+  report:
+    cmd: python -m pipeline report
+    deps:
+      - reports/results.csv
+      - reports/data/verdicts.json
+      - reports/data/triangles.json
+      - reports/data/gates.json
+      - reports/plots/thresholds.csv
+      - data/features/words
+      - data/splits
+      - data/published
+      - lexrel/reporting
+      - pipeline/fact_tables.py
+      - pipeline/score_tables.py
+      - pipeline/report.py
+    outs:
+      - reports/README.md: {cache: false}
+      - reports/tables: {cache: false}
+      - reports/figures: {cache: false}
+
+  ship:
+    cmd: python -m pipeline ship relations
+    deps:
+      - data/models/relations
+      - data/pairs/relations
+      - data/gold/relations
+      - pipeline/ship.py
+      - pipeline/model_card.md
+      - pipeline/probes.tsv
+    outs:
+      - lexrel/ready: {cache: false}
+      - docs/model-card.md: {cache: false}
+
+plots:
+  - reports/plots/scores.csv:
+      template: bar_horizontal
+      x: score
+      y: model
+      title: Mean test score over each group's datasets
+  - reports/plots/learning.csv:
+      template: scatter
+      x: epoch
+      y: validation
+      title: Validation score by epoch
+  - reports/plots/thresholds.csv:
+      template: scatter
+      x: threshold
+      y: weighted_f1
+      title: CENN's weighted F1 at each threshold

@@ -1,0 +1,322 @@
+# Every setting of the pipeline. docs/pipeline.md explains the stages, docs/models.md the models.
+
+vectors:
+  # spacy-lg | fasttext-cc | levy-bow5 | levy-deps | hf:<model> | corpus-<space> | a vector file
+  words: spacy-lg
+  # DVC embeds again when this path changes. With corpus-<space>, set it to data/contexts.
+  watch: data/own
+
+# Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
+#   file      the whole dataset          same_as  a second file that must give the same pairs
+#   format    table | fallows            rename   file's label -> task's label (null drops it)
+#   sample    keep this many pairs
+#   splits    {files: ...} is published, with {part} for train, val and test;
+#             {build: random | lexical} is ours, with shares of the pairs or of the words
+datasets:
+  antonymy:
+    nguyen-adjective:
+      rename: {"0": synonym, "1": antonym}
+      splits:
+        random: {files: "nguyen/adjective-pairs.{part}"}
+        lexical: {files: "xie/adjective-pairs.{part}"}
+    nguyen-verb:
+      rename: {"0": synonym, "1": antonym}
+      splits:
+        random: {files: "nguyen/verb-pairs.{part}"}
+        lexical: {files: "xie/verb-pairs.{part}"}
+    nguyen-noun:
+      rename: {"0": synonym, "1": antonym}
+      splits:
+        random: {files: "nguyen/noun-pairs.{part}"}
+        lexical: {files: "xie/noun-pairs.{part}"}
+  dictionary:
+    fallows:
+      file: fallows/51155-h.htm
+      same_as: fallows/51155-0.txt
+      format: fallows
+      splits:
+        random: {build: random, seed: 0, validation: 0.05, test: 0.25}
+        lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.3}
+  entailment:
+    kotlerman2010:
+      file: levy/kotlerman2010/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/kotlerman2010/data_lex_{part}.tsv"}
+        random: {files: "levy/kotlerman2010/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    bless2011:
+      file: levy/bless2011/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/bless2011/data_lex_{part}.tsv"}
+        random: {files: "levy/bless2011/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    baroni2012:
+      file: levy/baroni2012/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/baroni2012/data_lex_{part}.tsv"}
+        random: {files: "levy/baroni2012/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    turney2014:
+      file: levy/turney2014/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/turney2014/data_lex_{part}.tsv"}
+        random: {files: "levy/turney2014/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    levy2014:
+      file: levy/levy2014/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/levy2014/data_lex_{part}.tsv"}
+        random: {files: "levy/levy2014/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+  relations:
+    wordnet:
+      file: data/starter/wordnet-pairs.tsv
+      splits:
+        lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.25}
+        random: {build: random, seed: 0}  # drops no pair, so all get features for the shipped fit
+
+# What each group's models learn, and the seeds and splits of a model that names none.
+#   labels     of two, the second is positive      objective  what validation maximises
+#   inverses   the label of (b, a) for each label of (a, b), where that is known
+groups:
+  antonymy:
+    task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
+    seeds: [0]
+    splits: [random, lexical]
+  dictionary:
+    task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
+    seeds: [0]
+    splits: [random]
+  entailment:
+    task: {labels: [other, entails], objective: weighted_f1}
+    seeds: [0, 1, 2, 3, 4]
+    splits: [lexical, random, partition]
+  relations:
+    task:
+      labels: [antonym, synonym, hypernym, hyponym, other]
+      inverses: {antonym: antonym, synonym: synonym, hypernym: hyponym, hyponym: hypernym, other: other}
+    seeds: [0]
+    splits: [lexical]
+    benchmark: false  # the ready model: it learns from WordNet, as several test sets derive from it
+
+contexts:
+  # The source of each of CENN's contexts; any value of vectors.words will do.
+  spaces:
+    bag-of-words: corpus-bag-of-words
+    dependency: corpus-dependency
+    domain: corpus-domain
+    function: corpus-function
+  watch: data/contexts  # DVC embeds the contexts again when this path changes
+  corpus:
+    folder: null  # a folder of text files, plain or compressed, to use instead of NLTK's corpora
+    nltk: [brown, gutenberg, reuters, movie_reviews, abc, state_union, webtext, europarl_raw, framenet_v17]
+  sentences_per_word: 100  # a sentence is parsed while one of its target words has fewer
+  skipgram:
+    bag-of-words:
+      dimensions: 300
+      window: 5
+      negatives: 15
+      epochs: 2
+      learning_rate: 0.1
+      min_count: 5  # the paper's 100 would drop two thirds of the target words in this corpus
+      subsampling: 0.00001
+      subword_lengths: [4, 5]
+      subword_buckets: 200000
+      threads: 1  # more is faster, but then no two runs give the same vectors
+  # PPMI over at most `columns` contexts, then U times the singular values to the `power`.
+  # A word needs `min_count` contexts to get a row of its own.
+  counted:
+    dependency: {extractor: dependency, dimensions: 300, columns: 50000, min_count: 3, power: 0.6}
+    domain: {extractor: domain, dimensions: 300, columns: 50000, min_count: 3, power: 0.6}
+    function: {extractor: function, dimensions: 300, columns: 50000, min_count: 3, power: 0.6}
+
+# Frozen transformers, by group. A cross-encoder reads each pair of `splits` both ways round, with
+# each word set into `template`, and gives its logits and the mean token state of `layer`.
+pretrained:
+  antonymy:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+    splits: [random, lexical]
+  dictionary:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "{}"}
+    splits: [random, lexical]
+  entailment:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+    splits: [lexical]
+  relations:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+    splits: [random, lexical]
+
+# Settings that all the models of a family share. A family is a file in lexrel/models/.
+families:
+  parasiamese:
+    hidden: [600]  # hidden layers of the base network
+    activation: relu  # relu | tanh | sigmoid
+    distance: squared  # squared (section 3) | euclidean (equation 2)
+    score: difference  # held against the acceptance margin: difference | parasiamese | repelled
+    directions: after-hinge  # where a symmetric network adds them: after-hinge | before-hinge
+    pulls: antonyms  # what a network without repelling pulls together: antonyms | synonyms
+    acceptance_margin: null  # null takes the best on validation
+    centre: true  # subtract the training words' mean vector
+    input_norm: 2.0  # then scale each vector to this length; null leaves it
+    add_reversed: false  # also train on each pair reversed
+    optimizer: adam  # adam | sgd
+    learning_rate: 0.001
+    batch_size: 64
+    max_epochs: 60
+    patience: 10  # epochs without a better validation score before training stops
+    device: auto  # auto | cpu | cuda
+  moe:
+    experts: 256
+    subspace: 4
+    expert_hidden: 20
+    input_norm: 2.0
+    learning_rate: 0.01
+    halve_every: 15  # epochs between halvings of the learning rate
+    batch_size: 64
+    max_epochs: 40
+    patience: 8
+  distiller:
+    layers: [80, 60]
+    corrupted: 5  # corrupted pairs for each true one
+    contrast: 1.0  # weight of a loss on antonymy minus synonymy; 0 leaves the hinges alone
+    trees: 100
+    learning_rate: 0.001
+    batch_size: 128
+    patience: 6
+  cenn:
+    contexts: [bag-of-words, dependency, domain, function]
+    threshold: null  # on the output of equation 5; null takes the best on validation
+    input_norm: 2.0
+    learning_rate: 1.0
+    batch_size: 100
+    halve_every: 100  # batches between halvings of the learning rate
+    min_learning_rate: 0.1
+    max_epochs: 60
+    patience: 10
+  classic:  # validation picks among these, and between L1 and L2, or linear and RBF
+    costs: [0.1, 1.0, 10.0]
+    gammas: [0.25, 1.0]
+  fusion:
+    spaces: [words, encoder]
+  yardsticks: {}
+
+# The models of each group. A block's name is its architecture, unless it gives one.
+#   inputs   what DVC tracks for it beside the word vectors: words | contexts | pretrained
+#   preset   table5 takes the paper's own settings      splits, seeds   instead of the group's
+# Any other key overrides its family's setting.
+models:
+  antonymy:
+    siamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    half-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    parasiamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-pair: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-pair-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-pair-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-pair-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-triplet: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-triplet-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-triplet-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-triplet-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    parasiamese-pretrained: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    repelling-pair-sym-twin-table5: {family: parasiamese, inputs: words, architecture: repelling-pair-sym-twin, preset: table5}
+    distiller: {family: distiller, inputs: words}
+    moe-asd: {family: moe, inputs: words, seeds: [0, 1, 2]}
+    majority: {family: yardsticks, inputs: words}
+    lookup: {family: yardsticks, inputs: words}
+    cosine: {family: yardsticks, inputs: words}
+    nli-zero-shot: {family: yardsticks, inputs: pretrained}
+    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
+    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
+  dictionary:
+    siamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    half-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    parasiamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    repelling-pair: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    repelling-pair-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    repelling-pair-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    repelling-pair-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4, splits: [random, lexical]}
+    repelling-triplet: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    repelling-triplet-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    repelling-triplet-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    repelling-triplet-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    parasiamese-pretrained: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    distiller: {family: distiller, inputs: words, batch_size: 256, patience: 4}
+    moe-asd: {family: moe, inputs: words, batch_size: 256, patience: 4}
+    majority: {family: yardsticks, inputs: words, splits: [random, lexical]}
+    lookup: {family: yardsticks, inputs: words}
+    cosine: {family: yardsticks, inputs: words, splits: [random, lexical]}
+    nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [random, lexical]}
+    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
+    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
+  entailment:
+    lr-concat: {family: classic, inputs: words}
+    lr-diff: {family: classic, inputs: words}
+    svm-concat: {family: classic, inputs: words}
+    svm-diff: {family: classic, inputs: words}
+    snn: {family: cenn, inputs: contexts}
+    scenn: {family: cenn, inputs: contexts}
+    cenn: {family: cenn, inputs: contexts}
+    cenn-dominant: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], dominant_only: true}
+    cenn-bag-of-words: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [bag-of-words]}
+    cenn-dependency: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [dependency]}
+    cenn-domain: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [domain]}
+    cenn-function: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [function]}
+    majority: {family: yardsticks, inputs: words, always_negative: true}
+    lookup: {family: yardsticks, inputs: words}
+    cosine: {family: yardsticks, inputs: words}
+    nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [lexical]}
+    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [lexical]}
+    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
+  relations:
+    fusion: {family: fusion, inputs: pretrained, spaces: [encoder]}
+    fusion-lite: {family: fusion, inputs: pretrained, spaces: [encoder]}
+
+evaluation:
+  resamples: 2000  # bootstrap draws over the test pairs
+  # The papers' claims: each model in `compare` is held against its rival.
+  claims:
+    Repelling beats not repelling:
+      group: antonymy
+      split: random
+      compare: {repelling-pair: parasiamese, repelling-triplet: parasiamese, repelling-pair-twin: half-twin, repelling-triplet-twin: half-twin}
+    Symmetry helps:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym: repelling-pair, repelling-pair-sym-twin: repelling-pair-twin, repelling-triplet-sym: repelling-triplet, repelling-triplet-sym-twin: repelling-triplet-twin}
+    Half-twin helps symmetric networks:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: repelling-pair-sym, repelling-triplet-sym-twin: repelling-triplet-sym}
+    Half-twin hurts non-symmetric networks:
+      group: antonymy
+      split: random
+      compare: {repelling-pair: repelling-pair-twin, repelling-triplet: repelling-triplet-twin}
+    Pair loss beats triplet loss:
+      group: antonymy
+      split: random
+      compare: {repelling-pair: repelling-triplet, repelling-pair-twin: repelling-triplet-twin, repelling-pair-sym: repelling-triplet-sym, repelling-pair-sym-twin: repelling-triplet-sym-twin}
+    Repelling beats MoE-ASD: {group: antonymy, split: random, compare: {repelling-pair-sym-twin: moe-asd}}
+    Repelling beats MoE-ASD on new words: {group: antonymy, split: lexical, compare: {repelling-pair-sym-twin: moe-asd}}
+    CENN beats sCENN: {group: entailment, split: lexical, by_dataset: true, compare: {cenn: scenn}}
+    CENN beats the SVM on concat: {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-concat}}
+    CENN beats the SVM on diff: {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-diff}}
+    CENN beats sNN: {group: entailment, split: lexical, compare: {cenn: snn}}
+    CENN beats always "no": {group: entailment, split: lexical, by_dataset: true, compare: {cenn: majority}}
+    All contexts beat the dominant ones: {group: entailment, split: lexical, compare: {cenn: cenn-dominant}}
+  triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}  # Tables 2 and 4
+  gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
+  case_study: [baroni2012, chicken, solid]  # Figure 5: dataset, left, right
+  neighbours_of: [boat, doctor, church, wine, horse, knife]  # shown for each context space

@@ -1,0 +1,139 @@
+"""The tables of scores: which models and columns each of them shows."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from lexrel.reporting.results import Column, Results
+from lexrel.reporting.table import Table
+from pipeline.params import Params
+
+METRICS = {
+    "precision": "P",
+    "recall": "R",
+    "f1": "F1",
+    "f1_unseen": "F1 unseen",
+    "weighted_f1": "weighted F1",
+    "average_precision": "average precision",
+    "macro_f1": "macro-F1",
+}
+
+
+class ScoreTables:
+    def __init__(self, params: Params, results: Results) -> None:
+        self.params, self.results = params, results
+
+    def _datasets(self, *groups: str) -> tuple[str, ...]:
+        return tuple(name for group in groups for name in self.params.datasets.get(group, {}))
+
+    def _models(self, *groups: str, variants_of: str | None = None) -> list[str]:
+        """The models proper, or one of them with the blocks that vary its settings."""
+        blocks = {n: b for group in groups for n, b in self.params.models.get(group, {}).items()}
+        if variants_of:
+            return [n for n, block in blocks.items() if variants_of == (block.architecture or n)]
+        return [name for name, block in blocks.items() if not block.architecture or block.preset]
+
+    def _each(self, group: str, split: str, metric: str) -> list[Column]:
+        datasets = self._datasets(group)
+        columns = [Column(name, (name,), split, metric) for name in datasets]
+        return columns + [Column("mean", datasets, split, metric)] * (len(datasets) > 1)
+
+    def _means(self, *groups: str) -> list[Column]:
+        """A column for each split of each group, in the metric that the group aims at."""
+        columns = []
+        for name in groups:
+            datasets, group = self._datasets(name), self.params.groups.get(name)
+            if group and datasets:
+                metric = group.task.objective if len(group.task.labels) == 2 else "macro_f1"
+                for split in self.params.datasets[name][datasets[0]].splits:
+                    heading = f"{name}, {split} ({METRICS[metric]})"
+                    columns.append(Column(heading, datasets, split, metric))
+        return columns
+
+    def overview(self) -> Table:
+        groups = list(self.params.models)
+        note = "Each figure is the mean over the group's datasets."
+        return self.results.table("Overview", self._models(*groups), self._means(*groups), note)
+
+    def headline(self) -> Table:
+        antonyms = (
+            ("repelling-pair-sym-twin", "antonymy"),
+            ("repelling-pair-sym-twin", "dictionary"),
+        )
+        rows = []
+        for model, group in (*antonyms, ("cenn", "entailment")):
+            for mean in self._means(group):
+                for dataset in mean.datasets:
+                    column = mean._replace(datasets=(dataset,))
+                    ours = [
+                        self.results.ours(m, column, False)
+                        for m in (model, "fusion-lite", "fusion")
+                    ]
+                    if best := self.results.best_published(column):
+                        rows.append([dataset, column.split, METRICS[column.metric], best, *ours])
+        header = ["Dataset", "Split", "Metric", "Best published", "Paper's model, run here"]
+        note = (
+            "The paper's model is repelling-pair-sym-twin or cenn. † uses a pretrained "
+            "transformer. The tables below name the vectors."
+        )
+        return Table("Headline", [*header, "fusion-lite †", "fusion †"], rows, note, 3)
+
+    def antonymy(self) -> Iterator[tuple[str, Table]]:
+        groups = ("antonymy", "dictionary")
+        models = self._models(*groups)
+        for split in ("random", "lexical"):
+            columns = [c for group in groups for c in self._each(group, split, "f1")]
+            title = f"Antonyms, Table 3, {split} split"
+            yield f"table3-{split}", self.results.table(f"{title}: F1", models, columns)
+            detail = [
+                Column(f"{dataset} {METRICS[metric]}", (dataset,), split, metric)
+                for dataset, metric in product(self._datasets(*groups), ("precision", "recall"))
+            ]
+            name = f"table3-{split}-precision-recall"
+            yield name, self.results.table(f"{title}: precision and recall", models, detail)
+        note = "F1 on the test pairs that train holds in neither order."
+        columns = self._each("antonymy", "random", "f1_unseen")
+        yield (
+            "unseen",
+            self.results.table("Antonyms, random split: F1 unseen", models, columns, note),
+        )
+
+    def entailment(self) -> Iterator[tuple[str, Table]]:
+        models = self._models("entailment")
+        note = (
+            'majority always answers "no". The published figures come from another word partition.'
+        )
+        for metric in ("weighted_f1", "f1", "average_precision"):
+            shown = "positive-class F1" if metric == "f1" else METRICS[metric]
+            title = f"Entailment, Table 2, lexical split: {shown}"
+            columns = self._each("entailment", "lexical", metric)
+            name = f"table2-{metric.replace('_', '-')}"
+            yield name, self.results.table(title, models, columns, note * (metric == "weighted_f1"))
+        columns = [
+            Column(f"{split}, {METRICS[metric]}", self._datasets("entailment"), split, metric)
+            for metric, split in product(("weighted_f1", "f1"), ("random", "lexical", "partition"))
+        ]
+        note = (
+            "Means over the datasets. Levy's random and lexical splits have the same test pairs; "
+            "the random one trains on more pairs, which share words with them. partition is our "
+            "own split, in which validation shares no word with train either."
+        )
+        yield (
+            "memorisation",
+            self.results.table("Entailment: how much is memorised", models, columns, note),
+        )
+        title = "Entailment: CENN on all contexts, on its dominant ones, and on each alone"
+        note = (
+            "Weighted F1 on the lexical split. A context is dominant where its mean gate weight "
+            "on validation is above the average."
+        )
+        variants = self._models("entailment", variants_of="cenn")
+        columns = self._each("entailment", "lexical", "weighted_f1")
+        yield "contexts-ablation", self.results.table(title, variants, columns, note)
+
+    def ablation(self) -> Table:
+        groups = ("antonymy", "dictionary", "entailment")
+        models = [*self._models(*groups, variants_of="fusion"), "fusion-lite"]
+        note = "Each row leaves one ingredient out; fusion-lite leaves out the cross-encoder."
+        return self.results.table(
+            "Fusion: what each ingredient gives", models, self._means(*groups), note
+        )

@@ -1,0 +1,66 @@
+# What `make run` changes in params.yaml. Each section replaces its namesake, except `families`,
+# whose settings are laid over the real ones. Only huggingface.co is needed.
+
+vectors:
+  words: hf:sentence-transformers/all-MiniLM-L6-v2
+  watch: data/own
+
+datasets:
+  antonymy:
+    wordnet-antonymy:
+      file: data/starter/wordnet-pairs.tsv
+      rename: {hypernym: null, hyponym: null, other: null}
+      sample: 900
+      splits:
+        random: {build: random, validation: 0.15, test: 0.25}
+  entailment:
+    wordnet-entailment:
+      file: data/starter/wordnet-pairs.tsv
+      rename: {hypernym: entails, hyponym: other, antonym: null, synonym: null}
+      sample: 900
+      splits:
+        random: {build: random, validation: 0.15, test: 0.25}
+
+groups:
+  antonymy:
+    task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
+    seeds: [0]
+    splits: [random]
+  entailment:
+    task: {labels: [other, entails], objective: weighted_f1}
+    seeds: [0]
+    splits: [random]
+
+# The starter has no corpus, so two encoders stand in for CENN's four context spaces.
+contexts:
+  spaces:
+    minilm-l6: hf:sentence-transformers/all-MiniLM-L6-v2
+    minilm-l12: hf:sentence-transformers/all-MiniLM-L12-v2
+  watch: data/own
+  corpus: {folder: null, nltk: []}
+  sentences_per_word: 100
+  skipgram: {}
+  counted: {}
+
+pretrained:
+  antonymy: &small
+    encoder: hf:sentence-transformers/all-MiniLM-L12-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-xsmall, layer: 10, template: "{}"}
+    splits: [random]
+  entailment: *small
+
+families:
+  parasiamese: {patience: 4}
+  moe: {patience: 4}
+  cenn: {contexts: [minilm-l6, minilm-l12]}
+
+evaluation:
+  resamples: 500
+  claims:
+    Repelling beats not repelling: {group: antonymy, split: random, compare: {repelling-pair: parasiamese}}
+    CENN beats sCENN: {group: entailment, split: random, compare: {cenn: scenn}}
+  triangles: {group: antonymy, split: random, model: repelling-pair-sym-twin}
+  gates: {group: entailment, split: random, model: cenn}
+  case_study: null
+  neighbours_of: []

@@ -1,0 +1,32 @@
+"""The pair tables that stages hand to one another."""
+
+from pathlib import Path
+
+import polars as pl
+
+from lexrel.files import atomic, write_text
+from lexrel.pairs.table import Pairs, Split
+from pipeline import paths
+
+
+def write_table(table: pl.DataFrame, path: Path) -> None:
+    with atomic(path) as draft:
+        table.write_parquet(draft)
+
+
+def read_split(group: str, dataset: str, split: str) -> Split:
+    """The test part comes without labels."""
+    folder = paths.SPLITS / group / dataset / split
+    return Split(*(pl.read_parquet(folder / f"{part}.parquet") for part in Split._fields))
+
+
+def read_gold(group: str, dataset: str, split: str) -> Pairs:
+    return pl.read_parquet(paths.GOLD / group / dataset / f"{split}.parquet")
+
+
+def read_words(group: str) -> list[str]:
+    return (paths.WORDS / f"{group}.txt").read_text(encoding="utf-8").split("\n")[:-1]
+
+
+def write_csv(table: pl.DataFrame, path: Path) -> None:
+    write_text(path, table.write_csv(float_precision=4))

@@ -1,0 +1,45 @@
+"""A copy of the pipeline in a folder of its own, to run on other data."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from pipeline import paths
+from pipeline.params import read_yaml
+
+ROOT = Path(__file__).parent.parent
+_FOLDERS = ("lexrel", "pipeline", "data/published", "data/starter")
+_FILES = ("dvc.yaml", ".dvcignore")
+
+
+def starter_params() -> dict[str, Any]:
+    """params.yaml under starter.yaml, with each model proper once."""
+    params = read_yaml((ROOT / paths.PARAMS).read_text(encoding="utf-8"))
+    changes = read_yaml((ROOT / "pipeline" / "starter.yaml").read_text(encoding="utf-8"))
+    for family, settings in changes.pop("families").items():
+        params["families"][family] |= settings
+    params |= changes
+    # dvc.yaml names every group, so those not in use stay, empty.
+    params["models"] = {
+        group: {
+            name: {key: value for key, value in block.items() if key not in ("seeds", "splits")}
+            for name, block in blocks.items()
+            if group in params["groups"] and "architecture" not in block
+        }
+        for group, blocks in params["models"].items()
+    }
+    return params
+
+
+def lay_out(folder: Path, params: dict[str, Any]) -> None:
+    for name in _FOLDERS:
+        shutil.rmtree(folder / name, ignore_errors=True)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("ready"))
+    for name in _FILES:
+        shutil.copy(ROOT / name, folder / name)
+    (folder / "data" / "own").mkdir(exist_ok=True)
+    yaml = YAML()
+    yaml.representer.ignore_aliases = lambda _: True
+    yaml.dump(params, folder / paths.PARAMS)
