@@ -142,6 +142,7 @@ pretrained:
     encoder: hf:sentence-transformers/all-mpnet-base-v2
     cross_encoders:
       - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "It is {}."}
     splits: [random, lexical]
   dictionary:
     encoder: hf:sentence-transformers/all-mpnet-base-v2
@@ -152,6 +153,7 @@ pretrained:
     encoder: hf:sentence-transformers/all-mpnet-base-v2
     cross_encoders:
       - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "It is {}."}
     splits: [lexical]
   relations:
     encoder: hf:sentence-transformers/all-mpnet-base-v2

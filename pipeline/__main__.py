@@ -4,6 +4,7 @@ import sys
 import typer
 
 from lexrel.errors import run_command
+from pipeline.costs import recorded
 
 # Each command, and the module that holds it.
 COMMANDS = {
@@ -42,4 +43,6 @@ def build_app(commands: list[str]) -> typer.Typer:
 
 if __name__ == "__main__":
     # Every stage is a new process, so it imports only its own module.
-    run_command(build_app([name for name in sys.argv[1:2] if name in COMMANDS] or [*COMMANDS]))
+    named = [name for name in sys.argv[1:2] if name in COMMANDS]
+    with recorded():
+        run_command(build_app(named or [*COMMANDS]))

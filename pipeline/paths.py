@@ -19,4 +19,5 @@ FEATURES = DATA / "features"
 MODELS = DATA / "models"
 REPORTS = Path("reports")
 FACTS = REPORTS / "data"
+COSTS = REPORTS / "costs.json"
 RESULTS = REPORTS / "results.csv"

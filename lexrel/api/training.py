@@ -109,7 +109,7 @@ def train(
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
 ) -> Trained:
-    """`pairs` is a file, a frame or (left, right, label) rows. 
+    """`pairs` is a file, a frame or (left, right, label) rows.
 
     The vectors and the cross-encoder default to the ready model's.
     """
