@@ -47,7 +47,6 @@ stages:
         - datasets.${key}
       deps:
         - data/pairs/${key}
-        - lexrel/pairs/audit.py
         - lexrel/pairs/splits.py
         - pipeline/split.py
       outs:
@@ -163,6 +162,35 @@ stages:
         - data/features/pretrained/${key}/readings
         - reports/data/cross-encode-${key}.json: {cache: false}
 
+  # Empty by default: the recorded searches in reports/search are kept in git.
+  search:
+    foreach: ${search.run}
+    do:
+      cmd: python -m pipeline search ${item}
+      params:
+        - families
+        - models
+        - search
+      deps:
+        - data/features
+        - data/splits
+        - lexrel/models
+        - lexrel/training
+      outs:
+        - reports/search/${item}.json: {cache: false}
+
+  presets:
+    cmd: python -m pipeline presets
+    params:
+      - models
+    deps:
+      - data/params.checked
+      - data/published/table5.csv
+      - reports/search
+      - pipeline/presets.py
+    outs:
+      - data/presets
+
   # One stage for each model and group; its datasets, splits and seeds fan out inside it.
   train-antonymy:
     foreach: ${models.antonymy}
@@ -176,7 +204,7 @@ stages:
         - data/splits/antonymy
         - data/features/words/antonymy/words.safetensors
         - data/features/${item.inputs}/antonymy
-        - data/published/table5.csv
+        - data/presets/antonymy/${key}.json
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
@@ -199,7 +227,7 @@ stages:
         - data/splits/dictionary
         - data/features/words/dictionary/words.safetensors
         - data/features/${item.inputs}/dictionary
-        - data/published/table5.csv
+        - data/presets/dictionary/${key}.json
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
@@ -222,7 +250,7 @@ stages:
         - data/splits/entailment
         - data/features/words/entailment/words.safetensors
         - data/features/${item.inputs}/entailment
-        - data/published/table5.csv
+        - data/presets/entailment/${key}.json
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
@@ -245,7 +273,7 @@ stages:
         - data/splits/relations
         - data/features/words/relations/words.safetensors
         - data/features/${item.inputs}/relations
-        - data/published/table5.csv
+        - data/presets/relations/${key}.json
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
@@ -260,7 +288,6 @@ stages:
     cmd: python -m pipeline evaluate
     params:
       - models
-      - evaluation.claims
       - evaluation.resamples
     deps:
       - data/models
@@ -269,12 +296,25 @@ stages:
       - pipeline/evaluate.py
     outs:
       - reports/results.csv: {cache: false}
+      - reports/intervals.csv: {cache: false}
       - reports/plots/scores.csv: {cache: false}
       - reports/plots/learning.csv: {cache: false}
-      - reports/data/verdicts.json: {cache: false}
       - reports/data/pretrained-models.json: {cache: false}
     metrics:
       - reports/metrics.json: {cache: false}
+
+  evaluate-claims:
+    cmd: python -m pipeline evaluate-claims
+    params:
+      - evaluation.claims
+      - evaluation.resamples
+    deps:
+      - data/models
+      - data/gold
+      - lexrel/evaluation
+      - pipeline/claims.py
+    outs:
+      - reports/data/verdicts.json: {cache: false}
 
   evaluate-triangles:
     cmd: python -m pipeline evaluate-triangles
@@ -304,23 +344,45 @@ stages:
       - reports/data/gates.json: {cache: false}
       - reports/plots/thresholds.csv: {cache: false}
 
+  audit:
+    cmd: python -m pipeline audit
+    params:
+      - evaluation.switched_pairs
+    deps:
+      - data/models
+      - data/gold
+      - lexrel/evaluation
+      - lexrel/pairs/audit.py
+      - pipeline/audit.py
+    outs:
+      - reports/data/audit.json: {cache: false}
+
+  mistakes:
+    cmd: python -m pipeline mistakes
+    deps:
+      - data/models
+      - data/gold
+      - lexrel/reporting
+      - pipeline/mistakes.py
+    outs:
+      - reports/mistakes.html
+
   report:
     cmd: python -m pipeline report
+    params:
+      - params.yaml:
     deps:
       - reports/results.csv
-      - reports/data/verdicts.json
-      - reports/data/triangles.json
-      - reports/data/gates.json
+      - reports/intervals.csv
+      - reports/data
+      - reports/search
       - reports/plots/thresholds.csv
-      - data/features/words
-      - data/splits
       - data/published
       - lexrel/reporting
-      - pipeline/fact_tables.py
-      - pipeline/score_tables.py
-      - pipeline/report.py
+      - pipeline
     outs:
       - reports/README.md: {cache: false}
+      - reports/index.html: {cache: false}
       - reports/tables: {cache: false}
       - reports/figures: {cache: false}
 

@@ -86,7 +86,7 @@ datasets:
 groups:
   antonymy:
     task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
-    seeds: [0]
+    seeds: [0, 1, 2]
     splits: [random, lexical]
   dictionary:
     task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
@@ -165,21 +165,24 @@ pretrained:
 families:
   parasiamese:
     hidden: [600]  # hidden layers of the base network
+    positive_margin: 2.0
+    negative_margin: 4.0  # the triplet loss takes the gap between the two as its margin
     activation: relu  # relu | tanh | sigmoid
     distance: squared  # squared (section 3) | euclidean (equation 2)
     score: difference  # held against the acceptance margin: difference | parasiamese | repelled
-    directions: after-hinge  # where a symmetric network adds them: after-hinge | before-hinge
+    directions: before-hinge  # where a symmetric network adds them: after-hinge | before-hinge
     pulls: antonyms  # what a network without repelling pulls together: antonyms | synonyms
     acceptance_margin: null  # null takes the best on validation
     centre: true  # subtract the training words' mean vector
     input_norm: 2.0  # then scale each vector to this length; null leaves it
-    add_reversed: false  # also train on each pair reversed
     optimizer: adam  # adam | sgd
     learning_rate: 0.001
     batch_size: 64
     max_epochs: 60
     patience: 10  # epochs without a better validation score before training stops
     device: auto  # auto | cpu | cuda
+    precision: float32  # bfloat16 is quicker only on hardware that has it
+    stack_seeds: null  # train a run's seeds as one network; null does so on CUDA
   moe:
     experts: 256
     subspace: 4
@@ -217,44 +220,51 @@ families:
 
 # The models of each group. A block's name is its architecture, unless it gives one.
 #   inputs   what DVC tracks for it beside the word vectors: words | contexts | pretrained
-#   preset   table5 takes the paper's own settings      splits, seeds   instead of the group's
+#   preset   table5 takes the paper's own settings, and search the winner in reports/search
+#   splits, seeds   instead of the group's
 # Any other key overrides its family's setting.
 models:
   antonymy:
-    siamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    half-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    parasiamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-pair: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-pair-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-pair-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-pair-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-triplet: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-triplet-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-triplet-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    repelling-triplet-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
-    parasiamese-pretrained: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0}
+    siamese: {family: parasiamese, inputs: words}
+    half-twin: {family: parasiamese, inputs: words}
+    parasiamese: {family: parasiamese, inputs: words}
+    repelling-pair: {family: parasiamese, inputs: words}
+    repelling-pair-twin: {family: parasiamese, inputs: words}
+    repelling-pair-sym: {family: parasiamese, inputs: words}
+    repelling-pair-sym-twin: {family: parasiamese, inputs: words}
+    repelling-triplet: {family: parasiamese, inputs: words}
+    repelling-triplet-twin: {family: parasiamese, inputs: words}
+    repelling-triplet-sym: {family: parasiamese, inputs: words}
+    repelling-triplet-sym-twin: {family: parasiamese, inputs: words}
+    parasiamese-pretrained: {family: parasiamese, inputs: words}
     repelling-pair-sym-twin-table5: {family: parasiamese, inputs: words, architecture: repelling-pair-sym-twin, preset: table5}
+    repelling-pair-sym-twin-searched: {family: parasiamese, inputs: words, architecture: repelling-pair-sym-twin, preset: search}
     distiller: {family: distiller, inputs: words}
-    moe-asd: {family: moe, inputs: words, seeds: [0, 1, 2]}
+    moe-asd: {family: moe, inputs: words}
     majority: {family: yardsticks, inputs: words}
     lookup: {family: yardsticks, inputs: words}
     cosine: {family: yardsticks, inputs: words}
     nli-zero-shot: {family: yardsticks, inputs: pretrained}
-    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
-    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
+    fusion: {family: fusion, inputs: pretrained}
+    fusion-lite: {family: fusion, inputs: pretrained}
+    fusion-no-word-vectors: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [encoder], splits: [lexical]}
+    fusion-no-encoder: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [words], splits: [lexical]}
+    fusion-no-shape: {family: fusion, inputs: pretrained, architecture: fusion, shape: false, splits: [lexical]}
+    fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, splits: [lexical]}
+    fusion-no-graph: {family: fusion, inputs: pretrained, architecture: fusion, graph: false, splits: [random]}
   dictionary:
-    siamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    half-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    parasiamese: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    repelling-pair: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    repelling-pair-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    repelling-pair-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    repelling-pair-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4, splits: [random, lexical]}
-    repelling-triplet: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    repelling-triplet-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    repelling-triplet-sym: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    repelling-triplet-sym-twin: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
-    parasiamese-pretrained: {family: parasiamese, inputs: words, positive_margin: 2.0, negative_margin: 4.0, batch_size: 256, patience: 4}
+    siamese: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    half-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    parasiamese: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair-sym: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair-sym-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4, splits: [random, lexical]}
+    repelling-triplet: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-triplet-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-triplet-sym: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-triplet-sym-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    parasiamese-pretrained: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
     distiller: {family: distiller, inputs: words, batch_size: 256, patience: 4}
     moe-asd: {family: moe, inputs: words, batch_size: 256, patience: 4}
     majority: {family: yardsticks, inputs: words, splits: [random, lexical]}
@@ -263,6 +273,7 @@ models:
     nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [random, lexical]}
     fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
     fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
+    fusion-no-graph: {family: fusion, inputs: pretrained, architecture: fusion, graph: false, seeds: [0, 1, 2]}
   entailment:
     lr-concat: {family: classic, inputs: words}
     lr-diff: {family: classic, inputs: words}
@@ -282,43 +293,145 @@ models:
     nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [lexical]}
     fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [lexical]}
     fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
+    fusion-no-word-vectors: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [encoder], seeds: [0, 1, 2], splits: [lexical]}
+    fusion-no-encoder: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [words], seeds: [0, 1, 2], splits: [lexical]}
+    fusion-no-shape: {family: fusion, inputs: pretrained, architecture: fusion, shape: false, seeds: [0, 1, 2], splits: [lexical]}
+    fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, seeds: [0, 1, 2], splits: [lexical]}
   relations:
     fusion: {family: fusion, inputs: pretrained, spaces: [encoder]}
     fusion-lite: {family: fusion, inputs: pretrained, spaces: [encoder]}
 
+# Random search, on validation data. `make search` runs every entry of `trials`, and records the
+# outcome in reports/search. A model block with `preset: search` then trains with its winner.
+search:
+  run: []  # the entries that `dvc repro` searches anew, before it trains
+  trials:
+    antonymy/repelling-pair-sym-twin: 100
+    antonymy/siamese: 24
+    antonymy/half-twin: 24
+    antonymy/parasiamese: 24
+    antonymy/repelling-pair: 24
+    antonymy/repelling-pair-twin: 24
+    antonymy/repelling-pair-sym: 24
+    antonymy/repelling-triplet: 24
+    antonymy/repelling-triplet-twin: 24
+    antonymy/repelling-triplet-sym: 24
+    antonymy/repelling-triplet-sym-twin: 24
+    entailment/cenn: 24
+    antonymy/fusion: 12
+  splits: {antonymy: random, dictionary: random, entailment: partition}
+  prune: true  # false runs every trial to its end, as the paper does
+  seed: 0
+  # By family. Each value is equally likely, among those that are valid with the ones above it.
+  spaces:
+    parasiamese:  # Appendix A, with the layers of Table 5 and a choice of activation
+      positive_margin: [0.0, 0.2, 0.5, 1.0, 1.25, 1.5, 2.0]
+      negative_margin: [0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 5.0]
+      acceptance_factor: [0.75, 1.0, 1.25, 1.75]
+      score: [parasiamese]
+      learning_rate: [0.0001, 0.001, 0.01]
+      patience: [3, 5]
+      hidden: [[200], [600], [200, 200]]
+      activation: [tanh, relu]
+    cenn:
+      learning_rate: [0.3, 1.0, 3.0]
+      min_learning_rate: [0.03, 0.1, 0.3]
+      input_norm: [1.0, 2.0, 4.0]
+      centre: [true, false]
+    fusion:
+      penalty: [0.01, 0.02, 0.05, 0.1, 0.2]
+      product_sharpness: [0.5, 1.0, 2.0]
+      state_weight: [1.0, 2.0, 4.0]
+      state_sharpness: [0.25, 0.5, 1.0]
+      scalar_weight: [0.5, 1.0, 2.0]
+
 evaluation:
-  resamples: 2000  # bootstrap draws over the test pairs
-  # The papers' claims: each model in `compare` is held against its rival.
+  resamples: 5000  # bootstrap draws over the test pairs
+  # The claims to test: each model in `compare` is held against its rival.
   claims:
     Repelling beats not repelling:
       group: antonymy
       split: random
       compare: {repelling-pair: parasiamese, repelling-triplet: parasiamese, repelling-pair-twin: half-twin, repelling-triplet-twin: half-twin}
+      caveat: Other vectors, and ReLU for tanh. Our repelling networks decide by the difference of two distances, which the others cannot.
     Symmetry helps:
       group: antonymy
       split: random
       compare: {repelling-pair-sym: repelling-pair, repelling-pair-sym-twin: repelling-pair-twin, repelling-triplet-sym: repelling-triplet, repelling-triplet-sym-twin: repelling-triplet-twin}
+      caveat: As in the paper, over a quarter of the test pairs stand reversed in train, which favours a symmetric network. The paper does not say how the two directions are added.
     Half-twin helps symmetric networks:
       group: antonymy
       split: random
       compare: {repelling-pair-sym-twin: repelling-pair-sym, repelling-triplet-sym-twin: repelling-triplet-sym}
+      caveat: Other vectors. Our variants share their settings, where the paper searched for each.
     Half-twin hurts non-symmetric networks:
       group: antonymy
       split: random
       compare: {repelling-pair: repelling-pair-twin, repelling-triplet: repelling-triplet-twin}
+      caveat: Our variants share their settings. Deciding by the difference of the distances brings in the siamese one, which is symmetric in every variant.
     Pair loss beats triplet loss:
       group: antonymy
       split: random
       compare: {repelling-pair: repelling-triplet, repelling-pair-twin: repelling-triplet-twin, repelling-pair-sym: repelling-triplet-sym, repelling-pair-sym-twin: repelling-triplet-sym-twin}
-    Repelling beats MoE-ASD: {group: antonymy, split: random, compare: {repelling-pair-sym-twin: moe-asd}}
-    Repelling beats MoE-ASD on new words: {group: antonymy, split: lexical, compare: {repelling-pair-sym-twin: moe-asd}}
-    CENN beats sCENN: {group: entailment, split: lexical, by_dataset: true, compare: {cenn: scenn}}
-    CENN beats the SVM on concat: {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-concat}}
-    CENN beats the SVM on diff: {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-diff}}
-    CENN beats sNN: {group: entailment, split: lexical, compare: {cenn: snn}}
-    CENN beats always "no": {group: entailment, split: lexical, by_dataset: true, compare: {cenn: majority}}
-    All contexts beat the dominant ones: {group: entailment, split: lexical, compare: {cenn: cenn-dominant}}
+      caveat: The paper gives no triplet margin. Our decision by the difference of the distances is just what the triplet loss trains.
+    Repelling beats the pre-trained parasiamese network:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: parasiamese-pretrained}
+      caveat: The paper quotes this rival's published figures; we run our own implementation.
+    Repelling beats Distiller:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: distiller}
+      caveat: The paper quotes this rival's published figures. Ours is built from a summary of it, and has one more loss term.
+    Repelling beats MoE-ASD:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: moe-asd}
+      caveat: The paper quotes MoE-ASD's published figures; we run both models on the same vectors.
+    Repelling beats MoE-ASD on new words:
+      group: antonymy
+      split: lexical
+      compare: {repelling-pair-sym-twin: moe-asd}
+      caveat: As for the random split. The paper's fastText vectors have trained subwords, which can show a negating prefix; MoE-ASD has a feature for that.
+    CENN beats sCENN:
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: scenn},
+       caveat: "Our context spaces come from a corpus far smaller than Wikipedia, so the gates have less to choose from. The word partition is Levy's, not the paper's."}
+    CENN beats sNN:
+      {group: entailment, split: lexical, compare: {cenn: snn},
+       caveat: "The small corpus, and another word partition."}
+    CENN beats the SVM on concat:
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-concat},
+       caveat: "The SVM has the pretrained word vectors and a tuned threshold. Validation shares words with train, which favours settings that memorise."}
+    CENN beats the SVM on diff:
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-diff},
+       caveat: "As for the SVM on concat."}
+    CENN beats logistic regression on concat:
+      {group: entailment, split: lexical, compare: {cenn: lr-concat}, caveat: "As for the SVM on concat."}
+    CENN beats logistic regression on diff:
+      {group: entailment, split: lexical, compare: {cenn: lr-diff}, caveat: "As for the SVM on concat."}
+    CENN beats always "no":
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: majority},
+       caveat: "The paper has no such baseline. Weighted F1 leaves little to gain on the two most skewed sets, BLESS and Levy2014."}
+    All contexts beat the dominant ones:
+      {group: entailment, split: lexical, compare: {cenn: cenn-dominant},
+       caveat: "The small corpus. We call a context dominant when its mean gate weight on validation is above the average."}
+    "Ours: fusion beats the repelling network":
+      {group: antonymy, split: lexical, compare: {fusion: repelling-pair-sym-twin},
+       caveat: "fusion uses pretrained transformers, whose training text may hold these very pairs."}
+    "Ours: fusion beats CENN":
+      {group: entailment, split: lexical, compare: {fusion: cenn}, caveat: "As against the repelling network."}
   triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}  # Tables 2 and 4
   gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
   case_study: [baroni2012, chicken, solid]  # Figure 5: dataset, left, right
   neighbours_of: [boat, doctor, church, wine, horse, knife]  # shown for each context space
+  # The models that the audit asks about switched pairs. They must not need a cross-encoder.
+  switched_pairs:
+    antonymy: [repelling-pair-sym-twin, moe-asd, fusion-lite]
+    dictionary: [repelling-pair-sym-twin, fusion-lite]
+    entailment: [svm-concat, svm-diff, cenn, fusion-lite]
+
+# Where the jobs of a stage run. No result depends on this, and no stage reruns for it.
+execution:
+  jobs: null  # local worker processes; null takes every core
+  scheduler: null  # a Dask scheduler's address, such as tcp://127.0.0.1:8786

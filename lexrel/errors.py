@@ -10,6 +10,10 @@ class LexrelError(Exception):
     """A fault in what the user gave, with a message that names the cause."""
 
 
+class Diverged(LexrelError):
+    """Training reached a loss that is not a number."""
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say which extra installs it."""
     try:

@@ -1,10 +1,13 @@
 import importlib
+import os
 import sys
 
 import typer
 
 from lexrel.errors import run_command
+from pipeline import paths
 from pipeline.costs import recorded
+from pipeline.params import load_params
 
 # Each command, and the module that holds it.
 COMMANDS = {
@@ -20,11 +23,16 @@ COMMANDS = {
     "embed-context": "embed",
     "encode": "embed",
     "cross-encode": "embed",
+    "search": "search",
+    "presets": "presets",
     "train": "train",
+    "audit": "audit",
     "evaluate": "evaluate",
+    "evaluate-claims": "claims",
     "evaluate-triangles": "triangles",
     "evaluate-gates": "gates",
     "report": "report",
+    "mistakes": "mistakes",
     "ship": "ship",
     "compare": "compare",
     "starter": "starter",
@@ -32,9 +40,17 @@ COMMANDS = {
 }
 
 
+def _place_jobs(context: typer.Context) -> None:
+    """Stages of the lexrel pipeline. Run them beside params.yaml."""
+    if paths.PARAMS.exists() and context.invoked_subcommand != "starter":
+        execution = load_params().execution
+        os.environ.setdefault("LEXREL_JOBS", str(execution.jobs or ""))
+        os.environ.setdefault("LEXREL_SCHEDULER", execution.scheduler or "")
+
+
 def build_app(commands: list[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Stages of the lexrel pipeline. Run them beside params.yaml.")(lambda: None)
+    app.callback()(_place_jobs)
     for command in commands:
         module = importlib.import_module(f"pipeline.{COMMANDS[command]}")
         app.command(command)(getattr(module, command.replace("-", "_")))

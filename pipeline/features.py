@@ -15,15 +15,14 @@ class Tables:
     spaces: dict[str, Vectors]
     readings: list[Vectors]
 
+    @staticmethod
+    def space(group: str, name: str) -> Vectors:
+        kind = {"words": "words", "encoder": "pretrained"}.get(name, "contexts")
+        return Vectors.load(paths.FEATURES / kind / group / f"{name}.safetensors")
+
     @classmethod
     def of(cls, model: Model, group: str) -> "Tables":
-        kinds = {"words": "words", "encoder": "pretrained"}
-        spaces = {
-            space: Vectors.load(
-                paths.FEATURES / kinds.get(space, "contexts") / group / f"{space}.safetensors"
-            )
-            for space in model.spaces
-        }
+        spaces = {name: cls.space(group, name) for name in model.spaces}
         folder = paths.FEATURES / "pretrained" / group / "readings"
         files = sorted(folder.iterdir()) if model.uses_cross_encoder else []
         return cls(spaces, [Vectors.load(file) for file in files])

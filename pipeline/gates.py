@@ -35,7 +35,7 @@ def _neighbours(vectors: Vectors, words: tuple[str, ...]) -> dict[str, list[str]
 def _spaces(params: Params, group: str) -> dict[str, Any]:
     described = {}
     for space in params.contexts.spaces:
-        vectors = Vectors.load(paths.FEATURES / "contexts" / group / f"{space}.safetensors")
+        vectors = Tables.space(group, space)
         described[space] = {
             "source": params.contexts.spaces[space],
             "coverage": vectors.coverage(vectors.words),

@@ -70,7 +70,7 @@ class Block(Settings):
     family: str
     inputs: Literal["words", "contexts", "pretrained"]
     architecture: str | None = None
-    preset: Literal["table5"] | None = None
+    preset: Literal["table5", "search"] | None = None
     splits: tuple[str, ...] | None = Field(None, min_length=1)
     seeds: tuple[NonNegativeInt, ...] | None = Field(None, min_length=1)
 
@@ -106,6 +106,8 @@ class Claim(Settings):
     # Each model against its rival; the claim is that the models are better on average.
     compare: dict[str, str] = Field(min_length=1)
     by_dataset: bool = False
+    # Differences from the paper's set-up that could bear on the verdict.
+    caveat: str = ""
 
 
 class Probe(Settings):
@@ -121,6 +123,21 @@ class Evaluation(Settings):
     gates: Probe
     case_study: tuple[str, str, str] | None
     neighbours_of: tuple[str, ...]
+    switched_pairs: dict[str, tuple[str, ...]]
+
+
+class SearchParams(Settings):
+    run: tuple[str, ...]
+    trials: dict[str, PositiveInt]
+    splits: dict[str, str]
+    prune: bool
+    seed: int = Field(ge=0, le=4000)
+    spaces: dict[str, dict[str, Annotated[list[Any], Field(min_length=1)]]]
+
+
+class Execution(Settings):
+    jobs: PositiveInt | None
+    scheduler: str | None
 
 
 class Params(Settings):
@@ -131,7 +148,9 @@ class Params(Settings):
     pretrained: dict[str, Pretrained]
     families: dict[str, dict[str, Any]]
     models: dict[str, dict[str, Block]]
+    search: SearchParams
     evaluation: Evaluation
+    execution: Execution
 
 
 def pick(section: dict[str, Value], name: str, kind: str) -> Value:

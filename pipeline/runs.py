@@ -1,18 +1,17 @@
 """From a block of params.yaml to its model, and to the runs that train it."""
 
-import csv
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexrel.errors import LexrelError
+import numpy as np
+import polars as pl
+
 from lexrel.models.core.base import Model
 from lexrel.models.core.registry import create
 from pipeline import paths
 from pipeline.params import Params, Probe, pick
-
-# The paper's Table 5 has one row for Nguyen's data and one for Fallows'.
-_TABLE5_DATA = {"antonymy": "nguyen", "dictionary": "fallows"}
+from pipeline.presets import preset_settings
 
 
 class Run(NamedTuple):
@@ -26,6 +25,18 @@ class Run(NamedTuple):
         """Only the first seed's folder holds the model itself."""
         seed = self.seeds[0] if seed is None else seed
         return Path(paths.MODELS, self.group, self.model, self.dataset, self.split, str(seed))
+
+    def facts(self, seed: int | None = None) -> dict[str, Any]:
+        return json.loads((self.folder(seed) / "run.json").read_bytes())
+
+    def predictions(self, seed: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The label numbers given to the test pairs, and the probabilities."""
+        table = pl.read_parquet(self.folder(seed) / "test.parquet")
+        return table["prediction"].to_numpy(), table["probabilities"].to_numpy()
+
+    def decisions(self) -> np.ndarray:
+        """Label numbers: seeds by test pairs."""
+        return np.stack([self.predictions(seed)[0] for seed in self.seeds])
 
 
 def plan(params: Params, group: str, name: str) -> list[Run]:
@@ -43,22 +54,27 @@ def plan(params: Params, group: str, name: str) -> list[Run]:
     ]
 
 
-def _table5(architecture: str, group: str) -> dict[str, Any]:
-    with (paths.PUBLISHED / "table5.csv").open(encoding="utf-8") as stream:
-        for row in csv.DictReader(stream):
-            if (row.pop("model"), row.pop("dataset")) == (architecture, _TABLE5_DATA.get(group)):
-                # The margin is the paper's only if it is held against the distance, as there.
-                return row | {"hidden": json.loads(row["hidden"]), "score": "parasiamese"}
-    raise LexrelError(f"the table5 preset has no row for {architecture} in {group}")
+def by_test_set(params: Params) -> dict[tuple[str, str, str], list[Run]]:
+    """The benchmark's runs, by group, dataset and split."""
+    found: dict[tuple[str, str, str], list[Run]] = {}
+    for group, blocks in params.models.items():
+        for run in (run for name in blocks for run in plan(params, group, name)):
+            if params.groups[group].benchmark:
+                found.setdefault((group, run.dataset, run.split), []).append(run)
+    return found
 
 
 def create_model(
-    params: Params, group: str, name: str, changes: dict[str, Any] | None = None
+    params: Params,
+    group: str,
+    name: str,
+    changes: dict[str, Any] | None = None,
+    with_preset: bool = True,
 ) -> Model:
     block = pick(pick(params.models, group, "group"), name, f"model in {group}:")
     architecture = block.architecture or name
     shared = pick(params.families, block.family, f"family for models.{group}.{name}:")
-    preset = _table5(architecture, group) if block.preset else {}
+    preset = preset_settings(params, group, name) if with_preset else {}
     return create(
         architecture,
         pick(params.groups, group, "group").task,

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 
-from lexrel.reporting.results import Column, Results
+import polars as pl
+
+from lexrel.reporting.results import Column, Results, decimal
 from lexrel.reporting.table import Table
 from pipeline.params import Params
 
@@ -16,11 +19,17 @@ METRICS = {
     "average_precision": "average precision",
     "macro_f1": "macro-F1",
 }
+PAPERS_MODELS = {
+    "antonymy": "repelling-pair-sym-twin",
+    "dictionary": "repelling-pair-sym-twin",
+    "entailment": "cenn",
+}
 
 
 class ScoreTables:
-    def __init__(self, params: Params, results: Results) -> None:
+    def __init__(self, params: Params, results: Results, intervals: pl.DataFrame) -> None:
         self.params, self.results = params, results
+        self._intervals = {(d, s, model): bounds for d, s, model, _, *bounds in intervals.rows()}
 
     def _datasets(self, *groups: str) -> tuple[str, ...]:
         return tuple(name for group in groups for name in self.params.datasets.get(group, {}))
@@ -43,39 +52,73 @@ class ScoreTables:
         for name in groups:
             datasets, group = self._datasets(name), self.params.groups.get(name)
             if group and datasets:
-                metric = group.task.objective if len(group.task.labels) == 2 else "macro_f1"
+                metric = group.task.metric
                 for split in self.params.datasets[name][datasets[0]].splits:
                     heading = f"{name}, {split} ({METRICS[metric]})"
                     columns.append(Column(heading, datasets, split, metric))
         return columns
+
+    def _with_unseen(self, *groups: str) -> list[Column]:
+        return [
+            Column(f"{dataset} {METRICS[metric]}", (dataset,), "random", metric)
+            for dataset, metric in product(self._datasets(*groups), ("f1", "f1_unseen"))
+        ]
 
     def overview(self) -> Table:
         groups = list(self.params.models)
         note = "Each figure is the mean over the group's datasets."
         return self.results.table("Overview", self._models(*groups), self._means(*groups), note)
 
-    def headline(self) -> Table:
-        antonyms = (
-            ("repelling-pair-sym-twin", "antonymy"),
-            ("repelling-pair-sym-twin", "dictionary"),
-        )
-        rows = []
-        for model, group in (*antonyms, ("cenn", "entailment")):
+    def _published_columns(self) -> Iterator[tuple[Column, str, tuple[str, ...]]]:
+        """Each test set with a published figure: the best one, and our models for it."""
+        for group, model in PAPERS_MODELS.items():
             for mean in self._means(group):
                 for dataset in mean.datasets:
-                    column = mean._replace(datasets=(dataset,))
-                    ours = [
-                        self.results.ours(m, column, False)
-                        for m in (model, "fusion-lite", "fusion")
-                    ]
+                    column = mean._replace(heading=dataset, datasets=(dataset,))
                     if best := self.results.best_published(column):
-                        rows.append([dataset, column.split, METRICS[column.metric], best, *ours])
+                        yield column, best, (model, "fusion-lite", "fusion")
+
+    def headline(self) -> Table:
+        rows = [
+            [column.heading, column.split, METRICS[column.metric], best]
+            + [self.results.ours(model, column, spread=False) for model in models]
+            for column, best, models in self._published_columns()
+        ]
         header = ["Dataset", "Split", "Metric", "Best published", "Paper's model, run here"]
         note = (
-            "The paper's model is repelling-pair-sym-twin or cenn. † uses a pretrained "
-            "transformer. The tables below name the vectors."
+            "Means over seeds. The paper's model is repelling-pair-sym-twin or cenn. Our word "
+            f"vectors are {Path(self.params.vectors.words).name}. † also uses pretrained "
+            "transformers, which the papers' models did not. The published figures for Fallows "
+            "and for entailment come from their authors' own splits."
         )
         return Table("Headline", [*header, "fusion-lite †", "fusion †"], rows, note, 3)
+
+    def on_new_words(self) -> dict[str, dict[str, list[float]]]:
+        names = ("paper's model, run here", "fusion-lite", "fusion")
+        return {
+            f"{column.heading} ({METRICS[column.metric]})": {"best published": [float(best)]}
+            | {
+                name: self._intervals[key]
+                for name, model in zip(names, models, strict=True)
+                if (key := (column.heading, column.split, model)) in self._intervals
+            }
+            for column, best, models in self._published_columns()
+            if column.split == "lexical"
+        }
+
+    def intervals(self) -> Iterator[tuple[str, Table]]:
+        for group, described in self.params.groups.items():
+            datasets = self._datasets(group)
+            rows = []
+            splits = dict.fromkeys(split for _, split, _ in self._intervals)
+            for split, model in product(splits, self._models(group)):
+                found = [self._intervals.get((dataset, split, model)) for dataset in datasets]
+                if any(found):
+                    cells = ["{} ({} to {})".format(*map(decimal, f)) if f else "" for f in found]
+                    rows.append([self.results.name(model), split, *cells])
+            title = f"{group.capitalize()}: {METRICS[described.task.metric]} with 95% intervals"
+            note = "From a bootstrap over test pairs and seeds. The tables above name the vectors."
+            yield f"intervals-{group}", Table(title, ["Model", "Split", *datasets], rows, note, 2)
 
     def antonymy(self) -> Iterator[tuple[str, Table]]:
         groups = ("antonymy", "dictionary")
@@ -90,12 +133,9 @@ class ScoreTables:
             ]
             name = f"table3-{split}-precision-recall"
             yield name, self.results.table(f"{title}: precision and recall", models, detail)
-        note = "F1 on the test pairs that train holds in neither order."
-        columns = self._each("antonymy", "random", "f1_unseen")
-        yield (
-            "unseen",
-            self.results.table("Antonyms, random split: F1 unseen", models, columns, note),
-        )
+        note = "F1 unseen is on the test pairs that train holds in neither order."
+        title = "Antonyms, random split: F1 without the leaked pairs"
+        yield "unseen", self.results.table(title, models, self._with_unseen(*groups), note)
 
     def entailment(self) -> Iterator[tuple[str, Table]]:
         models = self._models("entailment")
@@ -120,6 +160,11 @@ class ScoreTables:
         yield (
             "memorisation",
             self.results.table("Entailment: how much is memorised", models, columns, note),
+        )
+        title = "Entailment, random split: positive-class F1, and without the leaked pairs"
+        yield (
+            "unseen-entailment",
+            self.results.table(title, models, self._with_unseen("entailment")),
         )
         title = "Entailment: CENN on all contexts, on its dominant ones, and on each alone"
         note = (

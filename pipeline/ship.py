@@ -15,7 +15,6 @@ from lexrel.pairs.table import Pairs
 from lexrel.reporting.results import decimal
 from lexrel.reporting.table import Table
 from pipeline import paths
-from pipeline.evaluate import read_predictions
 from pipeline.features import Tables
 from pipeline.params import GroupName, load_params, pick
 from pipeline.runs import Run, plan
@@ -38,7 +37,7 @@ def _refit(run: Run, pairs: Pairs) -> Relator:
 
 
 def _held_out_figures(run: Run, labels: tuple[str, ...], targets: np.ndarray) -> str:
-    predictions, probabilities = read_predictions(run, run.seeds[0])
+    predictions, probabilities = run.predictions()
     scores = class_scores(targets, predictions, len(labels))
     by_label = [
         [label, *(decimal(values[n]) for values in scores[:3]), str(scores.support[n])]

@@ -4,7 +4,6 @@ import polars as pl
 
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_json, write_text
-from lexrel.pairs.audit import describe, leakage
 from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs, Split, vocabulary
 from pipeline import paths
@@ -45,11 +44,6 @@ def split(group: GroupName) -> None:
                     write_table(pairs, folder / name / kind / f"{part}.parquet")
                 write_table(parts.test, gold / name / f"{kind}.parquet")
                 tables += parts
-                facts.setdefault(name, {})[kind] = {
-                    **{part: describe(pairs) for part, pairs in parts._asdict().items()},
-                    "dropped": dropped,
-                    "leakage": leakage(parts.train, parts.test),
-                    "validation_leakage": leakage(parts.train, parts.validation),
-                }
+                facts.setdefault(name, {})[kind] = {"dropped": dropped}
     write_text(paths.WORDS / f"{group}.txt", "".join(f"{w}\n" for w in vocabulary(*tables)))
     write_json(paths.FACTS / f"split-{group}.json", facts)

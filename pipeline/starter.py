@@ -37,7 +37,7 @@ def starter(
     lay_out(folder, starter_params())
     if not (folder / ".dvc").exists():
         _dvc(folder, "init", "--no-scm", "--quiet")
-    _dvc(folder, "repro", "report")
+    _dvc(folder, "repro", "report", "mistakes")
     with contextlib.chdir(folder):
         print(score_tables().overview().markdown())
     print(f"The full report is {folder / paths.REPORTS / 'README.md'}")

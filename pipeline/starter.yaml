@@ -1,5 +1,5 @@
-# What `make run` changes in params.yaml. Each section replaces its namesake, except `families`,
-# whose settings are laid over the real ones. Only huggingface.co is needed.
+# What `make run` changes in params.yaml. Each section replaces its namesake, except `families`
+# and `search`, which are laid over the real ones. Only huggingface.co is needed.
 
 vectors:
   words: hf:sentence-transformers/all-MiniLM-L6-v2
@@ -55,6 +55,8 @@ families:
   moe: {patience: 4}
   cenn: {contexts: [minilm-l6, minilm-l12]}
 
+search: {run: [], trials: {}, splits: {antonymy: random, entailment: random}}
+
 evaluation:
   resamples: 500
   claims:
@@ -64,3 +66,4 @@ evaluation:
   gates: {group: entailment, split: random, model: cenn}
   case_study: null
   neighbours_of: []
+  switched_pairs: {antonymy: [repelling-pair-sym-twin], entailment: [cenn]}

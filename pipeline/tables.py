@@ -1,6 +1,8 @@
-"""The pair tables that stages hand to one another."""
+"""The tables that stages hand to one another."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -26,6 +28,10 @@ def read_gold(group: str, dataset: str, split: str) -> Pairs:
 
 def read_words(group: str) -> list[str]:
     return (paths.WORDS / f"{group}.txt").read_text(encoding="utf-8").split("\n")[:-1]
+
+
+def read_facts(name: str) -> Any:
+    return json.loads((paths.FACTS / f"{name}.json").read_bytes())
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:

@@ -1,3 +1,4 @@
+from itertools import cycle
 from pathlib import Path
 from typing import Annotated
 
@@ -18,23 +19,23 @@ from pipeline.tables import read_split, write_table
 ModelName = Annotated[str, typer.Argument(help="A block under `models.<group>` in params.yaml.")]
 
 
-def _fit(model: Model, run: Run, seeds: tuple[int, ...], output: Path) -> None:
-    """Fit with the first of `seeds`, and write the predictions under each of them."""
-    tables = Tables.of(model, run.group)
+def _fit(untrained: Model, run: Run, seeds: tuple[int, ...], output: Path) -> None:
+    tables = Tables.of(untrained, run.group)
     train, validation, test = read_split(run.group, run.dataset, run.split)
-    model.fit(train, validation, tables.features, seeds[0])
-    held_out, tested = (model.probabilities(part, tables.features) for part in (validation, test))
-    facts = {
-        "vectors": tables.label,
-        "pretrained": tables.pretrained,
-        "validation": summary(model.task.targets(validation), model.decide(held_out), held_out),
-        "history": [float(value) for value in model.state.get("history", ())],
-    }
-    predictions = pl.DataFrame({"prediction": model.decide(tested), "probabilities": tested})
-    for seed in seeds:
+    distinct = seeds if untrained.seeded else seeds[:1]
+    models = untrained.fit_seeds(train, validation, tables.features, distinct)
+    for seed, model in zip(seeds, cycle(models)):
+        held_out, tested = (model.probabilities(p, tables.features) for p in (validation, test))
+        facts = {
+            "vectors": tables.label,
+            "pretrained": tables.pretrained,
+            "validation": summary(model.task.targets(validation), model.decide(held_out), held_out),
+            "history": [float(value) for value in model.state.get("history", ())],
+        }
         folder = output / run.dataset / run.split / str(seed)
         if seed == run.seeds[0]:
             save_model(model, folder)
+        predictions = pl.DataFrame({"prediction": model.decide(tested), "probabilities": tested})
         write_table(predictions, folder / "test.parquet")
         write_json(folder / "run.json", facts)
 
@@ -42,11 +43,12 @@ def _fit(model: Model, run: Run, seeds: tuple[int, ...], output: Path) -> None:
 def train(group: GroupName, model: ModelName) -> None:
     """Train one model on a group's datasets, splits and seeds, and predict the test pairs."""
     params = load_params()
-    seeded = create_model(params, group, model).seeded
+    untrained = create_model(params, group, model)
+    together = untrained.stacks_seeds or not untrained.seeded
     with atomic(paths.MODELS / group / model) as output:
         jobs = [
-            (create_model(params, group, model), run, seeds, output.absolute())
+            (untrained, run, seeds, output.absolute())
             for run in plan(params, group, model)
-            for seeds in ([(seed,) for seed in run.seeds] if seeded else [run.seeds])
+            for seeds in ([run.seeds] if together else [(seed,) for seed in run.seeds])
         ]
         list(fan_out(_fit, jobs, model))

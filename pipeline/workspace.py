@@ -20,6 +20,7 @@ def starter_params() -> dict[str, Any]:
     changes = read_yaml((ROOT / "pipeline" / "starter.yaml").read_text(encoding="utf-8"))
     for family, settings in changes.pop("families").items():
         params["families"][family] |= settings
+    params["search"] |= changes.pop("search")
     params |= changes
     # dvc.yaml names every group, so those not in use stay, empty.
     params["models"] = {
@@ -39,7 +40,9 @@ def lay_out(folder: Path, params: dict[str, Any]) -> None:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("ready"))
     for name in _FILES:
         shutil.copy(ROOT / name, folder / name)
-    (folder / "data" / "own").mkdir(exist_ok=True)
+    for empty in (paths.DATA / "own", paths.SEARCHES):
+        (folder / empty).mkdir(parents=True, exist_ok=True)
+        (folder / empty / ".keep").touch()
     yaml = YAML()
     yaml.representer.ignore_aliases = lambda _: True
     yaml.dump(params, folder / paths.PARAMS)

@@ -72,8 +72,10 @@ def best_threshold(
     else:
         candidates = np.array([fixed])
     positives, negatives = np.sort(scores[targets == 1]), np.sort(scores[targets == 0])
-    found = len(positives) - np.searchsorted(positives, candidates, side="right")
-    rejected = np.searchsorted(negatives, candidates, side="right")
+    missed, rejected = np.array(
+        [s.searchsorted(candidates, "right") for s in (positives, negatives)]
+    )
+    found = len(positives) - missed
     values = objective_from_counts(objective, found, rejected, len(positives), len(negatives))
     tied = np.flatnonzero(values >= values.max() - 1e-12)
     best = tied[len(tied) // 2]

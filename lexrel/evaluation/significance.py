@@ -1,4 +1,4 @@
-"""Paired comparisons of two-label models, by a bootstrap over test pairs and seeds."""
+"""Intervals and paired comparisons of two-label models, by a bootstrap."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,13 +24,44 @@ class Effect(NamedTuple):
     p_value: float
 
 
-def _values(
-    weights: np.ndarray, targets: np.ndarray, said: np.ndarray, objective: str
+def _resampled(
+    targets: np.ndarray,
+    models: Sequence[np.ndarray],
+    objective: str,
+    resamples: int,
+    random: np.random.Generator,
 ) -> np.ndarray:
-    """The objective under each row of pair weights (rows) for each seed (columns)."""
-    found, rejected = weights @ (said * targets).T, weights @ ((1 - said) * (1 - targets)).T
-    positives, negatives = (weights @ targets)[:, None], (weights @ (1 - targets))[:, None]
-    return objective_from_counts(objective, found, rejected, positives, negatives)
+    """Models by draws: the mean objective over seeds, first as observed and then resampled.
+
+    Every model meets the same draws of test pairs. Its seeds are drawn anew each time.
+    """
+    said = np.concatenate(models).astype(np.float32)
+    outcomes = np.vstack([said * targets, (1 - said) * (1 - targets), targets]).astype(np.float32)
+    size, counts = len(targets), [outcomes.sum(axis=1)]
+    for _ in range(resamples):
+        weights = np.bincount(random.integers(size, size=size), minlength=size)
+        counts.append(outcomes @ weights.astype(np.float32))
+    found, rejected, positives = np.split(np.array(counts, float), [len(said), -1], axis=1)
+    values = objective_from_counts(objective, found, rejected, positives, size - positives)
+    means = []
+    for by_seed in np.split(values, np.cumsum([len(model) for model in models])[:-1], axis=1):
+        seeds = by_seed.shape[1]
+        drawn = np.vstack([np.arange(seeds), random.integers(seeds, size=(resamples, seeds))])
+        means.append(np.take_along_axis(by_seed, drawn, axis=1).mean(axis=1))
+    return np.array(means)
+
+
+def _interval(values: np.ndarray) -> tuple[float, float, float]:
+    low, high = np.quantile(values[1:], [LEVEL / 2, 1 - LEVEL / 2])
+    return float(values[0]), float(low), float(high)
+
+
+def intervals(
+    targets: np.ndarray, models: Sequence[np.ndarray], objective: str, resamples: int
+) -> list[tuple[float, float, float]]:
+    """Each model's mean objective and its 95% interval. A model is seeds by pairs."""
+    random = np.random.default_rng(0)
+    return [_interval(row) for row in _resampled(targets, models, objective, resamples, random)]
 
 
 def paired_bootstrap(contests: Sequence[Contest], objective: str, resamples: int) -> Effect:
@@ -38,22 +69,13 @@ def paired_bootstrap(contests: Sequence[Contest], objective: str, resamples: int
     random = np.random.default_rng(0)
     leads = []
     for targets, matches in contests:
-        size = len(targets)
-        weights = random.multinomial(size, np.full(size, 1 / size), resamples + 1).astype(float)
-        weights[0] = 1  # the observed sample
-        for match in matches:
-            means = []
-            for predictions in match:
-                seeds = len(predictions)
-                drawn = random.multinomial(seeds, np.full(seeds, 1 / seeds), resamples + 1)
-                drawn[0] = 1
-                values = _values(weights, targets, predictions, objective)
-                means.append((values * drawn).sum(axis=1) / seeds)
-            leads.append(means[0] - means[1])
-    observed, draws = np.split(np.mean(leads, axis=0), [1])
-    low, high = np.quantile(draws, [LEVEL / 2, 1 - LEVEL / 2])
+        models = [model for match in matches for model in match]
+        values = _resampled(targets, models, objective, resamples, random)
+        leads.append((values[::2] - values[1::2]).mean(axis=0))
+    lead = np.mean(leads, axis=0)
+    draws = lead[1:]
     tail = (min((draws <= 1e-12).sum(), (draws >= -1e-12).sum()) + 1) / (resamples + 1)
-    return Effect(observed.item(), float(low), float(high), min(1.0, 2 * float(tail)))
+    return Effect(*_interval(lead), min(1.0, 2 * float(tail)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -94,13 +94,14 @@ class Cenn(NeuralModel[CennSettings, PairNetwork]):
             return SumNetwork(dimensions)
         return BindingNetwork(len(self.spaces), dimensions, self.settings.merge == "gates")
 
-    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        super().learn(train, validation, features, seed)
+    def after_training(
+        self, train: Pairs, validation: Pairs, features: Features, seed: int
+    ) -> None:
         if self.settings.dominant_only:
             weights = self.context_weights(validation, features).mean(axis=0)
             kept = tuple(compress(self.spaces, weights >= weights.mean()))
             self.settings = self.settings.model_copy(update={"contexts": kept})
-            super().learn(train, validation, features, seed)
+            self.train_together({seed: self}, train, validation, features)
 
     def context_weights(self, pairs: Pairs, features: Features) -> np.ndarray:
         """One row a pair and one column a context."""

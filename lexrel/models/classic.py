@@ -20,11 +20,13 @@ from lexrel.vectors.table import Matrix, unit_length
 
 # The RBF machine holds a matrix of all training pairs against each other.
 MAX_SVM_PAIRS = 15_000
+# They see one word of a pair, so whatever they score is memory (Levy et al. 2015).
+_ONE_WORD_PROBES = (("lr", "left"), ("lr", "right"))
 
 
 class ClassicSettings(Settings):
     classifier: Literal["lr", "svm"] = "lr"
-    composition: Literal["concat", "diff"] = "concat"
+    composition: Literal["concat", "diff", "left", "right"] = "concat"
     costs: tuple[PositiveFloat, ...] = Field((0.1, 1.0, 10.0), min_length=1)
     gammas: tuple[PositiveFloat, ...] = Field((0.25, 1.0), min_length=1)
 
@@ -48,7 +50,8 @@ class Classic(ThresholdModel[ClassicSettings]):
             unit_length(features.vectors("words", pairs[side].to_list()) - self.state["centre"])
             for side in ("left", "right")
         )
-        return np.hstack([x, y]) if self.settings.composition == "concat" else y - x
+        composed = {"concat": np.hstack([x, y]), "diff": y - x, "left": x, "right": y}
+        return composed[self.settings.composition]
 
     def _regressions(self, inputs: Matrix, targets: np.ndarray) -> Iterator[State]:
         for l1_ratio, cost in product((0.0, 1.0), self.settings.costs):
@@ -91,5 +94,5 @@ class Classic(ThresholdModel[ClassicSettings]):
 
 ARCHITECTURES = {
     f"{kind}-{composition}": Architecture(Classic, {"classifier": kind, "composition": composition})
-    for kind, composition in product(("lr", "svm"), ("concat", "diff"))
+    for kind, composition in (*product(("lr", "svm"), ("concat", "diff")), *_ONE_WORD_PROBES)
 }

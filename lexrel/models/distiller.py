@@ -10,7 +10,7 @@ from lexrel.models.core.features import Features
 from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
 from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
-from lexrel.training.layers import Activation, feed_forward
+from lexrel.training.layers import Activation, FeedForward
 
 _NODE_FIELDS = ("feature", "threshold", "children_left", "children_right", "value")
 
@@ -31,8 +31,8 @@ class DistillerNetwork(PairNetwork):
     def __init__(self, dimensions: int, settings: DistillerSettings) -> None:
         super().__init__()
         self.settings = settings
-        self.synonym = feed_forward((dimensions, *settings.layers), settings.activation)
-        self.antonym = feed_forward((dimensions, *settings.layers), settings.activation)
+        self.synonym = FeedForward((dimensions, *settings.layers), settings.activation)
+        self.antonym = FeedForward((dimensions, *settings.layers), settings.activation)
 
     def relation_scores(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Synonymy and antonymy, the latter in its stronger direction."""
@@ -90,8 +90,9 @@ class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
     def _tree_inputs(self, pairs: Pairs, features: Features) -> np.ndarray:
         return self.inputs(pairs, features).apply(self.network.tree_inputs)
 
-    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        super().learn(train, validation, features, seed)
+    def after_training(
+        self, train: Pairs, validation: Pairs, features: Features, seed: int
+    ) -> None:
         boosted = GradientBoostingClassifier(
             n_estimators=self.settings.trees,
             max_depth=self.settings.tree_depth,

@@ -12,14 +12,14 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from lexrel.models.core.base import Model, pack_words, unpack_words
 from lexrel.models.core.features import Features
+from lexrel.models.core.pair_blocks import BlockMaker, flipped
 from lexrel.models.core.registry import Architecture
-from lexrel.models.core.shape import word_shape
 from lexrel.models.core.signed_graph import path_features
 from lexrel.pairs.table import Pairs, vocabulary
 from lexrel.training.calibration import apply_head, expected_best_threshold, fit_head
 from lexrel.training.pair_kernel import Blocks, KernelSettings, pair_kernel
 from lexrel.training.ridge import Ridge
-from lexrel.vectors.table import NLI_LABELS, Matrix, unit_length
+from lexrel.vectors.table import Matrix
 
 CHUNK = 1024
 GRAPH_FOLDS = 20
@@ -37,10 +37,6 @@ class FusionSettings(KernelSettings):
     landmarks: PositiveInt = 4096
     penalty: PositiveFloat = 0.05
     calibration_pairs: PositiveInt = 4096
-
-
-def _flipped(blocks: Blocks) -> Blocks:
-    return {name: block[:, ::-1] for name, block in blocks.items()}
 
 
 class Fusion(Model[FusionSettings]):
@@ -67,41 +63,12 @@ class Fusion(Model[FusionSettings]):
     def _uses_graph(self) -> bool:
         return self.settings.graph and self.task.symmetric and len(self.task.labels) == 2
 
-    def _normalise(self, name: str, block: Matrix) -> Matrix:
-        """Centre and scale a block; the first one that a new model meets sets how."""
-        if f"mean.{name}" not in self.state:
-            rows = block.reshape(-1, block.shape[-1])
-            spread = rows.std(axis=0) * np.float32(rows.shape[1] ** 0.5)
-            if name.startswith("words."):
-                rows, spread = np.unique(rows, axis=0), np.ones_like(spread)
-            self.state[f"mean.{name}"] = mean = rows.mean(axis=0)
-            self.state[f"spread.{name}"] = spread = np.where(spread > 1e-6, spread, 1)
-            if self.settings.components and name != "scalars":
-                scaled = (rows - mean) / spread
-                axes = np.linalg.eigh(scaled.T @ scaled).eigenvectors
-                self.state[f"axes.{name}"] = axes[:, -self.settings.components :].astype(np.float16)
-        block = (block - self.state[f"mean.{name}"]) / self.state[f"spread.{name}"]
-        if f"axes.{name}" in self.state:
-            axes = self.state[f"axes.{name}"].astype(np.float32)
-            block = (block.reshape(-1, len(axes)) @ axes).reshape(len(block), 2, -1)
-        return block
-
     def _blocks(self, pairs: Pairs, features: Features) -> Blocks:
-        blocks: Blocks = {}
-        scalars = [word_shape(pairs)] if self.settings.shape else []
-        words = [word for pair in pairs.select("left", "right").rows() for word in pair]
-        for space in self.spaces:
-            vectors = unit_length(features.vectors(space, words)).reshape(len(pairs), 2, -1)
-            blocks[f"words.{space}"] = both = unit_length(
-                self._normalise(f"words.{space}", vectors)
-            )
-            scalars.append((both * both[:, ::-1]).sum(axis=-1, keepdims=True))
-        for number, read in enumerate(features.readings(pairs) if self.uses_cross_encoder else []):
-            logits, states = np.split(read, [len(NLI_LABELS)], axis=-1)
-            blocks[f"states.{number}"] = self._normalise(f"states.{number}", states)
-            scalars.append(logits)
-        blocks["scalars"] = self._normalise("scalars", np.concatenate(scalars, axis=-1))
-        return blocks
+        chosen = self.settings
+        maker = BlockMaker(
+            self.state, chosen.spaces, chosen.cross_encoder, chosen.shape, chosen.components
+        )
+        return maker.blocks(pairs, features)
 
     def _keep_landmarks(self, pairs: Pairs, features: Features, flip: np.ndarray) -> None:
         for name, block in self._blocks(pairs, features).items():
@@ -118,7 +85,7 @@ class Fusion(Model[FusionSettings]):
     def _kernels(self, pairs: Pairs, features: Features, landmarks: Blocks) -> Matrix:
         """Orientations by pairs by landmarks; a second orientation is the reverse."""
         blocks = self._blocks(pairs, features)
-        ways = [blocks, _flipped(blocks)] if self._inverse_labels else [blocks]
+        ways = [blocks, flipped(blocks)] if self._inverse_labels else [blocks]
         return np.stack(
             [pair_kernel(w, landmarks, self.settings, self.task.symmetric) for w in ways]
         )
@@ -161,9 +128,8 @@ class Fusion(Model[FusionSettings]):
         """Word numbers, and how many there are; the last stands for every new word."""
         number = {word: row for row, word in enumerate(unpack_words(self.state["vocabulary"]))}
         rows = pairs.select("left", "right").rows()
-        return np.array([[number.get(w, len(number)) for w in row] for row in rows]), len(
-            number
-        ) + 1
+        new = len(number)
+        return np.array([[number.get(word, new) for word in row] for row in rows]), new + 1
 
     def _held_out_paths(self, rows: np.ndarray, words: int) -> np.ndarray:
         edges = self.state["edges"]

@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 from torch import Tensor, relu
+from torch.nn.functional import mse_loss
 
 from lexrel.evaluation.metrics import best_threshold
 from lexrel.models.core.features import Features
 from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
 from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
-from lexrel.training.layers import Activation, feed_forward
+from lexrel.training.layers import Activation, FeedForward
 
 # Table 2 of the paper, indexed by 2 * (siamese is near) + (parasiamese is near).
 REGIONS = ("neither", "antonym", "synonym", "both")
@@ -29,15 +30,19 @@ class ParasiameseSettings(NeuralSettings):
     positive_margin: NonNegativeFloat = 2.0
     negative_margin: PositiveFloat = 4.0
     acceptance_margin: float | None = None
+    # Appendix A's way to give the acceptance margin: as a multiple of the negative one.
+    acceptance_factor: PositiveFloat | None = None
     distance: Literal["squared", "euclidean"] = "squared"
     score: Literal["difference", "parasiamese", "repelled"] = "difference"
-    directions: Literal["before-hinge", "after-hinge"] = "after-hinge"
+    directions: Literal["before-hinge", "after-hinge"] = "before-hinge"
     pulls: Literal["antonyms", "synonyms"] = "antonyms"
 
     @model_validator(mode="after")
     def _margins_apart(self) -> Self:
         if self.negative_margin <= self.positive_margin:
             raise ValueError("negative_margin must be above positive_margin")
+        if None not in (self.acceptance_margin, self.acceptance_factor):
+            raise ValueError("give acceptance_margin or acceptance_factor, not both")
         return self
 
 
@@ -46,32 +51,30 @@ class ParasiameseNetwork(PairNetwork):
         super().__init__()
         self.settings = settings
         sizes = (dimensions, *settings.hidden, dimensions)
-        self.base = feed_forward(sizes, settings.activation)
+        self.base = FeedForward(sizes, settings.activation)
         if settings.branching == "half-twin":
-            self.twin = feed_forward(sizes, settings.activation)
+            self.twin = FeedForward(sizes, settings.activation)
 
     def _distance(self, a: Tensor, b: Tensor) -> Tensor:
-        squared = (a - b).square().sum(dim=-1)
+        squared = mse_loss(a, b, reduction="none").sum(dim=-1)
         # The floor keeps the root's gradient finite where two words have one vector.
         return squared if self.settings.distance == "squared" else squared.clamp_min(1e-12).sqrt()
 
     def distances(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The parasiamese distance, one row a direction, and the siamese distance."""
-        size = len(batch.left)
-        words = torch.cat([batch.left[:, 0], batch.right[:, 0]])
-        alpha = self.base(words)
-        siamese = self._distance(alpha[:size], alpha[size:])
+        x, y = batch.left[:, 0], batch.right[:, 0]
+        both = self.base(torch.cat([x, y]))
+        of_x, of_y = both.chunk(2)
+        siamese = self._distance(of_x, of_y)
         if self.settings.branching == "siamese":
             return siamese[None], siamese
-        rows = slice(0 if self.settings.symmetric else size, None)
         standard = self.settings.branching == "standard"
-        beta = self.base(alpha[rows]) if standard else self.twin(words[rows])
-        parasiamese = self._distance(alpha[:size], beta[-size:])[None]
-        if self.settings.symmetric:
-            backward = self._distance(alpha[size:], beta[:size])[None]
-            parasiamese = torch.cat([parasiamese, backward])
-            if self.settings.directions == "before-hinge":
-                parasiamese = parasiamese.mean(dim=0, keepdim=True)
+        opposite, (x, y) = (self.base, (of_x, of_y)) if standard else (self.twin, (x, y))
+        if not self.settings.symmetric:
+            return self._distance(of_x, opposite(y))[None], siamese
+        parasiamese = self._distance(both, opposite(torch.cat([y, x]))).view(2, -1)
+        if self.settings.directions == "before-hinge":
+            parasiamese = parasiamese.mean(dim=0, keepdim=True)
         return parasiamese, siamese
 
     def _repel(self, near: Tensor, far: Tensor) -> Tensor:
@@ -110,7 +113,9 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
 
     @property
     def fixed_threshold(self) -> float | None:
-        margin = self.settings.acceptance_margin
+        margin, factor = self.settings.acceptance_margin, self.settings.acceptance_factor
+        if factor is not None:
+            margin = factor * self.settings.negative_margin
         if margin is None:
             return None
         pushes_antonyms = self.settings.loss == "contrastive" and self.settings.pulls == "synonyms"
@@ -124,8 +129,9 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
         siamese.base = self.network.base
         return [siamese, self.network]
 
-    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        super().learn(train, validation, features, seed)
+    def after_training(
+        self, train: Pairs, validation: Pairs, features: Features, seed: int
+    ) -> None:
         # The regions need a margin on the distances themselves, whichever score decides.
         parasiamese = self.distances(validation, features)[:, 0]
         fixed = self.fixed_threshold if self.settings.score == "parasiamese" else None

@@ -1,6 +1,6 @@
-"""The entailment paper's figures."""
+"""The report's figures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -54,4 +54,24 @@ def context_weights(weights: Mapping[str, Mapping[str, float]], title: str, path
         )
     axes.set_xticks(range(len(weights)), list(weights))
     axes.set(ylabel="gate weight", ylim=(0, 1.05))
+    _save(figure, title, path)
+
+
+def score_intervals(
+    scores: Mapping[str, Mapping[str, Sequence[float]]], title: str, path: Path
+) -> None:
+    """By test set and then by series: a score, with the ends of its interval if it has one."""
+    series = list(dict.fromkeys(name for by_series in scores.values() for name in by_series))
+    figure = Figure(figsize=(8, 1.4 + 0.5 * len(scores)), layout="constrained")
+    axes = figure.subplots()
+    for number, (name, colour, marker) in enumerate(zip(series, COLOURS, "xsDo^v", strict=False)):
+        points = [(row, found[name]) for row, found in enumerate(scores.values()) if name in found]
+        places = [row + 0.6 * (number + 0.5) / len(series) - 0.3 for row, _ in points]
+        values = [point for _, point in points]
+        axes.hlines(places, list(map(min, values)), list(map(max, values)), color=colour)
+        axes.plot([value[0] for value in values], places, marker, color=colour, label=name, ms=5)
+    for row in range(0, len(scores), 2):
+        axes.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
+    axes.set_yticks(range(len(scores)), list(scores))
+    axes.set(ylim=(len(scores) - 0.5, -0.5), xlim=(None, 1))
     _save(figure, title, path)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+_LONGEST_LINE = 70
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -13,6 +14,8 @@ _LATEX = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': "''",
+    "[": "{[}",
+    "*": "{*}",
     "±": r"$\pm$",
     "†": r"$\dagger$",
 }
@@ -43,19 +46,26 @@ class Table:
         rule = ["---" if side == "l" else "---:" for side in self._alignments()]
         return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 
+    def body(self) -> str:
+        return self.grid() + (f"\n{_markdown(self.note)}\n" if self.note else "")
+
     def markdown(self) -> str:
-        return f"## {self.title}\n\n{self.grid()}" + (f"\n{self.note}\n" if self.note else "")
+        return f"### {_markdown(self.title)}\n\n{self.body()}"
 
     def latex(self) -> str:
-        """Needs the booktabs and adjustbox packages."""
+        """Needs the booktabs and graphicx packages."""
         header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.rows))
+        columns = [
+            "p{11cm}" if any(len(row[n]) > _LONGEST_LINE for row in self.rows) else side
+            for n, side in enumerate(self._alignments())
+        ]
         lines = [
             r"\begin{table}[htbp]",
             r"\centering",
             rf"\caption{{{_latex(self.title)}. {_latex(self.note)}}}",
-            r"\begin{adjustbox}{max width=\linewidth}",
-            rf"\begin{{tabular}}{{{self._alignments()}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{''.join(columns)}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            *(r"\end{tabular}", r"\end{adjustbox}", r"\end{table}"),
+            *(r"\end{tabular}}", r"\end{table}"),
         ]
         return "\n".join(lines) + "\n"

@@ -8,38 +8,58 @@ import torch
 from torch import Tensor, nn
 
 Activation: TypeAlias = Literal["relu", "tanh", "sigmoid"]
-_ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
+_MODULES = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
+# From the gradient at an activation's output, and that output, to the gradient at its input.
+_BACKWARD = {
+    "relu": lambda gradient, output: torch.ops.aten.threshold_backward(gradient, output, 0),
+    "tanh": torch.ops.aten.tanh_backward,
+    "sigmoid": torch.ops.aten.sigmoid_backward,
+}
 
 
 class _OverActiveRows(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        ctx.save_for_backward(inputs, weight)
-        return nn.functional.linear(inputs, weight, bias)
+    def forward(ctx: Any, activation: str, inputs: Tensor, *weights_and_biases: Tensor) -> Tensor:
+        ctx.activation, ctx.weights = activation, weights_and_biases[::2]
+        states = [inputs]
+        for weight, bias in zip(ctx.weights, weights_and_biases[1::2], strict=True):
+            if len(states) > 1:
+                getattr(states[-1], f"{activation}_")()
+            states.append(nn.functional.linear(states[-1], weight, bias))
+        ctx.save_for_backward(*states[:-1])
+        return states[-1]
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor, Tensor]:
-        inputs, weight = ctx.saved_tensors
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        states = ctx.saved_tensors
         rows = gradients[0].abs().amax(dim=1).nonzero().squeeze(1)
         gradient = gradients[0].index_select(0, rows)
+        of_layers: list[Tensor] = []
+        for layer in reversed(range(len(states))):
+            state = states[layer].index_select(0, rows)
+            of_layers[:0] = gradient.T @ state, gradient.sum(dim=0)
+            if layer:
+                gradient = _BACKWARD[ctx.activation](gradient @ ctx.weights[layer], state)
         of_inputs = None
-        if ctx.needs_input_grad[0]:
-            of_inputs = torch.zeros_like(inputs).index_copy_(0, rows, gradient @ weight)
-        return of_inputs, gradient.T @ inputs.index_select(0, rows), gradient.sum(dim=0)
+        if ctx.needs_input_grad[1]:
+            of_inputs = torch.zeros_like(states[0]).index_copy_(0, rows, gradient @ ctx.weights[0])
+        return None, of_inputs, *of_layers
 
 
-class ActiveRowsLinear(nn.Linear):
-    """A linear layer whose backward pass skips the rows with a zero gradient. It is exact."""
+class FeedForward(nn.Sequential):
+    """Its backward pass skips the rows with a zero gradient, which changes no gradient."""
+
+    def __init__(self, sizes: Sequence[int], activation: Activation) -> None:
+        layers: list[nn.Module] = []
+        for inputs, outputs in pairwise(sizes):
+            layers += [nn.Linear(inputs, outputs), _MODULES[activation]()]
+        super().__init__(*layers[:-1])
+        self.activation = activation
 
     def forward(self, input: Tensor) -> Tensor:
-        # Finding the rows would stall a GPU for longer than it saves.
-        if input.is_cuda or not torch.is_grad_enabled():
+        weights = [weight for layer in self for weight in layer.parameters(recurse=False)]
+        # Finding the rows would stall a GPU, and stacked networks do not share theirs.
+        stacked = not isinstance(weights[0], nn.Parameter)
+        if input.is_cuda or stacked or torch.is_autocast_enabled("cpu"):
             return super().forward(input)
-        return _OverActiveRows.apply(input, self.weight, self.bias)
-
-
-def feed_forward(sizes: Sequence[int], activation: Activation) -> nn.Sequential:
-    layers: list[nn.Module] = []
-    for inputs, outputs in pairwise(sizes):
-        layers += [ActiveRowsLinear(inputs, outputs), _ACTIVATIONS[activation]()]
-    return nn.Sequential(*layers[:-1])
+        return _OverActiveRows.apply(self.activation, input, *weights)

@@ -44,15 +44,14 @@ def _words(a: Matrix, b: Matrix, settings: KernelSettings, symmetric: bool) -> M
     def product(first: Matrix, second: Matrix) -> Matrix:
         return np.exp(settings.product_sharpness * (first + second - 2))
 
-    parallel = unit_length(x - y) @ unit_length(u - v).T
+    total = np.square(unit_length(x - y) @ unit_length(u - v).T)
+    total *= settings.difference_weight
+    total += settings.product_weight * product(xu, yv)
     if symmetric:
-        both_ways = product(xu, yv) + product(x @ v.T, y @ u.T)
-        return settings.product_weight * both_ways + settings.difference_weight * parallel**2
-    return (
-        settings.product_weight * product(xu, yv)
-        + settings.difference_weight * parallel**2
-        + settings.single_weight * (xu + yv)
-    )
+        total += settings.product_weight * product(x @ v.T, y @ u.T)
+    else:
+        total += settings.single_weight * (xu + yv)
+    return total
 
 
 def pair_kernel(a: Blocks, b: Blocks, settings: KernelSettings, symmetric: bool) -> Matrix:

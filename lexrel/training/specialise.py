@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn, relu
 
 from lexrel.evaluation.metrics import ranking_accuracy
-from lexrel.training.layers import feed_forward
-from lexrel.training.loop import TrainingSettings, train_network
+from lexrel.training.layers import FeedForward
+from lexrel.training.loop import TrainingSettings, train_networks
 from lexrel.vectors.table import Matrix
 
 NEAR, APART = 0.8, 0.0
@@ -18,7 +18,7 @@ SETTINGS = TrainingSettings(batch_size=64, max_epochs=40, patience=6, device="cp
 class Specialiser(nn.Module):
     def __init__(self, dimensions: int) -> None:
         super().__init__()
-        self.shift = feed_forward((dimensions, 512, dimensions), "relu")
+        self.shift = FeedForward((dimensions, 512, dimensions), "relu")
 
     def forward(self, vectors: Tensor) -> Tensor:
         return nn.functional.normalize(vectors + self.shift(vectors), dim=-1)
@@ -39,7 +39,7 @@ def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -
         torch.manual_seed(0)
         network = Specialiser(matrix.shape[1])
 
-        def loss(rows: Tensor) -> Tensor:
+        def loss(network: Specialiser, rows: Tensor) -> Tensor:
             left, right, near = examples[rows].T
             x, y = network(table[left]), network(table[right])
             cosine = (x * y).sum(dim=1)
@@ -47,8 +47,8 @@ def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -
             drift = (x @ y.T - table[left] @ table[right].T) * (1 - torch.eye(len(rows)))
             return hinges.mean() + PRESERVATION * drift.square().mean()
 
-        def validate() -> float:
+        def validate(network: Specialiser) -> float:
             return ranking_accuracy(cosines(network.map(matrix), validation), validation[:, 2])
 
-        train_network(network, len(train), loss, validate, SETTINGS)
+        train_networks([network], [0], len(train), loss, validate, SETTINGS)
     return network

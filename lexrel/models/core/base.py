@@ -2,7 +2,8 @@
 
 import json
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic, TypeAlias, TypeVar
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -33,6 +34,8 @@ class Model(ABC, Generic[SettingsType]):
         self.settings = settings
         self.task = task
         self.state: State = {}
+        # Told each epoch's validation score, by the models that have epochs.
+        self.on_epoch: Callable[[float], None] | None = None
 
     @property
     def spaces(self) -> tuple[str, ...]:
@@ -45,6 +48,20 @@ class Model(ABC, Generic[SettingsType]):
 
     @abstractmethod
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
+
+    @property
+    def stacks_seeds(self) -> bool:
+        """Whether `fit_seeds` is quicker than a fit for each seed."""
+        return False
+
+    def fit_seeds(
+        self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
+    ) -> list[Self]:
+        """A model like this one for each seed, fitted."""
+        models = [type(self)(self.architecture, self.settings, self.task) for _ in seeds]
+        for model, seed in zip(models, seeds, strict=True):
+            model.fit(train, validation, features, seed)
+        return models
 
     @abstractmethod
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
@@ -82,6 +99,9 @@ class ThresholdModel(Model[SettingsType]):
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
         self.learn(train, validation, features, seed)
+        self.calibrate(validation, features)
+
+    def calibrate(self, validation: Pairs, features: Features) -> None:
         scores, targets = self.scores(validation, features), self.task.targets(validation)
         threshold, _ = self.tune_threshold(scores, targets)
         # One slope turns scores into probabilities that cross one half at the threshold.

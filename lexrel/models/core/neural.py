@@ -1,9 +1,9 @@
 """What the torch models share: their inputs, their training and their stored weights."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ from lexrel.models.core.base import ThresholdModel
 from lexrel.models.core.features import Features
 from lexrel.models.core.shape import negated
 from lexrel.pairs.table import Pairs, reverse, vocabulary
-from lexrel.training.loop import TrainingSettings, train_network
+from lexrel.training.loop import TrainingSettings, train_networks
 from lexrel.vectors.table import unit_length
 
 SCORING_BATCH = 1024
@@ -41,7 +41,8 @@ class Inputs(NamedTuple):
     negated: Tensor
 
     def batch(self, rows: Tensor) -> Batch:
-        return Batch(self.table[self.left[rows]], self.table[self.right[rows]], self.negated[rows])
+        left, right = (self.table.index_select(0, side[rows]) for side in (self.left, self.right))
+        return Batch(left, right, self.negated[rows])
 
     @torch.no_grad()
     def apply(self, function: Callable[[Batch], Tensor]) -> np.ndarray:
@@ -93,36 +94,71 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         device = self.settings.torch_device()
         return Inputs(*(torch.tensor(x, device=device) for x in (table, *sides, negated(pairs))))
 
-    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        if self.settings.add_reversed:
-            train = pl.concat([train, reverse(train)])
-        centre = self._table(vocabulary(train), features).mean(axis=0)
-        self.state = {"centre": centre if self.settings.centre else np.zeros_like(centre)}
-        self.__dict__.pop("network", None)
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            for phase in self.phases():
-                self.state["history"] = np.array(self._train(phase, train, validation, features))
-        weights = self.network.state_dict()
-        self.state |= {f"network.{name}": value.cpu().numpy() for name, value in weights.items()}
-
     def phases(self) -> list[PairNetwork]:
         """The networks to train, in order; earlier ones share weights with the last."""
         return [self.network]
 
-    def _train(
-        self, network: PairNetwork, train: Pairs, validation: Pairs, features: Features
-    ) -> list[float]:
-        examples, held_out = self.inputs(train, features), self.inputs(validation, features)
+    def after_training(
+        self, train: Pairs, validation: Pairs, features: Features, seed: int
+    ) -> None:
+        """Learn whatever rests on the trained network."""
+
+    def _initialise(self, centre: np.ndarray, seed: int) -> list[PairNetwork]:
+        self.state = {"centre": centre if self.settings.centre else np.zeros_like(centre)}
+        self.__dict__.pop("network", None)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            return self.phases()
+
+    def train_together(
+        self, models: Mapping[int, Self], train: Pairs, validation: Pairs, features: Features
+    ) -> None:
+        """Train the networks of models like this one, which are given by seed."""
+        if self.settings.add_reversed:
+            train = pl.concat([train, reverse(train)])
+        centre = self._table(vocabulary(train), features).mean(axis=0)
+        phases = [model._initialise(centre, seed) for seed, model in models.items()]
+        first = next(iter(models.values()))
+        examples, held_out = first.inputs(train, features), first.inputs(validation, features)
         targets = torch.tensor(self.task.targets(train)).to(examples.table)
         expected = self.task.targets(validation)
-        return train_network(
-            network,
-            len(train),
-            lambda rows: network.loss(examples.batch(rows), targets[rows]),
-            lambda: self.tune_threshold(held_out.apply(network), expected)[1],
-            self.settings,
-        )
+
+        def loss(network: PairNetwork, rows: Tensor) -> Tensor:
+            return network.loss(examples.batch(rows), targets[rows])
+
+        def validate(network: PairNetwork) -> float:
+            _, value = self.tune_threshold(held_out.apply(network), expected)
+            if self.on_epoch:
+                self.on_epoch(value)
+            return value
+
+        for networks in zip(*phases, strict=True):
+            histories = train_networks(
+                networks, list(models), len(train), loss, validate, self.settings
+            )
+        for model, history in zip(models.values(), histories, strict=True):
+            model.state["history"] = np.array(history)
+            for name, value in model.network.state_dict().items():
+                model.state[f"network.{name}"] = value.cpu().numpy()
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        self.train_together({seed: self}, train, validation, features)
+        self.after_training(train, validation, features, seed)
+
+    @property
+    def stacks_seeds(self) -> bool:
+        chosen = self.settings.stack_seeds
+        return self.settings.torch_device().type == "cuda" if chosen is None else chosen
+
+    def fit_seeds(
+        self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
+    ) -> list[Self]:
+        models = {seed: type(self)(self.architecture, self.settings, self.task) for seed in seeds}
+        self.train_together(models, train, validation, features)
+        for seed, model in models.items():
+            model.after_training(train, validation, features, seed)
+            model.calibrate(validation, features)
+        return [models[seed] for seed in seeds]
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
         return self.inputs(pairs, features).apply(self.network)

@@ -21,6 +21,11 @@ class Task(Settings):
     def symmetric(self) -> bool:
         return all(self.inverses.get(label) == label for label in self.labels)
 
+    @property
+    def metric(self) -> str:
+        """The one figure by which a model is judged."""
+        return self.objective if len(self.labels) == 2 else "macro_f1"
+
     def targets(self, pairs: Pairs) -> np.ndarray:
         numbers = {label: number for number, label in enumerate(self.labels)}
         return np.array([numbers[label] for label in pairs["label"]], dtype=np.int64)
