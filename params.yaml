@@ -216,6 +216,20 @@ families:
     gammas: [0.25, 1.0]
   fusion:
     spaces: [words, encoder]
+    shape: true  # negating prefixes, shared starts and ends, lengths
+    graph: true  # signed paths through the training pairs, where there are two symmetric labels
+    landmarks: 4096  # training pairs that every pair is compared with
+    components: null  # keep only so many main axes of each vector, for a smaller model
+    penalty: 0.05  # of the ridge regression, relative to the kernel's diagonal
+    # The kernel's terms. A sharpness is the factor in the term's exponent.
+    product_weight: 1.0  # left word like left word, and right like right
+    product_sharpness: 1.0
+    difference_weight: 1.0  # the two pairs' difference vectors are parallel
+    single_weight: 0.1  # each word by itself, where order matters
+    scalar_weight: 1.0  # cosines, word shape and NLI logits
+    scalar_sharpness: 0.25
+    state_weight: 4.0  # the cross-encoders' states
+    state_sharpness: 0.5
   yardsticks: {}
 
 # The models of each group. A block's name is its architecture, unless it gives one.
@@ -225,7 +239,8 @@ families:
 # Any other key overrides its family's setting.
 models:
   antonymy:
-    siamese: {family: parasiamese, inputs: words}
+    siamese: {family: parasiamese, inputs: words, pulls: synonyms}
+    siamese-pulling-antonyms: {family: parasiamese, inputs: words, architecture: siamese}
     half-twin: {family: parasiamese, inputs: words}
     parasiamese: {family: parasiamese, inputs: words}
     repelling-pair: {family: parasiamese, inputs: words}
@@ -253,7 +268,7 @@ models:
     fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, splits: [lexical]}
     fusion-no-graph: {family: fusion, inputs: pretrained, architecture: fusion, graph: false, splits: [random]}
   dictionary:
-    siamese: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    siamese: {family: parasiamese, inputs: words, pulls: synonyms, batch_size: 256, patience: 4}
     half-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
     parasiamese: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
     repelling-pair: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
@@ -354,6 +369,11 @@ evaluation:
       split: random
       compare: {repelling-pair: parasiamese, repelling-triplet: parasiamese, repelling-pair-twin: half-twin, repelling-triplet-twin: half-twin}
       caveat: Other vectors, and ReLU for tanh. Our repelling networks decide by the difference of two distances, which the others cannot.
+    Repelling beats the siamese network:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: siamese}
+      caveat: Our siamese network pulls synonyms together, as validation prefers. The paper does not say what its own pulls; siamese-pulling-antonyms is the other reading.
     Symmetry helps:
       group: antonymy
       split: random

@@ -1,17 +1,12 @@
 """Some words out of a large text file: lexrel's reader against gensim's loader."""
 
-import json
-import multiprocessing
-import resource
-import sys
 import tempfile
-import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.measuring import in_new_process, timed
 from lexrel.vectors.table import Matrix
 
 Reader = Callable[[Path, list[str]], Matrix]
@@ -23,8 +18,8 @@ def measure(rows: int = 500_000, dimensions: int = 300, words: int = 25_000) -> 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "vectors.vec")
         _write(path, rows, dimensions)
-        our_seconds, our_peak, ours = _in_new_process(_lexrel, path, wanted)
-        their_seconds, their_peak, theirs = _in_new_process(_gensim, path, wanted)
+        (our_seconds, ours), our_peak = in_new_process(_read, _lexrel, path, wanted)
+        (their_seconds, theirs), their_peak = in_new_process(_read, _gensim, path, wanted)
     np.testing.assert_array_equal(ours, theirs)
     return {
         "vectors_speedup": their_seconds / our_seconds,
@@ -57,27 +52,5 @@ def _gensim() -> Reader:
     return lambda path, words: KeyedVectors.load_word2vec_format(path)[words]
 
 
-def _in_new_process(
-    load: Callable[[], Reader], path: Path, words: list[str]
-) -> tuple[float, float, Matrix]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_timed, load, path, words).result()
-
-
-def _timed(load: Callable[[], Reader], path: Path, words: list[str]) -> tuple[float, float, Matrix]:
-    read = load()
-    start = time.perf_counter()
-    matrix = read(path, words)
-    return time.perf_counter() - start, _peak_megabytes(), matrix
-
-
-def _peak_megabytes() -> float:
-    if sys.platform != "linux":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    # On Linux, ru_maxrss starts from the parent's peak.
-    status = Path("/proc/self/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(*map(int, sys.argv[1:])), indent=2))
+def _read(load: Callable[[], Reader], path: Path, words: list[str]) -> tuple[float, Matrix]:
+    return timed(load(), path, words)

@@ -17,18 +17,22 @@ from pipeline.tables import read_facts
 _PACKAGES = ("lexrel", "torch", "transformers", "spacy", "fasttext", "scikit-learn", "numpy", "dvc")
 
 
-def _machine() -> Table:
+def hardware() -> dict[str, str]:
     import torch
 
-    rows = [
-        ["processor", cpuinfo.get_cpu_info().get("brand_raw", platform.machine())],
-        ["cores", str(psutil.cpu_count())],
-        ["memory", f"{psutil.virtual_memory().total / 2**30:.0f} GiB"],
-        ["GPU", torch.cuda.get_device_name() if torch.cuda.is_available() else "none"],
-        ["system", f"{platform.system()} {platform.machine()}"],
-        ["Python", platform.python_version()],
-        *([package, version(package)] for package in _PACKAGES),
-    ]
+    return {
+        "processor": cpuinfo.get_cpu_info().get("brand_raw", platform.machine()),
+        "vector instructions": torch.backends.cpu.get_cpu_capability(),
+        "cores": str(psutil.cpu_count()),
+        "memory": f"{psutil.virtual_memory().total / 2**30:.0f} GiB",
+        "GPU": torch.cuda.get_device_name() if torch.cuda.is_available() else "none",
+        "system": f"{platform.system()} {platform.machine()}",
+    }
+
+
+def _machine() -> Table:
+    versions = {"Python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    rows = list((hardware() | versions).items())
     return Table("Hardware and versions", ["", "Where the report was made"], rows, "", 2)
 
 

@@ -19,6 +19,8 @@ METRICS = {
     "average_precision": "average precision",
     "macro_f1": "macro-F1",
 }
+# Blocks that vary these architectures get a table of their own.
+_ABLATED = ("cenn", "fusion")
 PAPERS_MODELS = {
     "antonymy": "repelling-pair-sym-twin",
     "dictionary": "repelling-pair-sym-twin",
@@ -39,7 +41,7 @@ class ScoreTables:
         blocks = {n: b for group in groups for n, b in self.params.models.get(group, {}).items()}
         if variants_of:
             return [n for n, block in blocks.items() if variants_of == (block.architecture or n)]
-        return [name for name, block in blocks.items() if not block.architecture or block.preset]
+        return [name for name, block in blocks.items() if block.architecture not in _ABLATED]
 
     def _each(self, group: str, split: str, metric: str) -> list[Column]:
         datasets = self._datasets(group)

@@ -68,7 +68,10 @@ class Fusion(Model[FusionSettings]):
         maker = BlockMaker(
             self.state, chosen.spaces, chosen.cross_encoder, chosen.shape, chosen.components
         )
-        return maker.blocks(pairs, features)
+        # Landmarks are stored in half precision. Unless all pairs are rounded alike, the
+        # landmarks' kernel matrix is not positive definite.
+        blocks = maker.blocks(pairs, features)
+        return {name: block.astype(np.float16).astype(np.float32) for name, block in blocks.items()}
 
     def _keep_landmarks(self, pairs: Pairs, features: Features, flip: np.ndarray) -> None:
         for name, block in self._blocks(pairs, features).items():

@@ -20,7 +20,7 @@ class KernelSettings(Settings):
     single_weight: NonNegativeFloat = 0.1
     scalar_weight: NonNegativeFloat = 1.0
     scalar_sharpness: PositiveFloat = 0.25
-    state_weight: NonNegativeFloat = 1.0
+    state_weight: NonNegativeFloat = 4.0
     state_sharpness: PositiveFloat = 0.5
 
 

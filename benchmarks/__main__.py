@@ -1,0 +1,35 @@
+import importlib
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.measuring import in_new_process
+from lexrel.errors import run_command
+from lexrel.files import write_json
+from pipeline.params import pick
+from pipeline.provenance import hardware
+
+BENCHMARKS = ("training", "search", "vectors", "predicting", "growth")
+OUTPUT = Path("reports/benchmarks.json")
+
+
+def main(
+    names: Annotated[
+        list[str] | None, typer.Argument(help=f"Some of {', '.join(BENCHMARKS)}; all if none.")
+    ] = None,
+) -> None:
+    """Run benchmarks on an otherwise idle machine, and update reports/benchmarks.json."""
+    figures = json.loads(OUTPUT.read_bytes()) if names and OUTPUT.exists() else {}
+    for name in names or BENCHMARKS:
+        pick(dict.fromkeys(BENCHMARKS), name, "benchmark")
+        measured, _ = in_new_process(importlib.import_module(f"benchmarks.{name}").measure)
+        for key, value in measured.items():
+            print(f"{key:36}{value:10.3f}", flush=True)
+        figures |= measured
+        write_json(OUTPUT, figures | {"machine": hardware()}, digits=3)
+
+
+if __name__ == "__main__":
+    run_command(lambda: typer.run(main))

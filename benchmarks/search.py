@@ -1,0 +1,39 @@
+"""The same trials on the same cores: pruned and fanned out, against one plain run after another."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+from benchmarks.measuring import timed
+from benchmarks.plain import train_plainly
+from benchmarks.training import BEST
+from lexrel.models.parasiamese import Parasiamese
+from lexrel.training.search import Search, run_search
+from pipeline.params import load_params
+from pipeline.search import describe_search
+
+
+def _plainly(search: Search, trials: int) -> float:
+    """PyTorch spreads each trial over all the cores."""
+    models = [search.create(search.settings(search.draw(number))) for number in range(trials)]
+    features = search.features(models[0])
+    return max(train_plainly(cast(Parasiamese, m), *search.datasets[0], features) for m in models)
+
+
+def measure(trials: int = 100) -> dict[str, float]:
+    search, _ = describe_search(load_params(), f"antonymy/{BEST}")
+    # The smallest word class alone, or the baseline would take an hour.
+    search = replace(search, datasets=search.datasets[:1], prune=True)
+    with tempfile.TemporaryDirectory() as folder:
+        seconds, done = timed(run_search, search, trials, Path(folder, "study.sqlite"))
+    plain_seconds, plain_f1 = timed(_plainly, search, trials)
+    return {
+        "search_speedup": plain_seconds / seconds,
+        "search_trials": trials,
+        "search_pruned_trials": sum(trial.value is None for trial in done),
+        "search_plain_seconds": plain_seconds,
+        "search_seconds": seconds,
+        "search_plain_f1": plain_f1,
+        "search_f1": max(trial.value or 0 for trial in done),
+    }

@@ -1,0 +1,149 @@
+"""Stages run alone."""
+
+import bz2
+import os
+import re
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from typer.testing import CliRunner
+
+from lexrel.errors import LexrelError
+from lexrel.vectors.table import Vectors
+from pipeline import contexts, embed, fetch, parse, split
+from pipeline.__main__ import COMMANDS, build_app
+from pipeline.check import check
+from pipeline.params import load_params
+from pipeline.search import describe_search
+from pipeline.tables import read_split
+from tests import toy, toy_corpus
+from tests.loopback import serve
+from tests.pipeline.project import BEST, new_project, tiny_params
+
+
+@pytest.fixture
+def enter(tmp_path, monkeypatch):
+    """Makes a project with these params the current folder, and splits its pairs."""
+    monkeypatch.delenv("LEXREL_MIRROR", raising=False)
+    monkeypatch.setenv("LEXREL_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "*")
+
+    def enter(params):
+        monkeypatch.chdir(new_project(tmp_path / "project", params).folder)
+        for stage in (fetch.fetch, parse.parse, split.split):
+            stage("antonymy")
+
+    return enter
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_stage_has_help(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(build_app([command]), [command, "--help"])
+    assert result.exit_code == 0 and re.search(r"[A-Z][^\n]+ [a-z]+.*\.", result.output)
+
+
+def test_the_shipped_params_are_valid(monkeypatch, tmp_path):
+    monkeypatch.setattr("pipeline.paths.CHECKED", tmp_path / "checked")
+    check()
+    assert (tmp_path / "checked").exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        ("vectors.wrods", "x", "did you mean 'words'"),
+        ("vectors.words", "spacy-lrg", "did you mean 'spacy-lg'"),
+        ("datasets.antonymy.toy.splits.random.test", 2, "splits.random.test"),
+        ("families.parasiamese.batch_size", 0, "batch_size"),
+        ("models.antonymy.cosine.splits", ["lexcal"], "unknown split .*lexcal"),
+        ("search.spaces.parasiamese.hiden", [1], "did you mean 'hidden'"),
+        ("execution.jobs", 0, "execution.jobs"),
+    ],
+)
+def test_a_bad_parameter_is_named(path, value, message, tmp_path, monkeypatch):
+    section = params = tiny_params()
+    *parents, key = path.split(".")
+    for parent in parents:
+        section = section[parent]
+    section[key] = value
+    monkeypatch.chdir(new_project(tmp_path, params).folder)
+    with pytest.raises(LexrelError, match=message):
+        check()
+
+
+def test_models_and_the_search_get_no_test_label(enter):
+    enter(tiny_params())
+    embed.embed("antonymy")
+    parts = read_split("antonymy", "toy", "random")
+    assert parts.test.columns == ["left", "right"]
+    [(train, validation)] = describe_search(load_params(), f"antonymy/{BEST}")[0].datasets
+    assert train.equals(parts.train) and validation.equals(parts.validation)
+
+
+def test_make_paper_fetches_levy_and_goldbergs_contexts(enter, tmp_path, monkeypatch):
+    spaces = dict(re.findall(r"contexts\.spaces\.(\S+)=(\S+)", Path("Makefile").read_text()))
+    params = tiny_params()
+    params["contexts"]["spaces"] = spaces
+    enter(params)
+    (tmp_path / "served/levy-goldberg").mkdir(parents=True)
+    for seed, name in enumerate(["bow5", "deps"]):
+        rows = zip(toy.WORDS, toy.vectors(seed).matrix, strict=True)
+        text = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in rows)
+        (tmp_path / f"served/levy-goldberg/{name}.words.bz2").write_bytes(
+            bz2.compress(text.encode())
+        )
+    with serve(tmp_path / "served") as server:
+        (tmp_path / "catalog.toml").write_text(server.catalog(hashes=False))
+        monkeypatch.setenv("LEXREL_CATALOG", str(tmp_path / "catalog.toml"))
+        for seed, space in enumerate(["bag-of-words", "dependency"]):
+            embed.embed_context(space, "antonymy")
+            assert len(server.requests) == seed + 1
+            table = Vectors.load(Path(f"data/features/contexts/antonymy/{space}.safetensors"))
+            assert_allclose(table.rows(toy.WORDS), toy.vectors(seed).matrix)
+
+
+def test_the_corpus_skipgram_repeats_and_serves_as_word_vectors(enter):
+    params = tiny_params()
+    params["vectors"]["words"] = "corpus-small"
+    params["contexts"]["corpus"]["folder"] = "texts"
+    params["contexts"]["skipgram"] = {
+        "small": {"dimensions": 32, "subword_buckets": 2**19, "min_count": 1, "subsampling": 1}
+    }
+    enter(params)
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text(toy_corpus.text(2000))
+    contexts.corpus()
+    tables = []
+    for _ in range(2):
+        contexts.skipgram("small")
+        embed.embed("antonymy")
+        tables.append(Vectors.load(Path("data/features/words/antonymy/words.safetensors")))
+    assert (tables[0].source, tables[0].coverage(toy.WORDS)) == ("corpus-small", 1)
+    assert_array_equal(tables[0].matrix, tables[1].matrix)
+
+
+def test_a_killed_fetch_leaves_no_output_and_resumes(tmp_path):
+    params = tiny_params()
+    params["datasets"]["antonymy"]["toy"]["file"] = "toy/pairs.tsv"
+    project = new_project(tmp_path / "project", params)
+    content = b"hot\tcold\tantonym\n" * 200_000
+    (tmp_path / "served/toy").mkdir(parents=True)
+    (tmp_path / "served/toy/pairs.tsv").write_bytes(content)
+    command = ["python", "-m", "pipeline", "fetch", "antonymy"]
+    with serve(tmp_path / "served") as server:
+        (tmp_path / "catalog.toml").write_text(server.catalog())
+        project.environment["LEXREL_CATALOG"] = str(tmp_path / "catalog.toml")
+        server.faults += ["cut", "stall"]
+        with project.start(*command) as process:
+            while server.faults:
+                assert process.poll() is None
+                time.sleep(0.01)
+            os.killpg(process.pid, signal.SIGKILL)
+        assert not (project.folder / "data/raw/antonymy").exists()
+        project.run(*command)
+    assert server.requests[-1][1].startswith("bytes=")
+    assert (project.folder / "data/raw/antonymy/toy--pairs.tsv").read_bytes() == content
