@@ -1,0 +1,98 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from gensim.models import KeyedVectors
+
+from tests import toy
+
+PAIRS = toy.antonym_pairs()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--arch", "fusion-lite", "--split", "lexical"],
+        ["--arch", "moe-asd", "--set", "experts=8", "--set", "max_epochs=10"],
+        ["--arch", "svm-concat"],
+    ],
+)
+def test_a_trained_folder_beats_the_baseline_and_needs_nothing_else(command, own, options):
+    shutil.copy(own / "toy.vec", "mine.vec")
+    outcome = command("train", own / "pairs.csv", "--out", "m", "--vectors", "mine.vec", "--json", *options)
+    scores = json.loads(outcome.out)
+    assert scores["accuracy"] > 0.9 > scores["baseline"]["accuracy"]
+    Path("mine.vec").unlink()
+    Path("m").rename("moved")
+    assert command("predict", "t3p0", "t3n0", "--model", "moved").rows[1][2] == "antonym"
+
+
+def test_many_labels_of_the_users_own(command, own):
+    names = {"hypernym": "Broader", "hyponym": "NARROWER", "other": "peer"}
+    rows = (f"{a},{b},{names[label]}\n" for a, b, label in toy.directed_pairs().rows())
+    Path("terms.csv").write_text("from,to,kind\n" + "".join(rows))
+    options = ["--arch", "fusion-lite", "--vectors", own / "toy.vec", "--left", "from", "--right", "to"]
+    assert "commonest label" in command("train", "terms.csv", "--out", "m", "--label", "kind", *options).out
+    assert command("predict", "t3n0", "t3p0", "--model", "m").rows[1][2] == "narrower"
+
+
+def test_only_a_model_is_overwritten_and_only_when_asked(command, own):
+    train = ["train", own / "pairs.csv", "--arch", "majority", "--out"]
+    assert not command(*train, "m").error
+    assert "give --overwrite" in command(*train, "m").error
+    assert not command(*train, "m", "--overwrite").error
+    Path("m/notes.txt").write_text("mine")
+    assert "also holds notes.txt" in command(*train, "m", "--overwrite").error
+    assert "is not a lexrel model" in command(*train, ".", "--overwrite").error
+    assert Path("m/notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (PAIRS.filter(label="antonym").rows(), "needs two labels or more"),
+        (PAIRS.rows()[:12], "too few pairs"),
+        ([*PAIRS.rows(), ("t0n0", "t0p0", "synonym")], "conflicting labels, such as t0n0 / t0p0"),
+        ([(f"{a}x", f"{b}x", label) for a, b, label in PAIRS.rows()], "most of the words are unknown"),
+    ],
+)
+def test_pairs_that_cannot_be_learnt_are_named(command, own, rows, message):
+    Path("pairs.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
+    options = ["--out", "m", "--arch", "fusion-lite", "--vectors", own / "toy.vec"]
+    assert message in command("train", "pairs.tsv", *options).error
+    assert not Path("m").exists()
+
+
+def test_evaluate_scores_a_model_and_its_predictions_file_alike(command, own):
+    gold = own / "pairs.csv"
+    direct = json.loads(command("evaluate", gold, "--model", own / "model", "--json").out)
+    command("predict", "--input", gold, "--model", own / "model", "--output", "said.parquet")
+    assert json.loads(command("evaluate", gold, "--predictions", "said.parquet", "--json").out) == direct
+    assert direct["accuracy"] > 0.95
+    PAIRS[1:].write_csv("short.csv")
+    assert "lacks 1 of the pairs" in command("evaluate", gold, "--predictions", "short.csv").error
+
+
+def test_export_sets_antonyms_apart_and_gensim_loads_it(command, own):
+    outcome = command("export", "--model", own / "model", "--output", "out.txt")
+    before, after = map(float, outcome.out.splitlines()[-1].split()[-3::2])
+    assert "held-out words" in outcome.out and after >= before
+    vectors = KeyedVectors.load_word2vec_format("out.txt")
+    assert vectors.similarity("t0p0", "t0p1") > 0.7 > 0.1 > vectors.similarity("t0p0", "t0n0")
+
+
+def test_audit_counts_reversed_pairs(command):
+    Path("train.tsv").write_text("hot\tcold\tantonym\nbig\tlarge\tsynonym\n")
+    Path("test.tsv").write_text("cold\thot\tantonym\nup\tdown\tantonym\n")
+    leaks = json.loads(command("audit", "train.tsv", "test.tsv", "--json").out)["leakage"]
+    assert (leaks["reversed"], leaks["no_word_seen"]) == (1, 1)
+    assert "50.0%" in command("audit", "train.tsv", "test.tsv").out
+
+
+def test_convert_and_vectors_print_what_was_read(command):
+    Path("pairs.csv").write_text("Word 1;Word 2;Relation\r\nnull;007;Other\r\n")
+    assert command("convert", "pairs.csv").rows == [["left", "right", "label"], ["null", "007", "other"]]
+    Path("glove.txt").write_text("up 0.5 1\nnan 2 -1\n")
+    assert command("vectors", "glove.txt", "nan").rows == [["nan", "2.0", "-1.0"]]
+    assert "no vector for down" in command("vectors", "glove.txt", "down").error
