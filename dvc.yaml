@@ -390,10 +390,12 @@ stages:
     cmd: python -m pipeline ship relations
     deps:
       - data/models/relations
+      - data/features/pretrained/relations
       - data/pairs/relations
       - data/gold/relations
       - pipeline/ship.py
       - pipeline/model_card.md
+      - pipeline/model_card.py
       - pipeline/probes.tsv
     outs:
       - lexrel/ready: {cache: false}

@@ -314,9 +314,9 @@ models:
     fusion-no-encoder: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [words], seeds: [0, 1, 2], splits: [lexical]}
     fusion-no-shape: {family: fusion, inputs: pretrained, architecture: fusion, shape: false, seeds: [0, 1, 2], splits: [lexical]}
     fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, seeds: [0, 1, 2], splits: [lexical]}
-  relations:
-    fusion: {family: fusion, inputs: pretrained, spaces: [encoder]}
-    fusion-lite: {family: fusion, inputs: pretrained, spaces: [encoder]}
+  relations:  # sized to fit in 5 MB together
+    fusion: {family: fusion, inputs: pretrained, spaces: [encoder], components: 160, landmarks: 1400}
+    fusion-lite: {family: fusion, inputs: pretrained, spaces: [encoder], components: 160, landmarks: 950}
 
 # Random search, on validation data. `make search` runs every entry of `trials`, and records the
 # outcome in reports/search. A model block with `preset: search` then trains with its winner.

@@ -2,7 +2,7 @@
 
 A model is surer about words that it has met. So it has two calibrating heads, both fitted on
 held-out predictions for training pairs: one with the pair left out, and one with every pair
-that shares a word with it left out. The second serves pairs of two new words.
+that shares a word with it left out. The second serves pairs that are new to the model.
 """
 
 from collections import defaultdict
@@ -153,12 +153,11 @@ class Fusion(Model[FusionSettings]):
 
         inputs = self._held_out(ridge, [[row] for row in sample], len(train))
         self.state["head.new"] = self._fit_head(inputs, targets[sample])
+        met = inputs
         if self._uses_graph:
             self.state["edges"] = np.column_stack([ends, 1 - 2 * targets]).astype(np.int32)
-            with_paths = np.hstack([inputs, self._held_out_paths(sample, words)])
-        self.state["head.met"] = self._fit_head(
-            with_paths if self._uses_graph else inputs, targets[sample]
-        )
+            met = np.hstack([inputs, self._held_out_paths(sample, words)])
+        self.state["head.met"] = self._fit_head(met, targets[sample])
 
         if len(groups := _sharing_a_word(ends, sample)) >= MIN_CALIBRATION_PAIRS:
             inputs = self._held_out(ridge, groups, len(train))
@@ -177,15 +176,16 @@ class Fusion(Model[FusionSettings]):
         )
         scores = (ways[0] + ways[1][:, self._inverse_labels]) / 2 if len(ways) == 2 else ways[0]
         ends, words = self._numbered(pairs)
-        inputs = scores
+        inputs, met = scores, (ends < words - 1).any(axis=1)
         if self._uses_graph:
-            inputs = np.hstack([scores, path_features(self.state["edges"], words, ends)])
-        both_new = (ends == words - 1).all(axis=1, keepdims=True)
-        new, met = (
-            apply_head(self.state["head.new"], scores),
+            # After a dense graph the head leans on paths alone, so it needs one.
+            paths = path_features(self.state["edges"], words, ends)
+            inputs, met = np.hstack([scores, paths]), paths.any(axis=1)
+        return np.where(
+            met[:, None],
             apply_head(self.state["head.met"], inputs),
+            apply_head(self.state["head.new"], scores),
         )
-        return np.where(both_new, new, met)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         if len(self.task.labels) > 2:

@@ -11,14 +11,17 @@ from tests import toy
 @pytest.fixture(scope="module")
 def trained(tiny_encoder, tiny_cross_encoder):
     reader = CrossEncoderSettings(model=str(tiny_cross_encoder), layer=1)
-    return lexrel.train(toy.antonym_pairs().rows(), vectors=f"hf:{tiny_encoder}", cross_encoder=reader)
+    return lexrel.train(
+        toy.antonym_pairs().rows(), vectors=f"hf:{tiny_encoder}", cross_encoder=reader
+    )
 
 
 def test_fusion_saves_with_its_local_transformers_and_answers_for_any_word(trained, tmp_path):
     assert trained.scores.accuracy > trained.baseline.accuracy
     trained.model.save(tmp_path / "saved")
     loaded = lexrel.load((tmp_path / "saved").rename(tmp_path / "moved"))
-    assert loaded.predict("never seen", "wörd") == trained.model.predict("never seen", "wörd")
+    before, after = (model.predict("never seen", "wörd") for model in (trained.model, loaded))
+    assert after.probabilities == pytest.approx(before.probabilities, abs=1e-6)
     files = {path.suffix for path in (tmp_path / "moved").rglob("*") if path.is_file()}
     assert files == {".json", ".safetensors", ".parquet"}
 

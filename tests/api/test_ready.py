@@ -45,6 +45,8 @@ def test_after_first_use_it_needs_no_network():
 
 
 def test_the_query_expansion_recipe(capsys):
-    code, output = re.findall(r"```\w+\n(.*?)```", Path("docs/query-expansion.md").read_text(), re.S)[:2]
+    code, output = re.findall(
+        r"```\w+\n(.*?)```", Path("docs/query-expansion.md").read_text(), re.S
+    )[:2]
     exec(code, {})
     assert capsys.readouterr().out == output

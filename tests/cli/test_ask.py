@@ -43,7 +43,9 @@ def test_a_formula_stays_text_in_a_spreadsheet(command, own):
 def test_a_bad_row_leaves_the_old_output_whole(command, own):
     Path("in.tsv").write_text("left\tright\n" + "t0p0\tt0n0\n" * 1500 + f"a\t{'x' * 9000}\n")
     Path("out.tsv").write_text("old")
-    outcome = command("predict", "--input", "in.tsv", "--output", "out.tsv", "--model", own / "model")
+    outcome = command(
+        "predict", "--input", "in.tsv", "--output", "out.tsv", "--model", own / "model"
+    )
     assert "line 1502" in outcome.error
     assert Path("out.tsv").read_text() == "old"
 

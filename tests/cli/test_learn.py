@@ -20,7 +20,9 @@ PAIRS = toy.antonym_pairs()
 )
 def test_a_trained_folder_beats_the_baseline_and_needs_nothing_else(command, own, options):
     shutil.copy(own / "toy.vec", "mine.vec")
-    outcome = command("train", own / "pairs.csv", "--out", "m", "--vectors", "mine.vec", "--json", *options)
+    outcome = command(
+        "train", own / "pairs.csv", "--out", "m", "--vectors", "mine.vec", "--json", *options
+    )
     scores = json.loads(outcome.out)
     assert scores["accuracy"] > 0.9 > scores["baseline"]["accuracy"]
     Path("mine.vec").unlink()
@@ -32,8 +34,20 @@ def test_many_labels_of_the_users_own(command, own):
     names = {"hypernym": "Broader", "hyponym": "NARROWER", "other": "peer"}
     rows = (f"{a},{b},{names[label]}\n" for a, b, label in toy.directed_pairs().rows())
     Path("terms.csv").write_text("from,to,kind\n" + "".join(rows))
-    options = ["--arch", "fusion-lite", "--vectors", own / "toy.vec", "--left", "from", "--right", "to"]
-    assert "commonest label" in command("train", "terms.csv", "--out", "m", "--label", "kind", *options).out
+    options = [
+        "--arch",
+        "fusion-lite",
+        "--vectors",
+        own / "toy.vec",
+        "--left",
+        "from",
+        "--right",
+        "to",
+    ]
+    assert (
+        "commonest label"
+        in command("train", "terms.csv", "--out", "m", "--label", "kind", *options).out
+    )
     assert command("predict", "t3n0", "t3p0", "--model", "m").rows[1][2] == "narrower"
 
 
@@ -54,7 +68,10 @@ def test_only_a_model_is_overwritten_and_only_when_asked(command, own):
         (PAIRS.filter(label="antonym").rows(), "needs two labels or more"),
         (PAIRS.rows()[:12], "too few pairs"),
         ([*PAIRS.rows(), ("t0n0", "t0p0", "synonym")], "conflicting labels, such as t0n0 / t0p0"),
-        ([(f"{a}x", f"{b}x", label) for a, b, label in PAIRS.rows()], "most of the words are unknown"),
+        (
+            [(f"{a}x", f"{b}x", label) for a, b, label in PAIRS.rows()],
+            "most of the words are unknown",
+        ),
     ],
 )
 def test_pairs_that_cannot_be_learnt_are_named(command, own, rows, message):
@@ -68,7 +85,10 @@ def test_evaluate_scores_a_model_and_its_predictions_file_alike(command, own):
     gold = own / "pairs.csv"
     direct = json.loads(command("evaluate", gold, "--model", own / "model", "--json").out)
     command("predict", "--input", gold, "--model", own / "model", "--output", "said.parquet")
-    assert json.loads(command("evaluate", gold, "--predictions", "said.parquet", "--json").out) == direct
+    assert (
+        json.loads(command("evaluate", gold, "--predictions", "said.parquet", "--json").out)
+        == direct
+    )
     assert direct["accuracy"] > 0.95
     PAIRS[1:].write_csv("short.csv")
     assert "lacks 1 of the pairs" in command("evaluate", gold, "--predictions", "short.csv").error
@@ -92,7 +112,10 @@ def test_audit_counts_reversed_pairs(command):
 
 def test_convert_and_vectors_print_what_was_read(command):
     Path("pairs.csv").write_text("Word 1;Word 2;Relation\r\nnull;007;Other\r\n")
-    assert command("convert", "pairs.csv").rows == [["left", "right", "label"], ["null", "007", "other"]]
+    assert command("convert", "pairs.csv").rows == [
+        ["left", "right", "label"],
+        ["null", "007", "other"],
+    ]
     Path("glove.txt").write_text("up 0.5 1\nnan 2 -1\n")
     assert command("vectors", "glove.txt", "nan").rows == [["nan", "2.0", "-1.0"]]
     assert "no vector for down" in command("vectors", "glove.txt", "down").error

@@ -44,6 +44,13 @@ def test_the_graph_answers_where_vectors_cannot():
     assert with_graph > 0.95 > without + 0.05
 
 
+def test_after_a_dense_graph_a_pair_with_one_new_word_is_still_judged():
+    pairs = toy.antonym_pairs()
+    new = pl.any_horizontal(pl.col("left", "right").str.contains(r"^t1\dn0"))
+    model = fitted("fusion-lite", toy.ANTONYMY, pairs.filter(~new))
+    assert toy.accuracy(model, pairs.filter(new)) == 1
+
+
 def test_probabilities_reflect_noisy_labels():
     pairs = toy.antonym_pairs()
     wrong = np.random.default_rng(0).random(len(pairs)) < 0.25
