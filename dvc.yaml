@@ -4,8 +4,7 @@ stages:
   # Everything descends from this, so that a fault in params.yaml stops the run at once.
   check:
     cmd: python -m pipeline check
-    params:
-      - params.yaml:
+    params: [vectors, datasets, groups, contexts, pretrained, families, models, search, evaluation]
     outs:
       - data/params.checked
 
@@ -208,7 +207,12 @@ stages:
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
-        - lexrel/training
+        - lexrel/training/calibration.py
+        - lexrel/training/layers.py
+        - lexrel/training/loop.py
+        - lexrel/training/pair_kernel.py
+        - lexrel/training/ridge.py
+        - lexrel/training/stacking.py
         - pipeline/features.py
         - pipeline/runs.py
         - pipeline/train.py
@@ -231,7 +235,12 @@ stages:
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
-        - lexrel/training
+        - lexrel/training/calibration.py
+        - lexrel/training/layers.py
+        - lexrel/training/loop.py
+        - lexrel/training/pair_kernel.py
+        - lexrel/training/ridge.py
+        - lexrel/training/stacking.py
         - pipeline/features.py
         - pipeline/runs.py
         - pipeline/train.py
@@ -254,7 +263,12 @@ stages:
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
-        - lexrel/training
+        - lexrel/training/calibration.py
+        - lexrel/training/layers.py
+        - lexrel/training/loop.py
+        - lexrel/training/pair_kernel.py
+        - lexrel/training/ridge.py
+        - lexrel/training/stacking.py
         - pipeline/features.py
         - pipeline/runs.py
         - pipeline/train.py
@@ -277,7 +291,12 @@ stages:
         - lexrel/models/${item.family}.py
         - lexrel/models/core
         - lexrel/evaluation/metrics.py
-        - lexrel/training
+        - lexrel/training/calibration.py
+        - lexrel/training/layers.py
+        - lexrel/training/loop.py
+        - lexrel/training/pair_kernel.py
+        - lexrel/training/ridge.py
+        - lexrel/training/stacking.py
         - pipeline/features.py
         - pipeline/runs.py
         - pipeline/train.py
@@ -369,12 +388,14 @@ stages:
 
   report:
     cmd: python -m pipeline report
-    params:
-      - params.yaml:
+    params: [vectors, datasets, groups, contexts, pretrained, families, models, search, evaluation]
     deps:
       - reports/results.csv
       - reports/intervals.csv
-      - reports/data
+      - reports/data/audit.json
+      - reports/data/gates.json
+      - reports/data/triangles.json
+      - reports/data/verdicts.json
       - reports/search
       - reports/plots/thresholds.csv
       - data/published

@@ -164,8 +164,19 @@ class Fusion(Model[FusionSettings]):
             self.state["head.new"] = self._fit_head(inputs, targets[[rows[0] for rows in groups]])
         positive = apply_head(self.state["head.new"], inputs)[:, -1]
         self.state["threshold"] = np.array([expected_best_threshold(positive, self.task.objective)])
+        self.state["always_met"] = np.array([self._prefers_met(validation, features)])
 
-    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+    def _prefers_met(self, validation: Pairs, features: Features) -> bool:
+        """In a random split, that no path joins a pair can itself be a sign of its label."""
+        if not self._uses_graph or validation.is_empty():
+            return False
+        *by_head, known = self._by_head(validation, features)
+        rows = np.flatnonzero(~known)
+        met, new = (np.log(p[rows, self.task.targets(validation)[rows]]).sum() for p in by_head)
+        return len(rows) >= MIN_CALIBRATION_PAIRS and met > new
+
+    def _by_head(self, pairs: Pairs, features: Features) -> tuple[np.ndarray, ...]:
+        """Each head's probabilities, and which pairs the training set says something of."""
         landmarks = self._landmarks()
         ways = np.concatenate(
             [
@@ -176,16 +187,17 @@ class Fusion(Model[FusionSettings]):
         )
         scores = (ways[0] + ways[1][:, self._inverse_labels]) / 2 if len(ways) == 2 else ways[0]
         ends, words = self._numbered(pairs)
-        inputs, met = scores, (ends < words - 1).any(axis=1)
+        inputs, known = scores, (ends < words - 1).any(axis=1)
         if self._uses_graph:
             # After a dense graph the head leans on paths alone, so it needs one.
             paths = path_features(self.state["edges"], words, ends)
-            inputs, met = np.hstack([scores, paths]), paths.any(axis=1)
-        return np.where(
-            met[:, None],
-            apply_head(self.state["head.met"], inputs),
-            apply_head(self.state["head.new"], scores),
-        )
+            inputs, known = np.hstack([scores, paths]), paths.any(axis=1)
+        met = apply_head(self.state["head.met"], inputs)
+        return met, apply_head(self.state["head.new"], scores), np.asarray(known)
+
+    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        met, new, known = self._by_head(pairs, features)
+        return np.where(known[:, None] | self.state["always_met"], met, new)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         if len(self.task.labels) > 2:

@@ -1,6 +1,6 @@
 """Feed-forward networks for hinge losses, under which most rows soon have no gradient."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, Literal, TypeAlias
 
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 Activation: TypeAlias = Literal["relu", "tanh", "sigmoid"]
 _MODULES = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
 # From the gradient at an activation's output, and that output, to the gradient at its input.
-_BACKWARD = {
+_BACKWARD: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "relu": lambda gradient, output: torch.ops.aten.threshold_backward(gradient, output, 0),
     "tanh": torch.ops.aten.tanh_backward,
     "sigmoid": torch.ops.aten.sigmoid_backward,

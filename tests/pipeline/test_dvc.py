@@ -21,7 +21,7 @@ def test_a_second_repro_does_nothing_and_workers_invalidate_nothing(project):
     results = project.results()
     assert results.columns == ["dataset", "split", "model", "vectors", "seed", "metric", "value"]
     assert set(results["vectors"]) == {"toy.vec"} and len(results) == 2 * 2 * 6
-    assert ran(project.run("dvc", "exp", "run", "evaluate", "-S", "execution.jobs=2")) == {"check"}
+    assert not ran(project.run("dvc", "exp", "run", "evaluate", "-S", "execution.jobs=2"))
 
 
 def test_one_models_setting_retrains_that_model_alone_and_shows_in_the_diffs(project):

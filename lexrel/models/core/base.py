@@ -26,7 +26,7 @@ class Model(ABC, Generic[SettingsType]):
     settings_type: ClassVar[type[Settings]] = Settings
     # False when the result cannot depend on the seed, so that one fit serves every seed.
     seeded: ClassVar[bool] = True
-    # False when it holds out pairs by itself, and so ignores the validation pairs.
+    # False when it holds out pairs by itself, and so can do without validation pairs.
     needs_validation: ClassVar[bool] = True
 
     def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
