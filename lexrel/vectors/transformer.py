@@ -24,6 +24,7 @@ def locate(name: str) -> tuple[Path, str]:
     if Path(name).is_dir():
         return Path(name), name
     from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.utils import enable_progress_bars
 
     repository, _, revision = name.partition("@")
     try:
@@ -35,6 +36,7 @@ def locate(name: str) -> tuple[Path, str]:
             folder = Path(str(found[0])).parent
         else:
             notify(f"fetching {repository} from huggingface.co")
+            enable_progress_bars()  # loading an earlier model turned them off
             download = snapshot_download(
                 repository, revision=revision or None, allow_patterns=_FILES, ignore_patterns="*/*"
             )
