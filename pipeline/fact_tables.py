@@ -11,15 +11,12 @@ def verdicts(params: Params) -> Iterator[tuple[str, Table]]:
     whole, by_dataset = [], []
     for row in read_facts("verdicts"):
         effect = [
-            row["verdict"],
             f"{row['difference']:+.3f}",
             f"{row['low']:+.3f} to {row['high']:+.3f}",
             f"{row['corrected_p']:.3f}",
         ]
-        if row["dataset"] == "all":
-            whole.append([row["claim"], f"{row['group']}, {row['split']}", *effect])
-        else:
-            by_dataset.append([row["claim"], f"{row['dataset']}, {row['split']}", *effect])
+        rows, data = (whole, "group") if row["dataset"] == "all" else (by_dataset, "dataset")
+        rows.append([row["claim"], row["verdict"], f"{row[data]}, {row['split']}", *effect])
     note = (
         "The lead is in F1 for antonyms and in weighted F1 for entailment, averaged over the "
         "datasets and the comparisons in params.yaml. Intervals come from a paired bootstrap over "
@@ -27,7 +24,7 @@ def verdicts(params: Params) -> Iterator[tuple[str, Table]]:
         "over all claims, those by dataset too, a claim holds if the lead is positive and does "
         "not if it is negative. Otherwise it is too close to tell."
     )
-    header = ["Claim", "Data", "Verdict", "Lead", "95% interval", "Corrected p"]
+    header = ["Claim", "Verdict", "Data", "Lead", "95% interval", "Corrected p"]
     yield "verdicts", Table("Which claims hold", header, whole, note, 3)
     claims = params.evaluation.claims
     rows = [[name, claim.caveat] for name, claim in claims.items() if claim.caveat]
