@@ -60,6 +60,8 @@ class FeedForward(nn.Sequential):
         weights = [weight for layer in self for weight in layer.parameters(recurse=False)]
         # Finding the rows would stall a GPU, and stacked networks do not share theirs.
         stacked = not isinstance(weights[0], nn.Parameter)
-        if input.is_cuda or stacked or torch.is_autocast_enabled("cpu"):
+        if input.is_cuda or stacked:
             return super().forward(input)
+        if torch.is_autocast_enabled("cpu"):
+            input, *weights = (t.to(torch.get_autocast_dtype("cpu")) for t in (input, *weights))
         return _OverActiveRows.apply(self.activation, input, *weights)

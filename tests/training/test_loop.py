@@ -68,6 +68,18 @@ def test_skipping_inactive_rows_changes_no_gradient(active, activation):
     torch.testing.assert_close(*gradients)
 
 
+def test_bfloat16_gives_float32_weights_the_stock_gradients():
+    torch.manual_seed(0)
+    ours, inputs = FeedForward((5, 7, 4), "relu"), torch.randn(8, 5)
+    gradients = []
+    for network in (ours, nn.Sequential(*ours)):
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = network(inputs)
+        assert outputs.dtype == torch.bfloat16
+        gradients.append(torch.autograd.grad(outputs[:3].square().sum(), [*network.parameters()]))
+    torch.testing.assert_close(*gradients, rtol=0.02, atol=0.002)
+
+
 @pytest.mark.parametrize("directions", ["before-hinge", "after-hinge"])
 def test_the_tuned_network_has_the_gradients_of_the_benchmarks_plain_one(directions):
     torch.manual_seed(0)
