@@ -7,6 +7,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.measuring import timed
 from benchmarks.plain import train_plainly
+from lexrel.linear import linear
 from lexrel.models.parasiamese import Parasiamese
 from pipeline.features import Tables
 from pipeline.params import load_params
@@ -23,10 +24,13 @@ def _model(**changes: Any) -> Parasiamese:
     return cast(Parasiamese, create_model(load_params(), "antonymy", BEST, settings))
 
 
+@torch.no_grad()
 def _product_rate() -> float:
-    """Operations a second in a large float32 matrix product."""
+    """Operations a second in a large float32 matrix product, by the quicker library."""
     matrix = torch.randn(1536, 1536)
-    return 2 * 1536**3 / min(timed(torch.mm, matrix, matrix)[0] for _ in range(8))
+    return (
+        2 * 1536**3 / min(timed(product, matrix, matrix)[0] for product in (torch.mm, linear) * 8)
+    )
 
 
 def measure() -> dict[str, float]:
@@ -39,7 +43,8 @@ def measure() -> dict[str, float]:
         model.fit(*data, seed=0)
         return float(model.state["history"].max())
 
-    with FlopCounterMode(display=False) as counter:  # also warms up
+    # The counter cannot see oneDNN's products. This run also warms up.
+    with torch.backends.mkldnn.flags(enabled=False), FlopCounterMode(display=False) as counter:
         ours()
     runs = [(timed(train_plainly, _model(), *data), timed(ours)) for _ in range(REPEATS)]
     (plain_seconds, plain_f1), (seconds, f1) = map(min, zip(*runs, strict=True))

@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeAlias
 import torch
 from torch import Tensor, nn
 
+from lexrel.linear import linear
+
 Activation: TypeAlias = Literal["relu", "tanh", "sigmoid"]
 _MODULES = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
 # From the gradient at an activation's output, and that output, to the gradient at its input.
@@ -25,7 +27,7 @@ class _OverActiveRows(torch.autograd.Function):
         for weight, bias in zip(ctx.weights, weights_and_biases[1::2], strict=True):
             if len(states) > 1:
                 getattr(states[-1], f"{activation}_")()
-            states.append(nn.functional.linear(states[-1], weight, bias))
+            states.append(linear(states[-1], weight, bias))
         ctx.save_for_backward(*states[:-1])
         return states[-1]
 
@@ -37,12 +39,13 @@ class _OverActiveRows(torch.autograd.Function):
         of_layers: list[Tensor] = []
         for layer in reversed(range(len(states))):
             state = states[layer].index_select(0, rows)
-            of_layers[:0] = gradient.T @ state, gradient.sum(dim=0)
+            of_layers[:0] = linear(gradient.T, state.T), gradient.sum(dim=0)
             if layer:
-                gradient = _BACKWARD[ctx.activation](gradient @ ctx.weights[layer], state)
+                gradient = _BACKWARD[ctx.activation](linear(gradient, ctx.weights[layer].T), state)
         of_inputs = None
         if ctx.needs_input_grad[1]:
-            of_inputs = torch.zeros_like(states[0]).index_copy_(0, rows, gradient @ ctx.weights[0])
+            gradient = linear(gradient, ctx.weights[0].T)
+            of_inputs = torch.zeros_like(states[0]).index_copy_(0, rows, gradient)
         return None, of_inputs, *of_layers
 
 

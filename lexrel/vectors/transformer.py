@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from lexrel.errors import LexrelError
+from lexrel.linear import linear
 from lexrel.progress import notify
 
 BATCH_TOKENS = 1024
@@ -65,7 +67,11 @@ class Transformer:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except (OSError, ValueError) as error:
             raise LexrelError(f"cannot load the transformer in {folder}: {error}") from None
-        return cls(network.eval().to("cuda" if torch.cuda.is_available() else "cpu"), tokenizer)
+        network.eval().to("cuda" if torch.cuda.is_available() else "cpu")
+        for layer in network.modules():
+            if type(layer) is torch.nn.Linear:
+                layer.forward = partial(linear, weight=layer.weight, bias=layer.bias)  # type: ignore[method-assign]
+        return cls(network, tokenizer)
 
     def batches(self, *texts: list[str]) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
         """Row numbers and inputs of batches of one length, so that nothing is padded."""
