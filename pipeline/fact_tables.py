@@ -8,7 +8,8 @@ from pipeline.tables import read_facts
 
 
 def verdicts(params: Params) -> Iterator[tuple[str, Table]]:
-    whole, by_dataset = [], []
+    whole: list[list[str]] = []
+    by_dataset: list[list[str]] = []
     for row in read_facts("verdicts"):
         effect = [
             f"{row['difference']:+.3f}",

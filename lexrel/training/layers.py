@@ -60,7 +60,7 @@ class FeedForward(nn.Sequential):
         self.activation = activation
 
     def forward(self, input: Tensor) -> Tensor:
-        weights = [weight for layer in self for weight in layer.parameters(recurse=False)]
+        weights: list[Tensor] = [w for layer in self for w in layer.parameters(recurse=False)]
         # Finding the rows would stall a GPU, and stacked networks do not share theirs.
         stacked = not isinstance(weights[0], nn.Parameter)
         if input.is_cuda or stacked:
