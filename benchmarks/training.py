@@ -44,7 +44,8 @@ def measure() -> dict[str, float]:
         return float(model.state["history"].max())
 
     # The counter cannot see oneDNN's products. This run also warms up.
-    with torch.backends.mkldnn.flags(enabled=False), FlopCounterMode(display=False) as counter:
+    without_onednn = torch.backends.mkldnn.flags(enabled=False, allow_tf32=None)
+    with without_onednn, FlopCounterMode(display=False) as counter:
         ours()
     runs = [(timed(train_plainly, _model(), *data), timed(ours)) for _ in range(REPEATS)]
     (plain_seconds, plain_f1), (seconds, f1) = map(min, zip(*runs, strict=True))
