@@ -144,6 +144,7 @@ stages:
       deps:
         - data/words/${key}.txt
         - lexrel/vectors/encoder.py
+        - lexrel/vectors/transformer.py
       outs:
         - data/features/pretrained/${key}/encoder.safetensors
 
@@ -157,6 +158,7 @@ stages:
       deps:
         - data/splits/${key}
         - lexrel/vectors/cross_encoder.py
+        - lexrel/vectors/transformer.py
       outs:
         - data/features/pretrained/${key}/readings
         - reports/data/cross-encode-${key}.json: {cache: false}

@@ -4,6 +4,11 @@ import torch
 from lexrel.linear import linear
 
 
+@pytest.fixture(autouse=True, params=[False, True], ids=["mkl", "onednn"])
+def library(request, monkeypatch):
+    monkeypatch.setattr("lexrel.linear._ONEDNN_PAYS", request.param)
+
+
 @pytest.mark.parametrize("shape", [(0, 7), (1, 7), (33, 7), (4, 5, 7)])
 @pytest.mark.parametrize("with_bias", [False, True])
 def test_it_equals_the_stock_product_in_any_layout(shape, with_bias):
