@@ -315,6 +315,7 @@ stages:
       - data/gold
       - lexrel/evaluation
       - pipeline/evaluate.py
+      - pipeline/partial.py
     outs:
       - reports/results.csv: {cache: false}
       - reports/intervals.csv: {cache: false}
@@ -334,6 +335,7 @@ stages:
       - data/gold
       - lexrel/evaluation
       - pipeline/claims.py
+      - pipeline/partial.py
     outs:
       - reports/data/verdicts.json: {cache: false}
 
@@ -375,6 +377,7 @@ stages:
       - lexrel/evaluation
       - lexrel/pairs/audit.py
       - pipeline/audit.py
+      - pipeline/partial.py
     outs:
       - reports/data/audit.json: {cache: false}
 

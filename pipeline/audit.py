@@ -14,6 +14,7 @@ from lexrel.training.fanout import fan_out
 from pipeline import paths
 from pipeline.features import Tables
 from pipeline.params import Params, load_params
+from pipeline.partial import Groups, Scope
 from pipeline.runs import plan
 from pipeline.tables import read_gold, read_split
 
@@ -65,14 +66,16 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
     }
 
 
-def audit() -> None:
+def audit(groups: Groups = None) -> None:
     """For every dataset and split: what it holds, what leaks, and what can be had by memory."""
     params = load_params()
+    scope = Scope(params, groups)
     jobs = [
         (params, group, name, split)
-        for group, datasets in params.datasets.items()
-        for name, dataset in datasets.items()
+        for group in scope.groups
+        for name, dataset in params.datasets[group].items()
         for split in dataset.splits
-        if params.groups[group].benchmark
     ]
-    write_json(paths.FACTS / "audit.json", list(fan_out(_audit, jobs, "auditing")), digits=4)
+    rows = [*scope.kept_rows("audit"), *fan_out(_audit, jobs, "auditing")]
+    rows.sort(key=lambda row: [*params.datasets].index(row["group"]))
+    write_json(paths.FACTS / "audit.json", rows, digits=4)

@@ -9,6 +9,7 @@ from lexrel.files import write_json
 from lexrel.pairs.audit import unseen
 from pipeline import paths
 from pipeline.params import Params, load_params
+from pipeline.partial import Groups, Scope
 from pipeline.runs import Run, by_test_set
 from pipeline.tables import read_gold, read_split, write_csv
 
@@ -51,7 +52,9 @@ def _write_metrics(params: Params, runs: list[Run], results: pl.DataFrame) -> No
     bars = []
     for run in runs:
         metric = params.groups[run.group].task.metric
-        value = round(mean[run.model, run.dataset, run.split, metric], 4)
+        if (key := (run.model, run.dataset, run.split, metric)) not in mean:
+            continue  # its group has not been scored yet
+        value = round(mean[key], 4)
         metrics.setdefault(run.dataset, {}).setdefault(run.split, {})[run.model] = {metric: value}
         bars.append((f"{run.group} {run.split}: {run.model}", value))
     write_json(paths.REPORTS / "metrics.json", metrics)
@@ -70,17 +73,24 @@ def _write_curves(runs: list[Run]) -> None:
     write_csv(table, paths.REPORTS / "plots" / "learning.csv")
 
 
-def evaluate() -> None:
+def _write_pretrained(scope: Scope, runs: list[Run]) -> None:
+    now = {run.model for run in runs if run.facts()["pretrained"]}
+    earlier = set(scope.earlier_facts("pretrained-models")) - {run.model for run in runs}
+    write_json(paths.FACTS / "pretrained-models.json", sorted(now | earlier))
+
+
+def evaluate(groups: Groups = None) -> None:
     """Score every model's test predictions, with bootstrap intervals."""
     params = load_params()
-    tests = list(by_test_set(params).values())
-    rows = [row for runs in tests for row in _results(params, runs)]
+    scope, tests = Scope(params, groups), list(by_test_set(params).values())
+    scored = [runs for runs in tests if runs[0].group in scope.groups]
+    rows = [row for runs in scored for row in _results(params, runs)]
     results = pl.DataFrame(rows, schema=COLUMNS, orient="row")
-    write_csv(results, paths.RESULTS)
-    rows = [row for runs in tests for row in _intervals(params, runs)]
-    write_csv(pl.DataFrame(rows, schema=INTERVAL_COLUMNS, orient="row"), paths.INTERVALS)
-    every = [run for runs in tests for run in runs]
-    _write_metrics(params, every, results)
-    _write_curves(tests[0])
-    pretrained = {run.model for run in every if run.facts()["pretrained"]}
-    write_json(paths.FACTS / "pretrained-models.json", sorted(pretrained))
+    scope.update_csv(results, paths.RESULTS)
+    rows = [row for runs in scored for row in _intervals(params, runs)]
+    scope.update_csv(pl.DataFrame(rows, schema=INTERVAL_COLUMNS, orient="row"), paths.INTERVALS)
+    written = pl.read_csv(paths.RESULTS, schema=results.schema)
+    _write_metrics(params, [run for runs in tests for run in runs], written)
+    if tests[0] in scored:
+        _write_curves(tests[0])
+    _write_pretrained(scope, [run for runs in scored for run in runs])
