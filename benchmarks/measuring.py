@@ -9,6 +9,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+from joblib.externals.loky import get_reusable_executor
+
 Result = TypeVar("Result")
 
 
@@ -27,7 +29,11 @@ def peak_megabytes() -> float:
 
 
 def _with_peak(function: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
-    return function(*arguments), peak_megabytes()
+    try:
+        return function(*arguments), peak_megabytes()
+    finally:
+        # This process cannot end while joblib's idle workers wait for more jobs.
+        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
 
 def in_new_process(function: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
