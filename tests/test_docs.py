@@ -11,7 +11,6 @@ from tests import toy
 PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 
 
-@pytest.mark.skipif(not Path("reports/results.csv").exists(), reason="needs `make repro`")
 def test_the_readmes_headline_matches_the_results():
     table = Path("README.md").read_text().split("<!-- headline -->")[1].split("\n\n")[0]
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[3:]]

@@ -70,7 +70,6 @@ def test_mistakes_filter_by_test_model_label_and_word(show):
     assert page.inner_text("#count") == "0 of 0 mistakes, on 3 pairs"
 
 
-@pytest.mark.skipif(not Path("reports/index.html").exists(), reason="needs `make repro`")
 def test_the_committed_page_opens_with_the_verdicts_and_its_figures(show):
     page = show(Path("reports/index.html").read_text(encoding="utf-8"))
     assert page.locator("h3").first.inner_text() == "Which claims hold"

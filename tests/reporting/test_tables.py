@@ -31,7 +31,6 @@ def test_markdown_keeps_cells_as_text():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-@pytest.mark.skipif(not Path("reports/tables").exists(), reason="needs `make repro`")
 def test_the_committed_latex_compiles(tmp_path):
     tables = [path.read_text() for path in sorted(Path("reports/tables").glob("*.tex"))]
     assert tables
