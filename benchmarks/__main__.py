@@ -27,8 +27,8 @@ def main(
         measured, _ = in_new_process(importlib.import_module(f"benchmarks.{name}").measure)
         for key, value in measured.items():
             print(f"{key:36}{value:10.3f}", flush=True)
-        figures |= measured
-        write_json(OUTPUT, figures | {"machine": hardware()}, digits=3)
+        figures |= measured | {f"{name}_machine": hardware()}
+        write_json(OUTPUT, figures, digits=3)
 
 
 if __name__ == "__main__":
