@@ -3,11 +3,18 @@
 import torch
 from torch import Tensor
 
+
+def onednn_pays(processor: str, instructions: str) -> bool:
+    """PyTorch gives float32 products to MKL, which on AMD's AVX-512 has half oneDNN's rate.
+
+    Elsewhere the two are level, and oneDNN loses time in compiling for each new number of rows.
+    """
+    return "AMD" in processor and instructions == "AVX512"
+
+
 # An older PyTorch does not name the processor.
 _PROCESSOR: dict[str, str] = getattr(torch.cpu, "get_capabilities", dict)()
-# PyTorch gives float32 products to MKL, which has half oneDNN's rate on AMD processors. On Intel's
-# the two are level, and oneDNN loses time in compiling a kernel for each new number of rows.
-_ONEDNN_PAYS = "Intel" not in _PROCESSOR.get("cpu_name", "")
+_ONEDNN_PAYS = onednn_pays(_PROCESSOR.get("cpu_name", ""), torch.backends.cpu.get_cpu_capability())
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:

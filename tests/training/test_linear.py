@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from lexrel.linear import linear
+from lexrel.linear import linear, onednn_pays
 
 
 @pytest.fixture(autouse=True, params=[False, True], ids=["mkl", "onednn"])
@@ -31,3 +31,10 @@ def test_gradients_are_recorded_when_they_are_wanted():
     weight = torch.ones(2, 3, requires_grad=True)
     linear(torch.ones(4, 3), weight).sum().backward()
     assert weight.grad.tolist() == [[4] * 3] * 2
+
+
+def test_onednn_is_chosen_only_where_mkl_leaves_avx512_unused():
+    assert onednn_pays("AMD EPYC", "AVX512")
+    assert not onednn_pays("AMD EPYC", "AVX2")
+    assert not onednn_pays("Intel Xeon", "AVX512")
+    assert not onednn_pays("", "DEFAULT")
