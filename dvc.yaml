@@ -1,12 +1,27 @@
 # The graph. docs/pipeline.md describes each stage; every setting is in params.yaml.
+# A stage depends on the receipts of the stages before it: small files in reports/data that hold
+# the hashes of their outputs. tests/pipeline/test_graph.py holds the code lists to the imports.
 
 stages:
+  watch:
+    cmd: python -m pipeline watch
+    params: [contexts.corpus.folder, pretrained]
+    deps:
+      - data/own
+      - pipeline/data/watch.py
+    outs:
+      - data/own.linked: {cache: false}
+      - reports/data/watched: {cache: false}
+
   # Everything descends from this, so that a fault in params.yaml stops the run at once.
   check:
     cmd: python -m pipeline check
-    params: [vectors, datasets, groups, contexts, pretrained, families, models, search, evaluation]
+    params: &settings
+      [vectors, datasets, groups, contexts, pretrained, families, models, search, evaluation]
+    deps:
+      - reports/data/watched
     outs:
-      - data/params.checked
+      - reports/data/params.checked: {cache: false}
 
   fetch:
     foreach: ${datasets}
@@ -15,13 +30,15 @@ stages:
       params:
         - datasets.${key}
       deps:
-        - data/params.checked
+        - reports/data/params.checked
         - data/own
         - data/starter
         - lexrel/sources/catalog.toml
-        - pipeline/fetch.py
+        - pipeline/data/datasets.py
+        - pipeline/data/fetch.py
       outs:
         - data/raw/${key}
+        - reports/data/fetched/${key}.json: {cache: false}
 
   parse:
     foreach: ${datasets}
@@ -31,12 +48,18 @@ stages:
         - datasets.${key}
         - groups.${key}.task.labels
       deps:
-        - data/raw/${key}
-        - lexrel/pairs
-        - pipeline/parse.py
+        - reports/data/fetched/${key}.json
+        - lexrel/lexicons/fallows
+        - lexrel/pairs/audit.py
+        - lexrel/pairs/formats
+        - lexrel/pairs/reader.py
+        - lexrel/pairs/table.py
+        - lexrel/pairs/terms.py
+        - pipeline/data/datasets.py
+        - pipeline/data/parse.py
       outs:
         - data/pairs/${key}
-        - reports/data/parse-${key}.json: {cache: false}
+        - reports/data/pairs/${key}.json: {cache: false}
 
   split:
     foreach: ${datasets}
@@ -44,25 +67,31 @@ stages:
       cmd: python -m pipeline split ${key}
       params:
         - datasets.${key}
+        - groups.${key}.task.labels
       deps:
-        - data/pairs/${key}
+        - reports/data/pairs/${key}.json
         - lexrel/pairs/splits.py
-        - pipeline/split.py
+        - lexrel/pairs/table.py
+        - pipeline/data/datasets.py
+        - pipeline/data/split.py
       outs:
         - data/splits/${key}
         - data/gold/${key}
         - data/words/${key}.txt
-        - reports/data/split-${key}.json: {cache: false}
+        - reports/data/splits/${key}.json: {cache: false}
+        - reports/data/words/${key}.json: {cache: false}
 
   corpus:
     cmd: python -m pipeline corpus
     params:
       - contexts.corpus
+      - lexrel/sources/catalog.toml: [nltk.folders]
     deps:
-      - data/params.checked
-      - data/own
+      - reports/data/params.checked
+      - reports/data/watched/corpus.json
       - lexrel/contexts/corpus.py
       - lexrel/contexts/texts.py
+      - pipeline/features/corpus.py
     outs:
       - data/corpus
       - reports/data/corpus.json: {cache: false}
@@ -71,10 +100,13 @@ stages:
     cmd: python -m pipeline parse-corpus entailment
     params:
       - contexts.sentences_per_word
+      - lexrel/sources/catalog.toml: [spacy.folders.en_core_web_lg.sha256]
     deps:
-      - data/corpus
-      - data/words/entailment.txt
+      - reports/data/corpus.json
+      - reports/data/words/entailment.json
+      - lexrel/contexts/corpus.py
       - lexrel/contexts/parsing.py
+      - pipeline/features/parse_corpus.py
     outs:
       - data/parsed: {persist: true}
       - reports/data/parse-corpus.json: {cache: false}
@@ -86,10 +118,14 @@ stages:
       params:
         - contexts.skipgram.${key}
       deps:
-        - data/corpus
+        - reports/data/corpus.json
+        - lexrel/contexts/corpus.py
+        - lexrel/contexts/settings.py
         - lexrel/contexts/skipgram.py
+        - pipeline/features/skipgram.py
       outs:
         - data/contexts/${key}.bin
+        - reports/data/contexts/skipgram-${key}.json: {cache: false}
 
   count:
     foreach: ${contexts.counted}
@@ -98,12 +134,18 @@ stages:
       params:
         - contexts.counted.${key}
       deps:
-        - data/parsed
-        - data/words/entailment.txt
+        - reports/data/parse-corpus.json
+        - reports/data/words/entailment.json
+        - lexrel/contexts/corpus.py
         - lexrel/contexts/counting.py
         - lexrel/contexts/extractors.py
+        - lexrel/contexts/parsing.py
+        - lexrel/contexts/settings.py
+        - lexrel/vectors/table.py
+        - pipeline/features/count.py
       outs:
         - data/contexts/${key}.safetensors
+        - reports/data/contexts/count-${key}.json: {cache: false}
 
   embed:
     foreach: ${datasets}
@@ -112,13 +154,16 @@ stages:
       params:
         - vectors.words
       deps:
-        - data/words/${key}.txt
+        - reports/data/words/${key}.json
         - ${vectors.watch}
+        - lexrel/encoders/encoder.py
+        - lexrel/encoders/transformer.py
+        - lexrel/sources/catalog.toml
         - lexrel/vectors
-        - pipeline/embed.py
+        - pipeline/features/embed.py
       outs:
         - data/features/words/${key}/words.safetensors
-        - reports/data/embed-${key}-words.json: {cache: false}
+        - reports/data/features/${key}/words/receipt.json: {cache: false}
 
   embed-context:
     foreach: ${contexts.spaces}
@@ -127,13 +172,16 @@ stages:
       params:
         - contexts.spaces.${key}
       deps:
-        - data/words/entailment.txt
+        - reports/data/words/entailment.json
         - ${contexts.watch}
+        - lexrel/encoders/encoder.py
+        - lexrel/encoders/transformer.py
+        - lexrel/sources/catalog.toml
         - lexrel/vectors
-        - pipeline/embed.py
+        - pipeline/features/embed.py
       outs:
         - data/features/contexts/entailment/${key}.safetensors
-        - reports/data/embed-entailment-${key}.json: {cache: false}
+        - reports/data/features/entailment/contexts/${key}/receipt.json: {cache: false}
 
   encode:
     foreach: ${pretrained}
@@ -142,11 +190,16 @@ stages:
       params:
         - pretrained.${key}.encoder
       deps:
-        - data/words/${key}.txt
-        - lexrel/vectors/encoder.py
-        - lexrel/vectors/transformer.py
+        - reports/data/words/${key}.json
+        - reports/data/watched/pretrained.json
+        - lexrel/encoders/encoder.py
+        - lexrel/encoders/memo.py
+        - lexrel/encoders/transformer.py
+        - lexrel/vectors/table.py
+        - pipeline/features/encode.py
       outs:
         - data/features/pretrained/${key}/encoder.safetensors
+        - reports/data/features/${key}/pretrained/encoder/receipt.json: {cache: false}
 
   cross-encode:
     foreach: ${pretrained}
@@ -156,256 +209,231 @@ stages:
         - pretrained.${key}.cross_encoders
         - pretrained.${key}.splits
       deps:
-        - data/splits/${key}
-        - lexrel/vectors/cross_encoder.py
-        - lexrel/vectors/transformer.py
+        - reports/data/splits/${key}.json
+        - reports/data/watched/pretrained.json
+        - lexrel/encoders/cross_encoder.py
+        - lexrel/encoders/memo.py
+        - lexrel/encoders/settings.py
+        - lexrel/encoders/transformer.py
+        - lexrel/pairs/table.py
+        - lexrel/vectors/table.py
+        - pipeline/features/cross_encode.py
       outs:
         - data/features/pretrained/${key}/readings
-        - reports/data/cross-encode-${key}.json: {cache: false}
+        - reports/data/features/${key}/pretrained/readings/receipt.json: {cache: false}
 
   # Empty by default: the recorded searches in reports/search are kept in git.
   search:
     foreach: ${search.run}
     do:
       cmd: python -m pipeline search ${item}
-      params:
-        - families
-        - models
-        - search
+      params: [groups, families, models, search]
       deps:
-        - data/features
-        - data/splits
+        - reports/data/features
+        - reports/data/splits
+        - lexrel/encoders/settings.py
+        - lexrel/evaluation/metrics.py
         - lexrel/models
-        - lexrel/training
+        - lexrel/pairs/table.py
+        - lexrel/tuning/search.py
+        - lexrel/vectors/table.py
+        - pipeline/training/models.py
+        - pipeline/training/runs.py
+        - pipeline/tuning/search.py
       outs:
         - reports/search/${item}.json: {cache: false}
 
+  # Gives each model a key that changes with its preset, or with any code that its family imports.
   presets:
     cmd: python -m pipeline presets
-    params:
-      - models
+    params: [models]
     deps:
-      - data/params.checked
-      - data/published/table5.csv
+      - reports/data/params.checked
       - reports/search
-      - pipeline/presets.py
+      - data/published/table5.csv
+      - lexrel/encoders/settings.py
+      - lexrel/evaluation/metrics.py
+      - lexrel/models
+      - lexrel/pairs/table.py
+      - lexrel/vectors/table.py
+      - pipeline/training/presets.py
+      - pipeline/training/runs.py
     outs:
-      - data/presets
+      - reports/data/presets.json: {cache: false}
 
   # One stage for each model and group; its datasets, splits and seeds fan out inside it.
   train-antonymy:
     foreach: ${models.antonymy}
     do:
-      cmd: python -m pipeline train antonymy ${key}
-      params:
-        - groups.antonymy
-        - families.${item.family}
-        - models.antonymy.${key}
-      deps:
-        - data/splits/antonymy
-        - data/features/words/antonymy/words.safetensors
-        - data/features/${item.inputs}/antonymy
-        - data/presets/antonymy/${key}.json
-        - lexrel/models/${item.family}.py
-        - lexrel/models/core
-        - lexrel/evaluation/metrics.py
-        - lexrel/training/calibration.py
-        - lexrel/training/layers.py
-        - lexrel/training/loop.py
-        - lexrel/training/pair_kernel.py
-        - lexrel/training/ridge.py
-        - lexrel/training/stacking.py
-        - pipeline/features.py
-        - pipeline/runs.py
-        - pipeline/train.py
-      outs:
-        - data/models/antonymy/${key}
+      vars: [group: antonymy]
+      <<: &train
+        cmd: python -m pipeline train ${group} ${key}
+        params:
+          - evaluation.resamples
+          - families.${item.family}
+          - groups.${group}
+          - models.${group}.${key}
+          - reports/data/presets.json: ["${group}.${key}"]
+        deps:
+          - reports/data/splits/${group}.json
+          - reports/data/features/${group}/words/receipt.json
+          - reports/data/features/${group}/${item.inputs}
+          - lexrel/models/${item.family}.py
+          - lexrel/models/core
+          - lexrel/encoders/settings.py
+          - lexrel/evaluation/metrics.py
+          - lexrel/evaluation/significance.py
+          - lexrel/pairs/audit.py
+          - lexrel/pairs/table.py
+          - lexrel/vectors/table.py
+          - pipeline/training
+        outs:
+          - data/models/${group}/${key}: {persist: true}
+          - reports/scores/${group}/${key}.runs.jsonl: {cache: false}
+        metrics:
+          - reports/scores/${group}/${key}.json: {cache: false}
 
   train-dictionary:
     foreach: ${models.dictionary}
-    do:
-      cmd: python -m pipeline train dictionary ${key}
-      params:
-        - groups.dictionary
-        - families.${item.family}
-        - models.dictionary.${key}
-      deps:
-        - data/splits/dictionary
-        - data/features/words/dictionary/words.safetensors
-        - data/features/${item.inputs}/dictionary
-        - data/presets/dictionary/${key}.json
-        - lexrel/models/${item.family}.py
-        - lexrel/models/core
-        - lexrel/evaluation/metrics.py
-        - lexrel/training/calibration.py
-        - lexrel/training/layers.py
-        - lexrel/training/loop.py
-        - lexrel/training/pair_kernel.py
-        - lexrel/training/ridge.py
-        - lexrel/training/stacking.py
-        - pipeline/features.py
-        - pipeline/runs.py
-        - pipeline/train.py
-      outs:
-        - data/models/dictionary/${key}
+    do: {<<: *train, vars: [group: dictionary]}
 
   train-entailment:
     foreach: ${models.entailment}
-    do:
-      cmd: python -m pipeline train entailment ${key}
-      params:
-        - groups.entailment
-        - families.${item.family}
-        - models.entailment.${key}
-      deps:
-        - data/splits/entailment
-        - data/features/words/entailment/words.safetensors
-        - data/features/${item.inputs}/entailment
-        - data/presets/entailment/${key}.json
-        - lexrel/models/${item.family}.py
-        - lexrel/models/core
-        - lexrel/evaluation/metrics.py
-        - lexrel/training/calibration.py
-        - lexrel/training/layers.py
-        - lexrel/training/loop.py
-        - lexrel/training/pair_kernel.py
-        - lexrel/training/ridge.py
-        - lexrel/training/stacking.py
-        - pipeline/features.py
-        - pipeline/runs.py
-        - pipeline/train.py
-      outs:
-        - data/models/entailment/${key}
+    do: {<<: *train, vars: [group: entailment]}
 
   train-relations:
     foreach: ${models.relations}
-    do:
-      cmd: python -m pipeline train relations ${key}
-      params:
-        - groups.relations
-        - families.${item.family}
-        - models.relations.${key}
-      deps:
-        - data/splits/relations
-        - data/features/words/relations/words.safetensors
-        - data/features/${item.inputs}/relations
-        - data/presets/relations/${key}.json
-        - lexrel/models/${item.family}.py
-        - lexrel/models/core
-        - lexrel/evaluation/metrics.py
-        - lexrel/training/calibration.py
-        - lexrel/training/layers.py
-        - lexrel/training/loop.py
-        - lexrel/training/pair_kernel.py
-        - lexrel/training/ridge.py
-        - lexrel/training/stacking.py
-        - pipeline/features.py
-        - pipeline/runs.py
-        - pipeline/train.py
-      outs:
-        - data/models/relations/${key}
+    do: {<<: *train, vars: [group: relations]}
 
   evaluate:
     cmd: python -m pipeline evaluate
-    params:
-      - models
-      - evaluation.resamples
+    params: [groups, models]
     deps:
-      - data/models
-      - data/gold
-      - lexrel/evaluation
-      - pipeline/evaluate.py
-      - pipeline/partial.py
+      - reports/scores
+      - pipeline/evaluation/evaluate.py
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/training/records.py
+      - pipeline/training/runs.py
     outs:
       - reports/results.csv: {cache: false}
       - reports/intervals.csv: {cache: false}
       - reports/plots/scores.csv: {cache: false}
       - reports/plots/learning.csv: {cache: false}
-      - reports/data/pretrained-models.json: {cache: false}
     metrics:
       - reports/metrics.json: {cache: false}
 
   evaluate-claims:
     cmd: python -m pipeline evaluate-claims
-    params:
-      - evaluation.claims
-      - evaluation.resamples
+    params: [evaluation.claims, evaluation.resamples]
     deps:
-      - data/models
-      - data/gold
-      - lexrel/evaluation
-      - pipeline/claims.py
-      - pipeline/partial.py
+      - reports/scores
+      - reports/data/splits
+      - data/published/claims.yaml
+      - lexrel/evaluation/significance.py
+      - pipeline/evaluation/claims.py
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/training/records.py
+      - pipeline/training/runs.py
     outs:
       - reports/data/verdicts.json: {cache: false}
 
   evaluate-triangles:
     cmd: python -m pipeline evaluate-triangles
-    params:
-      - evaluation.triangles
+    params: [evaluation.triangles]
     deps:
-      - data/models/${evaluation.triangles.group}/${evaluation.triangles.model}
-      - data/gold/${evaluation.triangles.group}
+      - reports/scores/${evaluation.triangles.group}/${evaluation.triangles.model}.runs.jsonl
       - data/published/table4.csv
+      - lexrel/encoders/settings.py
+      - lexrel/evaluation/metrics.py
       - lexrel/evaluation/triangles.py
-      - pipeline/triangles.py
+      - lexrel/models/core
+      - lexrel/models/parasiamese.py
+      - lexrel/pairs/table.py
+      - lexrel/vectors/table.py
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/evaluation/triangles.py
+      - pipeline/training
     outs:
       - reports/data/triangles.json: {cache: false}
 
   evaluate-gates:
     cmd: python -m pipeline evaluate-gates
-    params:
-      - evaluation.gates
-      - evaluation.case_study
-      - evaluation.neighbours_of
+    params: [evaluation.gates, evaluation.case_study, evaluation.neighbours_of]
     deps:
-      - data/models/${evaluation.gates.group}/${evaluation.gates.model}
-      - data/features/contexts/${evaluation.gates.group}
-      - data/gold/${evaluation.gates.group}
-      - pipeline/gates.py
+      - reports/scores/${evaluation.gates.group}/${evaluation.gates.model}.runs.jsonl
+      - reports/data/features/${evaluation.gates.group}/contexts
+      - lexrel/encoders/settings.py
+      - lexrel/evaluation/metrics.py
+      - lexrel/models/cenn.py
+      - lexrel/models/core
+      - lexrel/pairs/table.py
+      - lexrel/vectors/table.py
+      - pipeline/evaluation/gates.py
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/training
     outs:
       - reports/data/gates.json: {cache: false}
       - reports/plots/thresholds.csv: {cache: false}
 
   audit:
     cmd: python -m pipeline audit
-    params:
-      - evaluation.switched_pairs
+    params: [groups, evaluation.switched_pairs]
     deps:
-      - data/models
-      - data/gold
-      - lexrel/evaluation
+      - reports/scores
+      - reports/data/features
+      - reports/data/splits
+      - lexrel/encoders/settings.py
+      - lexrel/evaluation/metrics.py
+      - lexrel/evaluation/switched.py
+      - lexrel/models/classic.py
+      - lexrel/models/core
+      - lexrel/models/yardsticks.py
       - lexrel/pairs/audit.py
-      - pipeline/audit.py
-      - pipeline/partial.py
+      - lexrel/pairs/table.py
+      - lexrel/vectors/table.py
+      - pipeline/evaluation/audit.py
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/training
     outs:
       - reports/data/audit.json: {cache: false}
 
   mistakes:
     cmd: python -m pipeline mistakes
     deps:
-      - data/models
-      - data/gold
-      - lexrel/reporting
-      - pipeline/mistakes.py
+      - reports/scores
+      - reports/data/splits
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/report/mistakes.py
+      - pipeline/report/pages.py
+      - pipeline/report/table.py
+      - pipeline/report/templates
+      - pipeline/training/records.py
+      - pipeline/training/runs.py
     outs:
       - reports/mistakes.html
 
   report:
     cmd: python -m pipeline report
-    params: [vectors, datasets, groups, contexts, pretrained, families, models, search, evaluation]
+    params: *settings
     deps:
-      - reports/results.csv
-      - reports/intervals.csv
-      - reports/data/audit.json
-      - reports/data/gates.json
-      - reports/data/triangles.json
-      - reports/data/verdicts.json
+      - reports/data
+      - reports/plots
+      - reports/scores
       - reports/search
-      - reports/plots/thresholds.csv
+      - constraints.txt
       - data/published
-      - lexrel/reporting
-      - pipeline
+      - lexrel/tuning/importance.py
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/report
+      - pipeline/training/records.py
+      - pipeline/training/runs.py
     outs:
       - reports/README.md: {cache: false}
       - reports/index.html: {cache: false}
@@ -415,31 +443,40 @@ stages:
   ship:
     cmd: python -m pipeline ship relations
     deps:
-      - data/models/relations
-      - data/features/pretrained/relations
-      - data/pairs/relations
-      - data/gold/relations
-      - pipeline/ship.py
-      - pipeline/model_card.md
-      - pipeline/model_card.py
-      - pipeline/probes.tsv
+      - reports/scores/relations
+      - reports/data/features/relations/pretrained
+      - reports/data/pairs/relations.json
+      - data/starter/WORDNET-LICENSE.txt
+      - lexrel/api/inputs.py
+      - lexrel/api/neighbours.py
+      - lexrel/api/relator.py
+      - lexrel/encoders
+      - lexrel/evaluation/metrics.py
+      - lexrel/models/core
+      - lexrel/pairs/table.py
+      - lexrel/pairs/terms.py
+      - lexrel/vectors
+      - pipeline/ready
+      - pipeline/report/results.py
+      - pipeline/report/table.py
+      - pipeline/training
     outs:
       - lexrel/ready: {cache: false}
       - docs/model-card.md: {cache: false}
 
 plots:
   - reports/plots/scores.csv:
-      template: bar_horizontal
+      template: pipeline/report/plots/bars.json
       x: score
       y: model
       title: Mean test score over each group's datasets
   - reports/plots/learning.csv:
-      template: scatter
+      template: pipeline/report/plots/lines.json
       x: epoch
       y: validation
-      title: Validation score by epoch
+      title: Validation score by epoch, on each model's first dataset and seed
   - reports/plots/thresholds.csv:
-      template: scatter
+      template: pipeline/report/plots/lines.json
       x: threshold
       y: weighted_f1
       title: CENN's weighted F1 at each threshold

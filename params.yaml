@@ -1,9 +1,10 @@
 # Every setting of the pipeline. docs/pipeline.md explains the stages, docs/models.md the models.
+# The layout is the one that `dvc exp run -S` writes, so that it changes one line. Empty is null.
 
 vectors:
   # spacy-lg | fasttext-cc | levy-bow5 | levy-deps | hf:<model> | corpus-<space> | a vector file
   words: spacy-lg
-  # DVC embeds again when this path changes. With corpus-<space>, set it to data/contexts.
+  # DVC embeds again when this path changes. With corpus-<space>, set it to reports/data/contexts.
   watch: data/own
 
 # Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
@@ -15,20 +16,20 @@ vectors:
 datasets:
   antonymy:
     nguyen-adjective:
-      rename: {"0": synonym, "1": antonym}
+      rename: {'0': synonym, '1': antonym}
       splits:
-        random: {files: "nguyen/adjective-pairs.{part}"}
-        lexical: {files: "xie/adjective-pairs.{part}"}
+        random: {files: 'nguyen/adjective-pairs.{part}'}
+        lexical: {files: 'xie/adjective-pairs.{part}'}
     nguyen-verb:
-      rename: {"0": synonym, "1": antonym}
+      rename: {'0': synonym, '1': antonym}
       splits:
-        random: {files: "nguyen/verb-pairs.{part}"}
-        lexical: {files: "xie/verb-pairs.{part}"}
+        random: {files: 'nguyen/verb-pairs.{part}'}
+        lexical: {files: 'xie/verb-pairs.{part}'}
     nguyen-noun:
-      rename: {"0": synonym, "1": antonym}
+      rename: {'0': synonym, '1': antonym}
       splits:
-        random: {files: "nguyen/noun-pairs.{part}"}
-        lexical: {files: "xie/noun-pairs.{part}"}
+        random: {files: 'nguyen/noun-pairs.{part}'}
+        lexical: {files: 'xie/noun-pairs.{part}'}
   dictionary:
     fallows:
       file: fallows/51155-h.htm
@@ -40,38 +41,38 @@ datasets:
   entailment:
     kotlerman2010:
       file: levy/kotlerman2010/data.tsv
-      rename: {"false": other, "true": entails}
+      rename: {'false': other, 'true': entails}
       splits:
-        lexical: {files: "levy/kotlerman2010/data_lex_{part}.tsv"}
-        random: {files: "levy/kotlerman2010/data_rnd_{part}.tsv"}
+        lexical: {files: 'levy/kotlerman2010/data_lex_{part}.tsv'}
+        random: {files: 'levy/kotlerman2010/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
     bless2011:
       file: levy/bless2011/data.tsv
-      rename: {"false": other, "true": entails}
+      rename: {'false': other, 'true': entails}
       splits:
-        lexical: {files: "levy/bless2011/data_lex_{part}.tsv"}
-        random: {files: "levy/bless2011/data_rnd_{part}.tsv"}
+        lexical: {files: 'levy/bless2011/data_lex_{part}.tsv'}
+        random: {files: 'levy/bless2011/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
     baroni2012:
       file: levy/baroni2012/data.tsv
-      rename: {"false": other, "true": entails}
+      rename: {'false': other, 'true': entails}
       splits:
-        lexical: {files: "levy/baroni2012/data_lex_{part}.tsv"}
-        random: {files: "levy/baroni2012/data_rnd_{part}.tsv"}
+        lexical: {files: 'levy/baroni2012/data_lex_{part}.tsv'}
+        random: {files: 'levy/baroni2012/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
     turney2014:
       file: levy/turney2014/data.tsv
-      rename: {"false": other, "true": entails}
+      rename: {'false': other, 'true': entails}
       splits:
-        lexical: {files: "levy/turney2014/data_lex_{part}.tsv"}
-        random: {files: "levy/turney2014/data_rnd_{part}.tsv"}
+        lexical: {files: 'levy/turney2014/data_lex_{part}.tsv'}
+        random: {files: 'levy/turney2014/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
     levy2014:
       file: levy/levy2014/data.tsv
-      rename: {"false": other, "true": entails}
+      rename: {'false': other, 'true': entails}
       splits:
-        lexical: {files: "levy/levy2014/data_lex_{part}.tsv"}
-        random: {files: "levy/levy2014/data_rnd_{part}.tsv"}
+        lexical: {files: 'levy/levy2014/data_lex_{part}.tsv'}
+        random: {files: 'levy/levy2014/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
   relations:
     wordnet:
@@ -81,41 +82,89 @@ datasets:
         random: {build: random, seed: 0}  # drops no pair, so all get features for the shipped fit
 
 # What each group's models learn, and the seeds and splits of a model that names none.
-#   labels     of two, the second is positive      objective  what validation maximises
+#   labels     2 to 50; of two, the second is positive
+#   objective  what validation maximises: f1 (with more than two labels, macro-F1) | weighted_f1
 #   inverses   the label of (b, a) for each label of (a, b), where that is known
 groups:
   antonymy:
-    task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
-    seeds: [0, 1, 2]
-    splits: [random, lexical]
-  dictionary:
-    task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
-    seeds: [0]
-    splits: [random]
-  entailment:
-    task: {labels: [other, entails], objective: weighted_f1}
-    seeds: [0, 1, 2, 3, 4]
-    splits: [lexical, random, partition]
-  relations:
+    seeds:
+    - 0
+    - 1
+    - 2
+    splits:
+    - random
+    - lexical
     task:
-      labels: [antonym, synonym, hypernym, hyponym, other]
-      inverses: {antonym: antonym, synonym: synonym, hypernym: hyponym, hyponym: hypernym, other: other}
-    seeds: [0]
-    splits: [lexical]
+      labels:
+      - synonym
+      - antonym
+      objective: f1
+      inverses: {synonym: synonym, antonym: antonym}
+  dictionary:
+    seeds:
+    - 0
+    splits:
+    - random
+    task:
+      labels:
+      - synonym
+      - antonym
+      objective: f1
+      inverses: {synonym: synonym, antonym: antonym}
+  entailment:
+    seeds:
+    - 0
+    - 1
+    - 2
+    - 3
+    - 4
+    splits:
+    - lexical
+    - random
+    - partition
+    task: {labels: [other, entails], objective: weighted_f1}
+  relations:
+    seeds:
+    - 0
+    splits:
+    - lexical
+    task:
+      labels:
+      - antonym
+      - synonym
+      - hypernym
+      - hyponym
+      - other
+      inverses:
+        antonym: antonym
+        synonym: synonym
+        hypernym: hyponym
+        hyponym: hypernym
+        other: other
     benchmark: false  # the ready model: it learns from WordNet, as several test sets derive from it
 
+# CENN's context spaces.
 contexts:
-  # The source of each of CENN's contexts; any value of vectors.words will do.
+  # The source of each; any value of vectors.words will do.
   spaces:
     bag-of-words: spacy-lg
     corpus-bag-of-words: corpus-bag-of-words  # only cenn-corpus-only reads this one
     dependency: corpus-dependency
     domain: corpus-domain
     function: corpus-function
-  watch: data/contexts  # DVC embeds the contexts again when this path changes
+  watch: reports/data/contexts  # DVC embeds the contexts again when this path changes
   corpus:
-    folder: null  # a folder of text files, plain or compressed, to use instead of NLTK's corpora
-    nltk: [brown, gutenberg, reuters, movie_reviews, abc, state_union, webtext, europarl_raw, framenet_v17]
+    nltk:
+    - brown
+    - gutenberg
+    - reuters
+    - movie_reviews
+    - abc
+    - state_union
+    - webtext
+    - europarl_raw
+    - framenet_v17
+    folder:  # a folder of text files, plain or compressed, to use instead of NLTK's corpora
   sentences_per_word: 100  # a sentence is parsed while one of its target words has fewer
   skipgram:
     bag-of-words:
@@ -125,47 +174,97 @@ contexts:
       epochs: 2
       learning_rate: 0.1
       min_count: 5  # the paper's 100 would drop two thirds of the target words in this corpus
-      subsampling: 0.00001
-      subword_lengths: [4, 5]
+      subsampling: 1e-05
+      subword_lengths:
+      - 4
+      - 5
       subword_buckets: 200000
       threads: 1  # more is faster, but then no two runs give the same vectors
   # PPMI over at most `columns` contexts, then U times the singular values to the `power`.
   # A word needs `min_count` contexts to get a row of its own.
   counted:
-    dependency: {extractor: dependency, dimensions: 300, columns: 50000, min_count: 3, power: 1.5}
-    domain: {extractor: domain, dimensions: 300, columns: 50000, min_count: 3, power: 1.5}
-    function: {extractor: function, dimensions: 300, columns: 50000, min_count: 3, power: 1.5}
+    dependency:
+      extractor: dependency
+      dimensions: 300
+      columns: 50000
+      min_count: 3
+      power: 1.5
+    domain:
+      extractor: domain
+      dimensions: 300
+      columns: 50000
+      min_count: 3
+      power: 1.5
+    function:
+      extractor: function
+      dimensions: 300
+      columns: 50000
+      min_count: 3
+      power: 1.5
 
-# Frozen transformers, by group. A cross-encoder reads each pair of `splits` both ways round, with
-# each word set into `template`, and gives its logits and the mean token state of `layer`.
+# Frozen transformers, by group, each with its revision. A cross-encoder reads each pair of `splits`
+# both ways round, with each word set into `template`, and gives its logits and the mean token state
+# of `layer`.
 pretrained:
   antonymy:
-    encoder: hf:sentence-transformers/all-mpnet-base-v2
     cross_encoders:
-      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
-      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "It is {}."}
-    splits: [random, lexical]
+    - model: 
+        cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
+      layer: 10
+      template: '{}'
+    - model: 
+        cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
+      layer: 5
+      template: It is {}.
+    splits:
+    - random
+    - lexical
+    encoder: 
+      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
   dictionary:
-    encoder: hf:sentence-transformers/all-mpnet-base-v2
     cross_encoders:
-      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "{}"}
-    splits: [random, lexical]
+    - model: 
+        cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
+      layer: 5
+      template: '{}'
+    splits:
+    - random
+    - lexical
+    encoder: 
+      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
   entailment:
-    encoder: hf:sentence-transformers/all-mpnet-base-v2
     cross_encoders:
-      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
-      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "It is {}."}
-    splits: [lexical]
+    - model: 
+        cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
+      layer: 10
+      template: '{}'
+    - model: 
+        cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
+      layer: 5
+      template: It is {}.
+    splits:
+    - lexical
+    encoder: 
+      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
   relations:
-    encoder: hf:sentence-transformers/all-mpnet-base-v2
     cross_encoders:
-      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
-    splits: [random, lexical]
+    - model: 
+        cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
+      layer: 10
+      template: '{}'
+    splits:
+    - random
+    - lexical
+    encoder: 
+      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
 
-# Settings that all the models of a family share. A family is a file in lexrel/models/.
+# Settings that all the models of a family share. A family is a file in lexrel/models/. These are
+# the defaults of its settings class, so `lexrel train` has the same; a test holds them equal.
 families:
   parasiamese:
-    hidden: [600]  # hidden layers of the base network
+    # Hidden layers of the base network.
+    hidden:
+    - 600
     positive_margin: 2.0
     negative_margin: 4.0  # the triplet loss takes the gap between the two as its margin
     activation: relu  # relu | tanh | sigmoid
@@ -173,9 +272,9 @@ families:
     score: difference  # held against the acceptance margin: difference | parasiamese | repelled
     directions: before-hinge  # where a symmetric network adds them: after-hinge | before-hinge
     pulls: antonyms  # what a network without repelling pulls together: antonyms | synonyms
-    acceptance_margin: null  # null takes the best on validation
+    acceptance_margin:  # empty takes the best on validation
     centre: true  # subtract the training words' mean vector
-    input_norm: 2.0  # then scale each vector to this length; null leaves it
+    input_norm: 2.0  # then scale each vector to this length; empty leaves it
     optimizer: adam  # adam | sgd
     learning_rate: 0.001
     batch_size: 64
@@ -183,7 +282,7 @@ families:
     patience: 10  # epochs without a better validation score before training stops
     device: auto  # auto | cpu | cuda
     precision: float32  # bfloat16 is quicker only on hardware that has it
-    stack_seeds: null  # train a run's seeds as one network; null does so on CUDA
+    stack_seeds:  # train a run's seeds as one network; empty does so on CUDA
   moe:
     experts: 256
     subspace: 4
@@ -195,7 +294,9 @@ families:
     max_epochs: 40
     patience: 8
   distiller:
-    layers: [80, 60]
+    layers:
+    - 80
+    - 60
     corrupted: 5  # corrupted pairs for each true one
     contrast: 1.0  # weight of a loss on antonymy minus synonymy; 0 leaves the hinges alone
     trees: 100
@@ -203,8 +304,12 @@ families:
     batch_size: 128
     patience: 6
   cenn:
-    contexts: [bag-of-words, dependency, domain, function]
-    threshold: 0.45  # on the output of equation 5; null takes the best on each validation part
+    contexts:
+    - bag-of-words
+    - dependency
+    - domain
+    - function
+    threshold: 0.45  # on the output of equation 5; empty takes the best on each validation part
     input_norm: 2.0
     learning_rate: 1.0
     batch_size: 100
@@ -212,15 +317,15 @@ families:
     min_learning_rate: 0.1
     max_epochs: 60
     patience: 25
-  classic:  # validation picks among these, and between L1 and L2, or linear and RBF
-    costs: [0.1, 1.0, 10.0]
-    gammas: [0.25, 1.0]
+  classic: {costs: [0.1, 1.0, 10.0], gammas: [0.25, 1.0]}  # validation picks among these, and between L1 and L2, or linear and RBF
   fusion:
-    spaces: [words, encoder]
+    spaces:
+    - words
+    - encoder
     shape: true  # negating prefixes, shared starts and ends, lengths
     graph: true  # signed paths through the training pairs, where there are two symmetric labels
     landmarks: 4096  # training pairs that every pair is compared with
-    components: null  # keep only so many main axes of each vector, for a smaller model
+    components:  # keep only so many main axes of each vector, for a smaller model
     penalty: 0.05  # of the ridge regression, relative to the kernel's diagonal
     # The kernel's terms. A sharpness is the factor in the term's exponent.
     product_weight: 1.0  # left word like left word, and right like right
@@ -234,14 +339,18 @@ families:
   yardsticks: {}
 
 # The models of each group. A block's name is its architecture, unless it gives one.
-#   inputs   what DVC tracks for it beside the word vectors: words | contexts | pretrained
+#   inputs   what DVC makes for it beside the word vectors: words (nothing more) | contexts |
+#            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
 #   preset   table5 takes the paper's own settings, and search the winner in reports/search
 #   splits, seeds   instead of the group's
 # Any other key overrides its family's setting.
 models:
   antonymy:
     siamese: {family: parasiamese, inputs: words, pulls: synonyms}
-    siamese-pulling-antonyms: {family: parasiamese, inputs: words, architecture: siamese}
+    siamese-pulling-antonyms:
+      family: parasiamese
+      inputs: words
+      architecture: siamese
     half-twin: {family: parasiamese, inputs: words}
     parasiamese: {family: parasiamese, inputs: words}
     repelling-pair: {family: parasiamese, inputs: words}
@@ -253,43 +362,166 @@ models:
     repelling-triplet-sym: {family: parasiamese, inputs: words}
     repelling-triplet-sym-twin: {family: parasiamese, inputs: words}
     parasiamese-pretrained: {family: parasiamese, inputs: words}
-    repelling-pair-sym-twin-table5: {family: parasiamese, inputs: words, architecture: repelling-pair-sym-twin, preset: table5}
-    repelling-pair-sym-twin-searched: {family: parasiamese, inputs: words, architecture: repelling-pair-sym-twin, preset: search}
+    repelling-pair-sym-twin-table5:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-sym-twin
+      preset: table5
+    repelling-pair-sym-twin-searched:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-sym-twin
+      preset: search
     distiller: {family: distiller, inputs: words}
     moe-asd: {family: moe, inputs: words}
     majority: {family: yardsticks, inputs: words}
     lookup: {family: yardsticks, inputs: words}
     cosine: {family: yardsticks, inputs: words}
-    nli-zero-shot: {family: yardsticks, inputs: pretrained}
+    nli-zero-shot: {family: yardsticks, inputs: pretrained/readings}
     fusion: {family: fusion, inputs: pretrained}
-    fusion-lite: {family: fusion, inputs: pretrained}
-    fusion-no-word-vectors: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [encoder], splits: [lexical]}
-    fusion-no-encoder: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [words], splits: [lexical]}
-    fusion-no-shape: {family: fusion, inputs: pretrained, architecture: fusion, shape: false, splits: [lexical]}
-    fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, splits: [lexical]}
-    fusion-no-graph: {family: fusion, inputs: pretrained, architecture: fusion, graph: false, splits: [random]}
+    fusion-lite: {family: fusion, inputs: pretrained/encoder}
+    fusion-no-word-vectors:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      spaces:
+      - encoder
+      splits:
+      - lexical
+    fusion-no-encoder:
+      family: fusion
+      inputs: pretrained/readings
+      architecture: fusion
+      spaces:
+      - words
+      splits:
+      - lexical
+    fusion-no-shape:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      shape: false
+      splits:
+      - lexical
+    fusion-no-nli-states:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      state_weight: 0
+      splits:
+      - lexical
+    fusion-no-graph:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      graph: false
+      splits:
+      - random
   dictionary:
-    siamese: {family: parasiamese, inputs: words, pulls: synonyms, batch_size: 256, patience: 4}
-    half-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    parasiamese: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    repelling-pair: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    repelling-pair-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    repelling-pair-sym: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    repelling-pair-sym-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4, splits: [random, lexical]}
-    repelling-triplet: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    repelling-triplet-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    repelling-triplet-sym: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    repelling-triplet-sym-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
-    parasiamese-pretrained: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    siamese:
+      family: parasiamese
+      inputs: words
+      pulls: synonyms
+      batch_size: 256
+      patience: 4
+    half-twin:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    parasiamese:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    repelling-pair:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    repelling-pair-twin:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    repelling-pair-sym:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    repelling-pair-sym-twin:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+      splits:
+      - random
+      - lexical
+    repelling-triplet:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    repelling-triplet-twin:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    repelling-triplet-sym:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    repelling-triplet-sym-twin:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
+    parasiamese-pretrained:
+      family: parasiamese
+      inputs: words
+      batch_size: 256
+      patience: 4
     distiller: {family: distiller, inputs: words, batch_size: 256, patience: 4}
     moe-asd: {family: moe, inputs: words, batch_size: 256, patience: 4}
     majority: {family: yardsticks, inputs: words, splits: [random, lexical]}
     lookup: {family: yardsticks, inputs: words}
     cosine: {family: yardsticks, inputs: words, splits: [random, lexical]}
-    nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [random, lexical]}
-    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
-    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
-    fusion-no-graph: {family: fusion, inputs: pretrained, architecture: fusion, graph: false, seeds: [0, 1, 2]}
+    nli-zero-shot:
+      family: yardsticks
+      inputs: pretrained/readings
+      splits:
+      - random
+      - lexical
+    fusion:
+      family: fusion
+      inputs: pretrained
+      seeds:
+      - 0
+      - 1
+      - 2
+      splits:
+      - random
+      - lexical
+    fusion-lite:
+      family: fusion
+      inputs: pretrained/encoder
+      seeds:
+      - 0
+      - 1
+      - 2
+      splits:
+      - random
+      - lexical
+    fusion-no-graph:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      graph: false
+      seeds:
+      - 0
+      - 1
+      - 2
   entailment:
     lr-concat: {family: classic, inputs: words}
     lr-diff: {family: classic, inputs: words}
@@ -298,30 +530,141 @@ models:
     snn: {family: cenn, inputs: contexts}
     scenn: {family: cenn, inputs: contexts}
     cenn: {family: cenn, inputs: contexts}
-    cenn-dominant: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], dominant_only: true}
-    cenn-corpus-only: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [corpus-bag-of-words, dependency, domain, function]}
-    cenn-bag-of-words: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [bag-of-words]}
-    cenn-dependency: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [dependency]}
-    cenn-domain: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [domain]}
-    cenn-function: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [function]}
+    cenn-dominant:
+      family: cenn
+      inputs: contexts
+      architecture: cenn
+      splits:
+      - lexical
+      dominant_only: true
+    cenn-corpus-only:
+      family: cenn
+      inputs: contexts
+      architecture: cenn
+      splits:
+      - lexical
+      contexts:
+      - corpus-bag-of-words
+      - dependency
+      - domain
+      - function
+    cenn-bag-of-words:
+      family: cenn
+      inputs: contexts/bag-of-words
+      architecture: cenn
+      splits:
+      - lexical
+      contexts:
+      - bag-of-words
+    cenn-dependency:
+      family: cenn
+      inputs: contexts/dependency
+      architecture: cenn
+      splits:
+      - lexical
+      contexts:
+      - dependency
+    cenn-domain:
+      family: cenn
+      inputs: contexts/domain
+      architecture: cenn
+      splits:
+      - lexical
+      contexts:
+      - domain
+    cenn-function:
+      family: cenn
+      inputs: contexts/function
+      architecture: cenn
+      splits:
+      - lexical
+      contexts:
+      - function
     majority: {family: yardsticks, inputs: words, always_negative: true}
     lookup: {family: yardsticks, inputs: words}
     cosine: {family: yardsticks, inputs: words}
-    nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [lexical]}
-    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [lexical]}
-    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
-    fusion-no-word-vectors: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [encoder], seeds: [0, 1, 2], splits: [lexical]}
-    fusion-no-encoder: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [words], seeds: [0, 1, 2], splits: [lexical]}
-    fusion-no-shape: {family: fusion, inputs: pretrained, architecture: fusion, shape: false, seeds: [0, 1, 2], splits: [lexical]}
-    fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, seeds: [0, 1, 2], splits: [lexical]}
+    nli-zero-shot:
+      family: yardsticks
+      inputs: pretrained/readings
+      splits:
+      - lexical
+    fusion:
+      family: fusion
+      inputs: pretrained
+      seeds:
+      - 0
+      - 1
+      - 2
+      splits:
+      - lexical
+    fusion-lite: {family: fusion, inputs: pretrained/encoder, seeds: [0, 1, 2]}
+    fusion-no-word-vectors:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      spaces:
+      - encoder
+      seeds:
+      - 0
+      - 1
+      - 2
+      splits:
+      - lexical
+    fusion-no-encoder:
+      family: fusion
+      inputs: pretrained/readings
+      architecture: fusion
+      spaces:
+      - words
+      seeds:
+      - 0
+      - 1
+      - 2
+      splits:
+      - lexical
+    fusion-no-shape:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      shape: false
+      seeds:
+      - 0
+      - 1
+      - 2
+      splits:
+      - lexical
+    fusion-no-nli-states:
+      family: fusion
+      inputs: pretrained
+      architecture: fusion
+      state_weight: 0
+      seeds:
+      - 0
+      - 1
+      - 2
+      splits:
+      - lexical
   relations:  # sized to fit in 5 MB together
-    fusion: {family: fusion, inputs: pretrained, spaces: [encoder], components: 160, landmarks: 1400}
-    fusion-lite: {family: fusion, inputs: pretrained, spaces: [encoder], components: 160, landmarks: 950}
+    fusion:
+      family: fusion
+      inputs: pretrained
+      spaces:
+      - encoder
+      components: 160
+      landmarks: 1400
+    fusion-lite:
+      family: fusion
+      inputs: pretrained/encoder
+      spaces:
+      - encoder
+      components: 160
+      landmarks: 950
 
 # Random search, on validation data. `make search` runs every entry of `trials`, and records the
 # outcome in reports/search. A model block with `preset: search` then trains with its winner.
 search:
-  run: []  # the entries that `dvc repro` searches anew, before it trains
+  # `run` has the entries that `dvc repro` searches anew, before it trains.
+  run: []
   trials:
     antonymy/repelling-pair-sym-twin: 100
     antonymy/siamese: 24
@@ -336,125 +679,131 @@ search:
     antonymy/repelling-triplet-sym-twin: 24
     entailment/cenn: 24
     antonymy/fusion: 12
-  splits: {antonymy: random, dictionary: random, entailment: partition}
-  prune: true  # false runs every trial to its end, as the paper does
-  seed: 0
   # By family. Each value is equally likely, among those that are valid with the ones above it.
   spaces:
     parasiamese:  # Appendix A, with the layers of Table 5 and a choice of activation
-      positive_margin: [0.0, 0.2, 0.5, 1.0, 1.25, 1.5, 2.0]
-      negative_margin: [0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 5.0]
-      acceptance_factor: [0.75, 1.0, 1.25, 1.75]
-      score: [parasiamese]
-      learning_rate: [0.0001, 0.001, 0.01]
-      patience: [3, 5]
-      hidden: [[200], [600], [200, 200]]
-      activation: [tanh, relu]
+      positive_margin:
+      - 0.0
+      - 0.2
+      - 0.5
+      - 1.0
+      - 1.25
+      - 1.5
+      - 2.0
+      negative_margin:
+      - 0.5
+      - 1.0
+      - 1.5
+      - 2.0
+      - 2.5
+      - 3.0
+      - 3.5
+      - 4.0
+      - 4.5
+      - 5.0
+      acceptance_factor:
+      - 0.75
+      - 1.0
+      - 1.25
+      - 1.75
+      score:
+      - parasiamese
+      learning_rate:
+      - 0.0001
+      - 0.001
+      - 0.01
+      patience:
+      - 3
+      - 5
+      hidden:
+      - - 200
+      - - 600
+      - - 200
+        - 200
+      activation:
+      - tanh
+      - relu
     cenn:
-      learning_rate: [0.3, 1.0, 3.0]
-      min_learning_rate: [0.03, 0.1, 0.3]
-      input_norm: [1.0, 2.0, 4.0]
-      centre: [true, false]
-      threshold: [0.35, 0.45, 0.55]
+      learning_rate:
+      - 0.3
+      - 1.0
+      - 3.0
+      min_learning_rate:
+      - 0.03
+      - 0.1
+      - 0.3
+      input_norm:
+      - 1.0
+      - 2.0
+      - 4.0
+      centre:
+      - true
+      - false
+      threshold:
+      - 0.35
+      - 0.45
+      - 0.55
     fusion:
-      penalty: [0.01, 0.02, 0.05, 0.1, 0.2]
-      product_sharpness: [0.5, 1.0, 2.0]
-      state_weight: [1.0, 2.0, 4.0]
-      state_sharpness: [0.25, 0.5, 1.0]
-      scalar_weight: [0.5, 1.0, 2.0]
+      penalty:
+      - 0.01
+      - 0.02
+      - 0.05
+      - 0.1
+      - 0.2
+      product_sharpness:
+      - 0.5
+      - 1.0
+      - 2.0
+      state_weight:
+      - 1.0
+      - 2.0
+      - 4.0
+      state_sharpness:
+      - 0.25
+      - 0.5
+      - 1.0
+      scalar_weight:
+      - 0.5
+      - 1.0
+      - 2.0
+  splits: {antonymy: random, dictionary: random, entailment: partition}
+  prune: true  # false runs every trial to its end, as the paper does
+  seed: 0
 
+# Intervals, claims and probes.
 evaluation:
   resamples: 5000  # bootstrap draws over the test pairs
-  # The claims to test: each model in `compare` is held against its rival.
-  claims:
-    Repelling beats not repelling:
-      group: antonymy
-      split: random
-      compare: {repelling-pair: parasiamese, repelling-triplet: parasiamese, repelling-pair-twin: half-twin, repelling-triplet-twin: half-twin}
-      caveat: Other vectors, and ReLU for tanh. Our repelling networks decide by the difference of two distances, which the others cannot.
-    Repelling beats the siamese network:
-      group: antonymy
-      split: random
-      compare: {repelling-pair-sym-twin: siamese}
-      caveat: Our siamese network pulls synonyms together, as validation prefers. The paper does not say what its own pulls; siamese-pulling-antonyms is the other reading.
-    Symmetry helps:
-      group: antonymy
-      split: random
-      compare: {repelling-pair-sym: repelling-pair, repelling-pair-sym-twin: repelling-pair-twin, repelling-triplet-sym: repelling-triplet, repelling-triplet-sym-twin: repelling-triplet-twin}
-      caveat: As in the paper, over a quarter of the test pairs stand reversed in train, which favours a symmetric network. The paper does not say how the two directions are added.
-    Half-twin helps symmetric networks:
-      group: antonymy
-      split: random
-      compare: {repelling-pair-sym-twin: repelling-pair-sym, repelling-triplet-sym-twin: repelling-triplet-sym}
-      caveat: Other vectors. Our variants share their settings, where the paper searched for each.
-    Half-twin hurts non-symmetric networks:
-      group: antonymy
-      split: random
-      compare: {repelling-pair: repelling-pair-twin, repelling-triplet: repelling-triplet-twin}
-      caveat: Our variants share their settings. Deciding by the difference of the distances brings in the siamese one, which is symmetric in every variant.
-    Pair loss beats triplet loss:
-      group: antonymy
-      split: random
-      compare: {repelling-pair: repelling-triplet, repelling-pair-twin: repelling-triplet-twin, repelling-pair-sym: repelling-triplet-sym, repelling-pair-sym-twin: repelling-triplet-sym-twin}
-      caveat: The paper gives no triplet margin. Our decision by the difference of the distances is just what the triplet loss trains.
-    Repelling beats the pre-trained parasiamese network:
-      group: antonymy
-      split: random
-      compare: {repelling-pair-sym-twin: parasiamese-pretrained}
-      caveat: The paper quotes this rival's published figures; we run our own implementation.
-    Repelling beats Distiller:
-      group: antonymy
-      split: random
-      compare: {repelling-pair-sym-twin: distiller}
-      caveat: The paper quotes this rival's published figures. Ours is built from a summary of it, and has one more loss term.
-    Repelling beats MoE-ASD:
-      group: antonymy
-      split: random
-      compare: {repelling-pair-sym-twin: moe-asd}
-      caveat: The paper quotes MoE-ASD's published figures; we run both models on the same vectors.
-    Repelling beats MoE-ASD on new words:
-      group: antonymy
-      split: lexical
-      compare: {repelling-pair-sym-twin: moe-asd}
-      caveat: As for the random split. The paper's fastText vectors have trained subwords, which can show a negating prefix; MoE-ASD has a feature for that.
-    CENN beats sCENN:
-      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: scenn},
-       caveat: "Three of our context spaces come from a corpus far smaller than Wikipedia, so the gates have less to choose from. The word partition is Levy's, not the paper's."}
-    CENN beats sNN:
-      {group: entailment, split: lexical, compare: {cenn: snn},
-       caveat: "The small corpus, and another word partition."}
-    CENN beats the SVM on concat:
-      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-concat},
-       caveat: "The SVM has the pretrained vectors that are CENN's bag-of-words context. It is tuned on each small validation part, which shares words with train, while CENN's threshold was chosen once, on held-out words."}
-    CENN beats the SVM on diff:
-      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-diff},
-       caveat: "As for the SVM on concat."}
-    CENN beats logistic regression on concat:
-      {group: entailment, split: lexical, compare: {cenn: lr-concat}, caveat: "As for the SVM on concat."}
-    CENN beats logistic regression on diff:
-      {group: entailment, split: lexical, compare: {cenn: lr-diff}, caveat: "As for the SVM on concat."}
-    CENN beats always "no":
-      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: majority},
-       caveat: "The paper has no such baseline. Weighted F1 leaves little to gain on the two most skewed sets, BLESS and Levy2014."}
-    All contexts beat the dominant ones:
-      {group: entailment, split: lexical, compare: {cenn: cenn-dominant},
-       caveat: "The small corpus. We call a context dominant when its mean gate weight on validation is above the average."}
-    "Ours: fusion beats the repelling network":
-      {group: antonymy, split: lexical, compare: {fusion: repelling-pair-sym-twin},
-       caveat: "fusion uses pretrained transformers, whose training text may hold these very pairs."}
-    "Ours: fusion beats CENN":
-      {group: entailment, split: lexical, compare: {fusion: cenn}, caveat: "As against the repelling network."}
+  claims:  # to test instead of those in data/published/claims.yaml, in the same form
+  # case_study is Figure 5: dataset, left, right. neighbours_of is shown for each context space.
+  # The audit asks the models of switched_pairs about such pairs; they must not need a cross-encoder.
+  case_study:
+  - baroni2012
+  - chicken
+  - solid
+  neighbours_of:
+  - boat
+  - doctor
+  - church
+  - wine
+  - horse
+  - knife
+  switched_pairs:
+    antonymy:
+    - repelling-pair-sym-twin
+    - moe-asd
+    - fusion-lite
+    dictionary:
+    - repelling-pair-sym-twin
+    - fusion-lite
+    entailment:
+    - svm-concat
+    - svm-diff
+    - cenn
+    - fusion-lite
   triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}  # Tables 2 and 4
   gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
-  case_study: [baroni2012, chicken, solid]  # Figure 5: dataset, left, right
-  neighbours_of: [boat, doctor, church, wine, horse, knife]  # shown for each context space
-  # The models that the audit asks about switched pairs. They must not need a cross-encoder.
-  switched_pairs:
-    antonymy: [repelling-pair-sym-twin, moe-asd, fusion-lite]
-    dictionary: [repelling-pair-sym-twin, fusion-lite]
-    entailment: [svm-concat, svm-diff, cenn, fusion-lite]
 
 # Where the jobs of a stage run. No result depends on this, and no stage reruns for it.
 execution:
-  jobs: null  # local worker processes; null takes every core
-  scheduler: null  # a Dask scheduler's address, such as tcp://127.0.0.1:8786
+  jobs:  # local worker processes; empty takes every core
+  scheduler:  # a Dask scheduler's address, such as tcp://127.0.0.1:8786

@@ -9,7 +9,7 @@ from benchmarks.measuring import in_new_process
 from lexrel.errors import run_command
 from lexrel.files import write_json
 from pipeline.params import pick
-from pipeline.provenance import hardware
+from pipeline.report.provenance import hardware
 
 BENCHMARKS = ("training", "search", "vectors", "predicting", "growth")
 OUTPUT = Path("reports/benchmarks.json")

@@ -12,9 +12,9 @@ from lexrel.contexts import corpus, texts
 
 
 def _training(name: str, count: int) -> float:
-    from pipeline.features import Tables
+    from pipeline.training.features import Tables
     from pipeline.params import load_params
-    from pipeline.runs import create_model
+    from pipeline.training.runs import create_model
     from pipeline.tables import read_split
 
     changes = {} if name.startswith("fusion") else {"max_epochs": 3}

@@ -9,9 +9,9 @@ from benchmarks.measuring import timed
 from benchmarks.plain import train_plainly
 from benchmarks.training import BEST
 from lexrel.models.parasiamese import Parasiamese
-from lexrel.training.search import Search, run_search
+from lexrel.tuning.search import Search, run_search
 from pipeline.params import load_params
-from pipeline.search import describe_search
+from pipeline.tuning.search import describe_search
 
 
 def _plainly(search: Search, trials: int) -> float:

@@ -9,9 +9,9 @@ from benchmarks.measuring import timed
 from benchmarks.plain import train_plainly
 from lexrel.linear import linear
 from lexrel.models.parasiamese import Parasiamese
-from pipeline.features import Tables
+from pipeline.training.features import Tables
 from pipeline.params import load_params
-from pipeline.runs import create_model
+from pipeline.training.runs import create_model
 from pipeline.tables import read_split
 
 BEST = "repelling-pair-sym-twin"

@@ -11,38 +11,41 @@ from pipeline.params import load_params
 
 # Each command, and the module that holds it.
 COMMANDS = {
+    "watch": "data.watch",
     "check": "check",
-    "fetch": "fetch",
-    "parse": "parse",
-    "split": "split",
-    "corpus": "contexts",
-    "parse-corpus": "contexts",
-    "skipgram": "contexts",
-    "count": "contexts",
-    "embed": "embed",
-    "embed-context": "embed",
-    "encode": "embed",
-    "cross-encode": "embed",
-    "search": "search",
-    "presets": "presets",
-    "train": "train",
-    "audit": "audit",
-    "evaluate": "evaluate",
-    "evaluate-claims": "claims",
-    "evaluate-triangles": "triangles",
-    "evaluate-gates": "gates",
-    "report": "report",
-    "mistakes": "mistakes",
-    "ship": "ship",
-    "compare": "compare",
+    "fetch": "data.fetch",
+    "parse": "data.parse",
+    "split": "data.split",
+    "corpus": "features.corpus",
+    "parse-corpus": "features.parse_corpus",
+    "skipgram": "features.skipgram",
+    "count": "features.count",
+    "embed": "features.embed",
+    "embed-context": "features.embed",
+    "encode": "features.encode",
+    "cross-encode": "features.cross_encode",
+    "search": "tuning.search",
+    "presets": "training.presets",
+    "train": "training.train",
+    "score": "training.score",
+    "audit": "evaluation.audit",
+    "evaluate": "evaluation.evaluate",
+    "evaluate-claims": "evaluation.claims",
+    "evaluate-triangles": "evaluation.triangles",
+    "evaluate-gates": "evaluation.gates",
+    "report": "report.write",
+    "mistakes": "report.mistakes",
+    "ship": "ready.ship",
+    "compare": "tuning.compare",
+    "paper": "paper",
     "starter": "starter",
-    "wordnet": "starter",
+    "wordnet": "data.wordnet",
 }
 
 
 def _place_jobs(context: typer.Context) -> None:
     """Stages of the lexrel pipeline. Run them beside params.yaml."""
-    if paths.PARAMS.exists() and context.invoked_subcommand != "starter":
+    if paths.PARAMS.exists() and context.invoked_subcommand not in ("starter", "paper"):
         execution = load_params().execution
         os.environ.setdefault("LEXREL_JOBS", str(execution.jobs or ""))
         os.environ.setdefault("LEXREL_SCHEDULER", execution.scheduler or "")

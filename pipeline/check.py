@@ -1,35 +1,69 @@
+from collections import Counter
+from pathlib import PurePosixPath
+
 from lexrel.contexts.texts import NLTK_CORPORA
+from lexrel.errors import LexrelError
 from lexrel.files import write_text
+from lexrel.vectors.sources import open_source
 from pipeline import paths
-from pipeline.params import Params, Probe, load_params, pick
-from pipeline.runs import create_model, plan, probed_runs
-from pipeline.sources import open_space
+from pipeline.params import Params, load_claims, load_params, pick, read_yaml
+from pipeline.training.models import create_model
+from pipeline.training.runs import plan
+
+_TRAIN_STAGE = """
+  train-{group}:
+    foreach: ${{models.{group}}}
+    do: {{<<: *train, vars: [group: {group}]}}"""
 
 
-def _check_models(params: Params, group: str) -> None:
-    available = {
-        "words": ["words"],
-        "contexts": ["words", *params.contexts.spaces],
-        "pretrained": ["words", "encoder"],
-    }
-    for name, block in params.models[group].items():
-        where = f"models.{group}.{name}"
-        # A search that is about to run has no winner yet.
-        model = create_model(params, group, name, with_preset=block.preset != "search")
-        for space in model.spaces:
-            pick(dict.fromkeys(available[block.inputs]), space, f"space for {where}'s inputs:")
-        splits = {run.split for run in plan(params, group, name)}
-        if model.uses_cross_encoder:
-            pick({"pretrained": None}, block.inputs, f"inputs of {where}:")
-            encoded = dict.fromkeys(pick(params.pretrained, group, "group in pretrained").splits)
-            for split in splits:
-                pick(encoded, split, f"cross-encoded split for {where}:")
+def _check_groups(params: Params) -> None:
+    for group in (*params.datasets, *params.pretrained):
+        pick(params.groups, group, "group in groups:")
+        pick(params.datasets, group, "group in datasets:")
+    names = Counter(name for datasets in params.datasets.values() for name in datasets)
+    for name in (name for name, count in names.items() if count > 1):
+        raise LexrelError(
+            f"two groups have a dataset '{name}', which the results cannot tell apart"
+        )
+    stages = read_yaml(paths.GRAPH.read_text(encoding="utf-8"))["stages"]
+    if lacking := [
+        g for g, models in params.models.items() if models and f"train-{g}" not in stages
+    ]:
+        lines = "".join(_TRAIN_STAGE.format(group=group) for group in lacking)
+        raise LexrelError(
+            f"no stage trains {', '.join(lacking)}; add these lines to {paths.GRAPH}, "
+            f"after the other train stages:\n{lines}"
+        )
+
+
+def _check_model(params: Params, group: str, name: str) -> None:
+    block, where = params.models[group][name], f"models.{group}.{name}"
+    # A search that is about to run has no winner yet.
+    model = create_model(params, group, name, with_preset=block.preset != "search")
+    spaces = dict.fromkeys(["words", *["encoder"] * (group in params.pretrained)])
+    spaces |= dict.fromkeys(params.contexts.spaces)
+    for space in model.spaces:
+        pick(spaces, space, f"space for {where} (the encoder needs pretrained.{group}):")
+    read = [paths.space_table(group, space).inputs for space in model.spaces if space != "words"]
+    splits = [run.split for run in plan(params, group, name)]
+    if model.uses_cross_encoder:
+        read.append(paths.readings_table(group).inputs)
+        encoded = dict.fromkeys(pick(params.pretrained, group, "group in pretrained:").splits)
+        for split in splits:
+            pick(encoded, split, f"cross-encoded split for {where}:")
+    made = [paths.space_table(group, space).inputs for space in spaces]
+    made += [paths.readings_table(group).inputs] * (group in params.pretrained)
+    folders = dict.fromkeys(part for each in made for part in (each.partition("/")[0], each))
+    pick(folders, block.inputs, f"inputs of {where}:")
+    if not all(PurePosixPath(each).is_relative_to(block.inputs) for each in read):
+        raise LexrelError(f"{where} reads {' and '.join(read)}, but its inputs are {block.inputs}")
 
 
 def _check_search(params: Params, name: str) -> None:
     group, _, model = name.partition("/")
-    split = pick(params.search.splits, group, "group in search.splits:")
-    probed_runs(params, Probe(group=group, split=split, model=model))
+    plan(
+        params, group, model, splits=[pick(params.search.splits, group, "group in search.splits:")]
+    )
     family = params.models[group][model].family
     known = dict(create_model(params, group, model, with_preset=False).settings)
     for setting in pick(params.search.spaces, family, "family in search.spaces:"):
@@ -39,22 +73,29 @@ def _check_search(params: Params, name: str) -> None:
 def check() -> None:
     """Validate all of params.yaml, so that a fault shows before any long stage starts."""
     params = load_params()
-    for group in params.models:
-        _check_models(params, group)
+    _check_groups(params)
+    for group, blocks in params.models.items():
+        for name in blocks:
+            _check_model(params, group, name)
     for name in params.search.trials:
         _check_search(params, name)
     for name in params.search.run:
         pick(params.search.trials, name, "search in search.run:")
     for corpus in params.contexts.corpus.nltk:
         pick(NLTK_CORPORA, corpus, "corpus in contexts.corpus.nltk:")
+    for space in params.contexts.spaces.keys() & {"words", "encoder"}:
+        raise LexrelError(f"contexts.spaces.{space}: that name is taken; choose another")
     for source in (params.vectors.words, *params.contexts.spaces.values()):
-        if not source.startswith(("hf:", "corpus-")):
-            open_space(source, params)
+        if source.startswith("corpus-"):
+            pick(params.contexts.built(), source, "corpus space")
+        elif not source.startswith("hf:"):
+            open_source(source)
     evaluation = params.evaluation
     named = [(probe.group, probe.model) for probe in (evaluation.triangles, evaluation.gates)]
-    for claim in evaluation.claims.values():
+    for claim in load_claims(params).values():
         named += [(claim.group, name) for pair in claim.compare.items() for name in pair]
     named += [(group, n) for group, names in evaluation.switched_pairs.items() for n in names]
     for group, name in named:
-        pick(pick(params.models, group, "group in evaluation:"), name, "model in evaluation:")
-    write_text(paths.CHECKED, "valid\n")
+        models = pick(params.models, group, "group in evaluation or the claims:")
+        pick(models, name, "model in evaluation or the claims:")
+    write_text(paths.FACTS / "params.checked", "valid\n")

@@ -2,10 +2,15 @@
 
 import json
 import os
+import platform
+import re
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 import psutil
 from filelock import FileLock
@@ -21,15 +26,16 @@ class _Meter(threading.Thread):
 
     def __init__(self) -> None:
         super().__init__(daemon=True)
-        self.cpu_seconds: dict[int, float] = {}
+        self.cpu_seconds = 0.0
         self.peak_bytes = 0
 
     def sample(self) -> None:
-        resident = 0
+        resident, seconds = 0, 0.0
         for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
             with suppress(psutil.Error):
-                self.cpu_seconds[process.pid] = sum(process.cpu_times()[:2])
+                seconds += sum(process.cpu_times()[:4])  # with its children that have ended
                 resident += process.memory_info().rss
+        self.cpu_seconds = max(self.cpu_seconds, seconds)
         self.peak_bytes = max(self.peak_bytes, resident)
 
     def run(self) -> None:
@@ -38,15 +44,27 @@ class _Meter(threading.Thread):
             time.sleep(_SAMPLING_SECONDS)
 
 
-def read_costs() -> dict[str, dict[str, float]]:
+def _machine() -> str:
+    described = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    named = re.search(r"model name\s*: (.*)", described)
+    processor = named[1] if named else platform.machine()
+    memory = f"{psutil.virtual_memory().total / 2**30:.0f} GiB"
+    return f"{processor}, {psutil.cpu_count()} cores, {memory}, Python {platform.python_version()}"
+
+
+def read_costs() -> dict[str, dict[str, Any]]:
     return json.loads(paths.COSTS.read_bytes()) if paths.COSTS.exists() else {}
+
+
+def keep_last_cost() -> None:
+    """For a stage that found all its work done, and whose time would say nothing."""
+    os.environ.pop("DVC_STAGE", None)
 
 
 @contextmanager
 def recorded() -> Iterator[None]:
     """Record the cost of the stage that DVC is running, if it is running one and it succeeds."""
-    stage = os.environ.get("DVC_STAGE")
-    if stage is None:
+    if not os.environ.get("DVC_STAGE"):
         yield
         return
     meter, start = _Meter(), time.monotonic()
@@ -56,11 +74,13 @@ def recorded() -> Iterator[None]:
     except SystemExit as ended:  # Typer ends every command so
         if ended.code:
             raise
-    meter.sample()
-    cost = {
-        "seconds": round(time.monotonic() - start, 1),
-        "cpu_seconds": round(sum(meter.cpu_seconds.values()), 1),
-        "peak_megabytes": round(meter.peak_bytes / 1e6),
-    }
-    with FileLock(paths.DATA / "costs.lock"):
-        write_json(paths.COSTS, dict(sorted((read_costs() | {stage: cost}).items())))
+    if stage := os.environ.get("DVC_STAGE"):
+        meter.sample()
+        cost = {
+            "seconds": round(time.monotonic() - start, 1),
+            "cpu_seconds": round(meter.cpu_seconds, 1),
+            "peak_megabytes": round(meter.peak_bytes / 1e6),
+            "machine": _machine(),
+        }
+        with FileLock(paths.DATA / "costs.lock"):
+            write_json(paths.COSTS, dict(sorted((read_costs() | {stage: cost}).items())))

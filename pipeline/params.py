@@ -1,59 +1,24 @@
 """params.yaml, typed."""
 
-from typing import Annotated, Any, Literal, Self, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
 
 import typer
-from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 from ruamel.yaml import YAML, YAMLError
 
 from lexrel.contexts.settings import CountSettings, SkipgramSettings
+from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.models.core.task import Task
 from lexrel.settings import Settings, unknown
-from lexrel.vectors.settings import CrossEncoderSettings
 from pipeline import paths
+from pipeline.data.datasets import Dataset
 
 GroupName = Annotated[str, typer.Argument(help="A group of datasets in params.yaml.")]
+ModelName = Annotated[str, typer.Argument(help="A block under `models.<group>` in params.yaml.")]
+SpaceName = Annotated[str, typer.Argument(help="A space under `contexts` in params.yaml.")]
 Value = TypeVar("Value")
-
-
-class SplitSpec(Settings):
-    files: str | None = Field(None, pattern=r"\{part\}")
-    build: Literal["random", "lexical"] | None = None
-    seed: NonNegativeInt = 0
-    validation: float = Field(0.05, gt=0, lt=1)
-    test: float = Field(0.25, gt=0, lt=1)
-
-    @model_validator(mode="after")
-    def _one_origin(self) -> Self:
-        if (self.files is None) == (self.build is None):
-            raise ValueError("give either files or build")
-        if self.validation + self.test >= 1:
-            raise ValueError("validation and test must add up to less than 1")
-        return self
-
-    def part_files(self) -> list[str]:
-        pattern = self.files
-        return [pattern.replace("{part}", p) for p in ("train", "val", "test")] if pattern else []
-
-
-class Dataset(Settings):
-    file: str | None = None
-    same_as: str | None = None
-    format: Literal["table", "fallows"] = "table"
-    rename: dict[str, str | None] = Field(default_factory=dict)
-    sample: PositiveInt | None = None
-    splits: dict[str, SplitSpec] = Field(min_length=1)
-
-    @model_validator(mode="after")
-    def _buildable(self) -> Self:
-        if self.file is None and any(split.build for split in self.splits.values()):
-            raise ValueError("a split with build needs the dataset's file")
-        return self
-
-    def files(self) -> list[str]:
-        parts = [file for split in self.splits.values() for file in split.part_files()]
-        return [file for file in (self.file, self.same_as, *parts) if file]
 
 
 class Group(Settings):
@@ -68,7 +33,7 @@ class Block(Settings):
 
     model_config = ConfigDict(extra="allow")
     family: str
-    inputs: Literal["words", "contexts", "pretrained"]
+    inputs: str
     architecture: str | None = None
     preset: Literal["table5", "search"] | None = None
     splits: tuple[str, ...] | None = Field(None, min_length=1)
@@ -92,6 +57,15 @@ class ContextParams(Settings):
     sentences_per_word: PositiveInt
     skipgram: dict[str, SkipgramSettings]
     counted: dict[str, CountSettings]
+
+    def built(self) -> dict[str, tuple[str, Path]]:
+        """The stage and the file of each space that comes from the corpus, by source name."""
+        kinds = ((self.skipgram, "skipgram", "bin"), (self.counted, "count", "safetensors"))
+        return {
+            f"corpus-{space}": (f"{stage}@{space}", paths.CONTEXTS / f"{space}.{suffix}")
+            for spaces, stage, suffix in kinds
+            for space in spaces
+        }
 
 
 class Pretrained(Settings):
@@ -118,7 +92,8 @@ class Probe(Settings):
 
 class Evaluation(Settings):
     resamples: int = Field(ge=100)
-    claims: dict[str, Claim]
+    # Instead of those in data/published/claims.yaml.
+    claims: dict[str, Claim] | None = None
     triangles: Probe
     gates: Probe
     case_study: tuple[str, str, str] | None
@@ -168,3 +143,11 @@ def read_yaml(text: str) -> Any:
 
 def load_params() -> Params:
     return Params.parse(read_yaml(paths.PARAMS.read_text(encoding="utf-8")), "")
+
+
+def load_claims(params: Params) -> dict[str, Claim]:
+    if params.evaluation.claims is not None:
+        return params.evaluation.claims
+    file = paths.PUBLISHED / "claims.yaml"
+    written = read_yaml(file.read_text(encoding="utf-8")) or {}
+    return {name: Claim.parse(claim, f"{file}: {name}") for name, claim in written.items()}

@@ -2,7 +2,7 @@
 # and `search`, which are laid over the real ones. Only huggingface.co is needed.
 
 vectors:
-  words: hf:sentence-transformers/all-MiniLM-L6-v2
+  words: hf:sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   watch: data/own
 
 datasets:
@@ -34,8 +34,8 @@ groups:
 # The starter has no corpus, so two encoders stand in for CENN's four context spaces.
 contexts:
   spaces:
-    minilm-l6: hf:sentence-transformers/all-MiniLM-L6-v2
-    minilm-l12: hf:sentence-transformers/all-MiniLM-L12-v2
+    minilm-l6: hf:sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    minilm-l12: hf:sentence-transformers/all-MiniLM-L12-v2@a50ef00143b4d5391434df20ae11632588ac25be
   watch: data/own
   corpus: {folder: null, nltk: []}
   sentences_per_word: 100
@@ -44,9 +44,11 @@ contexts:
 
 pretrained:
   antonymy: &small
-    encoder: hf:sentence-transformers/all-MiniLM-L12-v2
+    encoder: hf:sentence-transformers/all-MiniLM-L12-v2@a50ef00143b4d5391434df20ae11632588ac25be
     cross_encoders:
-      - {model: cross-encoder/nli-deberta-v3-xsmall, layer: 10, template: "{}"}
+      - model: cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24
+        layer: 10
+        template: "{}"
     splits: [random]
   entailment: *small
 

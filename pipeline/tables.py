@@ -1,8 +1,6 @@
 """The tables that stages hand to one another."""
 
-import json
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -18,20 +16,18 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
 
 def read_split(group: str, dataset: str, split: str) -> Split:
     """The test part comes without labels."""
-    folder = paths.SPLITS / group / dataset / split
+    folder = paths.made_by(f"split@{group}", paths.SPLITS / group / dataset / split)
     return Split(*(pl.read_parquet(folder / f"{part}.parquet") for part in Split._fields))
 
 
 def read_gold(group: str, dataset: str, split: str) -> Pairs:
-    return pl.read_parquet(paths.GOLD / group / dataset / f"{split}.parquet")
+    file = paths.GOLD / group / dataset / f"{split}.parquet"
+    return pl.read_parquet(paths.made_by(f"split@{group}", file))
 
 
 def read_words(group: str) -> list[str]:
-    return (paths.WORDS / f"{group}.txt").read_text(encoding="utf-8").split("\n")[:-1]
-
-
-def read_facts(name: str) -> Any:
-    return json.loads((paths.FACTS / f"{name}.json").read_bytes())
+    file = paths.made_by(f"split@{group}", paths.WORDS / f"{group}.txt")
+    return file.read_text(encoding="utf-8").split("\n")[:-1]
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:

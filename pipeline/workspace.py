@@ -1,17 +1,30 @@
 """A copy of the pipeline in a folder of its own, to run on other data."""
 
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 
+from lexrel.errors import LexrelError
 from pipeline import paths
 from pipeline.params import read_yaml
 
 ROOT = Path(__file__).parent.parent
 _FOLDERS = ("lexrel", "pipeline", "data/published", "data/starter")
-_FILES = ("dvc.yaml", ".dvcignore")
+_FILES = ("dvc.yaml", ".dvcignore", "constraints.txt")
+
+
+def run_dvc(folder: Path, *arguments: str) -> None:
+    # Stages call `python`, which must be this one.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "DVC_NO_ANALYTICS": "1"}
+    command = [sys.executable, "-m", "dvc", *arguments]
+    if subprocess.run(command, cwd=folder, env=environment, stdout=sys.stderr).returncode:
+        raise LexrelError(f"dvc {arguments[0]} failed in {folder.absolute()}")
 
 
 def starter_params() -> dict[str, Any]:
@@ -40,7 +53,7 @@ def lay_out(folder: Path, params: dict[str, Any]) -> None:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("ready"))
     for name in _FILES:
         shutil.copy(ROOT / name, folder / name)
-    for empty in (paths.DATA / "own", paths.SEARCHES):
+    for empty in (paths.OWN, paths.SEARCHES):
         (folder / empty).mkdir(parents=True, exist_ok=True)
         (folder / empty / ".keep").touch()
     yaml = YAML()

@@ -4,7 +4,7 @@ import os
 
 from benchmarks import __main__ as command
 from benchmarks.measuring import _with_peak
-from lexrel.training.fanout import fan_out
+from lexrel.fanout import fan_out
 
 
 def test_a_measurement_leaves_no_worker_to_hold_its_process_open(monkeypatch):

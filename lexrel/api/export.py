@@ -8,11 +8,11 @@ import polars as pl
 
 from lexrel.api.neighbours import embed_many
 from lexrel.api.relator import Relator
+from lexrel.api.specialiser import cosines, fit_specialiser
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import ranking_accuracy
 from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs, vocabulary
-from lexrel.training.specialise import cosines, fit_specialiser
 from lexrel.vectors.table import Matrix, Vectors, unit_length
 
 

@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 
 from lexrel.errors import LexrelError
-from lexrel.models.core.task import Task
+from lexrel.models.core.task import MAX_LABELS, Task
 from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.progress import notify
 
 MIN_PAIRS_PER_LABEL = 10
-MAX_LABELS = 50
 
 _POSITIVE = ("antonym", "antonyms", "ant", "1", "true", "yes", "entails", "hypernym", "synonym")
 _SYMMETRIC = ("antonym", "antonyms", "ant", "synonym", "synonyms", "syn", "other", "unrelated")

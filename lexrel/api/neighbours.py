@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from lexrel.encoders.memo import FrozenNetwork, embed_once
 from lexrel.models.core.base import pack_words, unpack_words
-from lexrel.vectors.memo import embed_once
-from lexrel.vectors.sources import VectorSource
-from lexrel.vectors.table import Matrix, Vectors, unit_length
+from lexrel.vectors.table import Matrix, Vectors, VectorSource, unit_length
 
 # Below this many words, encoding them again is quicker than keeping them.
 _WORTH_KEEPING = 2000
 
 
 def embed_many(source: VectorSource, words: Sequence[str]) -> Vectors:
-    pinned = source.name.startswith("hf:") and "@" in source.name
-    return (
-        embed_once(source, words) if pinned and len(words) > _WORTH_KEEPING else source.embed(words)
-    )
+    if source.name.startswith("hf:") and len(words) > _WORTH_KEEPING:
+        return embed_once(cast(FrozenNetwork, source), words)
+    return source.embed(words)
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,27 @@ from pathlib import Path
 
 import polars as pl
 
-from lexrel.api.inputs import CARRIED_VECTORS, SOURCES, Inputs
+from lexrel.api.inputs import CARRIED_VECTORS, carry_sources, open_features, read_sources
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
 from lexrel.models.core.base import Model
-from lexrel.models.core.storage import DESCRIPTION, WEIGHTS, load_model, save_model
+from lexrel.models.core.features import Features, Sources
+from lexrel.models.core.storage import (
+    DESCRIPTION,
+    SOURCES,
+    TRAINING_PAIRS,
+    WEIGHTS,
+    load_model,
+    save_model,
+)
 from lexrel.pairs.table import Pairs
 from lexrel.pairs.terms import check_term
 from lexrel.settings import unknown
-from lexrel.vectors.sources import VectorSource
-from lexrel.vectors.table import Vectors
+from lexrel.vectors.table import Vectors, VectorSource
 
 READY = Path(__file__).parent.parent / "ready"
 WORD_INDEX = "words.safetensors"
-TRAINING_PAIRS = "pairs.parquet"
 _MODEL_FILES = {DESCRIPTION, WEIGHTS, SOURCES, CARRIED_VECTORS, TRAINING_PAIRS}
 CHUNK = 1024
 NEAR_WORDS = 100
@@ -39,11 +45,15 @@ class Prediction:
 
 
 class Relator:
-    def __init__(self, model: Model, inputs: Inputs, pairs: Pairs) -> None:
+    def __init__(self, model: Model, inputs: Sources, pairs: Pairs) -> None:
         self.model = model
         self.inputs = inputs
         # What it was trained on.
         self.pairs = pairs
+
+    @cached_property
+    def features(self) -> Features:
+        return open_features(self.model, self.inputs)
 
     @property
     def relations(self) -> tuple[str, ...]:
@@ -51,14 +61,14 @@ class Relator:
 
     @property
     def word_vectors(self) -> VectorSource:
-        if not self.inputs.spaces:
+        if not self.features.spaces:
             raise LexrelError(f"a {self.model.architecture} model has no word vectors")
-        return next(iter(self.inputs.spaces.values()))
+        return next(iter(self.features.spaces.values()))
 
     def _as_read(self, term: str) -> str:
         if not isinstance(term, str):
             raise LexrelError(f"a term must be text, not {term!r}")
-        return check_term(term).lower() if self.inputs.sources.lowercase else check_term(term)
+        return check_term(term).lower() if self.inputs.lowercase else check_term(term)
 
     def predict(self, left: str, right: str) -> Prediction:
         return next(self.predict_many([(left, right)]))
@@ -69,7 +79,7 @@ class Relator:
         while chunk := list(islice(remaining, CHUNK)):
             terms = [(self._as_read(left), self._as_read(right)) for left, right in chunk]
             table = pl.DataFrame(terms, schema=["left", "right"], orient="row")
-            probabilities = self.model.probabilities(table, self.inputs.features())
+            probabilities = self.model.probabilities(table, self.features)
             decisions = self.model.decide(probabilities)
             for (left, right), row, best in zip(
                 chunk, probabilities.tolist(), decisions, strict=True
@@ -80,7 +90,7 @@ class Relator:
     @cached_property
     def _built_in_words(self) -> WordIndex:
         shipped = WordIndex.load(READY / WORD_INDEX)
-        if self.word_vectors.name in Inputs.load(READY / "fusion").sources.spaces.values():
+        if self.word_vectors.name in read_sources(READY / "fusion").spaces.values():
             return shipped
         vectors = embed_many(self.word_vectors, shipped.words)
         known = [word for word in vectors.words if word not in vectors.unknown]
@@ -116,9 +126,7 @@ class Relator:
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         target = check_destination(Path(folder), overwrite)
         with atomic(target) as draft:
-            save_model(self.model, draft)
-            self.inputs.save(draft)
-            self.pairs.write_parquet(draft / TRAINING_PAIRS, compression_level=19)
+            save_model(self.model, carry_sources(self.inputs, draft), self.pairs, draft)
 
 
 def check_destination(folder: Path, overwrite: bool) -> Path:
@@ -140,11 +148,11 @@ def load(folder: str | PathLike[str] | None = None, fast: bool = False) -> Relat
     if folder is not None and fast:
         raise LexrelError("fast chooses between the ready models, so it cannot go with a folder")
     path = READY / ("fusion-lite" if fast else "fusion") if folder is None else Path(folder)
-    model, inputs = load_model(path), Inputs.load(path)
+    model, sources = load_model(path), read_sources(path)
     try:
         pairs = pl.read_parquet(
             path / TRAINING_PAIRS, columns=["left", "right", "label"], glob=False
         )
     except (OSError, pl.exceptions.PolarsError) as error:
         raise LexrelError(f"{path} is damaged: {TRAINING_PAIRS}: {error}") from None
-    return Relator(model, inputs, pairs)
+    return Relator(model, sources, pairs)

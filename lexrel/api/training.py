@@ -8,22 +8,22 @@ from typing import Any
 
 import polars as pl
 
-from lexrel.api.inputs import Inputs, Sources
+from lexrel.api.inputs import open_features, read_sources
 from lexrel.api.labels import consistent, infer_task
 from lexrel.api.relator import READY, Relator
+from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.evaluation.scores import Scores, score
 from lexrel.models.core.base import Model
-from lexrel.models.core.features import Features
+from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
 from lexrel.pairs.reader import read_pairs
 from lexrel.pairs.splits import lexical_split, random_split
-from lexrel.pairs.table import Pairs, Split, make_pairs, pair_keys, vocabulary
+from lexrel.pairs.table import Pairs, Split, make_pairs, vocabulary
 from lexrel.pairs.terms import check_term
 from lexrel.progress import notify
 from lexrel.settings import unknown
-from lexrel.vectors.settings import CrossEncoderSettings
 
 MIN_COVERAGE = 0.5
 # Each builder, with its validation and test shares: of the pairs, or of the words.
@@ -78,11 +78,8 @@ def _hold_out(pairs: Pairs, model: Model, split: str, seed: int) -> Split:
     return parts
 
 
-def _features(inputs: Inputs, pairs: Pairs) -> Features:
-    """Computed once, since training reads each word and pair several times."""
-    words = vocabulary(pairs)
-    tables = {space: source.embed(words) for space, source in inputs.spaces.items()}
-    for table in tables.values():
+def _check_coverage(features: Features, words: list[str]) -> None:
+    for table in (source.embed(words) for source in features.spaces.values()):
         coverage = table.coverage(words)
         if coverage < MIN_COVERAGE:
             raise LexrelError(
@@ -93,8 +90,6 @@ def _features(inputs: Inputs, pairs: Pairs) -> Features:
             notify(
                 f"{table.source} has {coverage:.1%} of the words; the rest are built from subwords"
             )
-    readings = [source.embed(pair_keys(pairs)).rows for source in inputs.cross_encoders]
-    return Features({space: table.rows for space, table in tables.items()}, readings)
 
 
 def train(
@@ -116,26 +111,21 @@ def train(
     table = _table(pairs)
     task = infer_task(table, symmetric)
     table = consistent(table, task, drop_conflicts)
-    ready = Inputs.load(READY / "fusion").sources
+    ready = read_sources(READY / "fusion")
     given = [vectors] if isinstance(vectors, str | PathLike) else vectors or ready.spaces.values()
     names = {f"words-{n + 1}" if n else "words": str(name) for n, name in enumerate(given)}
     model = _create(arch, task, list(names), settings or {})
     parts = _hold_out(table, model, split, seed)
     encoders = (cross_encoder,) if cross_encoder else ready.cross_encoders
-    sources = Sources(
-        spaces={space: names[space] for space in model.spaces},
-        cross_encoders=encoders if model.uses_cross_encoder else (),
-        lowercase=all(word == word.lower() for word in vocabulary(table)),
-    )
-    inputs = Inputs(sources)
-    features = _features(inputs, pl.concat(parts))
-    inputs.sources = inputs.pinned()
+    used = pl.concat(parts)
+    features = open_features(model, Sources(spaces=names, cross_encoders=encoders)).computed(used)
+    _check_coverage(features, vocabulary(used))
     model.fit(parts.train, parts.validation, features, seed)
     decisions = model.decide(model.probabilities(parts.test, features))
     truth = parts.test["label"].to_list()
     commonest = parts.train["label"].mode().sort()[0]
     return Trained(
-        Relator(model, inputs, parts.train),
+        Relator(model, features.sources(table), parts.train),
         score(truth, [task.labels[decision] for decision in decisions]),
         score(truth, [commonest] * len(truth)),
     )

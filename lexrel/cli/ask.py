@@ -24,7 +24,7 @@ def _write(
     as_json: bool,
 ) -> None:
     """Write predictions, each with the other cells of the row that it answers."""
-    from lexrel.pairs.writer import write_rows
+    from lexrel.pairs.formats.writer import write_rows
 
     header = ["left", "right", "relation", "probability", *(f"p_{name}" for name in relations)]
     taken = {*header, "probabilities"}
@@ -96,7 +96,7 @@ def related(
     as_json: Json = False,
 ) -> None:
     """Find near words that stand in a relation to a word, the most probable first."""
-    from lexrel.pairs.word_list import read_word_list
+    from lexrel.pairs.formats.word_list import read_word_list
 
     candidates = read_word_list(words) if words else None
     relator = lexrel.load(model, fast)

@@ -69,9 +69,9 @@ def convert(
     header: Header = None,
 ) -> None:
     """Print a file's pairs as lexrel reads them: TSV with a header."""
-    from lexrel.pairs.fallows import read_fallows
+    from lexrel.lexicons.fallows.pairs import read_fallows
+    from lexrel.pairs.formats.writer import write_rows
     from lexrel.pairs.reader import Columns, read_pairs
-    from lexrel.pairs.writer import write_rows
 
     if file_format is Format.fallows:
         pairs = read_fallows(file).pairs

@@ -171,7 +171,7 @@ def export(
 ) -> None:
     """Write word vectors in which synonyms lie near and antonyms apart."""
     from lexrel.api.export import specialise
-    from lexrel.pairs.word_list import read_word_list
+    from lexrel.pairs.formats.word_list import read_word_list
     from lexrel.vectors.writer import write_word2vec
 
     terms = read_word_list(words) if words else None

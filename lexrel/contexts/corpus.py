@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexrel.errors import require
+from lexrel.fanout import fan_out
 from lexrel.files import write_text
-from lexrel.training.fanout import fan_out
 
 SHARD_CHARACTERS = 1_000_000
 

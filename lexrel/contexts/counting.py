@@ -10,7 +10,7 @@ from lexrel.contexts.extractors import EXTRACTORS
 from lexrel.contexts.parsing import parsed_sentences
 from lexrel.contexts.settings import CountSettings
 from lexrel.errors import LexrelError
-from lexrel.training.fanout import fan_out
+from lexrel.fanout import fan_out
 from lexrel.vectors.table import Matrix, Vectors
 
 

@@ -1,11 +1,10 @@
 """Tag and parse, once, the sentences that hold a target word."""
 
-import hashlib
-import json
 import random
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +12,10 @@ import polars as pl
 
 from lexrel.contexts import corpus
 from lexrel.errors import require
+from lexrel.fanout import fan_out
 from lexrel.files import atomic
-from lexrel.training.fanout import fan_out
+from lexrel.fingerprint import code_digest, digest
+from lexrel.sources.verify import content_digest
 
 # Shorter "sentences" are headings, and longer ones tables or text without full stops.
 SENTENCE_TOKENS = range(4, 61)
@@ -26,6 +27,11 @@ class Token(NamedTuple):
     tag: str  # Penn Treebank
     head: int  # position in the sentence; the root is its own head
     relation: str
+
+
+def target_words(terms: list[str]) -> set[str]:
+    """The terms in lower case, and each word of those that are phrases."""
+    return {word for term in map(str.lower, terms) for word in (term, *term.split())}
 
 
 def select_sentences(shards: list[Path], targets: set[str], cap: int) -> Iterator[list[list[str]]]:
@@ -72,11 +78,10 @@ def parse_corpus(shards: list[Path], targets: set[str], cap: int, model: Path, f
 
     A shard is named by what went into it, so a stale one is never taken for a finished one.
     """
-    version = json.loads((model / "meta.json").read_text(encoding="utf-8"))["version"]
+    made_by = [content_digest(model), code_digest(__name__), version("spacy")]
 
     def job(sentences: list[list[str]]) -> tuple[list[list[str]], Path, Path]:
-        digest = hashlib.sha256(json.dumps([model.name, version, sentences]).encode()).hexdigest()
-        return sentences, model, folder / f"{digest[:20]}.parquet"
+        return sentences, model, folder / f"{digest(made_by, sentences)}.parquet"
 
     jobs = map(job, select_sentences(shards, targets, cap))
     current = set(fan_out(_parse_shard, jobs, "parsing shards"))

@@ -33,4 +33,4 @@ class CountSettings(Settings):
     dimensions: PositiveInt = 300
     columns: PositiveInt = 50_000
     min_count: PositiveInt = 3
-    power: NonNegativeFloat = 0.6
+    power: NonNegativeFloat = 1.5

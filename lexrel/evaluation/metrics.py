@@ -27,23 +27,27 @@ def class_scores(targets: np.ndarray, predictions: np.ndarray, labels: int) -> C
     )
 
 
+def average_precision(scores: np.ndarray, targets: np.ndarray) -> float:
+    """As scikit-learn's, whose import would take longer than many a stage does."""
+    positives, everyone = np.sort(scores[targets == 1]), np.sort(scores)
+    found, said = (len(ranked) - ranked.searchsorted(positives) for ranked in (positives, everyone))
+    return float((found / said).mean()) if len(positives) else 0.0
+
+
 def summary(
     targets: np.ndarray, predictions: np.ndarray, probabilities: np.ndarray
 ) -> dict[str, float]:
     """Positive-class figures for two labels, macro-F1 for more, and weighted F1 for both."""
-    from sklearn.metrics import average_precision_score
-
     scores = class_scores(targets, predictions, probabilities.shape[1])
     weighted = {"weighted_f1": scores.weighted(scores.f1)}
     if probabilities.shape[1] > 2:
         return {"macro_f1": float(scores.f1.mean()), **weighted}
-    ranked = average_precision_score(targets, probabilities[:, 1]) if targets.any() else 0.0
     return {
         "precision": float(scores.precision[1]),
         "recall": float(scores.recall[1]),
         "f1": float(scores.f1[1]),
         **weighted,
-        "average_precision": float(ranked),
+        "average_precision": average_precision(probabilities[:, 1], targets),
     }
 
 

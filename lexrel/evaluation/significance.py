@@ -1,13 +1,12 @@
-"""Intervals and paired comparisons of two-label models, by a bootstrap."""
+"""Intervals and paired comparisons of models, by a bootstrap."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from lexrel.evaluation.metrics import objective_from_counts
-
 LEVEL = 0.05
+_DRAWS_AT_ONCE = 500
 
 
 class Contest(NamedTuple):
@@ -24,25 +23,36 @@ class Effect(NamedTuple):
     p_value: float
 
 
+def _scores(counts: np.ndarray, one_hot: np.ndarray, metric: str) -> np.ndarray:
+    """Draws by seeds. `one_hot` is the truth and then each seed, by kinds of pair, by labels."""
+    weights, truth, said = counts.astype(np.float32), one_hot[0], one_hot[1:]
+    support = (weights @ truth).astype(np.float64)
+    f1 = 2 * (weights @ (said * truth)) / np.maximum(support + weights @ said, 1)
+    if metric == "weighted_f1":
+        return ((f1 * support).sum(axis=-1) / support.sum(axis=-1)).T
+    return (f1.mean(axis=-1) if metric == "macro_f1" else f1[..., 1]).T
+
+
 def _resampled(
     targets: np.ndarray,
     models: Sequence[np.ndarray],
-    objective: str,
+    metric: str,
     resamples: int,
     random: np.random.Generator,
 ) -> np.ndarray:
-    """Models by draws: the mean objective over seeds, first as observed and then resampled.
+    """Models by draws: the mean metric over seeds, first as observed and then resampled.
 
     Every model meets the same draws of test pairs. Its seeds are drawn anew each time.
     """
-    said = np.concatenate(models).astype(np.float32)
-    outcomes = np.vstack([said * targets, (1 - said) * (1 - targets), targets]).astype(np.float32)
-    size, counts = len(targets), [outcomes.sum(axis=1)]
-    for _ in range(resamples):
-        weights = np.bincount(random.integers(size, size=size), minlength=size)
-        counts.append(outcomes @ weights.astype(np.float32))
-    found, rejected, positives = np.split(np.array(counts, float), [len(said), -1], axis=1)
-    values = objective_from_counts(objective, found, rejected, positives, size - positives)
+    # Pairs that every seed treats alike are interchangeable, so only their numbers are drawn.
+    kinds, sizes = np.unique(np.vstack([targets, *models]), axis=1, return_counts=True)
+    one_hot = np.eye(max(2, kinds.max() + 1), dtype=np.float32)[kinds]
+    scores = [_scores(sizes[None], one_hot, metric)]
+    for done in range(0, resamples, _DRAWS_AT_ONCE):
+        draws = min(_DRAWS_AT_ONCE, resamples - done)
+        counts = random.multinomial(len(targets), sizes / len(targets), draws)
+        scores.append(_scores(counts, one_hot, metric))
+    values = np.concatenate(scores)
     means = []
     for by_seed in np.split(values, np.cumsum([len(model) for model in models])[:-1], axis=1):
         seeds = by_seed.shape[1]
@@ -57,20 +67,20 @@ def _interval(values: np.ndarray) -> tuple[float, float, float]:
 
 
 def intervals(
-    targets: np.ndarray, models: Sequence[np.ndarray], objective: str, resamples: int
+    targets: np.ndarray, models: Sequence[np.ndarray], metric: str, resamples: int
 ) -> list[tuple[float, float, float]]:
-    """Each model's mean objective and its 95% interval. A model is seeds by pairs."""
+    """Each model's mean metric and its 95% interval. A model is seeds by pairs."""
     random = np.random.default_rng(0)
-    return [_interval(row) for row in _resampled(targets, models, objective, resamples, random)]
+    return [_interval(row) for row in _resampled(targets, models, metric, resamples, random)]
 
 
-def paired_bootstrap(contests: Sequence[Contest], objective: str, resamples: int) -> Effect:
+def paired_bootstrap(contests: Sequence[Contest], metric: str, resamples: int) -> Effect:
     """The mean lead of the models over their rivals, with its 95% interval."""
     random = np.random.default_rng(0)
     leads = []
     for targets, matches in contests:
         models = [model for match in matches for model in match]
-        values = _resampled(targets, models, objective, resamples, random)
+        values = _resampled(targets, models, metric, resamples, random)
         leads.append((values[::2] - values[1::2]).mean(axis=0))
     lead = np.mean(leads, axis=0)
     draws = lead[1:]

@@ -1,1 +1,1 @@
-"""One file for each family of models."""
+"""One file for each family of models, with any helpers of its own in `<family>_parts`."""

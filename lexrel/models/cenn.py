@@ -21,10 +21,11 @@ class CennSettings(NeuralSettings):
     contexts: tuple[str, ...] = Field(("words",), min_length=1)
     # Train again on the contexts whose mean weight on validation is above the average.
     dominant_only: bool = False
-    threshold: float | None = Field(None, gt=0, lt=1)
+    threshold: float | None = Field(0.45, gt=0, lt=1)
     optimizer: Literal["adam", "sgd"] = "sgd"
     learning_rate: PositiveFloat = 1.0
     batch_size: PositiveInt = 100
+    patience: PositiveInt = 25
     halve_every: PositiveInt | None = 100
     halve_unit: Literal["epochs", "batches"] = "batches"
     min_learning_rate: NonNegativeFloat = 0.1
@@ -62,19 +63,29 @@ class BindingNetwork(PairNetwork):
         self.output = _glorot(1, 3 * dimensions)
         self.output_bias = nn.Parameter(torch.zeros(1))
 
-    def bind(self, batch: Batch) -> Tensor:
-        x, y = batch.left, batch.right
-        return torch.cat([self.alpha * x, self.alpha * y, (1 - self.alpha) * (y - x)], dim=-1)
+    def _read(self, batch: Batch, weights: Tensor) -> Tensor:
+        """Each row of `weights` times each context's bound pair: contexts by pairs by rows.
 
-    def context_weights(self, bound: Tensor) -> Tensor:
-        if self.gated:
-            return torch.sigmoid((bound * self.gate).sum(dim=-1) + self.gate_bias)
-        return self.weights.expand(len(bound), -1)
+        The binding is linear, so it is applied to the few weights and not to the many pairs.
+        """
+        of_x, of_y, of_difference = weights.chunk(3, dim=-1)
+        alpha = self.alpha[..., None]
+        step = (1 - alpha) * of_difference
+        x, y = batch.left.transpose(0, 1), batch.right.transpose(0, 1)
+        return x @ (alpha * of_x - step).mT + y @ (alpha * of_y + step).mT
+
+    def weights_and_votes(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Both are pairs by contexts."""
+        if not self.gated:
+            votes = self._read(batch, self.output[None])[..., 0].T
+            return self.weights.expand_as(votes), votes
+        both = torch.stack([self.gate, self.output.expand_as(self.gate)], dim=1)
+        gates, votes = self._read(batch, both).permute(2, 1, 0)
+        return torch.sigmoid(gates + self.gate_bias), votes
 
     def forward(self, batch: Batch) -> Tensor:
-        bound = self.bind(batch)
-        by_context = self.context_weights(bound) * (bound @ self.output[0])
-        return by_context.sum(dim=1) + self.output_bias
+        weights, votes = self.weights_and_votes(batch)
+        return (weights * votes).sum(dim=1) + self.output_bias
 
 
 class Cenn(NeuralModel[CennSettings, PairNetwork]):
@@ -108,9 +119,7 @@ class Cenn(NeuralModel[CennSettings, PairNetwork]):
         network = self.network
         if not isinstance(network, BindingNetwork):
             return np.ones((len(pairs), len(self.spaces)))
-        return self.inputs(pairs, features).apply(
-            lambda b: network.context_weights(network.bind(b))
-        )
+        return self.inputs(pairs, features).apply(lambda b: network.weights_and_votes(b)[0])
 
 
 ARCHITECTURES = {

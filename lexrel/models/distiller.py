@@ -7,10 +7,10 @@ from sklearn.ensemble import GradientBoostingClassifier
 from torch import Tensor, nn, relu
 
 from lexrel.models.core.features import Features
+from lexrel.models.core.layers import Activation, FeedForward
 from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
 from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
-from lexrel.training.layers import Activation, FeedForward
 
 _NODE_FIELDS = ("feature", "threshold", "children_left", "children_right", "value")
 
@@ -24,6 +24,8 @@ class DistillerSettings(NeuralSettings):
     trees: PositiveInt = 100
     tree_depth: PositiveInt = 3
     tree_rate: PositiveFloat = 0.05
+    batch_size: PositiveInt = 128
+    patience: PositiveInt = 6
     add_reversed: bool = True
 
 

@@ -12,13 +12,13 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from lexrel.models.core.base import Model, pack_words, unpack_words
 from lexrel.models.core.features import Features
-from lexrel.models.core.pair_blocks import BlockMaker, flipped
 from lexrel.models.core.registry import Architecture
-from lexrel.models.core.signed_graph import path_features
+from lexrel.models.fusion_parts.blocks import BlockMaker, flipped
+from lexrel.models.fusion_parts.calibration import apply_head, expected_best_threshold, fit_head
+from lexrel.models.fusion_parts.kernel import Blocks, KernelSettings, pair_kernel
+from lexrel.models.fusion_parts.ridge import Ridge
+from lexrel.models.fusion_parts.signed_graph import path_features
 from lexrel.pairs.table import Pairs, vocabulary
-from lexrel.training.calibration import apply_head, expected_best_threshold, fit_head
-from lexrel.training.pair_kernel import Blocks, KernelSettings, pair_kernel
-from lexrel.training.ridge import Ridge
 from lexrel.vectors.table import Matrix
 
 CHUNK = 1024
@@ -50,6 +50,10 @@ class Fusion(Model[FusionSettings]):
     @property
     def uses_cross_encoder(self) -> bool:
         return self.settings.cross_encoder
+
+    def varies_with_seed(self, train: Pairs) -> bool:
+        """Only where there are more pairs than can be landmarks, or calibrate."""
+        return len(train) > min(self.settings.landmarks, self.settings.calibration_pairs)
 
     @property
     def _inverse_labels(self) -> list[int] | None:
@@ -145,7 +149,7 @@ class Fusion(Model[FusionSettings]):
         )
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        random = np.random.default_rng(seed)
+        random = np.random.default_rng(seed if self.varies_with_seed(train) else 0)
         self.state = {"vocabulary": pack_words(vocabulary(train))}
         ridge = self._fit_ridge(train, features, random)
         targets, (ends, words) = self.task.targets(train), self._numbered(train)

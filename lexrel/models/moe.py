@@ -13,6 +13,8 @@ class MixtureSettings(NeuralSettings):
     subspace: PositiveInt = 4
     expert_hidden: PositiveInt = 20
     learning_rate: PositiveFloat = 0.01
+    max_epochs: PositiveInt = 40
+    patience: PositiveInt = 8
     halve_every: PositiveInt | None = 15
     add_reversed: bool = True
 

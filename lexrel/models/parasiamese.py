@@ -11,10 +11,10 @@ from torch.nn.functional import mse_loss
 
 from lexrel.evaluation.metrics import best_threshold
 from lexrel.models.core.features import Features
+from lexrel.models.core.layers import Activation, FeedForward
 from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
 from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
-from lexrel.training.layers import Activation, FeedForward
 
 # Table 2 of the paper, indexed by 2 * (siamese is near) + (parasiamese is near).
 REGIONS = ("neither", "antonym", "synonym", "both")
@@ -90,8 +90,9 @@ class ParasiameseNetwork(PairNetwork):
             pull = relu(parasiamese - self.settings.positive_margin)
             push = relu(self.settings.negative_margin - parasiamese)
             return torch.where(pulled, pull, push).mean()
-        antonym, synonym = self._repel(parasiamese, siamese), self._repel(siamese, parasiamese)
-        return torch.where(targets == 1, antonym, synonym).mean()
+        antonym = targets == 1
+        near, far = parasiamese.where(antonym, siamese), siamese.where(antonym, parasiamese)
+        return self._repel(near, far).mean()
 
     def forward(self, batch: Batch) -> Tensor:
         """Minus the output that is held against the acceptance margin."""

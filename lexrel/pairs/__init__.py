@@ -1,1 +1,1 @@
-"""The pair table: readers, dictionaries, splits and audits."""
+"""The pair table: readers, splits and audits."""

@@ -12,14 +12,14 @@ from statistics import mode
 from typing import cast
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.binary_formats import parquet_rows, workbook_rows
-from lexrel.pairs.column_names import LABEL_NAMES, PREDICTION_NAMES, plain
-from lexrel.pairs.columns import Columns, locate
-from lexrel.pairs.header import split_header
-from lexrel.pairs.rows import SAMPLE_ROWS, Row, Rows, TableError
+from lexrel.pairs.formats.binary import parquet_rows, workbook_rows
+from lexrel.pairs.formats.column_names import LABEL_NAMES, PREDICTION_NAMES, plain
+from lexrel.pairs.formats.columns import Columns, locate
+from lexrel.pairs.formats.header import split_header
+from lexrel.pairs.formats.rows import SAMPLE_ROWS, Row, Rows, TableError
+from lexrel.pairs.formats.text import text_rows
 from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.pairs.terms import check_term
-from lexrel.pairs.text_formats import text_rows
 
 __all__ = ["Columns", "Table", "open_table", "read_pairs"]
 

@@ -18,6 +18,7 @@ COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 @dataclass(frozen=True)
 class Source:
     name: str
+    # Empty where no address is known.
     url: str
     size: int | None = None
     sha256: str | None = None
@@ -38,6 +39,10 @@ class _Entry(Settings):
     path: str | None = None
 
 
+class _FileEntry(_Entry):
+    by_hand: bool = False
+
+
 class _FolderEntry(_Entry):
     inside: str | None = None
     unchecked: tuple[str, ...] = ()
@@ -45,7 +50,7 @@ class _FolderEntry(_Entry):
 
 class _Collection(Settings):
     base: str = Field(pattern="^https?://")
-    files: dict[str, _Entry] = Field(default_factory=dict)
+    files: dict[str, _FileEntry] = Field(default_factory=dict)
     folders: dict[str, _FolderEntry] = Field(default_factory=dict)
     conda_package: str | None = None
     conda_root: str = "**"
@@ -72,7 +77,12 @@ def _read(path: Path) -> dict[str, Source]:
 def _sources(prefix: str, collection: _Collection) -> list[Source]:
     base = collection.base.rstrip("/")
     files = [
-        Source(f"{prefix}/{name}", f"{base}/{entry.path or name}", entry.size, entry.sha256)
+        Source(
+            f"{prefix}/{name}",
+            "" if entry.by_hand else f"{base}/{entry.path or name}",
+            entry.size,
+            entry.sha256,
+        )
         for name, entry in collection.files.items()
     ]
     folders = [

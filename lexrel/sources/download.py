@@ -38,6 +38,15 @@ def download(url: str, partial: Path, size: int | None) -> None:
         sleep(pause)
 
 
+def probe(url: str) -> str | None:
+    """Why the address gives no file, or None if it does. Reads only the answer's head."""
+    try:
+        with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
+            return None if response.ok else f"{url} answers HTTP {response.status_code}"
+    except requests.RequestException as error:
+        return f"{url}: {_diagnose(error)[0]}"
+
+
 def _attempt(url: str, partial: Path, size: int | None) -> None:
     have = partial.stat().st_size
     # Ranges and sizes count the file's own bytes, so the transfer must not be compressed.

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from lexrel.errors import LexrelError
@@ -13,8 +14,10 @@ from lexrel.settings import unknown
 from lexrel.sources import cache, conda
 from lexrel.sources.compression import ARCHIVE_ERRORS, decompress
 from lexrel.sources.declared import Source, catalog
-from lexrel.sources.download import download
+from lexrel.sources.download import download, probe
 from lexrel.sources.verify import verify
+
+NO_ADDRESS = "no working address is known"
 
 
 def fetch(name: str) -> Path:
@@ -52,7 +55,8 @@ def _declared(name: str) -> Source:
 
 def _obtain(source: Source) -> None:
     mirror = os.environ.get("LEXREL_MIRROR")
-    routes = {f"LEXREL_MIRROR={mirror or ''}": from_mirror, source.url: from_address}
+    routes = {f"LEXREL_MIRROR={mirror or ''}": from_mirror}
+    routes[source.url or "its address"] = from_address
     if source.conda_package:
         routes[f"conda-forge's {source.conda_package}"] = from_conda
     faults = []
@@ -69,21 +73,40 @@ def _obtain(source: Source) -> None:
     )
 
 
-def from_mirror(source: Source) -> None:
+def unreachable(name: str) -> str | None:
+    """Why `fetch` would fail, found without downloading; None if some route looks open."""
+    source = _declared(name)
+    kept = cache.location(source)
+    with suppress(LexrelError):
+        _in_mirror(source)
+        return None
+    if kept.exists() or kept.with_suffix(".unpacked").exists():
+        return None
+    fault = probe(source.url) if source.url else NO_ADDRESS
+    return None if source.conda_package and shutil.which("micromamba") else fault
+
+
+def _in_mirror(source: Source) -> Path:
+    """The source itself, or the archive of a folder."""
     mirror = os.environ.get("LEXREL_MIRROR")
     if not mirror:
         raise LexrelError("not set")
     copy = Path(mirror, source.name).expanduser()
-    archive = copy.with_name(source.url.rpartition("/")[2])
     if copy.exists():
-        _admit(copy, source)
-    elif source.folder and archive.is_file():
-        _admit_archive(archive, source)
-    else:
-        raise LexrelError("it is not there")
+        return copy
+    if source.folder and (archive := copy.with_name(source.url.rpartition("/")[2])).is_file():
+        return archive
+    raise LexrelError("it is not there")
+
+
+def from_mirror(source: Source) -> None:
+    found = _in_mirror(source)
+    (_admit_archive if source.folder and found.is_file() else _admit)(found, source)
 
 
 def from_address(source: Source) -> None:
+    if not source.url:
+        raise LexrelError(NO_ADDRESS)
     partial = cache.workplace(source, "partial")
     # What an earlier run left may belong to another version of the file: it gets one chance.
     left_over = partial.exists() and partial.stat().st_size > 0

@@ -1,1 +1,1 @@
-"""The vector table: file formats, encoders and unknown words."""
+"""The vector table: sources, file formats and unknown words."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from lexrel.errors import LexrelError
 from lexrel.sources.compression import blocks
-from lexrel.vectors.fasttext_model import FastTextLexicon
-from lexrel.vectors.formats import Container, detect
+from lexrel.vectors.formats.detect import Container, detect
+from lexrel.vectors.formats.fasttext_model import FastTextLexicon
+from lexrel.vectors.formats.rows import RowFormat, check_dimensions
+from lexrel.vectors.formats.unpacked import unpacked
 from lexrel.vectors.lexicon import encodable
-from lexrel.vectors.rows import RowFormat, check_dimensions
 from lexrel.vectors.table import Matrix, Vectors
-from lexrel.vectors.unpacked import unpacked
 
 
 def read_vectors(

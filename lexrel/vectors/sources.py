@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
@@ -12,23 +11,16 @@ from lexrel.progress import track
 from lexrel.settings import unknown
 from lexrel.sources import fetch, fetch_decompressed
 from lexrel.vectors.backoff import Backoff
-from lexrel.vectors.fasttext_model import FastTextLexicon
-from lexrel.vectors.file_index import FileIndex
-from lexrel.vectors.formats import Container, detect
+from lexrel.vectors.formats.detect import Container, detect
+from lexrel.vectors.formats.fasttext_model import FastTextLexicon
+from lexrel.vectors.formats.file_index import FileIndex
+from lexrel.vectors.formats.rows import RowFormat
+from lexrel.vectors.formats.spacy_model import SpacyLexicon
 from lexrel.vectors.lexicon import Lexicon, TableLexicon, encodable, look_up
 from lexrel.vectors.reader import read_table
-from lexrel.vectors.rows import RowFormat
-from lexrel.vectors.spacy_model import SpacyLexicon
-from lexrel.vectors.table import Matrix, Vectors
+from lexrel.vectors.table import Matrix, Vectors, VectorSource
 
 REMEMBERED_ESTIMATES = 10_000
-
-
-class VectorSource(Protocol):
-    name: str
-
-    def embed(self, words: Sequence[str]) -> Vectors:
-        """One row for each distinct word, in order: never missing, never zeros."""
 
 
 class StoredVectors:
@@ -99,7 +91,7 @@ def open_source(name: str) -> VectorSource:
     if name in NAMED:
         return StoredVectors(name, NAMED[name])
     if name.startswith("hf:"):
-        from lexrel.vectors.encoder import Encoder  # It imports torch, which takes seconds.
+        from lexrel.encoders.encoder import Encoder  # It imports torch, which takes seconds.
 
         return Encoder(name)
     try:

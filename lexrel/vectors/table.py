@@ -1,11 +1,11 @@
 """Vectors: a word list with a float32 matrix."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,13 +22,30 @@ FORMAT_VERSION = 1
 NLI_LABELS = ("contradiction", "entailment", "neutral")
 
 
+class VectorSource(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def embed(self, words: Sequence[str]) -> "Vectors":
+        """A table with a row for each word: never missing, never zeros."""
+
+
 @dataclass(frozen=True, eq=False)
 class Vectors:
+    """Also a source, for the words that it holds."""
+
     words: list[str]
     matrix: Matrix
     source: str = ""
     # Words that the source lacks, whose rows were built by the subword back-off.
     unknown: frozenset[str] = frozenset()
+
+    @property
+    def name(self) -> str:
+        return self.source
+
+    def embed(self, words: Sequence[str]) -> Self:
+        return self
 
     @cached_property
     def index(self) -> dict[str, int]:

@@ -4,7 +4,7 @@ from itertools import islice, repeat
 import pytest
 
 import lexrel
-from lexrel.vectors.settings import CrossEncoderSettings
+from lexrel.encoders.settings import CrossEncoderSettings
 from tests import toy
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score, precision_score, recall_score
 
-from lexrel.evaluation.importance import importances
+from lexrel.tuning.importance import importances
 from lexrel.evaluation.metrics import best_threshold, calibration_error, summary
 from lexrel.evaluation.scores import score
 from lexrel.evaluation.switched import switched_pairs

@@ -9,7 +9,7 @@ import pytest
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.reader import Columns, open_table, read_pairs
-from lexrel.pairs.rows import SAMPLE_ROWS
+from lexrel.pairs.formats.rows import SAMPLE_ROWS
 
 PAIRS = [("Wet", "dry", "antonym"), ("null", "nan", "other"), ("up", "dówn", "antonym")]
 BODY = "Wet,dry,antonym\nnull,nan,other\nup,dówn,antonym\n"

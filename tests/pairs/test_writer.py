@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lexrel.errors import LexrelError
 from lexrel.pairs import binary_formats, writer
 from lexrel.pairs.reader import read_pairs
-from lexrel.pairs.writer import WRITERS, write_rows
+from lexrel.pairs.formats.writer import WRITERS, write_rows
 
 HEADER = ["left", "right", "label"]
 TERMS = st.text("aé0\"'=-+@,;|#\\ ", min_size=1, max_size=6).map(

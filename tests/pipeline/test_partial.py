@@ -8,10 +8,10 @@ import pytest
 
 from lexrel.errors import LexrelError
 from pipeline import embed, fetch, parse, split
-from pipeline.audit import audit
-from pipeline.claims import evaluate_claims
-from pipeline.evaluate import evaluate
-from pipeline.train import train
+from pipeline.evaluation.audit import audit
+from pipeline.evaluation.claims import evaluate_claims
+from pipeline.evaluation.evaluate import evaluate
+from pipeline.training.train import train
 from tests.pipeline.project import BEST, new_project, tiny_params
 
 GROUPS = ("antonymy", "dictionary")

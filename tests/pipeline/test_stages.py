@@ -17,7 +17,7 @@ from pipeline import contexts, embed, fetch, parse, split
 from pipeline.__main__ import COMMANDS, build_app
 from pipeline.check import check
 from pipeline.params import load_params
-from pipeline.search import describe_search
+from pipeline.tuning.search import describe_search
 from pipeline.tables import read_split
 from tests import toy, toy_corpus
 from tests.loopback import serve

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from lexrel.errors import LexrelError
 from lexrel.sources.verify import content_digest
-from lexrel.vectors.rows import RowFormat
+from lexrel.vectors.formats.rows import RowFormat
 from lexrel.vectors.sources import open_source
 from tests.loopback import serve
 
@@ -99,7 +99,7 @@ def test_a_local_file_is_scanned_once(tmp_path, monkeypatch):
 
 def test_an_encoder_gets_its_whole_name(monkeypatch):
     module = SimpleNamespace(Encoder=lambda name: ("encoder", name))
-    monkeypatch.setitem(sys.modules, "lexrel.vectors.encoder", module)
+    monkeypatch.setitem(sys.modules, "lexrel.encoders.encoder", module)
     assert open_source("hf:some/model@main") == ("encoder", "hf:some/model@main")
 
 

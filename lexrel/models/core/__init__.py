@@ -1,1 +1,1 @@
-"""What the model families share: the interface, the registry, storage and pair features."""
+"""What the model families share: the interface, the registry, storage and the training loop."""

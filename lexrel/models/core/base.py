@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import expit, log_expit
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import best_threshold
@@ -17,6 +15,7 @@ from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 
 State: TypeAlias = dict[str, np.ndarray]
+_SLOPES = np.geomspace(0.05, 8.0, 200)
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
 
@@ -45,6 +44,9 @@ class Model(ABC, Generic[SettingsType]):
     @property
     def uses_cross_encoder(self) -> bool:
         return False
+
+    def varies_with_seed(self, train: Pairs) -> bool:
+        return self.seeded
 
     @abstractmethod
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
@@ -107,12 +109,12 @@ class ThresholdModel(Model[SettingsType]):
         # One slope turns scores into probabilities that cross one half at the threshold.
         spread = float(np.std(scores)) or 1.0
         margins = (scores - threshold) / spread * (2 * targets - 1)
-        slope = minimize_scalar(lambda a: -log_expit(a * margins).sum(), bounds=(0.05, 8.0)).x
+        slope = min(_SLOPES, key=lambda slope: np.logaddexp(0, -slope * margins).sum())
         self.state |= {"threshold": np.array([threshold]), "slope": np.array([slope / spread])}
 
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
         logits = (self.scores(pairs, features) - self.state["threshold"]) * self.state["slope"]
-        return np.stack([expit(-logits), expit(logits)], axis=1)
+        return np.exp(-np.logaddexp(0, np.stack([logits, -logits], axis=1)))
 
 
 def pack_words(words: list[str]) -> np.ndarray:

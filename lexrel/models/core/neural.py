@@ -14,9 +14,9 @@ from torch import Tensor, nn
 from lexrel.errors import LexrelError
 from lexrel.models.core.base import ThresholdModel
 from lexrel.models.core.features import Features
+from lexrel.models.core.loop import TrainingSettings, train_networks
 from lexrel.models.core.shape import negated
 from lexrel.pairs.table import Pairs, reverse, vocabulary
-from lexrel.training.loop import TrainingSettings, train_networks
 from lexrel.vectors.table import unit_length
 
 SCORING_BATCH = 1024

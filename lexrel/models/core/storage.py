@@ -9,17 +9,22 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from lexrel.errors import LexrelError
-from lexrel.files import atomic, write_json
+from lexrel.files import write_json
 from lexrel.models.core.base import Model
+from lexrel.models.core.features import Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
+from lexrel.pairs.table import Pairs
 
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
+SOURCES = "sources.json"
+TRAINING_PAIRS = "pairs.parquet"
 
 
-def save_model(model: Model, folder: Path) -> None:
+def save_model(model: Model, sources: Sources, pairs: Pairs, folder: Path) -> None:
+    """Write into a draft of the folder; `pairs` are those that the model was trained on."""
     weights = save({name: np.ascontiguousarray(array) for name, array in model.state.items()})
     description = {
         "format_version": FORMAT_VERSION,
@@ -29,9 +34,10 @@ def save_model(model: Model, folder: Path) -> None:
         "task": model.task.model_dump(mode="json"),
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
     }
-    with atomic(folder) as draft:
-        write_json(draft / DESCRIPTION, description)
-        (draft / WEIGHTS).write_bytes(weights)
+    write_json(folder / DESCRIPTION, description)
+    write_json(folder / SOURCES, sources.model_dump(mode="json"))
+    (folder / WEIGHTS).write_bytes(weights)
+    pairs.write_parquet(folder / TRAINING_PAIRS, compression_level=19)
 
 
 def load_model(folder: Path) -> Model:

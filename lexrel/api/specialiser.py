@@ -1,0 +1,54 @@
+"""A map of word vectors that brings synonyms near and sets antonyms apart, for any word."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn, relu
+
+from lexrel.evaluation.metrics import ranking_accuracy
+from lexrel.models.core.layers import FeedForward
+from lexrel.models.core.loop import TrainingSettings, train_networks
+from lexrel.vectors.table import Matrix
+
+NEAR, APART = 0.8, 0.0
+# How strongly unrelated words are held to the cosines that they had.
+PRESERVATION = 2.0
+SETTINGS = TrainingSettings(batch_size=64, max_epochs=40, patience=6, device="cpu")
+
+
+class Specialiser(nn.Module):
+    def __init__(self, dimensions: int) -> None:
+        super().__init__()
+        self.shift = FeedForward((dimensions, 512, dimensions), "relu")
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return nn.functional.normalize(vectors + self.shift(vectors), dim=-1)
+
+    @torch.no_grad()
+    def map(self, matrix: Matrix) -> Matrix:
+        return self(torch.tensor(matrix)).numpy()
+
+
+def cosines(matrix: Matrix, pairs: np.ndarray) -> np.ndarray:
+    return (matrix[pairs[:, 0]] * matrix[pairs[:, 1]]).sum(axis=1)
+
+
+def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -> Specialiser:
+    """`matrix` has unit rows. A pair is two row numbers, then 1 if the words are to lie near."""
+    table, examples = torch.tensor(matrix), torch.tensor(train)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        network = Specialiser(matrix.shape[1])
+
+        def loss(network: Specialiser, rows: Tensor) -> Tensor:
+            left, right, near = examples[rows].T
+            x, y = network(table[left]), network(table[right])
+            cosine = (x * y).sum(dim=1)
+            hinges = torch.where(near == 1, relu(NEAR - cosine), relu(cosine - APART))
+            drift = (x @ y.T - table[left] @ table[right].T) * (1 - torch.eye(len(rows)))
+            return hinges.mean() + PRESERVATION * drift.square().mean()
+
+        def validate(network: Specialiser) -> float:
+            return ranking_accuracy(cosines(network.map(matrix), validation), validation[:, 2])
+
+        train_networks([network], [0], len(train), loss, validate, SETTINGS)
+    return network

@@ -1,0 +1,86 @@
+"""A frozen NLI cross-encoder's reading of ordered word pairs.
+
+A reading is three logits, then the mean token state of one layer. Late middle layers tell
+relations apart better than the last, which has been narrowed to the three NLI labels.
+"""
+
+import copy
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from lexrel.encoders.settings import CrossEncoderSettings
+from lexrel.encoders.transformer import Transformer, locate
+from lexrel.errors import LexrelError
+from lexrel.progress import progress_bar
+from lexrel.vectors.table import NLI_LABELS, Vectors
+
+
+def narrowed(network: Any, span: int) -> Any:
+    """A DeBERTa that shares these weights, for texts of at most `span` tokens.
+
+    The stock one projects 512 relative positions for every text, of which n tokens can use 2n.
+    """
+    config = network.config
+    if config.model_type != "deberta-v2" or not config.relative_attention:
+        return network
+    twin = copy.deepcopy(network, {id(weight): weight for weight in network.parameters()})
+    encoder = twin.deberta.encoder
+    middle = len(encoder.rel_embeddings.weight) // 2
+    span = min(span, middle)
+    rows = encoder.rel_embeddings.weight[middle - span : middle + span].detach()
+    encoder.rel_embeddings = torch.nn.Embedding.from_pretrained(rows)
+    for layer in encoder.layer:
+        layer.attention.self.pos_ebd_size = span
+    return twin
+
+
+@cache
+def _load(folder: Path) -> Transformer:
+    return Transformer.load(folder, "AutoModelForSequenceClassification")
+
+
+@cache
+def _network(folder: Path, tokens: int) -> Any:
+    return narrowed(_load(folder).network, tokens)
+
+
+class CrossEncoder:
+    """A vector source whose keys are pairs, as made by `lexrel.pairs.table.pair_keys`."""
+
+    def __init__(self, settings: CrossEncoderSettings) -> None:
+        self.folder, pinned = locate(settings.model)
+        self.settings = settings.model_copy(update={"model": pinned})
+        self.name = self.settings.model_dump_json()
+
+    def _label_order(self, config: Any) -> list[int]:
+        labels = {label.lower(): number for number, label in config.id2label.items()}
+        if labels.keys() != set(NLI_LABELS):
+            raise LexrelError(f"{self.settings.model} is no NLI model: its labels are {[*labels]}")
+        return [labels[label] for label in NLI_LABELS]
+
+    @torch.inference_mode()
+    def embed(self, words: Sequence[str]) -> Vectors:
+        transformer = _load(self.folder)
+        config = transformer.network.config
+        order = self._label_order(config)
+        if self.settings.layer >= config.num_hidden_layers:
+            raise LexrelError(f"layer must be below {config.num_hidden_layers} for {self.name}")
+        keys = list(dict.fromkeys(words))
+        texts = [
+            [self.settings.template.replace("{}", key.split("\t")[side]) for key in keys]
+            for side in (0, 1)
+        ]
+        matrix = np.empty((len(keys), len(order) + config.hidden_size), dtype=np.float32)
+        with progress_bar("cross-encoding", len(keys)) as bar:
+            for rows, inputs in transformer.batches(*texts):
+                network = _network(self.folder, inputs["input_ids"].shape[1])
+                output = network(**inputs, output_hidden_states=True)
+                state = output.hidden_states[self.settings.layer].mean(dim=1)
+                matrix[rows] = torch.cat([output.logits[:, order], state], dim=1).cpu().numpy()
+                bar.update(len(rows))
+        return Vectors(keys, matrix, self.name)

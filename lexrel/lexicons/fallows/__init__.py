@@ -1,0 +1,1 @@
+"""Fallows' dictionary of synonyms and antonyms."""

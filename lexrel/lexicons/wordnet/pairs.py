@@ -1,0 +1,92 @@
+"""A table of everyday word pairs from WordNet, with five labels in equal shares."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from lexrel.errors import LexrelError
+from lexrel.lexicons.wordnet import relations as kinds
+from lexrel.lexicons.wordnet.database import WordNet, read_wordnet
+from lexrel.lexicons.wordnet.relations import Candidate, relations
+from lexrel.lexicons.wordnet.words import at_least, salience
+from lexrel.pairs.table import Pairs, make_pairs
+
+LABELS = 5
+MIN_SALIENCE = 0.35
+# Otherwise "person" alone would fill a class, and a model would learn the word, not the relation.
+MAX_PAIRS_PER_WORD = 24
+
+
+def derive_pairs(wordnet_folder: Path, size: int = 20_000, seed: int = 0) -> Pairs:
+    """The `size` clearest pairs, or fewer where WordNet runs out of a relation."""
+    if size < LABELS:
+        raise LexrelError(f"size must be at least {LABELS}, one pair for each label, not {size}")
+    wordnet = read_wordnet(wordnet_folder)
+    all_words, generator = salience(wordnet), random.Random(seed)
+    words = at_least(all_words, MIN_SALIENCE)
+    selection = Selection(wordnet, generator)
+    take, quota = selection.take, size // LABELS
+
+    # WordNet's own antonyms are few and sure, and each word brings the other's sense to mind:
+    # they stand even for minor senses, and where a rare sense relates the words otherwise.
+    direct = take("antonym", kinds.direct_antonyms(all_words), round(0.6 * quota), verify=False)
+    take("antonym", kinds.indirect_antonyms(words), quota - len(direct))
+    take("synonym", kinds.synonyms(words), quota)
+    kind_of = take("hypernym", kinds.hypernyms(words), 2 * quota)
+    related = [pair for pairs in selection.chosen.values() for pair in pairs]
+
+    take("other", kinds.co_hyponyms(words), round(0.3 * quota))
+    take("other", kinds.linked(words, kinds.PART_OF), round(0.1 * quota))
+    take("other", kinds.linked(words, kinds.ASSOCIATED), round(0.15 * quota))
+    # Dealing the same words out again keeps a word from giving its label away.
+    take("other", _redealt(kind_of, generator), round(0.15 * quota))
+    take("other", _redealt(related, generator), quota - len(selection.chosen["other"]))
+
+    rows = []
+    for label, pairs in selection.chosen.items():
+        flipped = "hyponym" if label == "hypernym" else label
+        for index, (_, left, right, _) in enumerate(generator.sample(pairs, len(pairs))):
+            rows.append((right, left, flipped) if index % 2 else (left, right, label))
+    return make_pairs(sorted(rows))
+
+
+class Selection:
+    """Takes the best candidates: each unordered pair once, and only under its one true label."""
+
+    def __init__(self, wordnet: WordNet, generator: random.Random) -> None:
+        self.chosen: dict[str, list[Candidate]] = defaultdict(list)
+        self._wordnet, self._generator = wordnet, generator
+        self._taken: set[frozenset[str]] = set()
+
+    def take(
+        self, label: str, candidates: Iterable[Candidate], count: int, verify: bool = True
+    ) -> list[Candidate]:
+        jittered = [(pair.score * self._generator.uniform(0.9, 1), pair) for pair in candidates]
+        taken: list[Candidate] = []
+        uses: Counter[str] = Counter()
+        for _, pair in sorted(jittered, reverse=True):
+            if len(taken) >= count:
+                break
+            key = frozenset((pair.left, pair.right))
+            if len(key) == 1 or key in self._taken:
+                continue
+            if any(uses[word] >= MAX_PAIRS_PER_WORD for word in key):
+                continue
+            if verify and relations(self._wordnet, pair.left, pair.right) != {label} - {"other"}:
+                continue
+            taken.append(pair)
+            self._taken.add(key)
+            uses.update(key)
+        self.chosen[label] += taken
+        return taken
+
+
+def _redealt(pairs: list[Candidate], generator: random.Random) -> Iterator[Candidate]:
+    """Each left word with another pair's right word, mostly of the same word class."""
+    by_class = defaultdict(list)
+    for pair in pairs:
+        by_class[pair.word_class].append(pair)
+    for pair in pairs:
+        partners = by_class[pair.word_class] if generator.random() < 0.8 else pairs
+        yield pair._replace(score=1.0, right=generator.choice(partners).right)

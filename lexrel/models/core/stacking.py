@@ -1,0 +1,40 @@
+"""Networks of one shape as one network, so that a GPU trains them all in the same kernels."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import torch
+from torch import Tensor, nn
+from torch.func import functional_call, vmap
+
+# The loss of a network on some rows of the examples.
+Loss: TypeAlias = Callable[[Any, Tensor], Tensor]
+
+
+class _WithLoss(nn.Module):
+    def __init__(self, network: nn.Module, loss: Loss) -> None:
+        super().__init__()
+        self.network, self.loss = network, loss
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self.loss(self.network, rows)
+
+
+def stack(
+    networks: Sequence[nn.Module], loss: Loss
+) -> tuple[list[Tensor], Callable[[Tensor], Tensor]]:
+    """The weights to optimise, and the networks' summed loss on one row of row numbers each.
+
+    Each network's own weights become a view of its slice, so it follows the training.
+    """
+    if len(networks) == 1:
+        return list(networks[0].parameters()), lambda rows: loss(networks[0], rows[0])
+    members = [_WithLoss(network, loss) for network in networks]
+    weights = {}
+    for name, _ in members[0].named_parameters():
+        own = [member.get_parameter(name) for member in members]
+        weights[name] = torch.stack([*own]).detach().requires_grad_()
+        for parameter, view in zip(own, weights[name].detach(), strict=True):
+            parameter.data = view
+    losses = vmap(lambda slices, rows: functional_call(members[0], slices, rows))
+    return list(weights.values()), lambda rows: losses(weights, rows).sum()

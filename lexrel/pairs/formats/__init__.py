@@ -1,0 +1,1 @@
+"""The formats of people's pair files."""

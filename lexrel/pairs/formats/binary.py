@@ -1,0 +1,74 @@
+"""Rows from Excel workbooks and Parquet files."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import IO, Any
+
+import polars as pl
+
+from lexrel.pairs.formats.rows import SAMPLE_ROWS, Row, Rows, TableError, cell_text
+from lexrel.progress import notify
+
+PARQUET_BATCH = 20_000
+
+
+def workbook_rows(stream: IO[bytes]) -> Rows:
+    def rows() -> Iterator[Row]:
+        import openpyxl
+
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about styles, which don't matter here
+                workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            with closing(workbook):
+                sheet = _sheet_of_pairs(workbook)
+                width = sheet.max_column or 0
+                sheet.reset_dimensions()  # some programs state too few rows
+                for line, cells in enumerate(sheet.iter_rows(), 1):
+                    yield Row(line, [_shown(cell) for cell in cells] + [""] * (width - len(cells)))
+        except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+            raise TableError(f"this is not a readable .xlsx workbook ({error})") from error
+
+    return Rows(rows())
+
+
+def _sheet_of_pairs(workbook: Any) -> Any:
+    sheets = [
+        sheet
+        for sheet in workbook.worksheets
+        if sheet.sheet_state == "visible"
+        and any(
+            sum(value is not None for value in values) > 1
+            for values in sheet.iter_rows(max_row=SAMPLE_ROWS, max_col=100, values_only=True)
+        )
+    ] or workbook.worksheets[:1]
+    chosen = workbook.active if workbook.active in sheets else sheets[0]
+    if len(sheets) > 1:
+        notify(f"note: of the workbook's {len(sheets)} sheets, only {chosen.title!r} is read")
+    return chosen
+
+
+def _shown(cell: Any) -> str:
+    text = cell_text(cell.value)
+    # 007 can be the number 7 in the format 000.
+    if text.isdigit() and cell.data_type == "n" and re.fullmatch("0+", cell.number_format):
+        return text.zfill(len(cell.number_format))
+    return text
+
+
+def parquet_rows(path: Path) -> Rows:
+    def rows() -> Iterator[Row]:
+        try:
+            table = pl.scan_parquet(path, glob=False)
+            yield Row(0, table.collect_schema().names())
+            done = 0
+            while len(batch := table.slice(done, PARQUET_BATCH).collect()):
+                for line, values in enumerate(batch.iter_rows(), done + 1):
+                    yield Row(line, list(map(cell_text, values)))
+                done += len(batch)
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+            raise TableError("this is not a readable Parquet file") from error
+
+    return Rows(rows(), has_names=True)

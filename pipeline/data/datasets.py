@@ -1,0 +1,46 @@
+"""A dataset's block in params.yaml."""
+
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from lexrel.settings import Settings
+
+
+class SplitSpec(Settings):
+    files: str | None = Field(None, pattern=r"\{part\}")
+    build: Literal["random", "lexical"] | None = None
+    seed: NonNegativeInt = 0
+    validation: float = Field(0.05, gt=0, lt=1)
+    test: float = Field(0.25, gt=0, lt=1)
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if (self.files is None) == (self.build is None):
+            raise ValueError("give either files or build")
+        if self.validation + self.test >= 1:
+            raise ValueError("validation and test must add up to less than 1")
+        return self
+
+    def part_files(self) -> list[str]:
+        pattern = self.files
+        return [pattern.replace("{part}", p) for p in ("train", "val", "test")] if pattern else []
+
+
+class Dataset(Settings):
+    file: str | None = None
+    same_as: str | None = None
+    format: Literal["table", "fallows"] = "table"
+    rename: dict[str, str | None] = Field(default_factory=dict)
+    sample: PositiveInt | None = None
+    splits: dict[str, SplitSpec] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _buildable(self) -> Self:
+        if self.file is None and any(split.build for split in self.splits.values()):
+            raise ValueError("a split with build needs the dataset's file")
+        return self
+
+    def files(self) -> list[str]:
+        parts = [file for split in self.splits.values() for file in split.part_files()]
+        return [file for file in (self.file, self.same_as, *parts) if file]

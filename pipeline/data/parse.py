@@ -1,0 +1,51 @@
+from typing import Any
+
+import polars as pl
+
+from lexrel.errors import LexrelError
+from lexrel.files import atomic
+from lexrel.lexicons.fallows.pairs import read_fallows
+from lexrel.pairs.audit import describe
+from lexrel.pairs.reader import read_pairs
+from lexrel.pairs.table import Pairs
+from lexrel.progress import notify
+from pipeline import paths
+from pipeline.data.datasets import Dataset
+from pipeline.params import GroupName, load_params, pick
+from pipeline.receipts import write_receipt
+from pipeline.tables import write_table
+
+
+def _read(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any]]:
+    path = paths.made_by(f"fetch@{group}", paths.RAW / group / paths.raw_name(file))
+    notes: dict[str, Any] = {}
+    if dataset.format == "fallows":
+        pairs, notes["entries"], notes["dropped"] = read_fallows(path)
+    else:
+        pairs = read_pairs(path)
+    kept = pairs.with_columns(pl.col("label").replace(dataset.rename)).drop_nulls("label")
+    if len(kept) < len(pairs):
+        notify(f"{file}: rename dropped {len(pairs) - len(kept):,} of {len(pairs):,} pairs")
+    return kept, describe(kept) | notes
+
+
+def parse(group: GroupName) -> None:
+    """Read a group's files into pair tables, and count what was kept and dropped."""
+    params = load_params()
+    labels = pick(params.groups, group, "group").task.labels
+    facts: dict[str, Any] = {}
+    with atomic(paths.PAIRS / group) as folder:
+        for name, dataset in pick(params.datasets, group, "group").items():
+            read = {file: _read(group, dataset, file) for file in dataset.files()}
+            for file, (pairs, counts) in read.items():
+                if strange := sorted(counts["labels"].keys() - set(labels)):
+                    raise LexrelError(
+                        f"{file} has the labels {strange}, which are not among {list(labels)}; "
+                        f"map them in datasets.{group}.{name}.rename"
+                    )
+                write_table(pairs, folder / name / f"{paths.raw_name(file)}.parquet")
+            if dataset.file:
+                whole, facts[name] = read[dataset.file]
+                if dataset.same_as and not whole.equals(read[dataset.same_as][0]):
+                    raise LexrelError(f"{dataset.file} and {dataset.same_as} give different pairs")
+    write_receipt(f"pairs/{group}", paths.PAIRS / group, datasets=facts)

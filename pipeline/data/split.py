@@ -1,0 +1,76 @@
+from collections import Counter
+from typing import Any
+
+import polars as pl
+
+from lexrel.errors import LexrelError
+from lexrel.files import atomic, write_text
+from lexrel.pairs.splits import lexical_split, random_split
+from lexrel.pairs.table import Pairs, Split, vocabulary
+from lexrel.progress import notify
+from pipeline import paths
+from pipeline.data.datasets import Dataset, SplitSpec
+from pipeline.params import GroupName, load_params, pick
+from pipeline.receipts import write_receipt
+from pipeline.tables import write_table
+
+BUILDERS = {"random": random_split, "lexical": lexical_split}
+MIN_PAIRS_PER_LABEL = {"train": 5, "validation": 1, "test": 1}
+
+
+def _split(group: str, name: str, dataset: Dataset, spec: SplitSpec) -> tuple[Split, int]:
+    """The parts, and the number of pairs dropped for straddling two of them."""
+
+    def read(file: str) -> Pairs:
+        path = paths.PAIRS / group / name / f"{paths.raw_name(file)}.parquet"
+        return pl.read_parquet(paths.made_by(f"parse@{group}", path), glob=False)
+
+    if spec.build is None:
+        return Split(*map(read, spec.part_files())), 0
+    pairs = read(str(dataset.file))
+    if dataset.sample:
+        pairs = pairs.sample(min(dataset.sample, len(pairs)), seed=spec.seed)
+    parts = BUILDERS[spec.build](pairs, spec.seed, spec.validation, spec.test)
+    return parts, len(pairs) - sum(map(len, parts))
+
+
+def _account(parts: Split, dropped: int) -> str:
+    sizes = ", ".join(f"{len(pairs):,} {part}" for part, pairs in parts._asdict().items())
+    why = ", whose words lie in two parts" if dropped else ""
+    return f"{sizes}; dropped {dropped:,} of {dropped + sum(map(len, parts)):,} pairs{why}"
+
+
+def _check_labels(parts: Split, labels: tuple[str, ...], where: str) -> None:
+    for part, pairs in parts._asdict().items():
+        counts = Counter(pairs["label"])
+        rarest = min(labels, key=lambda label: counts[label])
+        if counts[rarest] < MIN_PAIRS_PER_LABEL[part]:
+            raise LexrelError(
+                f"too few pairs: {where} leaves {counts[rarest]} of '{rarest}' in {part}, where "
+                f"each label needs {MIN_PAIRS_PER_LABEL[part]}; add pairs, change the shares, or "
+                "take the label out of the task and drop it with rename"
+            )
+
+
+def split(group: GroupName) -> None:
+    """Write each dataset's splits: the published ones unchanged, the others from their seed."""
+    params = load_params()
+    labels = pick(params.groups, group, "group").task.labels
+    facts: dict[str, Any] = {}
+    tables: list[Pairs] = []
+    with atomic(paths.SPLITS / group) as folder, atomic(paths.GOLD / group) as gold:
+        for name, dataset in pick(params.datasets, group, "group").items():
+            for kind, spec in dataset.splits.items():
+                parts, dropped = _split(group, name, dataset, spec)
+                notify(f"{name}, {kind}: {_account(parts, dropped)}")
+                _check_labels(parts, labels, f"datasets.{group}.{name}.splits.{kind}")
+                blind = parts._replace(test=parts.test.drop("label"))
+                for part, pairs in blind._asdict().items():
+                    write_table(pairs, folder / name / kind / f"{part}.parquet")
+                write_table(parts.test, gold / name / f"{kind}.parquet")
+                tables += parts
+                facts.setdefault(name, {})[kind] = {"dropped": dropped}
+    words = paths.WORDS / f"{group}.txt"
+    write_text(words, "".join(f"{word}\n" for word in vocabulary(*tables)))
+    write_receipt(f"words/{group}", words)
+    write_receipt(f"splits/{group}", paths.SPLITS / group, paths.GOLD / group, datasets=facts)

@@ -1,0 +1,91 @@
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexrel.evaluation.metrics import summary
+from lexrel.evaluation.switched import switched_pairs
+from lexrel.fanout import fan_out
+from lexrel.files import write_json
+from lexrel.models.core.base import Model
+from lexrel.models.core.registry import create
+from lexrel.models.core.storage import load_model
+from lexrel.pairs.audit import describe, leakage
+from lexrel.pairs.table import Pairs, Split, vocabulary
+from pipeline import paths
+from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
+from pipeline.evaluation.scored import basis, switched_runs
+from pipeline.params import Params, load_params
+from pipeline.receipts import read_facts
+from pipeline.tables import read_gold, read_split
+from pipeline.training.models import stored_features, stored_space
+
+# With their families. The first two take any number of labels.
+BASELINES = (
+    *((name, "yardsticks") for name in ("majority", "lookup", "cosine")),
+    *((name, "classic") for name in ("lr-left", "lr-right")),
+)
+
+
+def _baseline(model: Model, group: str, parts: Split) -> float:
+    features = stored_features(group, model)
+    model.fit(parts.train, parts.validation, features, 0)
+    probabilities = model.probabilities(parts.test, features)
+    scores = summary(model.task.targets(parts.test), model.decide(probabilities), probabilities)
+    return scores[model.task.metric]
+
+
+def _switched(params: Params, group: str, dataset: str, split: str, parts: Split) -> dict[str, Any]:
+    """For each probed model, the shares of true and of switched pairs that it accepts."""
+    labels = params.groups[group].task.labels
+    positive = labels[-1]
+    true = parts.test.filter(label=positive)
+    asked: list[Pairs] = [true, switched_pairs(true, pl.concat(parts).filter(label=positive))]
+    shares = {}
+    for run, *_ in switched_runs(params, group, dataset, split) if len(asked[1]) else ():
+        model = load_model(run.trained())
+        features = stored_features(group, model)
+        said = (model.decide(model.probabilities(pairs, features)) for pairs in asked)
+        shares[run.model] = [float((each == len(labels) - 1).mean()) for each in said]
+    return shares
+
+
+def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, Any]:
+    parts = read_split(group, dataset, split)._replace(test=read_gold(group, dataset, split))
+    task = params.groups[group].task
+    vectors = stored_space(group, "words")
+    names = BASELINES if len(task.labels) == 2 else BASELINES[:2]
+    return {
+        "group": group,
+        "dataset": dataset,
+        "split": split,
+        "parts": {part: describe(pairs) for part, pairs in parts._asdict().items()},
+        "dropped": read_facts(f"splits/{group}", f"split@{group}")["datasets"][dataset][split][
+            "dropped"
+        ],
+        "whole": describe(pl.concat(parts)),
+        "leakage": leakage(parts.train, parts.test),
+        "validation_leakage": leakage(parts.train, parts.validation),
+        "vectors": Path(vectors.source).name,
+        "coverage": vectors.coverage(vocabulary(*parts)),
+        "baselines": {
+            name: _baseline(create(name, task, in_family=family), group, parts)
+            for name, family in names
+        },
+        "switched": _switched(params, group, dataset, split, parts),
+        "basis": basis(switched_runs(params, group, dataset, split)),
+    }
+
+
+def audit(groups: Groups = None) -> None:
+    """For every dataset and split: what it holds, what leaks, and what can be had by memory."""
+    params = load_params()
+    jobs = [
+        (params, group, name, split)
+        for group in benchmark_groups(params, groups)
+        for name, dataset in params.datasets[group].items()
+        for split in dataset.splits
+    ]
+    rows = [*kept_rows(params, groups, "audit"), *fan_out(_audit, jobs, "auditing")]
+    rows.sort(key=lambda row: [*params.datasets].index(row["group"]))
+    write_json(paths.FACTS / "audit.json", rows, digits=4)

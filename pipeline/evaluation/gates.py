@@ -1,0 +1,78 @@
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from lexrel.errors import LexrelError
+from lexrel.evaluation.metrics import class_scores
+from lexrel.files import write_json
+from lexrel.models.cenn import Cenn
+from lexrel.models.core.storage import load_model
+from lexrel.vectors.table import Vectors, unit_length
+from pipeline import paths
+from pipeline.evaluation.scored import probe_basis
+from pipeline.params import Params, load_params
+from pipeline.tables import read_gold, write_csv
+from pipeline.training.models import stored_features, stored_space, vectors_label
+from pipeline.training.runs import probed_runs
+
+NEIGHBOURS = 5
+
+
+def _neighbours(vectors: Vectors, words: tuple[str, ...]) -> dict[str, list[str]]:
+    own = [word for word in vectors.words if word not in vectors.unknown and word.islower()]
+    matrix = vectors.rows(own)
+    matrix = unit_length(matrix - matrix.mean(axis=0))
+    return {
+        word: [
+            own[row] for row in np.argsort(-matrix @ matrix[own.index(word)])[1 : NEIGHBOURS + 1]
+        ]
+        for word in words
+        if word in own
+    }
+
+
+def _spaces(params: Params, group: str) -> dict[str, Any]:
+    described = {}
+    for space in params.contexts.spaces:
+        vectors = stored_space(group, space)
+        described[space] = {
+            "source": params.contexts.spaces[space],
+            "coverage": vectors.coverage(vectors.words),
+            "neighbours": _neighbours(vectors, params.evaluation.neighbours_of),
+        }
+    return described
+
+
+def evaluate_gates() -> None:
+    """Figures 3 to 5 of the entailment paper, and what each context space finds near a word."""
+    params = load_params()
+    case_dataset, left, right = params.evaluation.case_study or ("", "", "")
+    facts: dict[str, Any] = {
+        "spaces": _spaces(params, params.evaluation.gates.group),
+        "basis": probe_basis(params, params.evaluation.gates),
+        "weights": {},
+    }
+    sweep = []
+    for run in probed_runs(params, params.evaluation.gates):
+        model = load_model(run.trained())
+        if not isinstance(model, Cenn):
+            raise LexrelError("evaluation.gates.model must be of the cenn family")
+        features = stored_features(run.group, model)
+        gold = read_gold(run.group, run.dataset, run.split)
+        outputs = expit(model.scores(gold, features))
+        for threshold in np.linspace(0.05, 0.95, 19):
+            scores = class_scores(model.task.targets(gold), (outputs > threshold).astype(int), 2)
+            weighted = map(scores.weighted, (scores.precision, scores.recall, scores.f1))
+            sweep.append((run.dataset, threshold, *weighted, scores.f1[1]))
+        weights = model.context_weights(gold, features).mean(axis=0).tolist()
+        facts["weights"][run.dataset] = dict(zip(model.spaces, weights, strict=True))
+        facts["vectors"] = vectors_label(features)
+        if run.dataset == case_dataset:
+            pair = pl.DataFrame({"left": [left], "right": [right]})
+            weights = model.context_weights(pair, features)[0].tolist()
+            facts["case"] = {f"{left} / {right}": dict(zip(model.spaces, weights, strict=True))}
+    columns = ["dataset", "threshold", "precision", "recall", "weighted_f1", "f1"]
+    write_csv(pl.DataFrame(sweep, columns, orient="row"), paths.PLOTS / "thresholds.csv")
+    write_json(paths.FACTS / "gates.json", facts, digits=4)

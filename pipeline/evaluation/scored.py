@@ -1,0 +1,108 @@
+"""The committed scores of the runs that params.yaml asks for."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from lexrel.errors import LexrelError
+from lexrel.fingerprint import digest
+from pipeline.evaluation.scope import benchmark_groups
+from pipeline.params import Claim, Params, Probe
+from pipeline.tables import read_gold
+from pipeline.training.records import STALE, Record, differences, read_records
+from pipeline.training.runs import Run, plan
+
+COLUMNS = ["dataset", "split", "model", "vectors", "seed", "metric", "value"]
+
+
+class Scored(NamedTuple):
+    run: Run
+    record: Record
+    # What params.yaml has changed since.
+    stale: list[str]
+
+    @property
+    def name(self) -> str:
+        return self.run.model + STALE * bool(self.stale)
+
+
+def scored_runs(
+    params: Params, group: str, models: Iterable[str], split: str | None = None
+) -> list[Scored]:
+    return [
+        Scored(run, record, differences(params, run, record))
+        for model in models
+        for records in [read_records(group, model)]
+        for run in plan(params, group, model)
+        if split in (None, run.split) and (record := records.get((run.dataset, run.split)))
+    ]
+
+
+def claimed_runs(params: Params, claim: Claim) -> list[Scored]:
+    models = [model for match in claim.compare.items() for model in match]
+    return scored_runs(params, claim.group, models, claim.split)
+
+
+def switched_runs(params: Params, group: str, dataset: str, split: str) -> list[Scored]:
+    scored = scored_runs(params, group, params.evaluation.switched_pairs.get(group, ()), split)
+    return [each for each in scored if each.run.dataset == dataset]
+
+
+def all_scored(params: Params) -> list[Scored]:
+    """The benchmark groups' runs, with those of one test set together."""
+    by_test_set: dict[tuple[str, str], list[Scored]] = {}
+    for group in benchmark_groups(params):
+        for scored in scored_runs(params, group, params.models.get(group, {})):
+            by_test_set.setdefault((scored.run.dataset, scored.run.split), []).append(scored)
+    return [scored for some in by_test_set.values() for scored in some]
+
+
+def shortcomings(params: Params, scored: list[Scored]) -> dict[str, str]:
+    """By stage: why its scores are stale or missing."""
+    stale = {each.run: each.stale for each in scored}
+    found = {}
+    for group in benchmark_groups(params):
+        for runs in (plan(params, group, model) for model in params.models.get(group, {})):
+            changed = dict.fromkeys(kind for run in runs for kind in stale.get(run, ()))
+            faults = [f"stale: its {' and '.join(changed)} differ from params.yaml"] * bool(changed)
+            if missing := sum(run not in stale for run in runs):
+                faults.append(f"no scores on {missing} of its {len(runs)} test sets")
+            if faults:
+                found[runs[0].stage] = "; ".join(faults)
+    return found
+
+
+def basis(scored: list[Scored]) -> str | None:
+    """A key for the runs that a verdict or a probe rests on; None if any is stale."""
+    if any(each.stale for each in scored):
+        return None
+    return digest([[each.run, each.record.decisions().tolist()] for each in scored])
+
+
+def gold_of(scored: Scored) -> pl.DataFrame:
+    """The test pairs, in the order of the recorded decisions."""
+    run = scored.run
+    gold = read_gold(run.group, run.dataset, run.split)
+    if digest(gold.write_csv()) != scored.record.test_key:
+        raise LexrelError(f"{run.model} was scored on other test pairs; run dvc repro {run.stage}")
+    return gold
+
+
+def probe_basis(params: Params, probe: Probe) -> str | None:
+    return basis(scored_runs(params, probe.group, [probe.model], probe.split))
+
+
+def stale_mark(then: str | None, now: str | None) -> str:
+    """For what was worked out on one `basis`, and is shown on another."""
+    return STALE * (then is None or then != now)
+
+
+def results_table(scored: list[Scored]) -> pl.DataFrame:
+    rows = [
+        (each.run.dataset, each.run.split, each.name, each.record.origin.vectors, seed, *value)
+        for each in scored
+        for seed, scores in each.record.seeds.items()
+        for value in scores.test.items()
+    ]
+    return pl.DataFrame(rows, schema=COLUMNS, orient="row")

@@ -1,0 +1,29 @@
+from lexrel.encoders.cross_encoder import CrossEncoder
+from lexrel.encoders.memo import embed_once
+from lexrel.files import atomic
+from lexrel.pairs.table import pair_keys
+from pipeline import paths
+from pipeline.params import GroupName, load_params, pick
+from pipeline.receipts import feature_receipt, write_receipt
+from pipeline.tables import read_split
+
+
+def cross_encode(group: GroupName) -> None:
+    """Run the frozen NLI cross-encoders on a group's pairs. An interrupted run resumes."""
+    params = load_params()
+    chosen = pick(params.pretrained, group, "group")
+    keys = [
+        key
+        for name, dataset in pick(params.datasets, group, "group").items()
+        for split in dataset.splits
+        if split in chosen.splits
+        for part in read_split(group, name, split)
+        for key in pair_keys(part)
+    ]
+    encoders = [CrossEncoder(settings) for settings in chosen.cross_encoders]
+    table = paths.readings_table(group)
+    with atomic(table.path) as folder:
+        for number, encoder in enumerate(encoders):
+            embed_once(encoder, keys).save(folder / f"{number:02}.safetensors")
+    pinned = [encoder.settings.model_dump() for encoder in encoders]
+    write_receipt(feature_receipt(group, table.inputs), table.path, cross_encoders=pinned)

@@ -1,0 +1,46 @@
+from dataclasses import replace
+from pathlib import Path
+
+from lexrel.progress import notify
+from lexrel.vectors.sources import open_source
+from lexrel.vectors.table import VectorSource
+from pipeline import paths
+from pipeline.params import GroupName, Params, SpaceName, load_params, pick
+from pipeline.receipts import feature_receipt, write_receipt
+from pipeline.tables import read_words
+
+
+def _open_space(name: str, params: Params) -> VectorSource:
+    if not name.startswith("corpus-"):
+        return open_source(name)
+    return open_source(str(paths.made_by(*pick(params.contexts.built(), name, "corpus space"))))
+
+
+def _embed(params: Params, source: str, group: str, space: str) -> None:
+    pick(params.datasets, group, "group")
+    words, table = read_words(group), paths.space_table(group, space)
+    vectors = _open_space(source, params).embed(words)
+    if source.startswith("corpus-"):
+        vectors = replace(vectors, source=source)
+    vectors.save(table.path)
+    coverage = vectors.coverage(words)
+    notify(f"{vectors.source} has {coverage:.1%} of {group}'s {len(words):,} words")
+    write_receipt(
+        feature_receipt(group, table.inputs),
+        table.path,
+        source=Path(vectors.source).name,
+        words=len(words),
+        coverage=round(coverage, 4),
+    )
+
+
+def embed(group: GroupName) -> None:
+    """Write the rows of `vectors.words` that a group needs, and report their coverage."""
+    params = load_params()
+    _embed(params, params.vectors.words, group, "words")
+
+
+def embed_context(space: SpaceName, group: GroupName) -> None:
+    """Write the rows of one of `contexts.spaces` that a group needs."""
+    params = load_params()
+    _embed(params, pick(params.contexts.spaces, space, "context space"), group, space)

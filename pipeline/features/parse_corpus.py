@@ -1,0 +1,17 @@
+from lexrel import sources
+from lexrel.contexts import parsing
+from lexrel.contexts.corpus import shards
+from pipeline import paths
+from pipeline.params import GroupName, load_params
+from pipeline.receipts import write_receipt
+from pipeline.tables import read_words
+
+
+def parse_corpus(group: GroupName) -> None:
+    """Tag and parse the sentences that hold a group's words. An interrupted run resumes."""
+    cap = load_params().contexts.sentences_per_word
+    corpus = shards(paths.made_by("corpus", paths.CORPUS))
+    targets = parsing.target_words(read_words(group))
+    model = sources.fetch("spacy/en_core_web_lg")
+    tokens = parsing.parse_corpus(corpus, targets, cap, model, paths.PARSED)
+    write_receipt("parse-corpus", paths.PARSED, tokens=tokens)

@@ -1,0 +1,54 @@
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexrel.errors import LexrelError
+from lexrel.progress import notify
+from lexrel.sources import catalog
+from lexrel.sources.routes import unreachable
+from pipeline.params import Params, load_params
+from pipeline.workspace import run_dvc
+
+# Each file of the papers' own vectors, and the change to params.yaml that puts it to use.
+PAPERS_VECTORS = {
+    "fasttext/cc.en.300.bin.gz": "vectors.words=fasttext-cc",
+    "levy-goldberg/bow5.words.bz2": "contexts.spaces.bag-of-words=levy-bow5",
+    "levy-goldberg/deps.words.bz2": "contexts.spaces.dependency=levy-deps",
+}
+
+
+def _needed(params: Params) -> list[str]:
+    """The other downloads of a whole run."""
+    files = [f for group in params.datasets.values() for d in group.values() for f in d.files()]
+    if not params.contexts.corpus.folder:
+        files += [f"nltk/{name}" for name in params.contexts.corpus.nltk]
+    if params.contexts.counted:
+        files.append("spacy/en_core_web_lg")
+    return sorted(set(files) & catalog().keys())
+
+
+def paper(
+    stages: Annotated[list[str] | None, typer.Argument(help="Stages to run; all if none.")] = None,
+) -> None:
+    """Probe every address, then run an experiment on those of the papers' vectors that answer."""
+    from lexrel.encoders.transformer import locate
+
+    params = load_params()
+    names = [*PAPERS_VECTORS, *_needed(params)]
+    with ThreadPoolExecutor(8) as pool:
+        faults = {n: f for n, f in zip(names, pool.map(unreachable, names), strict=True) if f}
+    for name, fault in faults.items():
+        notify(f"{name}: {fault}. To supply it, save it as FOLDER/{name}; set LEXREL_MIRROR=FOLDER")
+    changes = [change for name, change in PAPERS_VECTORS.items() if name not in faults]
+    if faults.keys() - PAPERS_VECTORS.keys():
+        raise LexrelError("the run needs files that cannot be had; they are named above")
+    if not changes:
+        raise LexrelError("none of the papers' vectors can be had; the files are named above")
+    for chosen in params.pretrained.values():
+        for model in (chosen.encoder, *(reader.model for reader in chosen.cross_encoders)):
+            locate(model.removeprefix("hf:"))
+    for name in faults:
+        notify(f"without {name}, {PAPERS_VECTORS[name].partition('=')[0]} stays as it is")
+    run_dvc(Path(), "exp", "run", *(stages or ()), *(f"--set-param={c}" for c in changes))

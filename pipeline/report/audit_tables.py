@@ -1,0 +1,120 @@
+"""The tables that describe the data."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from pipeline import paths
+from pipeline.evaluation.scope import benchmark_groups
+from pipeline.evaluation.scored import basis, stale_mark, switched_runs
+from pipeline.params import Params
+from pipeline.receipts import has_facts, read_facts
+from pipeline.report.results import decimal
+from pipeline.report.table import Table
+
+
+def datasets(params: Params) -> Iterator[tuple[str, Table]]:
+    published = pl.read_csv(paths.PUBLISHED / "counts.csv").rows_by_key("dataset", unique=True)
+    counts = []
+    for group in filter(lambda group: has_facts(f"pairs/{group}"), benchmark_groups(params)):
+        labels = params.groups[group].task.labels
+        for name, facts in read_facts(f"pairs/{group}")["datasets"].items():
+            positive = facts["labels"].get(labels[-1], 0)
+            ours = (facts["pairs"], positive, facts["pairs"] - positive, facts["words"])
+            both = zip(ours, published.get(name, [None] * len(ours)), strict=True)
+            counts.append([name, *(f"{a:,} ({b:,})" if b else f"{a:,}" for a, b in both)])
+            if len(labels) > 2:
+                counts[-1][2:4] = "", ""
+            if "dropped" in facts:
+                rows = [[reason, f"{count:,}"] for reason, count in facts["dropped"].items()]
+                note = f"From {facts['entries']:,} entries. docs/fallows.md gives the rules."
+                title = f"What the {name} parser dropped"
+                yield f"dropped-{name}", Table(title, ["Reason", "Count"], rows, note)
+    note = (
+        "Published counts are in parentheses. The antonym paper gives no filter for Fallows, and "
+        "the Turney2014 that Levy distributes is larger than the entailment paper says."
+    )
+    header = ["Dataset", "Pairs", "Positive", "Negative", "Words"]
+    yield "table1", Table("Table 1: the datasets", header, counts, note)
+
+
+def _audited(params: Params) -> list[dict[str, Any]]:
+    groups = benchmark_groups(params)
+    return [facts for facts in read_facts("audit") if facts["group"] in groups]
+
+
+def _vectors(params: Params) -> str:
+    return " or ".join(dict.fromkeys(facts["vectors"] for facts in _audited(params)))
+
+
+def contents(params: Params) -> Table:
+    rows = []
+    for facts in _audited(params):
+        labels, dropped = params.groups[facts["group"]].task.labels, facts["dropped"]
+        parts = [
+            f"{part['pairs']:,}"
+            + f" ({part['labels'].get(labels[-1], 0) / part['pairs']:.0%})" * (len(labels) == 2)
+            for part in facts["parts"].values()
+        ]
+        counts = [
+            f"{n:,}" for n in (dropped, *map(facts["whole"].get, ("duplicates", "conflicts")))
+        ]
+        rows.append([facts["dataset"], facts["split"], *parts, *counts, f"{facts['coverage']:.1%}"])
+    header = ["Dataset", "Split", "Train", "Validation", "Test"]
+    header += ["Dropped", "Duplicates", "Conflicts", "Coverage"]
+    note = (
+        "Pairs, with the positive share in parentheses. Dropped pairs straddle two parts of our "
+        "word partition. A conflict is an ordered pair with two labels. Coverage is the share of "
+        f"words that {_vectors(params)} has; the others get the subword back-off."
+    )
+    return Table("What each split holds", header, rows, note, 2)
+
+
+def leaks(params: Params) -> Table:
+    rows = []
+    for facts in _audited(params):
+        test, validation = facts["leakage"], facts["validation_leakage"]
+        pairs = [f"{test[kind]:,}" for kind in ("test_pairs", "same_order", "reversed")]
+        words = [f"{part['shared_words'] / part['test_words']:.0%}" for part in (test, validation)]
+        rows.append([facts["dataset"], facts["split"], *pairs, *words])
+    header = ["Dataset", "Split", "Test pairs", "In train", "In train, reversed"]
+    header += ["Test words in train", "Validation words in train"]
+    return Table("What leaks from train", header, rows, "", 2)
+
+
+def baselines(params: Params) -> Table:
+    audited = _audited(params)
+    names = list(max((facts["baselines"] for facts in audited), key=len, default=()))
+    rows = [
+        [facts["dataset"], facts["split"]]
+        + [decimal(facts["baselines"][n]) if n in facts["baselines"] else "" for n in names]
+        for facts in audited
+    ]
+    note = (
+        "F1 for antonyms and weighted F1 for entailment. majority gives the commonest training "
+        "label. lr-left and lr-right are Levy's one-word probe: logistic regression that sees one "
+        f"word of the pair, on {_vectors(params)}. None has a random part."
+    )
+    return Table("What trivial baselines score", ["Dataset", "Split", *names], rows, note, 2)
+
+
+def switched(params: Params) -> Table:
+    def mark(facts: dict[str, Any]) -> str:
+        probed = switched_runs(params, facts["group"], facts["dataset"], facts["split"])
+        return stale_mark(facts["basis"], basis(probed))
+
+    audited = [facts for facts in _audited(params) if facts["switched"]]
+    names = list(dict.fromkeys(name for facts in audited for name in facts["switched"]))
+    rows = [
+        [facts["dataset"], facts["split"] + mark(facts)]
+        + [" / ".join(f"{s:.0%}" for s in facts["switched"].get(name, ())) for name in names]
+        for facts in audited
+    ]
+    note = (
+        "The shares of true test pairs / of switched pairs that a model's first seed accepts. A "
+        "switched pair joins the left word of one true pair to the right word of another, and is "
+        "not known to be true. Where the two shares are close, the model judges the words one by "
+        "one, or, for antonyms, takes whatever is no synonym for an antonym."
+    )
+    return Table("Switched pairs", ["Dataset", "Split", *names], rows, note, 2)

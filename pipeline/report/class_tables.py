@@ -1,0 +1,44 @@
+"""The tables of a group that is neither paper's: its scores by label, and its confusions."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from pipeline.evaluation.scored import Scored
+from pipeline.report.results import decimal
+from pipeline.report.table import Table
+
+
+def _by_label(scored: Scored) -> tuple[np.ndarray, ...]:
+    """Precision, recall and F1."""
+    confusion = np.array(scored.record.confusion)
+    right, said, true = confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)
+    return tuple(right / np.maximum(total, 0.5) for total in (said, true, (said + true) / 2))
+
+
+def _confusion(scored: Scored, where: str) -> Table:
+    record = scored.record
+    rows = [
+        [label, *map(decimal, scores), *(f"{count:,}" for count in counts)]
+        for label, counts, *scores in zip(
+            record.labels, record.confusion, *_by_label(scored), strict=True
+        )
+    ]
+    header = ["True label", "Precision", "Recall", "F1", *(f"as {name}" for name in record.labels)]
+    note = (
+        f"Summed over {len(record.seeds)} seeds' test decisions. Vectors: {record.origin.vectors}."
+    )
+    return Table(f"{where}: confusion matrix of {scored.name}", header, rows, note)
+
+
+def class_tables(scored: list[Scored]) -> Iterator[tuple[str, Table]]:
+    for (dataset, split), grouped in groupby(scored, lambda each: each.run[2:4]):
+        some, where = list(grouped), f"{dataset}, {split}"
+        f1 = [dict(zip(s.record.labels, map(decimal, _by_label(s)[2]), strict=True)) for s in some]
+        labels = list(dict.fromkeys(label for by_label in f1 for label in by_label))
+        rows = [[label, *(by_label.get(label, "") for by_label in f1)] for label in labels]
+        header, note = ["Label", *(each.name for each in some)], "From the matrices below."
+        yield f"classes-{dataset}-{split}", Table(f"{where}: F1 by label", header, rows, note)
+        for each in some:
+            yield f"confusion-{dataset}-{split}-{each.run.model}", _confusion(each, where)

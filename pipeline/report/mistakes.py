@@ -1,0 +1,21 @@
+from itertools import groupby
+
+from lexrel.files import write_text
+from pipeline import paths
+from pipeline.evaluation.scored import all_scored, gold_of
+from pipeline.params import load_params
+from pipeline.report.pages import mistakes_page
+
+
+def mistakes() -> None:
+    """Write a page of the pairs that each model gets wrong. It holds data, so git ignores it."""
+    tests = []
+    for (dataset, split), some in groupby(all_scored(load_params()), lambda each: each.run[2:4]):
+        wrong = {}
+        for each in some:
+            gold = gold_of(each)
+            said = [each.record.labels[number] for number in each.record.decisions()[0]]
+            both = enumerate(zip(said, gold["label"], strict=True))
+            wrong[each.name] = [[row, answer] for row, (answer, truth) in both if answer != truth]
+        tests.append({"name": f"{dataset}, {split}", "pairs": gold.rows(), "wrong": wrong})
+    write_text(paths.REPORTS / "mistakes.html", mistakes_page(tests))

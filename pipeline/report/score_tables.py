@@ -1,0 +1,203 @@
+"""The tables of scores: which models and columns each of them shows."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from pipeline.evaluation.scored import Scored
+from pipeline.params import Params
+from pipeline.report.results import Column, Results, decimal
+from pipeline.report.table import Table
+from pipeline.training.records import STALE
+
+METRICS = {
+    "precision": "P",
+    "recall": "R",
+    "f1": "F1",
+    "f1_unseen": "F1 unseen",
+    "weighted_f1": "weighted F1",
+    "average_precision": "average precision",
+    "macro_f1": "macro-F1",
+}
+# Blocks that vary these architectures get a table of their own.
+_ABLATED = ("cenn", "fusion")
+PAPERS_MODELS = {
+    "antonymy": "repelling-pair-sym-twin",
+    "dictionary": "repelling-pair-sym-twin",
+    "entailment": "cenn",
+}
+
+
+def _interval(scored: Scored) -> str:
+    text = "{} ({} to {})".format(*map(decimal, scored.record.interval))
+    return text + STALE * bool(scored.stale)
+
+
+class ScoreTables:
+    def __init__(self, params: Params, results: Results, scored: list[Scored]) -> None:
+        self.params, self.results, self.scored = params, results, scored
+        self._by_test = {(s.run.dataset, s.run.split, s.run.model): s for s in scored}
+
+    def _datasets(self, *groups: str) -> tuple[str, ...]:
+        return tuple(name for group in groups for name in self.params.datasets.get(group, {}))
+
+    def _models(self, *groups: str, variants_of: str | None = None) -> list[str]:
+        """The models proper, or one of them with the blocks that vary its settings."""
+        blocks = {n: b for group in groups for n, b in self.params.models.get(group, {}).items()}
+        if variants_of:
+            return [n for n, block in blocks.items() if variants_of == (block.architecture or n)]
+        return [name for name, block in blocks.items() if block.architecture not in _ABLATED]
+
+    def _each(self, group: str, split: str, metric: str) -> list[Column]:
+        datasets = self._datasets(group)
+        columns = [Column(name, (name,), split, metric) for name in datasets]
+        return columns + [Column("mean", datasets, split, metric)] * (len(datasets) > 1)
+
+    def _means(self, *groups: str) -> list[Column]:
+        """A column for each split of each group, in the metric that the group aims at."""
+        columns = []
+        for name in groups:
+            datasets, group = self._datasets(name), self.params.groups.get(name)
+            if group and datasets:
+                metric = group.task.metric
+                for split in self.params.datasets[name][datasets[0]].splits:
+                    heading = f"{name}, {split} ({METRICS[metric]})"
+                    columns.append(Column(heading, datasets, split, metric))
+        return columns
+
+    def _with_unseen(self, *groups: str) -> list[Column]:
+        return [
+            Column(f"{dataset} {METRICS[metric]}", (dataset,), "random", metric)
+            for dataset, metric in product(self._datasets(*groups), ("f1", "f1_unseen"))
+        ]
+
+    def overview(self) -> Table:
+        groups = list(self.params.models)
+        note = "Each figure is the mean over the group's datasets."
+        return self.results.table("Overview", self._models(*groups), self._means(*groups), note)
+
+    def _published_columns(self) -> Iterator[tuple[Column, str, tuple[str, ...]]]:
+        """Each test set with a published figure: the best one, and our models for it."""
+        for group, model in PAPERS_MODELS.items():
+            for mean in self._means(group):
+                for dataset in mean.datasets:
+                    column = mean._replace(heading=dataset, datasets=(dataset,))
+                    if best := self.results.best_published(column):
+                        yield column, best, (model, "fusion-lite", "fusion")
+
+    def headline(self) -> Table:
+        rows = [
+            [column.heading, column.split, METRICS[column.metric], best]
+            + [self.results.ours(model, column, spread=False) for model in models]
+            for column, best, models in self._published_columns()
+        ]
+        header = ["Dataset", "Split", "Metric", "Best published", "Paper's model, run here"]
+        vectors = self.results.vectors(PAPERS_MODELS["antonymy"], rows[0][0] if rows else "")
+        note = (
+            "Means over seeds. The paper's model is repelling-pair-sym-twin or cenn. Our word "
+            f"vectors are {vectors}. † also uses pretrained "
+            "transformers, which the papers' models did not. The published figures for Fallows "
+            "and for entailment come from their authors' own splits."
+        )
+        return Table("Headline", [*header, "fusion-lite †", "fusion †"], rows, note, 3)
+
+    def on_new_words(self) -> dict[str, dict[str, list[float]]]:
+        names = ("paper's model, run here", "fusion-lite", "fusion")
+        return {
+            f"{column.heading} ({METRICS[column.metric]})": {"best published": [float(best)]}
+            | {
+                name + STALE * bool(found.stale): list(found.record.interval)
+                for name, model in zip(names, models, strict=True)
+                if (found := self._by_test.get((column.heading, column.split, model)))
+            }
+            for column, best, models in self._published_columns()
+            if column.split == "lexical"
+        }
+
+    def intervals(self) -> Iterator[tuple[str, Table]]:
+        for group, described in self.params.groups.items():
+            datasets = self._datasets(group)
+            rows = []
+            splits = dict.fromkeys(split for _, split, _ in self._by_test)
+            for split, model in product(splits, self._models(group)):
+                found = [self._by_test.get((dataset, split, model)) for dataset in datasets]
+                if any(found):
+                    cells = [_interval(each) if each else "" for each in found]
+                    rows.append([self.results.name(model), split, *cells])
+            title = f"{group.capitalize()}: {METRICS[described.task.metric]} with 95% intervals"
+            note = "From a bootstrap over test pairs and seeds. The tables above name the vectors."
+            yield f"intervals-{group}", Table(title, ["Model", "Split", *datasets], rows, note, 2)
+
+    def group(self, name: str) -> Table:
+        """For a group that is neither paper's."""
+        metric = self.params.groups[name].task.metric
+        splits = dict.fromkeys(each.run.split for each in self.scored if each.run.group == name)
+        columns = [
+            column._replace(heading=f"{column.heading}, {split}")
+            for split in splits
+            for column in self._each(name, split, metric)
+        ]
+        title = f"{name.capitalize()}: {METRICS[metric]}"
+        return self.results.table(title, list(self.params.models.get(name, {})), columns)
+
+    def antonymy(self) -> Iterator[tuple[str, Table]]:
+        groups = ("antonymy", "dictionary")
+        models = self._models(*groups)
+        for split in ("random", "lexical"):
+            columns = [c for group in groups for c in self._each(group, split, "f1")]
+            title = f"Antonyms, Table 3, {split} split"
+            yield f"table3-{split}", self.results.table(f"{title}: F1", models, columns)
+            detail = [
+                Column(f"{dataset} {METRICS[metric]}", (dataset,), split, metric)
+                for dataset, metric in product(self._datasets(*groups), ("precision", "recall"))
+            ]
+            name = f"table3-{split}-precision-recall"
+            yield name, self.results.table(f"{title}: precision and recall", models, detail)
+        note = "F1 unseen is on the test pairs that train holds in neither order."
+        title = "Antonyms, random split: F1 without the leaked pairs"
+        yield "unseen", self.results.table(title, models, self._with_unseen(*groups), note)
+
+    def entailment(self) -> Iterator[tuple[str, Table]]:
+        models = self._models("entailment")
+        note = (
+            'majority always answers "no". The published figures come from another word partition.'
+        )
+        for metric in ("weighted_f1", "f1", "average_precision"):
+            shown = "positive-class F1" if metric == "f1" else METRICS[metric]
+            title = f"Entailment, Table 2, lexical split: {shown}"
+            columns = self._each("entailment", "lexical", metric)
+            name = f"table2-{metric.replace('_', '-')}"
+            yield name, self.results.table(title, models, columns, note * (metric == "weighted_f1"))
+        columns = [
+            Column(f"{split}, {METRICS[metric]}", self._datasets("entailment"), split, metric)
+            for metric, split in product(("weighted_f1", "f1"), ("random", "lexical", "partition"))
+        ]
+        note = (
+            "Means over the datasets. Levy's random and lexical splits have the same test pairs; "
+            "the random one trains on more pairs, which share words with them. partition is our "
+            "own split, in which validation shares no word with train either."
+        )
+        yield (
+            "memorisation",
+            self.results.table("Entailment: how much is memorised", models, columns, note),
+        )
+        title = "Entailment, random split: positive-class F1, and without the leaked pairs"
+        yield (
+            "unseen-entailment",
+            self.results.table(title, models, self._with_unseen("entailment")),
+        )
+        title = "Entailment: CENN on all contexts, on its dominant ones, and on each alone"
+        note = (
+            "Weighted F1 on the lexical split. A context is dominant where its mean gate weight "
+            "on validation is above the average."
+        )
+        variants = self._models("entailment", variants_of="cenn")
+        columns = self._each("entailment", "lexical", "weighted_f1")
+        yield "contexts-ablation", self.results.table(title, variants, columns, note)
+
+    def ablation(self) -> Table:
+        groups = ("antonymy", "dictionary", "entailment")
+        models = [*self._models(*groups, variants_of="fusion"), "fusion-lite"]
+        note = "Each row leaves one ingredient out; fusion-lite leaves out the cross-encoder."
+        return self.results.table(
+            "Fusion: what each ingredient gives", models, self._means(*groups), note
+        )

@@ -1,0 +1,1 @@
+"""One model's runs on a group, and their scores."""

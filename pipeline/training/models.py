@@ -1,0 +1,54 @@
+"""A block of params.yaml as a model, and the stored tables that the model reads."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from lexrel.encoders.settings import CrossEncoderSettings
+from lexrel.models.core.base import Model
+from lexrel.models.core.features import Features
+from lexrel.models.core.registry import create
+from lexrel.vectors.table import Vectors
+from pipeline import paths
+from pipeline.params import Params, pick
+from pipeline.training.runs import block_of, given_settings
+
+
+def create_model(
+    params: Params,
+    group: str,
+    name: str,
+    changes: dict[str, Any] | None = None,
+    with_preset: bool = True,
+) -> Model:
+    block = block_of(params, group, name)
+    return create(
+        block.architecture or name,
+        pick(params.groups, group, "group").task,
+        given_settings(params, group, name, with_preset) | (changes or {}),
+        where=f"(families.{block.family} or models.{group}.{name})",
+        in_family=block.family,
+    )
+
+
+def stored_space(group: str, space: str) -> Vectors:
+    table = paths.space_table(group, space)
+    return Vectors.load(paths.made_by(table.stage, table.path))
+
+
+def stored_features(group: str, model: Model) -> Features:
+    def readings() -> Iterator[Vectors]:
+        table = paths.readings_table(group)
+        yield from map(Vectors.load, sorted(paths.made_by(table.stage, table.path).iterdir()))
+
+    return Features.of(model, lambda space: stored_space(group, space), readings())
+
+
+def vectors_label(features: Features) -> str:
+    """The sources' short names, for the `vectors` column of the results."""
+    names = [source.name for source in features.spaces.values()]
+    names += [
+        CrossEncoderSettings.model_validate_json(s.name).model for s in features.cross_encoders
+    ]
+    short = (PurePosixPath(name.partition("@")[0]).name for name in names)
+    return "+".join(dict.fromkeys(short)) or "none"

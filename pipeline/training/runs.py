@@ -1,0 +1,117 @@
+"""From a block of params.yaml to its settings, and to the runs that train it."""
+
+import csv
+import json
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from lexrel.errors import LexrelError
+from pipeline import paths
+from pipeline.params import Block, Params, Probe, pick
+
+Datasets = Annotated[list[str] | None, typer.Option(help="Only this dataset. May be repeated.")]
+Splits = Annotated[list[str] | None, typer.Option(help="Only this split. May be repeated.")]
+Seeds = Annotated[
+    list[int] | None, typer.Option(min=0, max=2**31, help="Only this seed. May be repeated.")
+]
+
+FACTS = "run.json"
+PREDICTIONS = "test.parquet"
+# The paper's Table 5 has one row for Nguyen's data and one for Fallows'.
+_TABLE5_DATA = {"antonymy": "nguyen", "dictionary": "fallows"}
+
+
+class Run(NamedTuple):
+    group: str
+    model: str
+    dataset: str
+    split: str
+    seeds: tuple[int, ...]
+
+    @property
+    def stage(self) -> str:
+        return f"train-{self.group}@{self.model}"
+
+    def folder(self, seed: int | None = None) -> Path:
+        seed = self.seeds[0] if seed is None else seed
+        return Path(paths.MODELS, self.group, self.model, self.dataset, self.split, str(seed))
+
+    def trained(self, seed: int | None = None) -> Path:
+        return paths.made_by(self.stage, self.folder(seed))
+
+
+def block_of(params: Params, group: str, name: str) -> Block:
+    return pick(pick(params.models, group, "group"), name, f"model in {group}:")
+
+
+def plan(
+    params: Params,
+    group: str,
+    name: str,
+    datasets: list[str] | None = None,
+    splits: list[str] | None = None,
+    seeds: list[int] | None = None,
+) -> list[Run]:
+    """The runs that params.yaml asks for, with these datasets, splits or seeds instead."""
+    block, defaults = block_of(params, group, name), pick(params.groups, group, "group")
+    every = pick(params.datasets, group, "group")
+    chosen = {n: pick(every, n, f"dataset in {group}:") for n in datasets or every}
+    known = {kind: None for dataset in every.values() for kind in dataset.splits}
+    kinds = dict.fromkeys(splits or block.splits or defaults.splits)
+    for split in kinds:
+        pick(known, split, f"split for models.{group}.{name}:")
+    distinct = tuple(dict.fromkeys(seeds or block.seeds or defaults.seeds))
+    runs = [
+        Run(group, name, dataset, split, distinct)
+        for split in kinds
+        for dataset in chosen
+        if split in chosen[dataset].splits
+    ]
+    if not runs:
+        raise LexrelError(f"{', '.join(chosen)} has no split {' or '.join(kinds)}")
+    return runs
+
+
+def probed_runs(params: Params, probe: Probe) -> list[Run]:
+    runs = plan(params, probe.group, probe.model)
+    pick(dict.fromkeys(run.split for run in runs), probe.split, f"split of {probe.model}:")
+    return [run for run in runs if run.split == probe.split]
+
+
+def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
+    with (paths.PUBLISHED / "table5.csv").open(encoding="utf-8") as stream:
+        for row in csv.DictReader(stream):
+            if (row.pop("model"), row.pop("dataset")) == (architecture, _TABLE5_DATA.get(group)):
+                return {k: v if k == "activation" else json.loads(v) for k, v in row.items()}
+    return None
+
+
+def preset_settings(params: Params, group: str, name: str) -> dict[str, Any]:
+    """What a model takes from the paper or from a search, over its settings in params.yaml."""
+    block = block_of(params, group, name)
+    architecture = block.architecture or name
+    if block.preset == "table5":
+        if published := published_settings(group, architecture):
+            # The margin is the paper's only if it is held against the distance, as there.
+            return published | {"score": "parasiamese"}
+        raise LexrelError(f"the table5 preset has no row for {architecture} in {group}")
+    if block.preset == "search":
+        for searched in (f"{group}/{name}", f"{group}/{architecture}"):
+            if (path := paths.SEARCHES / f"{searched}.json").is_file():
+                return json.loads(path.read_bytes())["best"]["settings"]
+        raise LexrelError(
+            f"models.{group}.{name}.preset is search, but no search is recorded for it; "
+            f"run python -m pipeline search {group}/{architecture}"
+        )
+    return {}
+
+
+def given_settings(
+    params: Params, group: str, name: str, with_preset: bool = True
+) -> dict[str, Any]:
+    block = block_of(params, group, name)
+    shared = pick(params.families, block.family, f"family for models.{group}.{name}:")
+    preset = preset_settings(params, group, name) if with_preset else {}
+    return shared | (block.model_extra or {}) | preset

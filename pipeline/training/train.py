@@ -1,0 +1,120 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Any
+
+from lexrel.errors import LexrelError
+from lexrel.fanout import fan_out
+from lexrel.files import write_json
+from lexrel.fingerprint import code_digest, digest
+from lexrel.models.core.base import Model
+from lexrel.models.core.features import Sources
+from lexrel.progress import notify
+from pipeline import paths
+from pipeline.costs import keep_last_cost
+from pipeline.params import GroupName, ModelName, Params, load_params, pick
+from pipeline.tables import read_split
+from pipeline.training.fit import fit
+from pipeline.training.models import create_model, stored_features, vectors_label
+from pipeline.training.records import Origin, declared, source_name
+from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, plan
+
+_LIBRARIES = ("numpy", "scikit-learn", "scipy", "torch")
+
+
+def _check_tables(params: Params, group: str, stored: Sources) -> None:
+    """Outside DVC, params.yaml can be ahead of the tables."""
+
+    def same(found: str, wanted: str) -> bool:
+        return found == wanted or found.startswith(wanted if "@" in wanted else f"{wanted}@")
+
+    behind = [
+        paths.space_table(group, space)
+        for space, name in stored.spaces.items()
+        if not same(name, source_name(params, group, space))
+    ]
+    if found := stored.cross_encoders:
+        wanted = pick(params.pretrained, group, "group in pretrained:").cross_encoders
+        if len(found) != len(wanted) or not all(
+            same(a.model, b.model) and (a.layer, a.template) == (b.layer, b.template)
+            for a, b in zip(found, wanted, strict=True)
+        ):
+            behind.append(paths.readings_table(group))
+    for table in behind:
+        raise LexrelError(f"{table.path} is behind params.yaml; run dvc repro {table.stage}")
+
+
+def _kept(run: Run, seed: int, facts: dict[str, Any]) -> bool:
+    file = run.folder(seed) / FACTS
+    earlier = json.loads(file.read_bytes()) if file.exists() else {}
+    if earlier.get("key") != facts["key"]:
+        return False
+    # params.yaml may now say the same in other words.
+    write_json(file, earlier | facts)
+    return True
+
+
+def _jobs(params: Params, untrained: Model, runs: list[Run]) -> Iterator[tuple]:
+    """The fits that are not yet there, with these settings, this code and these very rows."""
+    features = stored_features(runs[0].group, untrained)
+    code = code_digest(type(untrained).__module__, fit.__module__)
+    recipe = [untrained.architecture, untrained.settings.model_dump(mode="json"), code]
+    recipe += [untrained.task.model_dump(), [version(library) for library in _LIBRARIES]]
+    files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
+    for run in runs:
+        parts = read_split(run.group, run.dataset, run.split)
+        sources = features.sources(parts.train)
+        _check_tables(params, run.group, sources)
+        origin = Origin(
+            spaces=untrained.spaces,
+            cross_encoder=untrained.uses_cross_encoder,
+            vectors=vectors_label(features),
+            pretrained=bool(sources.cross_encoders)
+            or any(name.startswith("hf:") for name in sources.spaces.values()),
+            code=code,
+            declared=declared(params, run, untrained.spaces, untrained.uses_cross_encoder),
+        )
+        key = digest(recipe, sources.model_dump(mode="json"), features.digest(*parts))
+        facts = {"key": key, "origin": origin.model_dump(mode="json")}
+        missing = tuple(seed for seed in run.seeds if not _kept(run, seed, facts))
+        together = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
+        for seeds in [missing] if missing and together else [(seed,) for seed in missing]:
+            yield untrained, run._replace(seeds=seeds), facts, files
+
+
+def _remove_others(runs: list[Run]) -> None:
+    wanted = {run.folder(seed) for run in runs for seed in run.seeds}
+    wanted |= {parent for folder in wanted for parent in folder.parents}
+    for depth in ("*", "*/*", "*/*/*"):
+        for folder in set((paths.MODELS / runs[0].group / runs[0].model).glob(depth)) - wanted:
+            if folder.is_dir():
+                shutil.rmtree(folder)
+
+
+def train(
+    group: GroupName,
+    model: ModelName,
+    dataset: Datasets = None,
+    split: Splits = None,
+    seed: Seeds = None,
+) -> None:
+    """Train a model's missing runs on a group, and then have another process score them."""
+    params = load_params()
+    runs = plan(params, group, model, dataset, split, seed)
+    jobs = list(_jobs(params, create_model(params, group, model), runs))
+    total, new = (sum(len(run.seeds) for run in some) for some in (runs, [j[1] for j in jobs]))
+    notify(f"{model}: {new} of {total} runs to train")
+    list(fan_out(fit, jobs, model))
+    if not (dataset or split or seed):
+        _remove_others(runs)
+    if not jobs:
+        keep_last_cost()
+    chosen = {"dataset": dataset, "split": split, "seed": seed}
+    options = [f"--{name}={value}" for name, values in chosen.items() for value in values or ()]
+    command = [sys.executable, "-m", "pipeline", "score", *options, "--", group, model]
+    if status := subprocess.run(command, env=os.environ | {"DVC_STAGE": ""}).returncode:
+        sys.exit(status)

@@ -1,0 +1,126 @@
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import pytest
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.table import vocabulary
+from lexrel.lexicons.wordnet.pairs import derive_pairs
+
+STARTER = Path(__file__).parents[2] / "data/starter/wordnet-pairs.tsv"
+SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+# Synset type, words, pointers. A pointer names its target by that synset's first word.
+SYNSETS = [
+    ("n", "entity", ""),
+    ("n", "animal", "@entity"),
+    ("n", "pet", "@animal"),
+    ("n", "dog", "@pet"),
+    ("n", "cat", "@pet"),
+    ("n", "Rex", "@dog"),
+    ("n", "cur", "@dog"),
+    ("n", "paw", "#pdog"),
+    ("n", "dessert", "@entity"),
+    ("n", "ice_cream", "@dessert"),
+    ("n", "kilogram kg", ""),
+    ("n", "sofa couch", ""),
+    ("n", "seat", ""),
+    ("n", "bench seat", "@seat"),
+    ("v", "buy purchase", "!sell"),
+    ("v", "sell", "!buy"),
+    ("a", "hot(a)", "!cold &boiling"),
+    ("s", "boiling", "&hot(a)"),
+    ("a", "cold", "!hot(a)"),
+]
+GLOSSES = {"cur": "an offensive term for a hound"}
+
+
+@pytest.fixture(scope="module")
+def wordnet(tmp_path_factory):
+    places = {
+        words.split()[0]: f"{offset:08} {kind}" for offset, (kind, words, _) in enumerate(SYNSETS)
+    }
+    files = {f"{file}.{suffix}": [] for file in ("data", "index") for suffix in SUFFIXES.values()}
+    senses = defaultdict(list)
+    for offset, (kind, words, pointers) in enumerate(SYNSETS):
+        word_class, links = kind.replace("s", "a"), []
+        for pointer in pointers.split():
+            symbol = pointer[:2] if pointer[0] == "#" else pointer[0]
+            ends = "0101" if symbol == "!" else "0000"
+            links.append(f"{symbol} {places[pointer.removeprefix(symbol)]} {ends}")
+        lemmas = " ".join(f"{word} 0" for word in words.split())
+        files[f"data.{SUFFIXES[word_class]}"].append(
+            f"{offset:08} 05 {kind} {len(words.split()):02x} {lemmas} {len(links):03} "
+            f"{' '.join(links)} | {GLOSSES.get(words, 'a gloss')}"
+        )
+        for word in words.split():
+            senses[word.lower().removesuffix("(a)"), word_class].append(f"{offset:08}")
+    files["cntlist.rev"] = []
+    for (word, word_class), offsets in senses.items():
+        files[f"index.{SUFFIXES[word_class]}"].append(
+            f"{word} {word_class} {len(offsets)} 0 {len(offsets)} 1 {' '.join(offsets)}"
+        )
+        files["cntlist.rev"].append(f"{word}%{'nvar'.index(word_class) + 1}:05:00:: 1 15")
+    folder = tmp_path_factory.mktemp("wordnet")
+    for name, lines in files.items():
+        (folder / name).write_text("\n".join(["  1 A licence notice.", *lines, ""]))
+    return folder
+
+
+def labels_by_pair(rows):
+    """Each pair in both orders."""
+    back = {"hypernym": "hyponym", "hyponym": "hypernym"}
+    return {(left, right): label for left, right, label in rows} | {
+        (right, left): back.get(label, label) for left, right, label in rows
+    }
+
+
+def test_relations(wordnet):
+    labels = labels_by_pair(derive_pairs(wordnet, size=500).rows())
+    expected = {
+        ("hot", "cold"): "antonym",
+        ("boiling", "cold"): "antonym",
+        ("purchase", "sell"): "antonym",
+        ("sofa", "couch"): "synonym",
+        ("boiling", "hot"): "synonym",
+        ("dog", "pet"): "hypernym",
+        ("dog", "animal"): "hypernym",
+        ("dessert", "ice cream"): "hyponym",
+        ("dog", "cat"): "other",
+        ("paw", "dog"): "other",
+        ("bench", "seat"): None,  # a synonym in one sense and a hypernym in another
+    }
+    assert {pair: labels.get(pair) for pair in expected} == expected
+
+
+def test_names_abbreviations_insults_and_vacuous_words_are_left_out(wordnet):
+    assert {"rex", "Rex", "kg", "cur", "entity"}.isdisjoint(vocabulary(derive_pairs(wordnet, 500)))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_seed_never_changes_a_label(wordnet, seed):
+    pairs = derive_pairs(wordnet, 15, seed)
+    assert pairs.equals(derive_pairs(wordnet, 15, seed))
+    assert set(Counter(pairs["label"]).values()) == {3}
+    everything = labels_by_pair(derive_pairs(wordnet, 500).rows())
+    assert all(
+        everything.get((left, right), "other") == label for left, right, label in pairs.rows()
+    )
+
+
+def test_a_missing_or_damaged_database_is_named(tmp_path):
+    with pytest.raises(LexrelError, match=r"lacks data\.noun"):
+        derive_pairs(tmp_path)
+    (tmp_path / "data.noun").write_text("00000001 05 n\n")
+    with pytest.raises(LexrelError, match="damaged"):
+        derive_pairs(tmp_path)
+
+
+def test_the_starter_table_is_balanced_and_holds_each_pair_once():
+    header, *rows = (line.split("\t") for line in STARTER.read_text("utf-8").splitlines())
+    labels = labels_by_pair(rows)
+    assert header == ["left", "right", "label"]
+    assert list(Counter(label for _, _, label in rows).values()) == [4000] * 5
+    assert len(labels) == 2 * len(rows)
+    assert labels["hot", "cold"] == "antonym"
+    assert labels["dog", "animal"] == "hypernym"
+    assert labels["dog", "cat"] == "other"

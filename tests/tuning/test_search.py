@@ -1,0 +1,73 @@
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import pytest
+from optuna.trial import TrialState
+
+from lexrel.errors import LexrelError
+from lexrel.tuning.search import open_study, run_search
+from tests.jobs import toy_search
+
+
+def outcome(trials):
+    return [(t.user_attrs, t.state, t.value, t.intermediate_values) for t in trials]
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEXREL_JOBS", "1")
+        return run_search(toy_search(), 16, tmp_path_factory.mktemp("study") / "study.sqlite")
+
+
+def test_the_positive_margin_is_uniform_and_the_negative_lies_above_it():
+    search = toy_search()
+    drawn = [search.settings(search.draw(number)) for number in range(120)]
+    margins = Counter((each["positive_margin"], each["negative_margin"]) for each in drawn)
+    assert margins.keys() == {(0, 0.5), (0, 1), (0, 3), (2, 3)}
+    assert 45 < margins[2, 3] < 75
+
+
+def test_pruning_stops_weak_trials_and_changes_no_other(reference, tmp_path):
+    plain = run_search(toy_search(prune=False), 16, tmp_path / "study.sqlite")
+    assert {trial.state for trial in plain} == {TrialState.COMPLETE}
+    assert TrialState.PRUNED in {trial.state for trial in reference}
+    assert all(
+        ours.value in (None, full.value) for ours, full in zip(reference, plain, strict=True)
+    )
+
+
+def test_a_killed_search_on_two_workers_resumes_to_the_same_trials(
+    reference, tmp_path, monkeypatch
+):
+    path = tmp_path / "study.sqlite"
+    study = open_study(path)
+    script = (
+        "import sys, pathlib; from tests.jobs import toy_search;"
+        "from lexrel.tuning.search import run_search;"
+        "run_search(toy_search(), 10_000, pathlib.Path(sys.argv[1]))"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, path]) as process:
+        while len(study.trials) < 5 and process.poll() is None:
+            time.sleep(0.02)
+        process.kill()
+    survivors = [trial.datetime_complete for trial in study.trials]
+    assert len(survivors) >= 5
+
+    monkeypatch.setenv("LEXREL_JOBS", "2")
+    assert outcome(run_search(toy_search(), 16, path)) == outcome(reference)
+    assert [trial.datetime_complete for trial in study.trials][: len(survivors)] == survivors
+    assert len(study.trials) == max(16, len(survivors))
+
+
+def test_a_space_without_a_valid_value_is_named(tmp_path):
+    with pytest.raises(LexrelError, match="batch_size"):
+        run_search(toy_search(space={"batch_size": [0]}), 1, tmp_path / "study.sqlite")
+
+
+def test_a_newer_study_is_refused(tmp_path):
+    open_study(tmp_path / "study.sqlite").set_user_attr("format_version", 99)
+    with pytest.raises(LexrelError, match="newer lexrel"):
+        open_study(tmp_path / "study.sqlite")
