@@ -264,7 +264,7 @@ families:
   parasiamese:
     # Hidden layers of the base network.
     hidden:
-    - 600
+    - 200
     positive_margin: 2.0
     negative_margin: 4.0  # the triplet loss takes the gap between the two as its margin
     activation: relu  # relu | tanh | sigmoid

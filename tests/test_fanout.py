@@ -3,10 +3,10 @@ import socket
 import pytest
 from distributed import LocalCluster
 
+from lexrel import fanout
 from lexrel.errors import LexrelError
-from lexrel.training import fanout
 from lexrel.fanout import fan_out
-from tests.training import jobs
+from tests import jobs
 
 
 def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ SIZE = {
 }
 
 
-def _save(network_class, config, folder):
+def _save(network_class, config, folder, seed=0):
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *string.ascii_lowercase, *string.digits]
     vocabulary = {token: number for number, token in enumerate(tokens)}
     letters = Tokenizer(models.BPE(vocabulary, [], unk_token="[UNK]"))
@@ -23,7 +23,7 @@ def _save(network_class, config, folder):
     )
     tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=letters, pad_token="[PAD]")
     tokenizer.save_pretrained(folder)
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     network_class(config).save_pretrained(folder)
     return folder
 
@@ -32,7 +32,7 @@ def save_encoder(folder):
     return _save(transformers.BertModel, transformers.BertConfig(vocab_size=40, **SIZE), folder)
 
 
-def save_cross_encoder(folder):
+def save_cross_encoder(folder, seed=0):
     config = transformers.DebertaV2Config(
         vocab_size=40,
         relative_attention=True,
@@ -46,4 +46,4 @@ def save_cross_encoder(folder):
         id2label={0: "entailment", 1: "neutral", 2: "contradiction"},
         **SIZE,
     )
-    return _save(transformers.DebertaV2ForSequenceClassification, config, folder)
+    return _save(transformers.DebertaV2ForSequenceClassification, config, folder, seed)

@@ -50,8 +50,8 @@ def features():
     keys = pair_keys(antonym_pairs())
     readings = np.random.default_rng(0).normal(scale=0.3, size=(len(keys), 7)).astype(np.float32)
     readings[:, 0] += [3 * (key.count("p") == 1) for key in keys]
-    spaces = {"words": vectors().rows, "encoder": vectors(1).rows, "noise": vectors(2, False).rows}
-    return Features(spaces, [Vectors(keys, readings).rows])
+    spaces = {"words": vectors(), "encoder": vectors(1), "noise": vectors(2, False)}
+    return Features(spaces, [Vectors(keys, readings)])
 
 
 def split(pairs=None):

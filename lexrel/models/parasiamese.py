@@ -25,7 +25,7 @@ class ParasiameseSettings(NeuralSettings):
     loss: Literal["contrastive", "pair", "triplet"] = "pair"
     symmetric: bool = False
     pretrain: bool = False
-    hidden: tuple[PositiveInt, ...] = (600,)
+    hidden: tuple[PositiveInt, ...] = (200,)
     activation: Activation = "relu"
     positive_margin: NonNegativeFloat = 2.0
     negative_margin: PositiveFloat = 4.0

@@ -1,4 +1,5 @@
 import gzip
+import shutil
 
 import numpy as np
 import pytest
@@ -70,6 +71,23 @@ def test_an_interrupted_parse_resumes_to_the_same_files(shards, parser, tmp_path
     assert parse("resumed") == whole
     assert len(calls) == len(shards) + 1
     assert parse("resumed", cap=1) == parse("capped", cap=1)
+
+
+def test_a_parse_is_not_kept_for_other_weights_or_code(shards, parser, tmp_path, monkeypatch):
+    model = shutil.copytree(parser, tmp_path / "model")
+
+    def parse():
+        parsing.parse_corpus(shards[:1], TARGETS, 1, model, tmp_path / "parsed")
+        [file] = (tmp_path / "parsed").iterdir()
+        return file.name
+
+    names = [parse(), parse()]
+    with (model / "config.cfg").open("a") as stream:
+        stream.write("\n")
+    names.append(parse())
+    monkeypatch.setattr(parsing, "code_digest", lambda module: f"{module}, edited")
+    names.append(parse())
+    assert names[0] == names[1] and len(set(names)) == 3
 
 
 def test_domain_finds_topic_and_function_finds_role(shards, parser, tmp_path, monkeypatch):

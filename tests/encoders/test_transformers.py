@@ -1,14 +1,16 @@
+import shutil
+
 import pytest
 import torch
 import transformers
 from numpy.testing import assert_allclose, assert_array_equal
 
-from lexrel.errors import LexrelError
-from lexrel.vectors import memo
+from lexrel.encoders import memo
 from lexrel.encoders.cross_encoder import CrossEncoder
 from lexrel.encoders.settings import CrossEncoderSettings
+from lexrel.errors import LexrelError
 from lexrel.vectors.sources import open_source
-from tests import toy
+from tests import tiny_transformers, toy
 
 PAIRS = [("hot", "cold"), ("cold", "hot"), ("a", "b"), ("long" * 12, "x" * 60)]
 
@@ -37,12 +39,12 @@ def test_a_words_vector_does_not_depend_on_its_batch(tiny_encoder):
     assert_allclose(together.rows(["hot"]), encoder.embed(["hot"]).matrix, atol=1e-6)
 
 
-def test_interrupted_encoding_resumes_and_computes_each_key_once(monkeypatch):
+def test_interrupted_encoding_resumes_and_computes_each_key_once(monkeypatch, tiny_encoder):
     monkeypatch.setattr(memo, "CHUNK", 10)
     asked = []
 
     class Source:
-        name = "toy"
+        name, folder = "toy", tiny_encoder
         patience = 30
 
         def embed(self, words):
@@ -57,3 +59,24 @@ def test_interrupted_encoding_resumes_and_computes_each_key_once(monkeypatch):
     source.patience = 1000
     assert_array_equal(memo.embed_once(source, toy.WORDS).matrix, toy.vectors().matrix)
     assert asked == toy.WORDS
+
+
+def test_kept_vectors_are_not_taken_for_other_weights_settings_or_code(
+    tiny_cross_encoder, tmp_path, monkeypatch
+):
+    folder = shutil.copytree(tiny_cross_encoder, tmp_path / "model")
+    computed, compute = [], memo._compute
+    monkeypatch.setattr(memo, "_compute", lambda *job: computed.append(compute(*job)))
+
+    def computes(key="a\tb", **changes):
+        settings = CrossEncoderSettings(**{"model": str(folder), "layer": 1} | changes)
+        computed.clear()
+        memo.embed_once(CrossEncoder(settings), [key])
+        return bool(computed)
+
+    assert [computes(), computes()] == [True, False]
+    assert computes("b\ta") and computes(layer=2) and computes(template="a {}")
+    tiny_transformers.save_cross_encoder(folder, seed=1)
+    assert [computes(), computes()] == [True, False]
+    monkeypatch.setattr(memo, "code_digest", lambda module: f"{module}, edited")
+    assert computes()

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score, precision_score, recall_score
 
-from lexrel.tuning.importance import importances
 from lexrel.evaluation.metrics import best_threshold, calibration_error, summary
 from lexrel.evaluation.scores import score
 from lexrel.evaluation.switched import switched_pairs
 from lexrel.evaluation.triangles import triangle_shares
 from lexrel.pairs.table import make_pairs
+from lexrel.tuning.importance import importances
 
 scored = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 1)), min_size=1, max_size=12)
 

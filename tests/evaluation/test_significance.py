@@ -22,6 +22,18 @@ def test_an_interval_has_the_width_that_theory_gives():
     assert high - low == pytest.approx(2 * 1.96 * (mean * (1 - mean) / 1000) ** 0.5, rel=0.1)
 
 
+@pytest.mark.parametrize("average", ["macro", "weighted"])
+def test_an_interval_for_many_labels_is_that_of_a_plain_bootstrap(average):
+    random = np.random.default_rng(0)
+    targets = random.choice(4, 400, p=[0.5, 0.3, 0.1, 0.1])
+    said = np.where(random.random(400) < 0.7, targets, random.integers(4, size=400))
+    [(mean, *ends)] = intervals(targets, [said[None]], f"{average}_f1", 2000)
+    assert mean == pytest.approx(f1_score(targets, said, average=average))
+    draws = random.integers(400, size=(400, 400))
+    plain = [f1_score(targets[rows], said[rows], average=average) for rows in draws]
+    assert ends == pytest.approx(np.quantile(plain, [0.025, 0.975]), abs=0.012)
+
+
 def test_pairing_finds_a_lead_that_two_intervals_would_hide():
     ours, rival = model(0.18), model(0.2)
     effect = lead(ours, rival)

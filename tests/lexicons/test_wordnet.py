@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.table import vocabulary
 from lexrel.lexicons.wordnet.pairs import derive_pairs
+from lexrel.pairs.table import vocabulary
 
 STARTER = Path(__file__).parents[2] / "data/starter/wordnet-pairs.tsv"
 SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lexrel.errors import LexrelError
+from lexrel.models.core.features import Sources
 from lexrel.models.core.neural import NeuralModel
 from lexrel.models.core.registry import architectures, create
 from lexrel.models.core.storage import load_model, save_model
@@ -51,7 +52,7 @@ def test_fits_scores_saves_and_repeats(name, tmp_path):
     if not model.seeded:
         assert_array_equal(answers(fitted(name, seed=1)), probabilities)
 
-    save_model(model, tmp_path / "model")
+    save_model(model, Sources(spaces={}), TRAIN, tmp_path / "model")
     assert_array_equal(answers(load_model(tmp_path / "model")), probabilities)
 
 

@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 
 from lexrel.evaluation.metrics import calibration_error
 from lexrel.models.core.registry import create
-from lexrel.models.fusion_parts.signed_graph import path_features
 from lexrel.models.core.task import Task
+from lexrel.models.fusion_parts.signed_graph import path_features
 from lexrel.pairs.splits import lexical_split
 from lexrel.pairs.table import reverse
 from tests import toy

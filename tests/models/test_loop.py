@@ -4,10 +4,10 @@ from torch import nn
 
 from benchmarks.plain import PlainNetwork
 from lexrel.errors import LexrelError
-from lexrel.models.core.neural import Batch
-from lexrel.models.parasiamese import ParasiameseNetwork, ParasiameseSettings
 from lexrel.models.core.layers import FeedForward
 from lexrel.models.core.loop import TrainingSettings, train_networks
+from lexrel.models.core.neural import Batch
+from lexrel.models.parasiamese import ParasiameseNetwork, ParasiameseSettings
 
 
 def counter():

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from lexrel.errors import LexrelError
+from lexrel.models.core.features import Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.storage import DESCRIPTION, WEIGHTS, load_model, save_model
 from tests import toy
@@ -12,7 +13,7 @@ from tests import toy
 def folder(tmp_path):
     model = create("cosine", toy.ANTONYMY)
     model.fit(*toy.split()[:2], toy.features(), 0)
-    save_model(model, tmp_path / "model")
+    save_model(model, Sources(spaces={}), toy.split().train, tmp_path / "model")
     return tmp_path / "model"
 
 

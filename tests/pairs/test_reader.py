@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.reader import Columns, open_table, read_pairs
 from lexrel.pairs.formats.rows import SAMPLE_ROWS
+from lexrel.pairs.reader import Columns, open_table, read_pairs
 
 PAIRS = [("Wet", "dry", "antonym"), ("null", "nan", "other"), ("up", "dówn", "antonym")]
 BODY = "Wet,dry,antonym\nnull,nan,other\nup,dówn,antonym\n"

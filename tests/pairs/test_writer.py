@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexrel.errors import LexrelError
-from lexrel.pairs import binary_formats, writer
-from lexrel.pairs.reader import read_pairs
+from lexrel.pairs.formats import binary, writer
 from lexrel.pairs.formats.writer import WRITERS, write_rows
+from lexrel.pairs.reader import read_pairs
 
 HEADER = ["left", "right", "label"]
 TERMS = st.text("aé0\"'=-+@,;|#\\ ", min_size=1, max_size=6).map(
@@ -44,7 +44,7 @@ def test_formulas_stay_text(tmp_path):
 
 def test_parquet_in_several_batches(tmp_path, monkeypatch):
     monkeypatch.setattr(writer, "PARQUET_BATCH", 2)
-    monkeypatch.setattr(binary_formats, "PARQUET_BATCH", 3)
+    monkeypatch.setattr(binary, "PARQUET_BATCH", 3)
     rows = [(f"a{n}", f"b{n}", "x") for n in range(25)]
     write_rows(tmp_path / "out.parquet", HEADER, iter(rows))
     assert read_pairs(tmp_path / "out.parquet").rows() == rows

@@ -1,14 +1,21 @@
 """The real dvc.yaml in a git repository of its own, on toy data and with few models."""
 
+import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from lexrel.vectors.writer import write_word2vec
+from pipeline.data.fetch import fetch
+from pipeline.data.parse import parse
+from pipeline.data.split import split
+from pipeline.features.embed import embed
+from pipeline.params import read_yaml
 from pipeline.workspace import lay_out, starter_params
 from tests import toy
 
@@ -37,6 +44,10 @@ class Project:
         assert bool(process.returncode) == fails, output
         return output
 
+    def commit(self):
+        self.run("git", "add", "--all")
+        self.run("git", "commit", "--quiet", "--message", "A run")
+
     def results(self):
         return pl.read_csv(self.folder / "reports/results.csv")
 
@@ -45,8 +56,8 @@ def tiny_params():
     """Antonyms alone. The word vectors are a file, so nothing is downloaded."""
     params = starter_params()
     params["vectors"]["words"] = "data/own/toy.vec"
-    split = {"build": "random", "validation": 0.15, "test": 0.25}
-    dataset = {"file": "data/own/pairs.tsv", "splits": {"random": split}}
+    shares = {"build": "random", "validation": 0.15, "test": 0.25}
+    dataset = {"file": "data/own/pairs.tsv", "splits": {"random": shares}}
     params["datasets"] = {"antonymy": {"toy": dataset}}
     params["groups"] = {"antonymy": params["groups"]["antonymy"] | {"seeds": [0, 1]}}
     params["contexts"]["spaces"], params["pretrained"] = {}, {}
@@ -59,10 +70,7 @@ def tiny_params():
     return params
 
 
-def new_project(folder, params):
-    lay_out(folder, params)
-    toy.antonym_pairs().write_csv(folder / "data/own/pairs.tsv", separator="\t")
-    write_word2vec(toy.vectors(), folder / "data/own/toy.vec")
+def environment_for(folder):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("LEXREL", "GIT", "DVC"))}
     identity = {
         f"GIT_{role}_{field}": "test"
@@ -76,4 +84,23 @@ def new_project(folder, params):
         "DVC_NO_ANALYTICS": "1",
         "no_proxy": "*",
     }
-    return Project(folder, inherited | identity | settings)
+    return inherited | identity | settings
+
+
+def new_project(folder, params):
+    lay_out(folder, params)
+    toy.antonym_pairs().write_csv(folder / "data/own/pairs.tsv", separator="\t")
+    write_word2vec(toy.vectors(), folder / "data/own/toy.vec")
+    return Project(folder, environment_for(folder))
+
+
+@contextmanager
+def editing_params(folder=Path()):
+    params = read_yaml((folder / "params.yaml").read_text())
+    yield params
+    (folder / "params.yaml").write_text(json.dumps(params))
+
+
+def prepare(group):
+    for stage in (fetch, parse, split, embed):
+        stage(group)

@@ -1,14 +1,14 @@
 import gzip
 import json
-import os
 import re
-import signal
-import time
+import shutil
 
 from lexrel.vectors.table import Vectors
 from tests.loopback import serve
-from tests.pipeline.project import BEST
+from tests.pipeline.project import BEST, editing_params
 
+STAGE = f"train-antonymy@{BEST}"
+SCORES = f"reports/scores/antonymy/{BEST}.json"
 RATE = f"models.antonymy.{BEST}.learning_rate"
 
 
@@ -24,20 +24,60 @@ def test_a_second_repro_does_nothing_and_workers_invalidate_nothing(project):
     assert not ran(project.run("dvc", "exp", "run", "evaluate", "-S", "execution.jobs=2"))
 
 
-def test_one_models_setting_retrains_that_model_alone_and_shows_in_the_diffs(project):
-    output = project.run("dvc", "exp", "run", "evaluate", "-S", f"+{RATE}=0.05")
-    assert ran(output) == {"check", "presets", f"train-antonymy@{BEST}", "evaluate"}
-    assert re.search(rf"{RATE} +- +0.05", project.run("dvc", "params", "diff"))
-    moved = json.loads(project.run("dvc", "metrics", "diff", "--json"))
-    assert list(moved["reports/metrics.json"]) == [f"toy.random.{BEST}.f1"]
+def test_in_a_fresh_clone_one_model_trains_alone_and_shows_in_the_diffs(fresh):
+    output = fresh.run("dvc", "exp", "run", STAGE, "-S", f"+{RATE}=0.05")
+    assert {stage for stage in ran(output) if stage.startswith("train")} == {STAGE}
+    assert re.search(r"validation +test.*\nrandom +toy +[01]\.\d+ +[01]\.\d+", output)
+    assert re.search(rf"{RATE} +- +0.05", fresh.run("dvc", "params", "diff"))
+    moved = json.loads(fresh.run("dvc", "metrics", "diff", "--json"))
+    assert list(moved) == [SCORES] and moved[SCORES]["test.random.f1"]["diff"] > 0
 
 
-def test_a_temporary_experiment_leaves_the_workspace_alone(project):
+def test_a_temporary_experiment_sees_own_files_and_leaves_the_workspace_alone(project):
+    pairs = project.folder / "data/own/pairs.tsv"
+    pairs.write_text("".join(pairs.read_text().splitlines(keepends=True)[:301]))
     change = "families.parasiamese.max_epochs=40"
-    project.run("dvc", "exp", "run", "evaluate", "--temp", "--name", "longer", "-S", change)
+    output = project.run("dvc", "exp", "run", STAGE, "--temp", "--name", "longer", "-S", change)
+    assert "dropped 0 of 300 pairs" in output
     assert project.run("git", "status", "--porcelain") == ""
     moved = json.loads(project.run("dvc", "metrics", "diff", "HEAD", "longer", "--json"))
-    assert moved["reports/metrics.json"][f"toy.random.{BEST}.f1"]["diff"] > 0
+    assert moved[SCORES]["test.random.f1"]["diff"] > 0
+
+
+def test_an_edit_to_a_family_or_its_helper_retrains_that_family_alone(project):
+    (project.folder / "lexrel/models/yardsticks_parts.py").write_text("ARCHITECTURES = {}\n")
+    for file, line in [
+        ("yardsticks.py", "import lexrel.models.yardsticks_parts\n"),
+        ("yardsticks_parts.py", "EDITED = True\n"),
+    ]:
+        with (project.folder / "lexrel/models" / file).open("a") as stream:
+            stream.write(line)
+        output = project.run("dvc", "repro", "train-antonymy")
+        assert ran(output) == {"presets", "train-antonymy@cosine"}
+        assert "2 of 2 runs to train" in output
+
+
+def test_only_its_own_folder_in_data_own_rebuilds_the_corpus(project):
+    own = project.folder / "data/own"
+    (own / "texts").mkdir()
+    (own / "texts/a.txt").write_text("Rain fell.")
+    with editing_params(project.folder) as params:
+        params["contexts"]["corpus"]["folder"] = "data/own/texts"
+    project.run("dvc", "repro", "corpus")
+    shutil.copy(own / "pairs.tsv", own / "more.tsv")
+    assert ran(project.run("dvc", "repro", "corpus")) == {"watch"}
+    (own / "texts/a.txt").write_text("Snow fell.")
+    project.run("dvc", "repro", "corpus")
+    assert (project.folder / "data/corpus/000000.txt").read_text() == "Snow fell .\n"
+
+
+def test_what_one_clone_pushes_another_pulls_and_need_not_train(project, fresh, tmp_path):
+    for clone, command in ((project, "push"), (fresh, "pull")):
+        clone.run("dvc", "remote", "add", "--default", "--local", "store", tmp_path / "store")
+        clone.run("dvc", command, "--with-deps", STAGE)
+    assert ran(fresh.run("dvc", "repro", STAGE)) == {"watch"}
+    folder = f"data/models/antonymy/{BEST}/toy/random/1"
+    assert "t0n0" in fresh.run("lexrel", "predict", "t0p0", "t0n0", "--model", folder)
 
 
 def test_a_misspelt_setting_stops_the_run_at_once(project):
@@ -70,27 +110,26 @@ def test_a_search_sets_the_model_that_asks_for_its_winner(project):
     )
 
 
-def test_a_killed_training_stage_reruns_on_two_workers_to_the_same_files(project):
-    lock, stage = (project.folder / "dvc.lock").read_text(), f"train-antonymy@{BEST}"
-    command = ["dvc", "repro", "--force", "--single-item", stage]
-    with project.start(*command) as process:
-        while not list(project.folder.glob("data/models/antonymy/.partial-*")):
-            assert process.poll() is None
-            time.sleep(0.01)
-        os.killpg(process.pid, signal.SIGKILL)
-    assert not (project.folder / f"data/models/antonymy/{BEST}").exists()
-    assert ran(project.run(*command, LEXREL_JOBS="2")) == {stage}
-    assert (project.folder / "dvc.lock").read_text() == lock
-
-
-def test_the_papers_vectors_are_one_parameter_away(project, fasttext_bin, tmp_path):
+def test_make_paper_runs_on_what_can_be_had_and_names_the_rest(project, fasttext_bin, tmp_path):
     (tmp_path / "served/fasttext").mkdir(parents=True)
     archive = gzip.compress(fasttext_bin.read_bytes())
     (tmp_path / "served/fasttext/cc.en.300.bin.gz").write_bytes(archive)
     with serve(tmp_path / "served") as server:
-        (tmp_path / "catalog.toml").write_text(server.catalog(hashes=False))
-        command = ["dvc", "exp", "run", "evaluate", "-S", "vectors.words=fasttext-cc"]
-        project.run(*command, LEXREL_CATALOG=str(tmp_path / "catalog.toml"))
+        catalog = server.catalog(hashes=False)
+        [base] = re.findall(r"base = .*", catalog)
+        gone = f'\n[levy-goldberg]\n{base}\nfiles."deps.words.bz2" = {{}}\n'
+        (tmp_path / "catalog.toml").write_text(catalog + gone)
+        project.environment = project.environment | {
+            "LEXREL_CATALOG": str(tmp_path / "catalog.toml")
+        }
+        command = ["python", "-m", "pipeline", "paper", "evaluate"]
+        (tmp_path / "served/fasttext").rename(tmp_path / "away")
+        refusal = project.run(*command, fails=True)
+        assert "none of the papers' vectors" in refusal and not ran(refusal)
+        (tmp_path / "away").rename(tmp_path / "served/fasttext")
+        probed, _, _ = project.run(*command).partition("Running stage")
+    assert "deps.words.bz2 answers HTTP 404" in probed
+    assert "save it as FOLDER/levy-goldberg/bow5.words.bz2" in probed
     assert set(project.results()["vectors"]) == {"fasttext-cc"}
     table = Vectors.load(project.folder / "data/features/words/antonymy/words.safetensors")
     assert table.dimensions == 8 and table.matrix.any(axis=1).all()

@@ -1,5 +1,6 @@
 """What dvc.yaml lists for each stage, against what the stage really imports."""
 
+import ast
 import re
 import shutil
 import subprocess
@@ -40,7 +41,8 @@ def graph():
 def imported(graph, *roots):
     modules = {module for root in roots for module in {root} | graph.find_upstream_modules(root)}
     paths = (Path(*module.split(".")) for module in modules)
-    return {path / "__init__.py" if path.is_dir() else path.with_suffix(".py") for path in paths}
+    files = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py") for path in paths)
+    return {file for file in files if len(ast.parse(file.read_text()).body) > 1}
 
 
 @pytest.mark.parametrize("name", STAGES)

@@ -3,6 +3,7 @@
 import bz2
 import os
 import re
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -11,17 +12,24 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from typer.testing import CliRunner
 
+import lexrel
 from lexrel.errors import LexrelError
+from lexrel.models.core.registry import family
 from lexrel.vectors.table import Vectors
-from pipeline import contexts, embed, fetch, parse, split
 from pipeline.__main__ import COMMANDS, build_app
 from pipeline.check import check
+from pipeline.data import fetch, parse, split
+from pipeline.features import embed
+from pipeline.features.corpus import corpus
+from pipeline.features.skipgram import skipgram
+from pipeline.paper import PAPERS_VECTORS
 from pipeline.params import load_params
-from pipeline.tuning.search import describe_search
 from pipeline.tables import read_split
+from pipeline.training.train import train
+from pipeline.tuning.search import describe_search
 from tests import toy, toy_corpus
 from tests.loopback import serve
-from tests.pipeline.project import BEST, new_project, tiny_params
+from tests.pipeline.project import BEST, editing_params, new_project, tiny_params
 
 
 @pytest.fixture
@@ -47,9 +55,20 @@ def test_every_stage_has_help(command, tmp_path, monkeypatch):
 
 
 def test_the_shipped_params_are_valid(monkeypatch, tmp_path):
-    monkeypatch.setattr("pipeline.paths.CHECKED", tmp_path / "checked")
+    monkeypatch.setattr("pipeline.paths.FACTS", tmp_path)
     check()
-    assert (tmp_path / "checked").exists()
+    assert (tmp_path / "params.checked").exists()
+
+
+def test_the_shipped_settings_are_their_classes_defaults():
+    params = load_params()
+    for name, settings in params.families.items():
+        kind = next(iter(family(name).values())).model.settings_type
+        # Which spaces there are is for the pipeline to say.
+        shared = {key: value for key, value in settings.items() if key != "contexts"}
+        assert kind(**shared) == kind(), name
+    for space in (*params.contexts.skipgram.values(), *params.contexts.counted.values()):
+        assert space.model_dump(exclude_defaults=True).keys() <= {"extractor"}
 
 
 @pytest.mark.parametrize(
@@ -61,6 +80,7 @@ def test_the_shipped_params_are_valid(monkeypatch, tmp_path):
         ("families.parasiamese.batch_size", 0, "batch_size"),
         ("models.antonymy.cosine.splits", ["lexcal"], "unknown split .*lexcal"),
         ("search.spaces.parasiamese.hiden", [1], "did you mean 'hidden'"),
+        ("models.antonymy.cosine.inputs", "word", "did you mean 'words'"),
         ("execution.jobs", 0, "execution.jobs"),
     ],
 )
@@ -80,12 +100,12 @@ def test_models_and_the_search_get_no_test_label(enter):
     embed.embed("antonymy")
     parts = read_split("antonymy", "toy", "random")
     assert parts.test.columns == ["left", "right"]
-    [(train, validation)] = describe_search(load_params(), f"antonymy/{BEST}")[0].datasets
-    assert train.equals(parts.train) and validation.equals(parts.validation)
+    [(learnt, validation)] = describe_search(load_params(), f"antonymy/{BEST}").datasets
+    assert learnt.equals(parts.train) and validation.equals(parts.validation)
 
 
 def test_make_paper_fetches_levy_and_goldbergs_contexts(enter, tmp_path, monkeypatch):
-    spaces = dict(re.findall(r"contexts\.spaces\.(\S+)=(\S+)", Path("Makefile").read_text()))
+    spaces = dict(re.findall(r"contexts\.spaces\.(\S+)=(\S+)", " ".join(PAPERS_VECTORS.values())))
     params = tiny_params()
     params["contexts"]["spaces"] = spaces
     enter(params)
@@ -116,14 +136,55 @@ def test_the_corpus_skipgram_repeats_and_serves_as_word_vectors(enter):
     enter(params)
     Path("texts").mkdir()
     Path("texts/a.txt").write_text(toy_corpus.text(2000))
-    contexts.corpus()
+    corpus()
     tables = []
     for _ in range(2):
-        contexts.skipgram("small")
+        skipgram("small")
         embed.embed("antonymy")
         tables.append(Vectors.load(Path("data/features/words/antonymy/words.safetensors")))
     assert (tables[0].source, tables[0].coverage(toy.WORDS)) == ("corpus-small", 1)
     assert_array_equal(tables[0].matrix, tables[1].matrix)
+    train("antonymy", "cosine")
+    relator = lexrel.load("data/models/antonymy/cosine/toy/random/0")
+    assert_array_equal(relator.word_vectors.embed(tables[0].words).matrix, tables[0].matrix)
+
+
+def test_a_group_may_leave_the_split_that_its_search_uses(tmp_path, monkeypatch):
+    params = tiny_params()
+    params["datasets"]["antonymy"]["toy"]["splits"]["lexical"] = {"build": "lexical"}
+    params["groups"]["antonymy"]["splits"] = ["lexical"]
+    monkeypatch.chdir(new_project(tmp_path, params).folder)
+    check()
+    assert Path("reports/data/params.checked").exists()
+
+
+def test_a_split_says_what_it_drops_and_refuses_a_label_left_too_rare(enter, capsys):
+    params = tiny_params()
+    shares = {"build": "lexical", "validation": 0.3, "test": 0.3}
+    params["datasets"]["antonymy"]["toy"]["splits"]["lexical"] = shares
+    enter(params)
+    kept = sum(map(len, read_split("antonymy", "toy", "lexical")))
+    assert f"dropped {360 - kept} of 360 pairs" in capsys.readouterr().err
+    with editing_params() as params:
+        params["datasets"]["antonymy"]["toy"]["splits"]["lexical"] |= {"test": 0.6}
+    with pytest.raises(LexrelError, match=r"splits.lexical leaves \d of '\w+' in train"):
+        split.split("antonymy")
+
+
+@pytest.mark.parametrize(
+    ("command", "lost", "stage"),
+    [
+        (lambda: parse.parse("antonymy"), "raw", "fetch@antonymy"),
+        (lambda: split.split("antonymy"), "pairs", "parse@antonymy"),
+        (lambda: embed.embed("antonymy"), "words", "split@antonymy"),
+        (lambda: train("antonymy", "cosine"), "features", "embed@antonymy"),
+    ],
+)
+def test_a_missing_input_names_the_stage_that_makes_it(enter, command, lost, stage):
+    enter(tiny_params())
+    shutil.rmtree(f"data/{lost}", ignore_errors=True)
+    with pytest.raises(LexrelError, match=f"is missing; make it with: dvc repro {stage}"):
+        command()
 
 
 def test_a_killed_fetch_leaves_no_output_and_resumes(tmp_path):
