@@ -6,7 +6,9 @@ ifneq ($(wildcard ../shared/mirror),)
 export LEXREL_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: run test lint wheel repro paper search bench setup
+NOT_A_SETTING_OR_MEAN = Created|(.*:)?datasets\..*\.(validation|test)\.|(data|lexrel|pipeline|reports)/[^:]*$$
+
+.PHONY: run test lint wheel repro report experiments paper search bench setup
 
 # Every model on a sample of the starter pairs, in runs/starter.
 run: setup
@@ -19,6 +21,7 @@ lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports
 
 # Builds a wheel, and uses it from outside the checkout.
 wheel: setup
@@ -27,10 +30,18 @@ wheel: setup
 repro: setup
 	.venv/bin/dvc repro
 
-# The papers' own vectors: about 5 GB to download, and 9 GB unpacked.
+# The tables, the figures and the page, from the committed scores alone.
+report: setup
+	.venv/bin/python -m pipeline evaluate
+	.venv/bin/python -m pipeline report
+
+# Each experiment's changed settings and mean scores.
+experiments: setup
+	@.venv/bin/dvc exp show --only-changed --md --drop '$(NOT_A_SETTING_OR_MEAN)'
+
+# Those of the papers' own vectors that can be had: about 5 GB to download, and 9 GB unpacked.
 paper: setup
-	.venv/bin/dvc exp run -S vectors.words=fasttext-cc \
-		-S contexts.spaces.bag-of-words=levy-bow5 -S contexts.spaces.dependency=levy-deps
+	.venv/bin/python -m pipeline paper
 
 # Every entry of search.trials. The stages before it make what those searches read.
 search: setup
@@ -46,6 +57,6 @@ setup: .venv/installed
 # torch goes first, so that pip cannot take another build of it for a package that needs it.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --constraint constraints.txt torch
-	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	.venv/bin/pip install --quiet --no-compile --constraint constraints.txt torch
+	.venv/bin/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
 	touch $@

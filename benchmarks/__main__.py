@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.measuring import in_new_process
+from benchmarks.measuring import hardware, in_new_process
 from lexrel.errors import run_command
 from lexrel.files import write_json
 from pipeline.params import pick
-from pipeline.report.provenance import hardware
 
-BENCHMARKS = ("training", "search", "vectors", "predicting", "growth")
+BENCHMARKS = ("training", "search", "vectors", "predicting", "growth", "shortcuts")
 OUTPUT = Path("reports/benchmarks.json")
 
 

@@ -12,15 +12,14 @@ from lexrel.contexts import corpus, texts
 
 
 def _training(name: str, count: int) -> float:
-    from pipeline.training.features import Tables
     from pipeline.params import load_params
-    from pipeline.training.runs import create_model
     from pipeline.tables import read_split
+    from pipeline.training.models import create_model, stored_features
 
     changes = {} if name.startswith("fusion") else {"max_epochs": 3}
     model = create_model(load_params(), "dictionary", name, changes)
     train, validation, _ = read_split("dictionary", "fallows", "random")
-    features = Tables.of(model, "dictionary").features
+    features = stored_features("dictionary", model)
     return timed(model.fit, train.sample(count, seed=0), validation[: count // 20], features, 0)[0]
 
 

@@ -1,6 +1,7 @@
 """Clocks and memory gauges."""
 
 import multiprocessing
+import platform
 import resource
 import sys
 import time
@@ -9,6 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+import cpuinfo
+import psutil
 from joblib.externals.loky import get_reusable_executor
 
 Result = TypeVar("Result")
@@ -18,6 +21,19 @@ def timed(function: Callable[..., Result], *arguments: Any) -> tuple[float, Resu
     start = time.perf_counter()
     result = function(*arguments)
     return time.perf_counter() - start, result
+
+
+def hardware() -> dict[str, str]:
+    import torch
+
+    return {
+        "processor": cpuinfo.get_cpu_info().get("brand_raw", platform.machine()),
+        "vector instructions": torch.backends.cpu.get_cpu_capability(),
+        "cores": str(psutil.cpu_count()),
+        "memory": f"{psutil.virtual_memory().total / 2**30:.0f} GiB",
+        "GPU": torch.cuda.get_device_name() if torch.cuda.is_available() else "none",
+        "system": f"{platform.system()} {platform.machine()}",
+    }
 
 
 def peak_megabytes() -> float:

@@ -22,7 +22,7 @@ def _plainly(search: Search, trials: int) -> float:
 
 
 def measure(trials: int = 100) -> dict[str, float]:
-    search, _ = describe_search(load_params(), f"antonymy/{BEST}")
+    search = describe_search(load_params(), f"antonymy/{BEST}")
     # The smallest word class alone, or the baseline would take an hour.
     search = replace(search, datasets=search.datasets[:1], prune=True)
     with tempfile.TemporaryDirectory() as folder:

@@ -7,47 +7,47 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.measuring import timed
 from benchmarks.plain import train_plainly
-from lexrel.linear import linear
+from lexrel.models.core.features import Features
 from lexrel.models.parasiamese import Parasiamese
-from pipeline.training.features import Tables
+from lexrel.pairs.table import Pairs
 from pipeline.params import load_params
-from pipeline.training.runs import create_model
 from pipeline.tables import read_split
+from pipeline.training.models import create_model, stored_features
 
 BEST = "repelling-pair-sym-twin"
 EPOCHS = 15
 REPEATS = 2
 
 
-def _model(**changes: Any) -> Parasiamese:
+def benchmark_model(**changes: Any) -> Parasiamese:
     settings = {"max_epochs": EPOCHS, "patience": EPOCHS, "device": "cpu"} | changes
     return cast(Parasiamese, create_model(load_params(), "antonymy", BEST, settings))
 
 
+def benchmark_data() -> tuple[Pairs, Pairs, Features]:
+    train, validation, _ = read_split("antonymy", "nguyen-adjective", "random")
+    return train, validation, stored_features("antonymy", benchmark_model())
+
+
 @torch.no_grad()
 def _product_rate() -> float:
-    """Operations a second in a large float32 matrix product, by the quicker library."""
+    """Operations a second in a large float32 matrix product."""
     matrix = torch.randn(1536, 1536)
-    return (
-        2 * 1536**3 / min(timed(product, matrix, matrix)[0] for product in (torch.mm, linear) * 8)
-    )
+    return 2 * 1536**3 / min(timed(torch.mm, matrix, matrix)[0] for _ in range(8))
 
 
 def measure() -> dict[str, float]:
     torch.set_num_threads(1)
-    train, validation, _ = read_split("antonymy", "nguyen-adjective", "random")
-    data = train, validation, Tables.of(_model(), "antonymy").features
+    data = benchmark_data()
 
     def ours(**changes: Any) -> float:
-        model = _model(**changes)
+        model = benchmark_model(**changes)
         model.fit(*data, seed=0)
         return float(model.state["history"].max())
 
-    # The counter cannot see oneDNN's products. This run also warms up.
-    without_onednn = torch.backends.mkldnn.flags(enabled=False, allow_tf32=None)
-    with without_onednn, FlopCounterMode(display=False) as counter:
+    with FlopCounterMode(display=False) as counter:  # This run also warms up.
         ours()
-    runs = [(timed(train_plainly, _model(), *data), timed(ours)) for _ in range(REPEATS)]
+    runs = [(timed(train_plainly, benchmark_model(), *data), timed(ours)) for _ in range(REPEATS)]
     (plain_seconds, plain_f1), (seconds, f1) = map(min, zip(*runs, strict=True))
     bf16_seconds, bf16_f1 = timed(lambda: ours(precision="bfloat16"))
     rate = _product_rate()

@@ -1,0 +1,37 @@
+"""What each departure from stock PyTorch and transformers gains, on one thread."""
+
+from unittest.mock import patch
+
+import torch
+
+import lexrel
+from benchmarks.measuring import timed
+from benchmarks.predicting import starter_pairs
+from benchmarks.training import benchmark_data, benchmark_model
+from lexrel.encoders import cross_encoder
+from lexrel.models.core.layers import FeedForward
+from lexrel.pairs.table import pair_keys
+
+
+def _narrowed_positions(pairs: int = 100) -> float:
+    [reader] = lexrel.load().features.cross_encoders
+    keys = pair_keys(starter_pairs(pairs))
+    reader.embed(keys)
+    seconds, _ = timed(reader.embed, keys)
+    with patch.object(cross_encoder, "_network", lambda at, _: cross_encoder._load(at).network):
+        return timed(reader.embed, keys)[0] / seconds
+
+
+def _active_rows() -> float:
+    data = benchmark_data()
+    seconds, _ = timed(benchmark_model().fit, *data, 0)
+    with patch.object(FeedForward, "forward", torch.nn.Sequential.forward):
+        return timed(benchmark_model().fit, *data, 0)[0] / seconds
+
+
+def measure() -> dict[str, float]:
+    torch.set_num_threads(1)
+    return {
+        "narrowed_positions_speedup": _narrowed_positions(),
+        "active_rows_speedup": _active_rows(),
+    }

@@ -1,0 +1,460 @@
+# Every setting of the pipeline. docs/pipeline.md explains the stages, docs/models.md the models.
+
+vectors:
+  # spacy-lg | fasttext-cc | levy-bow5 | levy-deps | hf:<model> | corpus-<space> | a vector file
+  words: spacy-lg
+  # DVC embeds again when this path changes. With corpus-<space>, set it to data/contexts.
+  watch: data/own
+
+# Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
+#   file      the whole dataset          same_as  a second file that must give the same pairs
+#   format    table | fallows            rename   file's label -> task's label (null drops it)
+#   sample    keep this many pairs
+#   splits    {files: ...} is published, with {part} for train, val and test;
+#             {build: random | lexical} is ours, with shares of the pairs or of the words
+datasets:
+  antonymy:
+    nguyen-adjective:
+      rename: {"0": synonym, "1": antonym}
+      splits:
+        random: {files: "nguyen/adjective-pairs.{part}"}
+        lexical: {files: "xie/adjective-pairs.{part}"}
+    nguyen-verb:
+      rename: {"0": synonym, "1": antonym}
+      splits:
+        random: {files: "nguyen/verb-pairs.{part}"}
+        lexical: {files: "xie/verb-pairs.{part}"}
+    nguyen-noun:
+      rename: {"0": synonym, "1": antonym}
+      splits:
+        random: {files: "nguyen/noun-pairs.{part}"}
+        lexical: {files: "xie/noun-pairs.{part}"}
+  dictionary:
+    fallows:
+      file: fallows/51155-h.htm
+      same_as: fallows/51155-0.txt
+      format: fallows
+      splits:
+        random: {build: random, seed: 0, validation: 0.05, test: 0.25}
+        lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.3}
+  entailment:
+    kotlerman2010:
+      file: levy/kotlerman2010/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/kotlerman2010/data_lex_{part}.tsv"}
+        random: {files: "levy/kotlerman2010/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    bless2011:
+      file: levy/bless2011/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/bless2011/data_lex_{part}.tsv"}
+        random: {files: "levy/bless2011/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    baroni2012:
+      file: levy/baroni2012/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/baroni2012/data_lex_{part}.tsv"}
+        random: {files: "levy/baroni2012/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    turney2014:
+      file: levy/turney2014/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/turney2014/data_lex_{part}.tsv"}
+        random: {files: "levy/turney2014/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+    levy2014:
+      file: levy/levy2014/data.tsv
+      rename: {"false": other, "true": entails}
+      splits:
+        lexical: {files: "levy/levy2014/data_lex_{part}.tsv"}
+        random: {files: "levy/levy2014/data_rnd_{part}.tsv"}
+        partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+  relations:
+    wordnet:
+      file: data/starter/wordnet-pairs.tsv
+      splits:
+        lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.25}
+        random: {build: random, seed: 0}  # drops no pair, so all get features for the shipped fit
+
+# What each group's models learn, and the seeds and splits of a model that names none.
+#   labels     of two, the second is positive      objective  what validation maximises
+#   inverses   the label of (b, a) for each label of (a, b), where that is known
+groups:
+  antonymy:
+    task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
+    seeds: [0, 1, 2]
+    splits: [random, lexical]
+  dictionary:
+    task: {labels: [synonym, antonym], objective: f1, inverses: {synonym: synonym, antonym: antonym}}
+    seeds: [0]
+    splits: [random]
+  entailment:
+    task: {labels: [other, entails], objective: weighted_f1}
+    seeds: [0, 1, 2, 3, 4]
+    splits: [lexical, random, partition]
+  relations:
+    task:
+      labels: [antonym, synonym, hypernym, hyponym, other]
+      inverses: {antonym: antonym, synonym: synonym, hypernym: hyponym, hyponym: hypernym, other: other}
+    seeds: [0]
+    splits: [lexical]
+    benchmark: false  # the ready model: it learns from WordNet, as several test sets derive from it
+
+contexts:
+  # The source of each of CENN's contexts; any value of vectors.words will do.
+  spaces:
+    bag-of-words: spacy-lg
+    corpus-bag-of-words: corpus-bag-of-words  # only cenn-corpus-only reads this one
+    dependency: corpus-dependency
+    domain: corpus-domain
+    function: corpus-function
+  watch: data/contexts  # DVC embeds the contexts again when this path changes
+  corpus:
+    folder: null  # a folder of text files, plain or compressed, to use instead of NLTK's corpora
+    nltk: [brown, gutenberg, reuters, movie_reviews, abc, state_union, webtext, europarl_raw, framenet_v17]
+  sentences_per_word: 100  # a sentence is parsed while one of its target words has fewer
+  skipgram:
+    bag-of-words:
+      dimensions: 300
+      window: 5
+      negatives: 15
+      epochs: 2
+      learning_rate: 0.1
+      min_count: 5  # the paper's 100 would drop two thirds of the target words in this corpus
+      subsampling: 0.00001
+      subword_lengths: [4, 5]
+      subword_buckets: 200000
+      threads: 1  # more is faster, but then no two runs give the same vectors
+  # PPMI over at most `columns` contexts, then U times the singular values to the `power`.
+  # A word needs `min_count` contexts to get a row of its own.
+  counted:
+    dependency: {extractor: dependency, dimensions: 300, columns: 50000, min_count: 3, power: 1.5}
+    domain: {extractor: domain, dimensions: 300, columns: 50000, min_count: 3, power: 1.5}
+    function: {extractor: function, dimensions: 300, columns: 50000, min_count: 3, power: 1.5}
+
+# Frozen transformers, by group. A cross-encoder reads each pair of `splits` both ways round, with
+# each word set into `template`, and gives its logits and the mean token state of `layer`.
+pretrained:
+  antonymy:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "It is {}."}
+    splits: [random, lexical]
+  dictionary:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "{}"}
+    splits: [random, lexical]
+  entailment:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+      - {model: cross-encoder/nli-deberta-v3-small, layer: 5, template: "It is {}."}
+    splits: [lexical]
+  relations:
+    encoder: hf:sentence-transformers/all-mpnet-base-v2
+    cross_encoders:
+      - {model: cross-encoder/nli-deberta-v3-base, layer: 10, template: "{}"}
+    splits: [random, lexical]
+
+# Settings that all the models of a family share. A family is a file in lexrel/models/.
+families:
+  parasiamese:
+    hidden: [600]  # hidden layers of the base network
+    positive_margin: 2.0
+    negative_margin: 4.0  # the triplet loss takes the gap between the two as its margin
+    activation: relu  # relu | tanh | sigmoid
+    distance: squared  # squared (section 3) | euclidean (equation 2)
+    score: difference  # held against the acceptance margin: difference | parasiamese | repelled
+    directions: before-hinge  # where a symmetric network adds them: after-hinge | before-hinge
+    pulls: antonyms  # what a network without repelling pulls together: antonyms | synonyms
+    acceptance_margin: null  # null takes the best on validation
+    centre: true  # subtract the training words' mean vector
+    input_norm: 2.0  # then scale each vector to this length; null leaves it
+    optimizer: adam  # adam | sgd
+    learning_rate: 0.001
+    batch_size: 64
+    max_epochs: 60
+    patience: 10  # epochs without a better validation score before training stops
+    device: auto  # auto | cpu | cuda
+    precision: float32  # bfloat16 is quicker only on hardware that has it
+    stack_seeds: null  # train a run's seeds as one network; null does so on CUDA
+  moe:
+    experts: 256
+    subspace: 4
+    expert_hidden: 20
+    input_norm: 2.0
+    learning_rate: 0.01
+    halve_every: 15  # epochs between halvings of the learning rate
+    batch_size: 64
+    max_epochs: 40
+    patience: 8
+  distiller:
+    layers: [80, 60]
+    corrupted: 5  # corrupted pairs for each true one
+    contrast: 1.0  # weight of a loss on antonymy minus synonymy; 0 leaves the hinges alone
+    trees: 100
+    learning_rate: 0.001
+    batch_size: 128
+    patience: 6
+  cenn:
+    contexts: [bag-of-words, dependency, domain, function]
+    threshold: 0.45  # on the output of equation 5; null takes the best on each validation part
+    input_norm: 2.0
+    learning_rate: 1.0
+    batch_size: 100
+    halve_every: 100  # batches between halvings of the learning rate
+    min_learning_rate: 0.1
+    max_epochs: 60
+    patience: 25
+  classic:  # validation picks among these, and between L1 and L2, or linear and RBF
+    costs: [0.1, 1.0, 10.0]
+    gammas: [0.25, 1.0]
+  fusion:
+    spaces: [words, encoder]
+    shape: true  # negating prefixes, shared starts and ends, lengths
+    graph: true  # signed paths through the training pairs, where there are two symmetric labels
+    landmarks: 4096  # training pairs that every pair is compared with
+    components: null  # keep only so many main axes of each vector, for a smaller model
+    penalty: 0.05  # of the ridge regression, relative to the kernel's diagonal
+    # The kernel's terms. A sharpness is the factor in the term's exponent.
+    product_weight: 1.0  # left word like left word, and right like right
+    product_sharpness: 1.0
+    difference_weight: 1.0  # the two pairs' difference vectors are parallel
+    single_weight: 0.1  # each word by itself, where order matters
+    scalar_weight: 1.0  # cosines, word shape and NLI logits
+    scalar_sharpness: 0.25
+    state_weight: 4.0  # the cross-encoders' states
+    state_sharpness: 0.5
+  yardsticks: {}
+
+# The models of each group. A block's name is its architecture, unless it gives one.
+#   inputs   what DVC tracks for it beside the word vectors: words | contexts | pretrained
+#   preset   table5 takes the paper's own settings, and search the winner in reports/search
+#   splits, seeds   instead of the group's
+# Any other key overrides its family's setting.
+models:
+  antonymy:
+    siamese: {family: parasiamese, inputs: words, pulls: synonyms}
+    siamese-pulling-antonyms: {family: parasiamese, inputs: words, architecture: siamese}
+    half-twin: {family: parasiamese, inputs: words}
+    parasiamese: {family: parasiamese, inputs: words}
+    repelling-pair: {family: parasiamese, inputs: words}
+    repelling-pair-twin: {family: parasiamese, inputs: words}
+    repelling-pair-sym: {family: parasiamese, inputs: words}
+    repelling-pair-sym-twin: {family: parasiamese, inputs: words}
+    repelling-triplet: {family: parasiamese, inputs: words}
+    repelling-triplet-twin: {family: parasiamese, inputs: words}
+    repelling-triplet-sym: {family: parasiamese, inputs: words}
+    repelling-triplet-sym-twin: {family: parasiamese, inputs: words}
+    parasiamese-pretrained: {family: parasiamese, inputs: words}
+    repelling-pair-sym-twin-table5: {family: parasiamese, inputs: words, architecture: repelling-pair-sym-twin, preset: table5}
+    repelling-pair-sym-twin-searched: {family: parasiamese, inputs: words, architecture: repelling-pair-sym-twin, preset: search}
+    distiller: {family: distiller, inputs: words}
+    moe-asd: {family: moe, inputs: words}
+    majority: {family: yardsticks, inputs: words}
+    lookup: {family: yardsticks, inputs: words}
+    cosine: {family: yardsticks, inputs: words}
+    nli-zero-shot: {family: yardsticks, inputs: pretrained}
+    fusion: {family: fusion, inputs: pretrained}
+    fusion-lite: {family: fusion, inputs: pretrained}
+    fusion-no-word-vectors: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [encoder], splits: [lexical]}
+    fusion-no-encoder: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [words], splits: [lexical]}
+    fusion-no-shape: {family: fusion, inputs: pretrained, architecture: fusion, shape: false, splits: [lexical]}
+    fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, splits: [lexical]}
+    fusion-no-graph: {family: fusion, inputs: pretrained, architecture: fusion, graph: false, splits: [random]}
+  dictionary:
+    siamese: {family: parasiamese, inputs: words, pulls: synonyms, batch_size: 256, patience: 4}
+    half-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    parasiamese: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair-sym: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-pair-sym-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4, splits: [random, lexical]}
+    repelling-triplet: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-triplet-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-triplet-sym: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    repelling-triplet-sym-twin: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    parasiamese-pretrained: {family: parasiamese, inputs: words, batch_size: 256, patience: 4}
+    distiller: {family: distiller, inputs: words, batch_size: 256, patience: 4}
+    moe-asd: {family: moe, inputs: words, batch_size: 256, patience: 4}
+    majority: {family: yardsticks, inputs: words, splits: [random, lexical]}
+    lookup: {family: yardsticks, inputs: words}
+    cosine: {family: yardsticks, inputs: words, splits: [random, lexical]}
+    nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [random, lexical]}
+    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
+    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [random, lexical]}
+    fusion-no-graph: {family: fusion, inputs: pretrained, architecture: fusion, graph: false, seeds: [0, 1, 2]}
+  entailment:
+    lr-concat: {family: classic, inputs: words}
+    lr-diff: {family: classic, inputs: words}
+    svm-concat: {family: classic, inputs: words}
+    svm-diff: {family: classic, inputs: words}
+    snn: {family: cenn, inputs: contexts}
+    scenn: {family: cenn, inputs: contexts}
+    cenn: {family: cenn, inputs: contexts}
+    cenn-dominant: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], dominant_only: true}
+    cenn-corpus-only: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [corpus-bag-of-words, dependency, domain, function]}
+    cenn-bag-of-words: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [bag-of-words]}
+    cenn-dependency: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [dependency]}
+    cenn-domain: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [domain]}
+    cenn-function: {family: cenn, inputs: contexts, architecture: cenn, splits: [lexical], contexts: [function]}
+    majority: {family: yardsticks, inputs: words, always_negative: true}
+    lookup: {family: yardsticks, inputs: words}
+    cosine: {family: yardsticks, inputs: words}
+    nli-zero-shot: {family: yardsticks, inputs: pretrained, splits: [lexical]}
+    fusion: {family: fusion, inputs: pretrained, seeds: [0, 1, 2], splits: [lexical]}
+    fusion-lite: {family: fusion, inputs: pretrained, seeds: [0, 1, 2]}
+    fusion-no-word-vectors: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [encoder], seeds: [0, 1, 2], splits: [lexical]}
+    fusion-no-encoder: {family: fusion, inputs: pretrained, architecture: fusion, spaces: [words], seeds: [0, 1, 2], splits: [lexical]}
+    fusion-no-shape: {family: fusion, inputs: pretrained, architecture: fusion, shape: false, seeds: [0, 1, 2], splits: [lexical]}
+    fusion-no-nli-states: {family: fusion, inputs: pretrained, architecture: fusion, state_weight: 0, seeds: [0, 1, 2], splits: [lexical]}
+  relations:  # sized to fit in 5 MB together
+    fusion: {family: fusion, inputs: pretrained, spaces: [encoder], components: 160, landmarks: 1400}
+    fusion-lite: {family: fusion, inputs: pretrained, spaces: [encoder], components: 160, landmarks: 950}
+
+# Random search, on validation data. `make search` runs every entry of `trials`, and records the
+# outcome in reports/search. A model block with `preset: search` then trains with its winner.
+search:
+  run: []  # the entries that `dvc repro` searches anew, before it trains
+  trials:
+    antonymy/repelling-pair-sym-twin: 100
+    antonymy/siamese: 24
+    antonymy/half-twin: 24
+    antonymy/parasiamese: 24
+    antonymy/repelling-pair: 24
+    antonymy/repelling-pair-twin: 24
+    antonymy/repelling-pair-sym: 24
+    antonymy/repelling-triplet: 24
+    antonymy/repelling-triplet-twin: 24
+    antonymy/repelling-triplet-sym: 24
+    antonymy/repelling-triplet-sym-twin: 24
+    entailment/cenn: 24
+    antonymy/fusion: 12
+  splits: {antonymy: random, dictionary: random, entailment: partition}
+  prune: true  # false runs every trial to its end, as the paper does
+  seed: 0
+  # By family. Each value is equally likely, among those that are valid with the ones above it.
+  spaces:
+    parasiamese:  # Appendix A, with the layers of Table 5 and a choice of activation
+      positive_margin: [0.0, 0.2, 0.5, 1.0, 1.25, 1.5, 2.0]
+      negative_margin: [0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 5.0]
+      acceptance_factor: [0.75, 1.0, 1.25, 1.75]
+      score: [parasiamese]
+      learning_rate: [0.0001, 0.001, 0.01]
+      patience: [3, 5]
+      hidden: [[200], [600], [200, 200]]
+      activation: [tanh, relu]
+    cenn:
+      learning_rate: [0.3, 1.0, 3.0]
+      min_learning_rate: [0.03, 0.1, 0.3]
+      input_norm: [1.0, 2.0, 4.0]
+      centre: [true, false]
+      threshold: [0.35, 0.45, 0.55]
+    fusion:
+      penalty: [0.01, 0.02, 0.05, 0.1, 0.2]
+      product_sharpness: [0.5, 1.0, 2.0]
+      state_weight: [1.0, 2.0, 4.0]
+      state_sharpness: [0.25, 0.5, 1.0]
+      scalar_weight: [0.5, 1.0, 2.0]
+
+evaluation:
+  resamples: 5000  # bootstrap draws over the test pairs
+  # The claims to test: each model in `compare` is held against its rival.
+  claims:
+    Repelling beats not repelling:
+      group: antonymy
+      split: random
+      compare: {repelling-pair: parasiamese, repelling-triplet: parasiamese, repelling-pair-twin: half-twin, repelling-triplet-twin: half-twin}
+      caveat: Other vectors, and ReLU for tanh. Our repelling networks decide by the difference of two distances, which the others cannot.
+    Repelling beats the siamese network:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: siamese}
+      caveat: Our siamese network pulls synonyms together, as validation prefers. The paper does not say what its own pulls; siamese-pulling-antonyms is the other reading.
+    Symmetry helps:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym: repelling-pair, repelling-pair-sym-twin: repelling-pair-twin, repelling-triplet-sym: repelling-triplet, repelling-triplet-sym-twin: repelling-triplet-twin}
+      caveat: As in the paper, over a quarter of the test pairs stand reversed in train, which favours a symmetric network. The paper does not say how the two directions are added.
+    Half-twin helps symmetric networks:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: repelling-pair-sym, repelling-triplet-sym-twin: repelling-triplet-sym}
+      caveat: Other vectors. Our variants share their settings, where the paper searched for each.
+    Half-twin hurts non-symmetric networks:
+      group: antonymy
+      split: random
+      compare: {repelling-pair: repelling-pair-twin, repelling-triplet: repelling-triplet-twin}
+      caveat: Our variants share their settings. Deciding by the difference of the distances brings in the siamese one, which is symmetric in every variant.
+    Pair loss beats triplet loss:
+      group: antonymy
+      split: random
+      compare: {repelling-pair: repelling-triplet, repelling-pair-twin: repelling-triplet-twin, repelling-pair-sym: repelling-triplet-sym, repelling-pair-sym-twin: repelling-triplet-sym-twin}
+      caveat: The paper gives no triplet margin. Our decision by the difference of the distances is just what the triplet loss trains.
+    Repelling beats the pre-trained parasiamese network:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: parasiamese-pretrained}
+      caveat: The paper quotes this rival's published figures; we run our own implementation.
+    Repelling beats Distiller:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: distiller}
+      caveat: The paper quotes this rival's published figures. Ours is built from a summary of it, and has one more loss term.
+    Repelling beats MoE-ASD:
+      group: antonymy
+      split: random
+      compare: {repelling-pair-sym-twin: moe-asd}
+      caveat: The paper quotes MoE-ASD's published figures; we run both models on the same vectors.
+    Repelling beats MoE-ASD on new words:
+      group: antonymy
+      split: lexical
+      compare: {repelling-pair-sym-twin: moe-asd}
+      caveat: As for the random split. The paper's fastText vectors have trained subwords, which can show a negating prefix; MoE-ASD has a feature for that.
+    CENN beats sCENN:
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: scenn},
+       caveat: "Three of our context spaces come from a corpus far smaller than Wikipedia, so the gates have less to choose from. The word partition is Levy's, not the paper's."}
+    CENN beats sNN:
+      {group: entailment, split: lexical, compare: {cenn: snn},
+       caveat: "The small corpus, and another word partition."}
+    CENN beats the SVM on concat:
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-concat},
+       caveat: "The SVM has the pretrained vectors that are CENN's bag-of-words context. It is tuned on each small validation part, which shares words with train, while CENN's threshold was chosen once, on held-out words."}
+    CENN beats the SVM on diff:
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: svm-diff},
+       caveat: "As for the SVM on concat."}
+    CENN beats logistic regression on concat:
+      {group: entailment, split: lexical, compare: {cenn: lr-concat}, caveat: "As for the SVM on concat."}
+    CENN beats logistic regression on diff:
+      {group: entailment, split: lexical, compare: {cenn: lr-diff}, caveat: "As for the SVM on concat."}
+    CENN beats always "no":
+      {group: entailment, split: lexical, by_dataset: true, compare: {cenn: majority},
+       caveat: "The paper has no such baseline. Weighted F1 leaves little to gain on the two most skewed sets, BLESS and Levy2014."}
+    All contexts beat the dominant ones:
+      {group: entailment, split: lexical, compare: {cenn: cenn-dominant},
+       caveat: "The small corpus. We call a context dominant when its mean gate weight on validation is above the average."}
+    "Ours: fusion beats the repelling network":
+      {group: antonymy, split: lexical, compare: {fusion: repelling-pair-sym-twin},
+       caveat: "fusion uses pretrained transformers, whose training text may hold these very pairs."}
+    "Ours: fusion beats CENN":
+      {group: entailment, split: lexical, compare: {fusion: cenn}, caveat: "As against the repelling network."}
+  triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}  # Tables 2 and 4
+  gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
+  case_study: [baroni2012, chicken, solid]  # Figure 5: dataset, left, right
+  neighbours_of: [boat, doctor, church, wine, horse, knife]  # shown for each context space
+  # The models that the audit asks about switched pairs. They must not need a cross-encoder.
+  switched_pairs:
+    antonymy: [repelling-pair-sym-twin, moe-asd, fusion-lite]
+    dictionary: [repelling-pair-sym-twin, fusion-lite]
+    entailment: [svm-concat, svm-diff, cenn, fusion-lite]
+
+# Where the jobs of a stage run. No result depends on this, and no stage reruns for it.
+execution:
+  jobs: null  # local worker processes; null takes every core
+  scheduler: null  # a Dask scheduler's address, such as tcp://127.0.0.1:8786

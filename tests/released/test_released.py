@@ -1,0 +1,96 @@
+"""What the first release offered and stored. The files here were written by its code, 2fcc50f."""
+
+import importlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from dvc.repo import Repo
+from numpy.testing import assert_array_equal
+
+import lexrel
+from lexrel.tuning.search import open_study
+from lexrel.vectors.table import Vectors
+from pipeline.__main__ import COMMANDS
+from pipeline.check import check
+from pipeline.params import read_yaml
+from pipeline.workspace import lay_out
+from tests import toy
+
+HERE = Path(__file__).parent
+ANSWERS = json.loads((HERE / "answers.json").read_text())
+IMPORTS = {
+    "lexrel": "LexrelError Prediction Relator Scores Trained load train",
+    "lexrel.models.core.base": "Model ThresholdModel",
+    "lexrel.models.core.neural": "Batch NeuralModel NeuralSettings PairNetwork",
+    "lexrel.models.core.registry": "Architecture",
+    "lexrel.pairs.fallows": "read_fallows",
+    "lexrel.pairs.reader": "Columns open_table read_pairs",
+    "lexrel.sources": "fetch",
+    "lexrel.sources.verify": "content_digest",
+    "lexrel.vectors.reader": "read_vectors",
+    "lexrel.vectors.sources": "open_source",
+    "lexrel.vectors.writer": "write_word2vec",
+}
+FOR_EACH_GROUP = ["fetch", "parse", "split", "embed", "encode", "cross-encode"]
+SINGLE = ["check", "corpus", "parse-corpus", "presets", "audit", "report", "mistakes", "ship"]
+SINGLE += ["evaluate", "evaluate-claims", "evaluate-triangles", "evaluate-gates"]
+
+
+@pytest.mark.parametrize("arch", ANSWERS)
+def test_a_model_folder_gives_the_answers_that_it_gave(arch):
+    pairs = [("t0p0", "t0n0"), ("t1p0", "t1p1"), ("new", "t2n0")]
+    answers = [
+        each.probabilities["antonym"] for each in lexrel.load(HERE / arch).predict_many(pairs)
+    ]
+    assert answers == pytest.approx(ANSWERS[arch], abs=1e-4)
+
+
+def test_a_vector_table_opens():
+    table = Vectors.load(HERE / "toy.safetensors")
+    assert (table.words, table.source) == (toy.WORDS, "toy")
+    assert_array_equal(table.matrix, toy.vectors().matrix)
+
+
+def test_a_search_study_opens(tmp_path):
+    trials = open_study(Path(shutil.copy(HERE / "study.sqlite", tmp_path))).trials
+    assert sorted(trial.user_attrs["number"] for trial in trials) == [0, 1]
+    assert all(0 < trial.value <= 1 for trial in trials)
+
+
+@pytest.mark.parametrize("module", IMPORTS)
+def test_the_documented_imports_stay(module):
+    assert all(hasattr(importlib.import_module(module), name) for name in IMPORTS[module].split())
+
+
+def test_the_commands_stay():
+    others = ["skipgram", "count", "embed-context", "search", "train", "compare", "starter"]
+    assert {*FOR_EACH_GROUP, *SINGLE, *others, "wordnet"} <= COMMANDS.keys()
+
+
+def test_every_parameter_stays():
+    def names(section, above=""):
+        for key, value in section.items():
+            yield above + key
+            if isinstance(value, dict) and key != "claims":
+                yield from names(value, f"{above}{key}.")
+
+    first, now = (read_yaml((folder / "params.yaml").read_text()) for folder in (HERE, Path()))
+    assert set(names(first)) <= set(names(now))
+
+
+def test_the_first_params_are_valid_and_give_the_same_stages(tmp_path, monkeypatch):
+    params = read_yaml((HERE / "params.yaml").read_text())
+    lay_out(tmp_path, params)
+    monkeypatch.chdir(tmp_path)
+    check()
+    with Repo.init(no_scm=True) as repo:
+        graph = repo.index.graph
+    stages = {stage.addressing: stage for stage in graph}
+    expected = {f"{kind}@{group}" for kind in FOR_EACH_GROUP for group in params["groups"]}
+    expected |= {f"train-{g}@{model}" for g, models in params["models"].items() for model in models}
+    expected |= {"skipgram@bag-of-words", "count@domain", "embed-context@domain", *SINGLE}
+    assert expected <= stages.keys()
+    assert stages["cross-encode@antonymy"] in graph[stages["train-antonymy@fusion"]]
+    assert stages["embed-context@domain"] in graph[stages["train-entailment@cenn"]]
