@@ -57,6 +57,6 @@ setup: .venv/installed
 # torch goes first, so that pip cannot take another build of it for a package that needs it.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --no-compile --constraint constraints.txt torch
-	.venv/bin/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
+	.venv/bin/pip install --quiet --constraint constraints.txt torch
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@

@@ -422,7 +422,13 @@ stages:
     cmd: python -m pipeline report
     params: *settings
     deps:
-      - reports/data
+      - reports/data/audit.json
+      - reports/data/features
+      - reports/data/fetched
+      - reports/data/gates.json
+      - reports/data/pairs
+      - reports/data/triangles.json
+      - reports/data/verdicts.json
       - reports/plots
       - reports/scores
       - reports/search

@@ -9,7 +9,7 @@ from lexrel.progress import notify
 from lexrel.sources import catalog
 from lexrel.sources.routes import unreachable
 from pipeline.params import Params, load_params
-from pipeline.workspace import run_dvc
+from pipeline.workspace import run_module
 
 # Each file of the papers' own vectors, and the change to params.yaml that puts it to use.
 PAPERS_VECTORS = {
@@ -51,4 +51,4 @@ def paper(
             locate(model.removeprefix("hf:"))
     for name in faults:
         notify(f"without {name}, {PAPERS_VECTORS[name].partition('=')[0]} stays as it is")
-    run_dvc(Path(), "exp", "run", *(stages or ()), *(f"--set-param={c}" for c in changes))
+    run_module(Path(), "dvc", "exp", "run", *(stages or ()), *(f"--set-param={c}" for c in changes))

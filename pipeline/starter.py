@@ -1,5 +1,6 @@
 import contextlib
 import os
+import subprocess
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 
 from lexrel.errors import LexrelError
 from pipeline import paths
-from pipeline.workspace import lay_out, run_dvc, starter_params
+from pipeline.workspace import lay_out, run_module, starter_params
 
 
 def starter(
@@ -24,11 +25,14 @@ def starter(
     (folder / ".starter").touch()
     lay_out(folder, starter_params())
     if not (folder / ".dvc").exists():
-        run_dvc(folder, "init", "--no-scm", "--quiet")
+        run_module(folder, "dvc", "init", "--no-scm", "--quiet")
     os.environ["LEXREL_JOBS"] = (
         os.environ.get("LEXREL_JOBS") or "1"
     )  # workers would outlast the jobs
-    run_dvc(folder, "repro", "report", "mistakes")
+    stages = ("report", "mistakes")
+    dry = run_module(folder, "dvc", "repro", "--dry", "--force", *stages, stdout=subprocess.PIPE)
+    run_module(folder, "pipeline.batch", input=dry.stdout)
+    run_module(folder, "dvc", "commit", "--force", "--quiet", "--with-deps", *stages)
     with contextlib.chdir(folder):
         print(score_tables().overview().markdown())
     print(f"The full report is {folder / paths.REPORTS / 'README.md'}")

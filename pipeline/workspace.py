@@ -18,13 +18,16 @@ _FOLDERS = ("lexrel", "pipeline", "data/published", "data/starter")
 _FILES = ("dvc.yaml", ".dvcignore", "constraints.txt")
 
 
-def run_dvc(folder: Path, *arguments: str) -> None:
+def run_module(folder: Path, *command: str, **options: Any) -> subprocess.CompletedProcess:
+    """`python -m` in a project's folder, with its output on standard error unless redirected."""
     # Stages call `python`, which must be this one.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "DVC_NO_ANALYTICS": "1"}
-    command = [sys.executable, "-m", "dvc", *arguments]
-    if subprocess.run(command, cwd=folder, env=environment, stdout=sys.stderr).returncode:
-        raise LexrelError(f"dvc {arguments[0]} failed in {folder.absolute()}")
+    options.setdefault("stdout", sys.stderr)
+    ended = subprocess.run([sys.executable, "-m", *command], cwd=folder, env=environment, **options)
+    if ended.returncode:
+        raise LexrelError(f"{' '.join(command[:2])} failed in {folder.absolute()}")
+    return ended
 
 
 def starter_params() -> dict[str, Any]:

@@ -18,7 +18,7 @@ def _link_own_files() -> None:
             if not os.path.lexists(link := file.relative_to(workspace)):
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(file)
-    write_text(LINKED, "")
+    write_text(LINKED, "linked\n")
 
 
 def _folders(*names: str | None) -> list[Path]:
