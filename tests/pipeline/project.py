@@ -89,6 +89,7 @@ def environment_for(folder):
 
 def new_project(folder, params):
     lay_out(folder, params)
+    (folder / "data/own/README.md").write_text("The one file here that git tracks.\n")
     toy.antonym_pairs().write_csv(folder / "data/own/pairs.tsv", separator="\t")
     write_word2vec(toy.vectors(), folder / "data/own/toy.vec")
     return Project(folder, environment_for(folder))
