@@ -6,8 +6,6 @@ ifneq ($(wildcard ../shared/mirror),)
 export LEXREL_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-NOT_A_SETTING_OR_MEAN = Created|(.*:)?datasets\..*\.(validation|test)\.|(data|lexrel|pipeline|reports)/[^:]*$$
-
 .PHONY: run test lint wheel repro report experiments paper search bench setup
 
 # Every model on a sample of the starter pairs, in runs/starter.
@@ -37,7 +35,7 @@ report: setup
 
 # Each experiment's changed settings and mean scores.
 experiments: setup
-	@.venv/bin/dvc exp show --only-changed --md --drop '$(NOT_A_SETTING_OR_MEAN)'
+	@.venv/bin/python -m pipeline experiments
 
 # Those of the papers' own vectors that can be had: about 5 GB to download, and 9 GB unpacked.
 paper: setup

@@ -37,6 +37,7 @@ COMMANDS = {
     "mistakes": "report.mistakes",
     "ship": "ready.ship",
     "compare": "tuning.compare",
+    "experiments": "experiments",
     "paper": "paper",
     "starter": "starter",
     "wordnet": "data.wordnet",

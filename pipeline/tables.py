@@ -32,3 +32,9 @@ def read_words(group: str) -> list[str]:
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:
     write_text(path, table.write_csv(float_precision=4))
+
+
+def print_aligned(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -15,7 +15,7 @@ from lexrel.pairs.audit import unseen
 from lexrel.progress import notify
 from pipeline import paths
 from pipeline.params import GroupName, ModelName, Params, load_params
-from pipeline.tables import read_gold, read_split
+from pipeline.tables import print_aligned, read_gold, read_split
 from pipeline.training.records import (
     STALE,
     Origin,
@@ -108,9 +108,7 @@ def _print(model: str, records: list[Record]) -> None:
         if len(some) > 1:
             means = (f"{fmean(record.mean(part) for record in some):.3f}" for part in PARTS)
             rows.append([split, "mean", *means, ""])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_aligned(rows)
 
 
 def score(

@@ -31,6 +31,9 @@ def test_in_a_fresh_clone_one_model_trains_alone_and_shows_in_the_diffs(fresh):
     assert re.search(rf"{RATE} +- +0.05", fresh.run("dvc", "params", "diff"))
     moved = json.loads(fresh.run("dvc", "metrics", "diff", "--json"))
     assert list(moved) == [SCORES] and moved[SCORES]["test.random.f1"]["diff"] > 0
+    _, *shown = fresh.run("python", "-m", "pipeline", "experiments").splitlines()
+    headings = [line.split("  ")[0] for line in shown]
+    assert headings == [f"{BEST} random validation", f"{BEST} random test", RATE]
 
 
 def test_a_temporary_experiment_sees_own_files_and_leaves_the_workspace_alone(project):
