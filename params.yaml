@@ -422,36 +422,50 @@ models:
       family: parasiamese
       inputs: words
       pulls: synonyms
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     half-twin:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     parasiamese:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     repelling-pair:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     repelling-pair-twin:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     repelling-pair-sym:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     repelling-pair-sym-twin:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
       splits:
@@ -460,26 +474,36 @@ models:
     repelling-triplet:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     repelling-triplet-twin:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     repelling-triplet-sym:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     repelling-triplet-sym-twin:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     parasiamese-pretrained:
       family: parasiamese
       inputs: words
+      hidden:
+      - 600
       batch_size: 256
       patience: 4
     distiller: {family: distiller, inputs: words, batch_size: 256, patience: 4}
