@@ -22,11 +22,15 @@ def _narrowed_positions(pairs: int = 100) -> float:
         return timed(reader.embed, keys)[0] / seconds
 
 
-def _active_rows() -> float:
+def _active_rows(repeats: int = 5) -> float:
+    """A run lasts seconds and varies by as much as the gain, so each side's fastest counts."""
     data = benchmark_data()
-    seconds, _ = timed(benchmark_model().fit, *data, 0)
-    with patch.object(FeedForward, "forward", torch.nn.Sequential.forward):
-        return timed(benchmark_model().fit, *data, 0)[0] / seconds
+    ours, stock = [], []
+    for _ in range(repeats):
+        ours.append(timed(benchmark_model().fit, *data, 0)[0])
+        with patch.object(FeedForward, "forward", torch.nn.Sequential.forward):
+            stock.append(timed(benchmark_model().fit, *data, 0)[0])
+    return min(stock) / min(ours)
 
 
 def measure() -> dict[str, float]:
