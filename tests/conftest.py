@@ -23,6 +23,14 @@ for name, maxn in ("model.bin", 6), ("whole-words.bin", 0):
 """
 
 
+@pytest.fixture(scope="session", autouse=True)
+def new_cache(tmp_path_factory):
+    """In the user's own cache, a run would find the vectors that the last one encoded."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("LEXREL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def jobs_in_this_process(monkeypatch):
     monkeypatch.setenv("LEXREL_JOBS", "1")
