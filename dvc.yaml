@@ -183,6 +183,22 @@ stages:
         - data/features/contexts/entailment/${key}.safetensors
         - reports/data/features/entailment/contexts/${key}/receipt.json: {cache: false}
 
+  # fastText from our corpus, for the antonym networks that try other vectors.
+  embed-skipgram:
+    foreach: ${contexts.skipgram}
+    do:
+      cmd: python -m pipeline embed-skipgram ${key} antonymy
+      deps:
+        - reports/data/words/antonymy.json
+        - reports/data/contexts/skipgram-${key}.json
+        - lexrel/encoders/encoder.py
+        - lexrel/encoders/transformer.py
+        - lexrel/vectors
+        - pipeline/features/embed.py
+      outs:
+        - data/features/contexts/antonymy/skipgram-${key}.safetensors
+        - reports/data/features/antonymy/contexts/skipgram-${key}/receipt.json: {cache: false}
+
   encode:
     foreach: ${pretrained}
     do:

@@ -103,6 +103,7 @@ groups:
   dictionary:
     seeds:
     - 0
+    - 1
     splits:
     - random
     task:
@@ -341,6 +342,7 @@ families:
 # The models of each group. A block's name is its architecture, unless it gives one.
 #   inputs   what DVC makes for it beside the word vectors: words (nothing more) | contexts |
 #            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
+#   track    a key of search.tracks      like   another block, whose settings it starts from
 #   preset   table5 takes the paper's own settings, and search the winner in reports/search
 #   splits, seeds   instead of the group's
 # Any other key overrides its family's setting.
@@ -417,6 +419,271 @@ models:
       graph: false
       splits:
       - random
+    siamese-paper:
+      family: parasiamese
+      inputs: words
+      architecture: siamese
+      track: paper
+      preset: search
+      splits:
+      - random
+    half-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: half-twin
+      track: paper
+      preset: search
+    parasiamese-paper:
+      family: parasiamese
+      inputs: words
+      architecture: parasiamese
+      track: paper
+      preset: search
+    repelling-pair-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair
+      track: paper
+      preset: search
+      splits:
+      - random
+    repelling-pair-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-twin
+      track: paper
+      preset: search
+      splits:
+      - random
+    repelling-pair-sym-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-sym
+      track: paper
+      preset: search
+      splits:
+      - random
+    repelling-pair-sym-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-sym-twin
+      track: paper
+      preset: search
+    repelling-triplet-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet
+      track: paper
+      preset: search
+      splits:
+      - random
+    repelling-triplet-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet-twin
+      track: paper
+      preset: search
+      splits:
+      - random
+    repelling-triplet-sym-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet-sym
+      track: paper
+      preset: search
+      splits:
+      - random
+    repelling-triplet-sym-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet-sym-twin
+      track: paper
+      preset: search
+      splits:
+      - random
+    parasiamese-pretrained-paper:
+      family: parasiamese
+      inputs: words
+      architecture: parasiamese-pretrained
+      track: paper
+      preset: search
+      splits:
+      - random
+    distiller-paper:
+      family: distiller
+      inputs: words
+      architecture: distiller
+      preset: search
+      centre: false
+      input_norm: 2.0
+      splits:
+      - random
+    moe-asd-paper:
+      family: moe
+      inputs: words
+      architecture: moe-asd
+      preset: search
+      centre: false
+      input_norm: 2.0
+    # The tuned repelling networks with their rivals' decision rule, for the claims.
+    repelling-pair-by-distance:
+      family: parasiamese
+      inputs: words
+      like: repelling-pair
+      score: parasiamese
+      splits:
+      - random
+    repelling-pair-twin-by-distance:
+      family: parasiamese
+      inputs: words
+      like: repelling-pair-twin
+      score: parasiamese
+      splits:
+      - random
+    repelling-triplet-by-distance:
+      family: parasiamese
+      inputs: words
+      like: repelling-triplet
+      score: parasiamese
+      splits:
+      - random
+    repelling-triplet-twin-by-distance:
+      family: parasiamese
+      inputs: words
+      like: repelling-triplet-twin
+      score: parasiamese
+      splits:
+      - random
+    repelling-pair-sym-twin-by-distance:
+      family: parasiamese
+      inputs: words
+      like: repelling-pair-sym-twin
+      score: parasiamese
+      splits:
+      - random
+    step-relu:
+      family: parasiamese
+      inputs: words
+      like: repelling-pair-sym-twin-paper
+      activation: relu
+    step-centred:
+      family: parasiamese
+      inputs: words
+      like: step-relu
+      centre: true
+    step-margin:
+      family: parasiamese
+      inputs: words
+      like: step-centred
+      acceptance_factor:
+    step-difference:
+      family: parasiamese
+      inputs: words
+      like: step-margin
+      score: difference
+    step-patience:
+      family: parasiamese
+      inputs: words
+      like: step-difference
+      patience: 10
+    # On other vectors: the sentence encoder, and fastText trained on our corpus.
+    parasiamese-paper-encoder:
+      family: parasiamese
+      inputs: pretrained/encoder
+      architecture: parasiamese
+      track: paper
+      preset: search
+      spaces:
+      - encoder
+      splits:
+      - random
+    repelling-pair-paper-encoder:
+      family: parasiamese
+      inputs: pretrained/encoder
+      architecture: repelling-pair
+      track: paper
+      preset: search
+      spaces:
+      - encoder
+      splits:
+      - random
+    parasiamese-encoder:
+      family: parasiamese
+      inputs: pretrained/encoder
+      like: parasiamese
+      spaces:
+      - encoder
+      splits:
+      - random
+    repelling-pair-by-distance-encoder:
+      family: parasiamese
+      inputs: pretrained/encoder
+      like: repelling-pair-by-distance
+      spaces:
+      - encoder
+      splits:
+      - random
+    repelling-pair-sym-twin-encoder:
+      family: parasiamese
+      inputs: pretrained/encoder
+      like: repelling-pair-sym-twin
+      spaces:
+      - encoder
+      splits:
+      - lexical
+    parasiamese-paper-fasttext:
+      family: parasiamese
+      inputs: contexts/skipgram-bag-of-words
+      architecture: parasiamese
+      track: paper
+      preset: search
+      spaces:
+      - skipgram-bag-of-words
+      splits:
+      - random
+    repelling-pair-paper-fasttext:
+      family: parasiamese
+      inputs: contexts/skipgram-bag-of-words
+      architecture: repelling-pair
+      track: paper
+      preset: search
+      spaces:
+      - skipgram-bag-of-words
+      splits:
+      - random
+    parasiamese-fasttext:
+      family: parasiamese
+      inputs: contexts/skipgram-bag-of-words
+      like: parasiamese
+      spaces:
+      - skipgram-bag-of-words
+      splits:
+      - random
+    repelling-pair-by-distance-fasttext:
+      family: parasiamese
+      inputs: contexts/skipgram-bag-of-words
+      like: repelling-pair-by-distance
+      spaces:
+      - skipgram-bag-of-words
+      splits:
+      - random
+    repelling-pair-sym-twin-fasttext:
+      family: parasiamese
+      inputs: contexts/skipgram-bag-of-words
+      like: repelling-pair-sym-twin
+      spaces:
+      - skipgram-bag-of-words
+      splits:
+      - lexical
+    repelling-pair-sym-twin-subwords:
+      family: parasiamese
+      inputs: contexts/skipgram-bag-of-words
+      like: repelling-pair-sym-twin
+      spaces:
+      - words
+      - skipgram-bag-of-words
+      splits:
+      - lexical
   dictionary:
     siamese:
       family: parasiamese
@@ -546,25 +813,91 @@ models:
       - 0
       - 1
       - 2
+    siamese-paper:
+      family: parasiamese
+      inputs: words
+      architecture: siamese
+      track: paper
+      preset: search
+    half-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: half-twin
+      track: paper
+      preset: search
+    parasiamese-paper:
+      family: parasiamese
+      inputs: words
+      architecture: parasiamese
+      track: paper
+      preset: search
+    repelling-pair-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair
+      track: paper
+      preset: search
+    repelling-pair-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-twin
+      track: paper
+      preset: search
+    repelling-pair-sym-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-sym
+      track: paper
+      preset: search
+    repelling-pair-sym-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair-sym-twin
+      track: paper
+      preset: search
+    repelling-triplet-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet
+      track: paper
+      preset: search
+    repelling-triplet-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet-twin
+      track: paper
+      preset: search
+    repelling-triplet-sym-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet-sym
+      track: paper
+      preset: search
+    repelling-triplet-sym-twin-paper:
+      family: parasiamese
+      inputs: words
+      architecture: repelling-triplet-sym-twin
+      track: paper
+      preset: search
   entailment:
-    lr-concat: {family: classic, inputs: words}
-    lr-diff: {family: classic, inputs: words}
-    svm-concat: {family: classic, inputs: words}
-    svm-diff: {family: classic, inputs: words}
-    snn: {family: cenn, inputs: contexts}
-    scenn: {family: cenn, inputs: contexts}
-    cenn: {family: cenn, inputs: contexts}
+    lr-concat: {family: classic, inputs: words, preset: search}
+    lr-diff: {family: classic, inputs: words, preset: search}
+    svm-concat: {family: classic, inputs: words, preset: search}
+    svm-diff: {family: classic, inputs: words, preset: search}
+    snn: {family: cenn, inputs: contexts, preset: search}
+    scenn: {family: cenn, inputs: contexts, preset: search}
+    cenn: {family: cenn, inputs: contexts, preset: search}
     cenn-dominant:
       family: cenn
       inputs: contexts
-      architecture: cenn
+      like: cenn
       splits:
       - lexical
       dominant_only: true
     cenn-corpus-only:
       family: cenn
       inputs: contexts
-      architecture: cenn
+      like: cenn
       splits:
       - lexical
       contexts:
@@ -575,7 +908,7 @@ models:
     cenn-bag-of-words:
       family: cenn
       inputs: contexts/bag-of-words
-      architecture: cenn
+      like: cenn
       splits:
       - lexical
       contexts:
@@ -583,7 +916,7 @@ models:
     cenn-dependency:
       family: cenn
       inputs: contexts/dependency
-      architecture: cenn
+      like: cenn
       splits:
       - lexical
       contexts:
@@ -591,7 +924,7 @@ models:
     cenn-domain:
       family: cenn
       inputs: contexts/domain
-      architecture: cenn
+      like: cenn
       splits:
       - lexical
       contexts:
@@ -599,7 +932,7 @@ models:
     cenn-function:
       family: cenn
       inputs: contexts/function
-      architecture: cenn
+      like: cenn
       splits:
       - lexical
       contexts:
@@ -686,11 +1019,54 @@ models:
 
 # Random search, on validation data. `make search` runs every entry of `trials`, and records the
 # outcome in reports/search. A model block with `preset: search` then trains with its winner.
+# No pair of a test that the winner will meet is used, in either order.
 search:
   # `run` has the entries that `dvc repro` searches anew, before it trains.
   run: []
+  # By group/model, or by group/model/split for a split with a search of its own.
   trials:
+    antonymy/siamese-paper: 24
+    antonymy/half-twin-paper: 24
+    antonymy/parasiamese-paper: 24
+    antonymy/repelling-pair-paper: 24
+    antonymy/repelling-pair-twin-paper: 24
+    antonymy/repelling-pair-sym-paper: 24
+    antonymy/repelling-pair-sym-twin-paper: 24
+    antonymy/repelling-triplet-paper: 24
+    antonymy/repelling-triplet-twin-paper: 24
+    antonymy/repelling-triplet-sym-paper: 24
+    antonymy/repelling-triplet-sym-twin-paper: 24
+    antonymy/half-twin-paper/lexical: 24
+    antonymy/parasiamese-paper/lexical: 24
+    antonymy/repelling-pair-sym-twin-paper/lexical: 24
+    dictionary/siamese-paper: 24
+    dictionary/half-twin-paper: 24
+    dictionary/parasiamese-paper: 24
+    dictionary/repelling-pair-paper: 24
+    dictionary/repelling-pair-twin-paper: 24
+    dictionary/repelling-pair-sym-paper: 24
+    dictionary/repelling-pair-sym-twin-paper: 24
+    dictionary/repelling-triplet-paper: 24
+    dictionary/repelling-triplet-twin-paper: 24
+    dictionary/repelling-triplet-sym-paper: 24
+    dictionary/repelling-triplet-sym-twin-paper: 24
+    antonymy/parasiamese-pretrained-paper: 24
+    antonymy/distiller-paper: 24
+    antonymy/moe-asd-paper: 24
+    antonymy/moe-asd-paper/lexical: 24
+    antonymy/parasiamese-paper-encoder: 24
+    antonymy/repelling-pair-paper-encoder: 24
+    antonymy/parasiamese-paper-fasttext: 24
+    antonymy/repelling-pair-paper-fasttext: 24
+    entailment/cenn: 24
+    entailment/scenn: 24
+    entailment/snn: 24
+    entailment/lr-concat: 24
+    entailment/lr-diff: 24
+    entailment/svm-concat: 24
+    entailment/svm-diff: 24
     antonymy/repelling-pair-sym-twin: 100
+    # No model takes these winners, and they are not recorded.
     antonymy/siamese: 24
     antonymy/half-twin: 24
     antonymy/parasiamese: 24
@@ -701,10 +1077,109 @@ search:
     antonymy/repelling-triplet-twin: 24
     antonymy/repelling-triplet-sym: 24
     antonymy/repelling-triplet-sym-twin: 24
-    entailment/cenn: 24
     antonymy/fusion: 12
-  # By family. Each value is equally likely, among those that are valid with the ones above it.
+  # Settings that a block takes over its family's with `track`, and that name its search space.
+  tracks:
+    paper:  # the antonym paper as written; the choices paper-* settle what it leaves open
+      activation: tanh
+      score: parasiamese
+      pulls: antonyms
+      centre: false
+      input_norm: 2.0
+      distance: squared
+      directions: before-hinge
+      batch_size: 64
+  # By track, or else by family. Each value is equally likely, among those that are valid with the
+  # ones above it.
   spaces:
+    paper:  # Appendix A, with the layers of Table 5
+      positive_margin:
+      - 0.0
+      - 0.2
+      - 0.5
+      - 1.0
+      - 1.25
+      - 1.5
+      - 2.0
+      negative_margin:
+      - 0.5
+      - 1.0
+      - 1.5
+      - 2.0
+      - 2.5
+      - 3.0
+      - 3.5
+      - 4.0
+      - 4.5
+      - 5.0
+      acceptance_factor:
+      - 0.75
+      - 1.0
+      - 1.25
+      - 1.75
+      learning_rate:
+      - 0.0001
+      - 0.001
+      - 0.01
+      patience:
+      - 3
+      - 5
+      hidden:
+      - - 200
+      - - 600
+      - - 200
+        - 200
+    moe:
+      experts:
+      - 64
+      - 128
+      - 256
+      learning_rate:
+      - 0.001
+      - 0.003
+      - 0.01
+      - 0.03
+      patience:
+      - 3
+      - 5
+    distiller:
+      contrast:
+      - 0.0
+      - 1.0
+      corrupted:
+      - 1
+      - 5
+      learning_rate:
+      - 0.0001
+      - 0.001
+      - 0.01
+      patience:
+      - 3
+      - 5
+    classic:
+      costs:
+      - - 0.1
+      - - 0.3
+      - - 1.0
+      - - 3.0
+      - - 10.0
+      penalties:
+      - - l2
+      - - l1
+      kernels:
+      - - linear
+      - - rbf
+      gammas:
+      - - 0.25
+      - - 1.0
+      balanced:
+      - false
+      - true
+      threshold:
+      - 0.25
+      - 0.35
+      - 0.45
+      - 0.55
     parasiamese:  # Appendix A, with the layers of Table 5 and a choice of activation
       positive_margin:
       - 0.0
@@ -764,6 +1239,7 @@ search:
       - true
       - false
       threshold:
+      - 0.25
       - 0.35
       - 0.45
       - 0.55
@@ -791,10 +1267,240 @@ search:
       - 1.0
       - 2.0
   splits: {antonymy: random, dictionary: random, entailment: partition}
+  sample: {dictionary: 10000}  # the most training pairs that a trial learns from
   prune: true  # false runs every trial to its end, as the paper does
   seed: 0
-
-# Intervals, claims and probes.
+  # Settings that several models share. `python -m pipeline choose` tries every combination of the
+  # options, and records the outcome in reports/choices. Copy its winner into this file.
+  #   also_for       other groups that take the winner, whose test pairs are left out too
+  #   cross_encoder  the options are for that one of the group's, counted from 0
+  #   word_disjoint  score on words held out of train and validation, anew for each seed
+  choices:
+    paper-input:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      models:
+      - parasiamese-paper
+      - repelling-pair-sym-twin-paper
+      preset: table5
+      options:
+        input_norm:
+        - 
+        - 1.0
+        - 2.0
+        distance:
+        - squared
+        - euclidean
+    paper-directions:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      models:
+      - repelling-pair-sym-twin-paper
+      preset: table5
+      seeds: 2
+      options:
+        directions:
+        - before-hinge
+        - after-hinge
+    activation-and-rule:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      models:
+      - repelling-pair-sym-twin
+      seeds: 2
+      options:
+        activation:
+        - tanh
+        - relu
+        score:
+        - parasiamese
+        - repelled
+        - difference
+    input:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      models:
+      - repelling-pair-sym-twin
+      seeds: 2
+      options:
+        centre:
+        - false
+        - true
+        input_norm:
+        - 
+        - 1.0
+        - 2.0
+    distance:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      models:
+      - repelling-pair-sym-twin
+      seeds: 2
+      options:
+        distance:
+        - squared
+        - euclidean
+        directions:
+        - before-hinge
+        - after-hinge
+    pulls:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      models:
+      - siamese
+      options:
+        pulls:
+        - antonyms
+        - synonyms
+    contrast:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      models:
+      - distiller
+      seeds: 2
+      options:
+        contrast:
+        - 0.0
+        - 1.0
+    antonymy-base:
+      group: antonymy
+      splits:
+      - lexical
+      models:
+      - fusion
+      cross_encoder: 0
+      sample: 800
+      seeds: 6
+      word_disjoint: true
+      options:
+        template:
+        - '{}'
+        - It is {}.
+        layer:
+        - 6
+        - 8
+        - 10
+        - 11
+    antonymy-small:
+      group: antonymy
+      splits:
+      - lexical
+      models:
+      - fusion
+      cross_encoder: 1
+      sample: 800
+      seeds: 6
+      word_disjoint: true
+      options:
+        template:
+        - '{}'
+        - It is {}.
+        layer:
+        - 3
+        - 4
+        - 5
+    dictionary-small:
+      group: dictionary
+      splits:
+      - lexical
+      models:
+      - fusion
+      cross_encoder: 0
+      sample: 2000
+      seeds: 6
+      word_disjoint: true
+      options:
+        template:
+        - '{}'
+        - It is {}.
+        layer:
+        - 3
+        - 4
+        - 5
+    entailment-base:
+      group: entailment
+      splits:
+      - lexical
+      models:
+      - fusion
+      cross_encoder: 0
+      sample: 600
+      seeds: 6
+      word_disjoint: true
+      options:
+        template:
+        - '{}'
+        - It is {}.
+        layer:
+        - 6
+        - 8
+        - 10
+        - 11
+    entailment-small:
+      group: entailment
+      splits:
+      - lexical
+      models:
+      - fusion
+      cross_encoder: 1
+      sample: 600
+      seeds: 6
+      word_disjoint: true
+      options:
+        template:
+        - '{}'
+        - It is {}.
+        layer:
+        - 3
+        - 4
+        - 5
+    relations-base:
+      group: relations
+      splits:
+      - lexical
+      models:
+      - fusion
+      cross_encoder: 0
+      sample: 2000
+      seeds: 6
+      word_disjoint: true
+      options:
+        template:
+        - '{}'
+        - It is {}.
+        layer:
+        - 6
+        - 8
+        - 10
+        - 11
 evaluation:
   resamples: 5000  # bootstrap draws over the test pairs
   claims:  # to test instead of those in data/published/claims.yaml, in the same form

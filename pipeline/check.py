@@ -6,9 +6,11 @@ from lexrel.errors import LexrelError
 from lexrel.files import write_text
 from lexrel.vectors.sources import open_source
 from pipeline import paths
-from pipeline.params import Params, load_claims, load_params, pick, read_yaml
+from pipeline.params import Choice, Params, load_claims, load_params, pick, read_yaml
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
+from pipeline.training.settings import lineage
+from pipeline.tuning.search import search_space, searched_splits
 
 _TRAIN_STAGE = """
   train-{group}:
@@ -39,13 +41,17 @@ def _check_groups(params: Params) -> None:
 def _check_model(params: Params, group: str, name: str) -> None:
     block, where = params.models[group][name], f"models.{group}.{name}"
     # A search that is about to run has no winner yet.
-    model = create_model(params, group, name, with_preset=block.preset != "search")
+    blocks = [params.models[group][each] for each in lineage(params, group, name)]
+    splits = [run.split for run in plan(params, group, name)]
+    searched = any(each.preset == "search" for each in blocks)
+    model = create_model(params, group, name, split=None if searched else splits[0])
     spaces = dict.fromkeys(["words", *["encoder"] * (group in params.pretrained)])
     spaces |= dict.fromkeys(params.contexts.spaces)
+    if group == "antonymy":
+        spaces |= dict.fromkeys(paths.SKIPGRAM + space for space in params.contexts.skipgram)
     for space in model.spaces:
         pick(spaces, space, f"space for {where} (the encoder needs pretrained.{group}):")
     read = [paths.space_table(group, space).inputs for space in model.spaces if space != "words"]
-    splits = [run.split for run in plan(params, group, name)]
     if model.uses_cross_encoder:
         read.append(paths.readings_table(group).inputs)
         encoded = dict.fromkeys(pick(params.pretrained, group, "group in pretrained:").splits)
@@ -60,14 +66,27 @@ def _check_model(params: Params, group: str, name: str) -> None:
 
 
 def _check_search(params: Params, name: str) -> None:
-    group, _, model = name.partition("/")
-    plan(
-        params, group, model, splits=[pick(params.search.splits, group, "group in search.splits:")]
-    )
-    family = params.models[group][model].family
-    known = dict(create_model(params, group, model, with_preset=False).settings)
-    for setting in pick(params.search.spaces, family, "family in search.spaces:"):
-        pick(known, setting, f"setting in search.spaces.{family}:")
+    group, model, *_ = searched_splits(params, name)
+    known = dict(create_model(params, group, model).settings)
+    for setting in search_space(params, group, model):
+        pick(known, setting, f"setting in search.spaces, for {name}:")
+
+
+def _check_choice(params: Params, name: str, choice: Choice) -> None:
+    for group in choice.also_for:
+        pick(params.datasets, group, f"group in search.choices.{name}.also_for:")
+    for model in choice.models:
+        plan(params, choice.group, model, splits=list(choice.splits))
+        known = dict(create_model(params, choice.group, model).settings)
+        if choice.cross_encoder is not None:
+            known = dict.fromkeys(("layer", "template"))
+            readers = pick(params.pretrained, choice.group, "group in pretrained:").cross_encoders
+            if choice.cross_encoder >= len(readers):
+                raise LexrelError(
+                    f"search.choices.{name}.cross_encoder must be below {len(readers)}"
+                )
+        for setting in choice.options:
+            pick(known, setting, f"setting in search.choices.{name}.options:")
 
 
 def check() -> None:
@@ -79,6 +98,8 @@ def check() -> None:
             _check_model(params, group, name)
     for name in params.search.trials:
         _check_search(params, name)
+    for name, choice in params.search.choices.items():
+        _check_choice(params, name, choice)
     for name in params.search.run:
         pick(params.search.trials, name, "search in search.run:")
     for corpus in params.contexts.corpus.nltk:
@@ -93,7 +114,8 @@ def check() -> None:
     evaluation = params.evaluation
     named = [(probe.group, probe.model) for probe in (evaluation.triangles, evaluation.gates)]
     for claim in load_claims(params).values():
-        named += [(claim.group, name) for pair in claim.compare.items() for name in pair]
+        named += [(claim.group, name) for name in claim.models]
+    named += [("antonymy", name) for name in (*evaluation.steps, *evaluation.new_words)]
     named += [(group, n) for group, names in evaluation.switched_pairs.items() for n in names]
     for group, name in named:
         models = pick(params.models, group, "group in evaluation or the claims:")

@@ -35,6 +35,9 @@ class Block(Settings):
     family: str
     inputs: str
     architecture: str | None = None
+    track: str | None = None
+    # Another block of the group, whose settings, preset included, this one starts from.
+    like: str | None = None
     preset: Literal["table5", "search"] | None = None
     splits: tuple[str, ...] | None = Field(None, min_length=1)
     seeds: tuple[NonNegativeInt, ...] | None = Field(None, min_length=1)
@@ -79,9 +82,24 @@ class Claim(Settings):
     split: str
     # Each model against its rival; the claim is that the models are better on average.
     compare: dict[str, str] = Field(min_length=1)
+    # The same comparison in the tuned track. It is shown beside the verdict, and never makes it.
+    tuned: dict[str, str] = Field(default_factory=dict)
+    # The heading under which it is summed up. Claims under one are corrected together.
+    about: str = "Claims"
+    # The claim that its paper stands or falls by.
+    main: bool = False
     by_dataset: bool = False
     # Differences from the paper's set-up that could bear on the verdict.
     caveat: str = ""
+
+    @property
+    def tracks(self) -> dict[str, dict[str, str]]:
+        return {"own": self.compare} | ({"tuned": self.tuned} if self.tuned else {})
+
+    @property
+    def models(self) -> list[str]:
+        matches = (match for track in self.tracks.values() for match in track.items())
+        return list(dict.fromkeys(model for match in matches for model in match))
 
 
 class Probe(Settings):
@@ -99,6 +117,29 @@ class Evaluation(Settings):
     case_study: tuple[str, str, str] | None
     neighbours_of: tuple[str, ...]
     switched_pairs: dict[str, tuple[str, ...]]
+    # Models of the antonymy group, each with the change from the one before it.
+    steps: dict[str, str] = Field(default_factory=dict)
+    # Models of the antonymy group to compare on new words, each with what sets it apart.
+    new_words: dict[str, str] = Field(default_factory=dict)
+    # Datasets whose test pairs may have tuned a setting; the audit then reports, and goes on.
+    overlap_allowed: tuple[str, ...] = ()
+
+
+class Choice(Settings):
+    """Every combination of `options`, scored by its mean over `models` on validation data."""
+
+    group: str
+    models: tuple[str, ...] = Field(min_length=1)
+    options: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(min_length=1)
+    splits: tuple[str, ...] = Field(min_length=1)
+    # Other groups that take the winner, and whose test pairs are therefore left out too.
+    also_for: tuple[str, ...] = ()
+    # With this, the options are the layer and template of that one of the group's cross-encoders.
+    cross_encoder: NonNegativeInt | None = None
+    preset: Literal["table5"] | None = None
+    seeds: PositiveInt = 1
+    sample: PositiveInt | None = None
+    word_disjoint: bool = False
 
 
 class SearchParams(Settings):
@@ -108,6 +149,10 @@ class SearchParams(Settings):
     prune: bool
     seed: int = Field(ge=0, le=4000)
     spaces: dict[str, dict[str, Annotated[list[Any], Field(min_length=1)]]]
+    tracks: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    # By group: the most training pairs that a trial learns from.
+    sample: dict[str, PositiveInt] = Field(default_factory=dict)
+    choices: dict[str, Choice] = Field(default_factory=dict)
 
 
 class Execution(Settings):

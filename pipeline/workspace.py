@@ -15,6 +15,8 @@ from pipeline.params import read_yaml
 
 ROOT = Path(__file__).parent.parent
 _FOLDERS = ("lexrel", "pipeline", "data/published", "data/starter")
+# The starter has one seed and one split, and no search of its own pairs.
+_UNUSED = ("seeds", "splits", "preset")
 _FILES = ("dvc.yaml", ".dvcignore", "constraints.txt")
 
 
@@ -41,9 +43,9 @@ def starter_params() -> dict[str, Any]:
     # dvc.yaml names every group, so those not in use stay, empty.
     params["models"] = {
         group: {
-            name: {key: value for key, value in block.items() if key not in ("seeds", "splits")}
+            name: {key: value for key, value in block.items() if key not in _UNUSED}
             for name, block in blocks.items()
-            if group in params["groups"] and "architecture" not in block
+            if group in params["groups"] and not block.keys() & {"architecture", "like"}
         }
         for group, blocks in params["models"].items()
     }
@@ -56,7 +58,7 @@ def lay_out(folder: Path, params: dict[str, Any]) -> None:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("ready"))
     for name in _FILES:
         shutil.copy(ROOT / name, folder / name)
-    for empty in (paths.OWN, paths.SEARCHES):
+    for empty in (paths.OWN, paths.SEARCHES, paths.CHOICES):
         (folder / empty).mkdir(parents=True, exist_ok=True)
         (folder / empty / ".keep").touch()
     yaml = YAML()

@@ -59,7 +59,9 @@ def _create(arch: str, task: Task, spaces: list[str], settings: Mapping[str, Any
     for name in {"spaces", "contexts"} & model.settings_type.model_fields.keys():
         return create(arch, task, {**settings, name: spaces})
     if len(spaces) > 1:
-        raise LexrelError(f"{arch} reads one vector source; fusion and cenn can read several")
+        raise LexrelError(
+            f"{arch} reads one vector source; the parasiamese, cenn and fusion families read several"
+        )
     return model
 
 

@@ -63,24 +63,30 @@ class CrossEncoder:
             raise LexrelError(f"{self.settings.model} is no NLI model: its labels are {[*labels]}")
         return [labels[label] for label in NLI_LABELS]
 
-    @torch.inference_mode()
     def embed(self, words: Sequence[str]) -> Vectors:
+        return self.at_layers(words, [self.settings.layer])[0]
+
+    @torch.inference_mode()
+    def at_layers(self, words: Sequence[str], layers: Sequence[int]) -> list[Vectors]:
+        """The readings with each of these layers for its own, from one pass."""
         transformer = _load(self.folder)
         config = transformer.network.config
         order = self._label_order(config)
-        if self.settings.layer >= config.num_hidden_layers:
+        if max(layers) >= config.num_hidden_layers:
             raise LexrelError(f"layer must be below {config.num_hidden_layers} for {self.name}")
         keys = list(dict.fromkeys(words))
         texts = [
             [self.settings.template.replace("{}", key.split("\t")[side]) for key in keys]
             for side in (0, 1)
         ]
-        matrix = np.empty((len(keys), len(order) + config.hidden_size), dtype=np.float32)
+        matrices = np.empty((len(layers), len(keys), len(order) + config.hidden_size), np.float32)
         with progress_bar("cross-encoding", len(keys)) as bar:
             for rows, inputs in transformer.batches(*texts):
                 network = _network(self.folder, inputs["input_ids"].shape[1])
                 output = network(**inputs, output_hidden_states=True)
-                state = output.hidden_states[self.settings.layer].mean(dim=1)
-                matrix[rows] = torch.cat([output.logits[:, order], state], dim=1).cpu().numpy()
+                for matrix, layer in zip(matrices, layers, strict=True):
+                    state = output.hidden_states[layer].mean(dim=1)
+                    matrix[rows] = torch.cat([output.logits[:, order], state], dim=1).cpu().numpy()
                 bar.update(len(rows))
-        return Vectors(keys, matrix, self.name)
+        names = (self.settings.model_copy(update={"layer": n}).model_dump_json() for n in layers)
+        return [Vectors(keys, matrix, name) for matrix, name in zip(matrices, names, strict=True)]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field, PositiveFloat
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
@@ -29,6 +30,12 @@ class ClassicSettings(Settings):
     composition: Literal["concat", "diff", "left", "right"] = "concat"
     costs: tuple[PositiveFloat, ...] = Field((0.1, 1.0, 10.0), min_length=1)
     gammas: tuple[PositiveFloat, ...] = Field((0.25, 1.0), min_length=1)
+    penalties: tuple[Literal["l2", "l1"], ...] = Field(("l2", "l1"), min_length=1)
+    kernels: tuple[Literal["linear", "rbf"], ...] = Field(("linear", "rbf"), min_length=1)
+    # Weigh the pairs so that both labels count alike.
+    balanced: bool = False
+    # On the sigmoid of the decision value, as CENN's is; None takes the best on validation.
+    threshold: float | None = Field(None, gt=0, lt=1)
 
 
 def _linear(fitted: LogisticRegression | LinearSVC) -> State:
@@ -45,6 +52,14 @@ class Classic(ThresholdModel[ClassicSettings]):
     settings_type = ClassicSettings
     seeded = False
 
+    @property
+    def fixed_threshold(self) -> float | None:
+        return None if self.settings.threshold is None else float(logit(self.settings.threshold))
+
+    @property
+    def _shared(self) -> dict[str, Any]:
+        return {"tol": 1e-3, "class_weight": "balanced" if self.settings.balanced else None}
+
     def _compose(self, pairs: Pairs, features: Features) -> Matrix:
         x, y = (
             unit_length(features.vectors("words", pairs[side].to_list()) - self.state["centre"])
@@ -54,9 +69,10 @@ class Classic(ThresholdModel[ClassicSettings]):
         return composed[self.settings.composition]
 
     def _regressions(self, inputs: Matrix, targets: np.ndarray) -> Iterator[State]:
-        for l1_ratio, cost in product((0.0, 1.0), self.settings.costs):
+        for penalty, cost in product(self.settings.penalties, self.settings.costs):
+            l1_ratio = float(penalty == "l1")
             regression = LogisticRegression(
-                C=cost, l1_ratio=l1_ratio, solver="liblinear", tol=1e-3, random_state=0
+                C=cost, l1_ratio=l1_ratio, solver="liblinear", random_state=0, **self._shared
             )
             yield _linear(regression.fit(inputs, targets))
 
@@ -66,12 +82,12 @@ class Classic(ThresholdModel[ClassicSettings]):
                 f"{self.architecture} takes at most {MAX_SVM_PAIRS:,} training pairs, and got "
                 f"{len(inputs):,}; use fusion-lite or an lr model"
             )
-        for cost in self.settings.costs:
-            yield _linear(LinearSVC(C=cost, dual=False, tol=1e-3).fit(inputs, targets))
-        for gamma in self.settings.gammas:
+        for cost in self.settings.costs * ("linear" in self.settings.kernels):
+            yield _linear(LinearSVC(C=cost, dual=False, **self._shared).fit(inputs, targets))
+        for gamma in self.settings.gammas * ("rbf" in self.settings.kernels):
             kernel = rbf_kernel(inputs, gamma=gamma).astype(np.float64)
             for cost in self.settings.costs:
-                machine = SVC(C=cost, kernel="precomputed").fit(kernel, targets)
+                machine = SVC(C=cost, kernel="precomputed", **self._shared).fit(kernel, targets)
                 yield {
                     "support": inputs[machine.support_],
                     "gamma": np.array([gamma]),

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 import torch
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 from torch import Tensor, relu
 from torch.nn.functional import mse_loss
 
@@ -25,6 +25,8 @@ class ParasiameseSettings(NeuralSettings):
     loss: Literal["contrastive", "pair", "triplet"] = "pair"
     symmetric: bool = False
     pretrain: bool = False
+    # A word's vectors in several spaces are set end to end.
+    spaces: tuple[str, ...] = Field(("words",), min_length=1)
     hidden: tuple[PositiveInt, ...] = (200,)
     activation: Activation = "relu"
     positive_margin: NonNegativeFloat = 2.0
@@ -50,7 +52,8 @@ class ParasiameseNetwork(PairNetwork):
     def __init__(self, dimensions: int, settings: ParasiameseSettings) -> None:
         super().__init__()
         self.settings = settings
-        sizes = (dimensions, *settings.hidden, dimensions)
+        width = dimensions * len(settings.spaces)
+        sizes = (width, *settings.hidden, width)
         self.base = FeedForward(sizes, settings.activation)
         if settings.branching == "half-twin":
             self.twin = FeedForward(sizes, settings.activation)
@@ -62,7 +65,10 @@ class ParasiameseNetwork(PairNetwork):
 
     def distances(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The parasiamese distance, one row a direction, and the siamese distance."""
-        x, y = batch.left[:, 0], batch.right[:, 0]
+        x, y = batch.left.flatten(1), batch.right.flatten(1)
+        if (spaces := len(self.settings.spaces)) > 1:
+            # The margins are absolute, so the joined vector keeps the length of one.
+            x, y = x / spaces**0.5, y / spaces**0.5
         both = self.base(torch.cat([x, y]))
         of_x, of_y = both.chunk(2)
         siamese = self._distance(of_x, of_y)
@@ -108,6 +114,10 @@ class ParasiameseNetwork(PairNetwork):
 
 class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
     settings_type = ParasiameseSettings
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return self.settings.spaces
 
     def build(self, dimensions: int) -> ParasiameseNetwork:
         return ParasiameseNetwork(dimensions, self.settings)

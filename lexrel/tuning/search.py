@@ -6,7 +6,7 @@ So neither the number of workers nor an interruption changes the outcome.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -41,6 +41,8 @@ class Search:
     features: Callable[[Model], Features]
     prune: bool = True
     seed: int = 0
+    # Values of the space that the first trial takes, and does not draw. It is never pruned.
+    start: Mapping[str, Any] = field(default_factory=dict)
 
     def settings(self, choices: Mapping[str, int]) -> dict[str, Any]:
         return {name: self.space[name][choice] for name, choice in choices.items()}
@@ -50,6 +52,11 @@ class Search:
         blank = optuna.create_study(sampler=sampler)
         choices: dict[str, int] = {}
         for name, values in self.space.items():
+            if number == 0 and name in self.start:
+                if self.start[name] not in values:
+                    raise LexrelError(f"the search's space lacks {name} {self.start[name]}")
+                choices[name] = values.index(self.start[name])
+                continue
             for attempt in count(1):
                 choices[name] = blank.ask().suggest_int(name, 0, len(values) - 1)
                 try:

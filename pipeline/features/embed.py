@@ -10,7 +10,7 @@ from pipeline.receipts import feature_receipt, write_receipt
 from pipeline.tables import read_words
 
 
-def _open_space(name: str, params: Params) -> VectorSource:
+def open_space(name: str, params: Params) -> VectorSource:
     if not name.startswith("corpus-"):
         return open_source(name)
     return open_source(str(paths.made_by(*pick(params.contexts.built(), name, "corpus space"))))
@@ -19,7 +19,7 @@ def _open_space(name: str, params: Params) -> VectorSource:
 def _embed(params: Params, source: str, group: str, space: str) -> None:
     pick(params.datasets, group, "group")
     words, table = read_words(group), paths.space_table(group, space)
-    vectors = _open_space(source, params).embed(words)
+    vectors = open_space(source, params).embed(words)
     if source.startswith("corpus-"):
         vectors = replace(vectors, source=source)
     vectors.save(table.path)
@@ -44,3 +44,8 @@ def embed_context(space: SpaceName, group: GroupName) -> None:
     """Write the rows of one of `contexts.spaces` that a group needs."""
     params = load_params()
     _embed(params, pick(params.contexts.spaces, space, "context space"), group, space)
+
+
+def embed_skipgram(space: SpaceName, group: GroupName) -> None:
+    """Write a group's rows of one of `contexts.skipgram`, as the space `skipgram-<space>`."""
+    _embed(load_params(), f"corpus-{space}", group, paths.SKIPGRAM + space)

@@ -12,9 +12,8 @@ from lexrel.evaluation.metrics import summary
 from lexrel.files import atomic, write_json
 from lexrel.models.core.base import Model
 from lexrel.models.core.storage import save_model
-from pipeline.tables import read_split
 from pipeline.training.models import stored_features
-from pipeline.training.runs import FACTS, PREDICTIONS, Run
+from pipeline.training.runs import FACTS, PREDICTIONS, Run, parts_to_fit
 
 
 def _seen_from(folder: Path, name: str) -> str:
@@ -28,7 +27,7 @@ def _seen_from(folder: Path, name: str) -> str:
 def fit(untrained: Model, run: Run, facts: dict[str, Any], files: Mapping[str, str]) -> None:
     """`files` has the path of each vector source that the pipeline built."""
     features = stored_features(run.group, untrained)
-    train, validation, test = read_split(run.group, run.dataset, run.split)
+    train, validation, test = parts_to_fit(run.group, run.dataset, run.split)
     distinct = run.seeds if untrained.varies_with_seed(train) else run.seeds[:1]
     fitted = [
         (model, model.probabilities(validation, features), model.probabilities(test, features))

@@ -11,7 +11,8 @@ from lexrel.models.core.registry import create
 from lexrel.vectors.table import Vectors
 from pipeline import paths
 from pipeline.params import Params, pick
-from pipeline.training.runs import block_of, given_settings
+from pipeline.training.runs import block_of
+from pipeline.training.settings import architecture_of, given_settings
 
 
 def create_model(
@@ -19,13 +20,14 @@ def create_model(
     group: str,
     name: str,
     changes: dict[str, Any] | None = None,
-    with_preset: bool = True,
+    split: str | None = None,
 ) -> Model:
+    """With the preset that the block has for `split`, if one is given."""
     block = block_of(params, group, name)
     return create(
-        block.architecture or name,
+        architecture_of(params, group, name),
         pick(params.groups, group, "group").task,
-        given_settings(params, group, name, with_preset) | (changes or {}),
+        given_settings(params, group, name, split) | (changes or {}),
         where=f"(families.{block.family} or models.{group}.{name})",
         in_family=block.family,
     )

@@ -2,16 +2,21 @@ from lexrel.files import write_json
 from lexrel.fingerprint import code_digest, digest
 from pipeline import paths
 from pipeline.params import load_params
-from pipeline.training.runs import preset_settings
+from pipeline.training.runs import plan
+from pipeline.training.settings import taken_settings
 
 
 def presets() -> None:
-    """Key each model by its preset and its family's code, so that an edit retrains no other."""
+    """Key each model by the settings that it takes and by its family's code."""
     params = load_params()
     keys = {
         group: {
             name: digest(
-                preset_settings(params, group, name), code_digest(f"lexrel.models.{block.family}")
+                {
+                    r.split: taken_settings(params, group, name, r.split)
+                    for r in plan(params, group, name)
+                },
+                code_digest(f"lexrel.models.{block.family}"),
             )
             for name, block in blocks.items()
         }

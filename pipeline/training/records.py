@@ -13,7 +13,8 @@ from lexrel.fingerprint import digest
 from lexrel.settings import Settings
 from pipeline import paths
 from pipeline.params import Params
-from pipeline.training.runs import Run, block_of, given_settings
+from pipeline.training.runs import Run, block_of
+from pipeline.training.settings import architecture_of, given_settings
 
 Part: TypeAlias = Literal["validation", "test"]
 STALE = " (stale)"
@@ -88,6 +89,7 @@ def read_records(group: str, model: str) -> dict[tuple[str, str], Record]:
 
 def source_name(params: Params, group: str, space: str) -> str:
     named = {"words": params.vectors.words}
+    named |= {paths.SKIPGRAM + space: f"corpus-{space}" for space in params.contexts.skipgram}
     if group in params.pretrained:
         named["encoder"] = params.pretrained[group].encoder
     return (params.contexts.spaces | named).get(space, "")
@@ -112,8 +114,8 @@ def declared(
     readers = params.pretrained[group].cross_encoders if group in params.pretrained else ()
     return {
         "settings": digest(
-            [block.family, block.architecture or run.model],
-            given_settings(params, group, run.model),
+            [block.family, architecture_of(params, group, run.model)],
+            given_settings(params, group, run.model, run.split),
             params.groups[group].task.model_dump(),
         ),
         "vectors": digest(

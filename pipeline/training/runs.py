@@ -1,15 +1,16 @@
-"""From a block of params.yaml to its settings, and to the runs that train it."""
+"""From a block of params.yaml to the runs that train it."""
 
-import csv
-import json
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import typer
 
 from lexrel.errors import LexrelError
+from lexrel.pairs.audit import unseen
+from lexrel.pairs.table import Split
 from pipeline import paths
 from pipeline.params import Block, Params, Probe, pick
+from pipeline.tables import read_split
 
 Datasets = Annotated[list[str] | None, typer.Option(help="Only this dataset. May be repeated.")]
 Splits = Annotated[list[str] | None, typer.Option(help="Only this split. May be repeated.")]
@@ -19,8 +20,6 @@ Seeds = Annotated[
 
 FACTS = "run.json"
 PREDICTIONS = "test.parquet"
-# The paper's Table 5 has one row for Nguyen's data and one for Fallows'.
-_TABLE5_DATA = {"antonymy": "nguyen", "dictionary": "fallows"}
 
 
 class Run(NamedTuple):
@@ -40,6 +39,12 @@ class Run(NamedTuple):
 
     def trained(self, seed: int | None = None) -> Path:
         return paths.made_by(self.stage, self.folder(seed))
+
+
+def parts_to_fit(group: str, dataset: str, split: str) -> Split:
+    """Validation picks epochs and thresholds, so it loses the pairs that the test holds too."""
+    parts = read_split(group, dataset, split)
+    return parts._replace(validation=parts.validation.filter(unseen(parts.test, parts.validation)))
 
 
 def block_of(params: Params, group: str, name: str) -> Block:
@@ -78,40 +83,3 @@ def probed_runs(params: Params, probe: Probe) -> list[Run]:
     runs = plan(params, probe.group, probe.model)
     pick(dict.fromkeys(run.split for run in runs), probe.split, f"split of {probe.model}:")
     return [run for run in runs if run.split == probe.split]
-
-
-def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
-    with (paths.PUBLISHED / "table5.csv").open(encoding="utf-8") as stream:
-        for row in csv.DictReader(stream):
-            if (row.pop("model"), row.pop("dataset")) == (architecture, _TABLE5_DATA.get(group)):
-                return {k: v if k == "activation" else json.loads(v) for k, v in row.items()}
-    return None
-
-
-def preset_settings(params: Params, group: str, name: str) -> dict[str, Any]:
-    """What a model takes from the paper or from a search, over its settings in params.yaml."""
-    block = block_of(params, group, name)
-    architecture = block.architecture or name
-    if block.preset == "table5":
-        if published := published_settings(group, architecture):
-            # The margin is the paper's only if it is held against the distance, as there.
-            return published | {"score": "parasiamese"}
-        raise LexrelError(f"the table5 preset has no row for {architecture} in {group}")
-    if block.preset == "search":
-        for searched in (f"{group}/{name}", f"{group}/{architecture}"):
-            if (path := paths.SEARCHES / f"{searched}.json").is_file():
-                return json.loads(path.read_bytes())["best"]["settings"]
-        raise LexrelError(
-            f"models.{group}.{name}.preset is search, but no search is recorded for it; "
-            f"run python -m pipeline search {group}/{architecture}"
-        )
-    return {}
-
-
-def given_settings(
-    params: Params, group: str, name: str, with_preset: bool = True
-) -> dict[str, Any]:
-    block = block_of(params, group, name)
-    shared = pick(params.families, block.family, f"family for models.{group}.{name}:")
-    preset = preset_settings(params, group, name) if with_preset else {}
-    return shared | (block.model_extra or {}) | preset

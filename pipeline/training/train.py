@@ -5,23 +5,22 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.metadata import version
+from itertools import groupby
 from typing import Any
 
 from lexrel.errors import LexrelError
 from lexrel.fanout import fan_out
 from lexrel.files import write_json
 from lexrel.fingerprint import code_digest, digest
-from lexrel.models.core.base import Model
 from lexrel.models.core.features import Sources
 from lexrel.progress import notify
 from pipeline import paths
 from pipeline.costs import keep_last_cost
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
-from pipeline.tables import read_split
 from pipeline.training.fit import fit
 from pipeline.training.models import create_model, stored_features, vectors_label
 from pipeline.training.records import Origin, declared, source_name
-from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, plan
+from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, parts_to_fit, plan
 
 _LIBRARIES = ("numpy", "scikit-learn", "scipy", "torch")
 
@@ -58,32 +57,34 @@ def _kept(run: Run, seed: int, facts: dict[str, Any]) -> bool:
     return True
 
 
-def _jobs(params: Params, untrained: Model, runs: list[Run]) -> Iterator[tuple]:
+def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
     """The fits that are not yet there, with these settings, this code and these very rows."""
-    features = stored_features(runs[0].group, untrained)
-    code = code_digest(type(untrained).__module__, fit.__module__)
-    recipe = [untrained.architecture, untrained.settings.model_dump(mode="json"), code]
-    recipe += [untrained.task.model_dump(), [version(library) for library in _LIBRARIES]]
     files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
-    for run in runs:
-        parts = read_split(run.group, run.dataset, run.split)
-        sources = features.sources(parts.train)
-        _check_tables(params, run.group, sources)
-        origin = Origin(
-            spaces=untrained.spaces,
-            cross_encoder=untrained.uses_cross_encoder,
-            vectors=vectors_label(features),
-            pretrained=bool(sources.cross_encoders)
-            or any(name.startswith("hf:") for name in sources.spaces.values()),
-            code=code,
-            declared=declared(params, run, untrained.spaces, untrained.uses_cross_encoder),
-        )
-        key = digest(recipe, sources.model_dump(mode="json"), features.digest(*parts))
-        facts = {"key": key, "origin": origin.model_dump(mode="json")}
-        missing = tuple(seed for seed in run.seeds if not _kept(run, seed, facts))
-        together = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
-        for seeds in [missing] if missing and together else [(seed,) for seed in missing]:
-            yield untrained, run._replace(seeds=seeds), facts, files
+    for split, some in groupby(runs, lambda run: run.split):
+        untrained = create_model(params, runs[0].group, runs[0].model, split=split)
+        features = stored_features(runs[0].group, untrained)
+        code = code_digest(type(untrained).__module__, fit.__module__)
+        recipe = [untrained.architecture, untrained.settings.model_dump(mode="json"), code]
+        recipe += [untrained.task.model_dump(), [version(library) for library in _LIBRARIES]]
+        for run in some:
+            parts = parts_to_fit(run.group, run.dataset, run.split)
+            sources = features.sources(parts.train)
+            _check_tables(params, run.group, sources)
+            origin = Origin(
+                spaces=untrained.spaces,
+                cross_encoder=untrained.uses_cross_encoder,
+                vectors=vectors_label(features),
+                pretrained=bool(sources.cross_encoders)
+                or any(name.startswith("hf:") for name in sources.spaces.values()),
+                code=code,
+                declared=declared(params, run, untrained.spaces, untrained.uses_cross_encoder),
+            )
+            key = digest(recipe, sources.model_dump(mode="json"), features.digest(*parts))
+            facts = {"key": key, "origin": origin.model_dump(mode="json")}
+            missing = tuple(seed for seed in run.seeds if not _kept(run, seed, facts))
+            together = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
+            for seeds in [missing] if missing and together else [(seed,) for seed in missing]:
+                yield untrained, run._replace(seeds=seeds), facts, files
 
 
 def _remove_others(runs: list[Run]) -> None:
@@ -105,7 +106,7 @@ def train(
     """Train a model's missing runs on a group, and then have another process score them."""
     params = load_params()
     runs = plan(params, group, model, dataset, split, seed)
-    jobs = list(_jobs(params, create_model(params, group, model), runs))
+    jobs = list(_jobs(params, runs))
     total, new = (sum(len(run.seeds) for run in some) for some in (runs, [j[1] for j in jobs]))
     notify(f"{model}: {new} of {total} runs to train")
     list(fan_out(fit, jobs, model))

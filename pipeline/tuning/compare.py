@@ -1,32 +1,14 @@
-from collections import defaultdict
-from itertools import product
-from statistics import fmean
+from functools import partial
 from typing import Annotated, Any
 
-import polars as pl
 import typer
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.metrics import summary
-from lexrel.fanout import fan_out
-from lexrel.models.core.base import Model
-from lexrel.pairs.splits import lexical_split, random_split
 from pipeline.params import GroupName, ModelName, load_params, read_yaml
-from pipeline.tables import read_split
 from pipeline.training.models import create_model, stored_features
-from pipeline.training.runs import Run, plan
-
-
-def _validate(model: Model, run: Run, seed: int, word_disjoint: bool) -> dict[str, float]:
-    features = stored_features(run.group, model)
-    train, validation, _ = read_split(run.group, run.dataset, run.split)
-    scored = validation
-    if word_disjoint:
-        rest, _, scored = lexical_split(pl.concat([train, validation]), seed, 0, 0.3)
-        train, validation, _ = random_split(rest, seed, 0.1, 0)
-    model.fit(train, validation, features, seed)
-    probabilities = model.probabilities(scored, features)
-    return summary(model.task.targets(scored), model.decide(probabilities), probabilities)
+from pipeline.training.runs import plan
+from pipeline.tuning.pairs import places, tuning_pairs
+from pipeline.tuning.validate import Variant, validate
 
 
 def compare(
@@ -45,23 +27,21 @@ def compare(
         ),
     ] = False,
 ) -> None:
-    """Score variants of a model's settings on validation data. Reads no test label."""
+    """Score variants of a model's settings on each split, with no test pair of the group's."""
     params = load_params()
-    runs = [run for run in plan(params, group, model) if split in (None, run.split)]
-    variants: list[Any] = [read_yaml(text) for text in changes]
-    if not runs or not all(isinstance(variant, dict) for variant in variants):
+    splits = {run.split: None for run in plan(params, group, model) if split in (None, run.split)}
+    changed: list[Any] = [read_yaml(text) for text in changes]
+    if not splits or not all(isinstance(change, dict) for change in changed):
         raise LexrelError("give a split that the model runs on, and changes as '{name: value}'")
-    jobs = [
-        (create_model(params, group, model, variant), run, seed, word_disjoint)
-        for variant, run, seed in product(variants, runs, range(seeds))
+    variants = [
+        Variant(
+            {kind: [create_model(params, group, model, change, kind)] for kind in splits},
+            partial(stored_features, group),
+        )
+        for change in changed
     ]
-    results = fan_out(_validate, jobs, model)
-    for text in changes:
-        values = defaultdict(list)
-        for _ in range(len(runs) * seeds):
-            for metric, value in next(results).items():
-                values[metric].append(value)
-        shown = [
-            f"{m} {fmean(v):.4f}" for m, v in values.items() if m not in ("precision", "recall")
-        ]
-        print(model, text, *shown, sep="\t", flush=True)
+    pairs, _ = tuning_pairs(places(params, group, splits), places(params, group))
+    for text, found in zip(changes, validate(variants, pairs, seeds, word_disjoint), strict=True):
+        for kind, scores in found.items():
+            shown = [f"{m} {v:.4f}" for m, v in scores.items() if m not in ("precision", "recall")]
+            print(model, text, *shown, f"split {kind}", sep="\t", flush=True)

@@ -8,27 +8,65 @@ from lexrel.errors import LexrelError
 from lexrel.files import write_json
 from lexrel.fingerprint import code_digest, digest
 from lexrel.progress import notify
-from lexrel.tuning.search import Search, run_search
+from lexrel.tuning.search import Search, Space, run_search
 from pipeline import paths
 from pipeline.params import Params, load_params, pick
-from pipeline.tables import read_split
 from pipeline.training.models import create_model, stored_features, vectors_label
-from pipeline.training.runs import plan
+from pipeline.training.runs import block_of, plan
+from pipeline.training.settings import architecture_of, published_settings, search_file, search_for
+from pipeline.tuning.pairs import TuningData, places, tuning_pairs
+
+
+def search_space(params: Params, group: str, model: str) -> Space:
+    block = block_of(params, group, model)
+    return pick(params.search.spaces, block.track or block.family, "space in search.spaces:")
+
+
+def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]:
+    """The group, the model, the split that it is tuned on, and the splits that take the winner."""
+    group, _, rest = name.partition("/")
+    model, _, own = rest.partition("/")
+    split = own or pick(params.search.splits, group, "group in search.splits:")
+    plan(params, group, model, splits=[split])
+    served = {
+        run.split
+        for run in plan(params, group, model)
+        if search_for(params, group, model, run.split) == name
+    }
+    return group, model, split, served | {split}
+
+
+def _table5_trial(params: Params, group: str, model: str) -> dict[str, Any]:
+    """The paper's own winner, as its Appendix A would have drawn it."""
+    published = published_settings(group, architecture_of(params, group, model))
+    if not published or not block_of(params, group, model).track:
+        return {}
+    factor = published["acceptance_margin"] / published["negative_margin"]
+    # Table 5 gives no patience; this is the longer of the paper's two.
+    return published | {"acceptance_factor": factor, "patience": 5}
+
+
+def _described(params: Params, name: str) -> tuple[Search, TuningData]:
+    group, model, split, served = searched_splits(params, name)
+    chosen = params.search
+    pairs, data = tuning_pairs(
+        places(params, group, [split]),
+        places(params, group, sorted(served)),
+        chosen.sample.get(group),
+    )
+    return Search(
+        search_space(params, group, model),
+        partial(create_model, params, group, model),
+        sorted(pairs.values(), key=lambda parts: len(parts[0])),
+        partial(stored_features, group),
+        chosen.prune,
+        chosen.seed,
+        _table5_trial(params, group, model),
+    ), data
 
 
 def describe_search(params: Params, name: str) -> Search:
-    group, _, model = name.partition("/")
-    chosen = params.search
-    split = pick(chosen.splits, group, "group in search.splits:")
-    runs = plan(params, group, model, splits=[split])
-    space = pick(chosen.spaces, params.models[group][model].family, "family in search.spaces:")
-    datasets = sorted(
-        (read_split(group, run.dataset, split)[:2] for run in runs), key=lambda parts: len(parts[0])
-    )
-    create = partial(create_model, params, group, model, with_preset=False)
-    return Search(
-        space, create, datasets, partial(stored_features, group), chosen.prune, chosen.seed
-    )
+    return _described(params, name)[0]
 
 
 def _fingerprint(search: Search) -> str:
@@ -37,6 +75,7 @@ def _fingerprint(search: Search) -> str:
     fixed = model.settings.model_dump(mode="json", exclude={*search.space, "device"})
     return digest(
         [fixed, model.task.model_dump(), list(search.space.items()), search.prune, search.seed],
+        search.start,
         code_digest(type(model).__module__, Search.__module__),
         search.features(model).digest(*(part for parts in search.datasets for part in parts)),
     )
@@ -61,7 +100,7 @@ def search(
     params = load_params()
     for name in names or params.search.trials:
         budget = pick(params.search.trials, name, "search in search.trials:")
-        described = describe_search(params, name)
+        described, data = _described(params, name)
         study = paths.STUDIES / name / f"{_fingerprint(described)}.sqlite"
         trials = [_record(trial) for trial in run_search(described, budget, study)]
         finished = [trial for trial in trials if trial["validation"] is not None]
@@ -69,6 +108,6 @@ def search(
             raise LexrelError(f"every trial of {name} diverged; see search.spaces")
         best = max(finished, key=lambda trial: trial["validation"])
         vectors = vectors_label(described.features(described.create({})))
-        facts = {"vectors": vectors, "pruning": described.prune, "best": best}
-        write_json(paths.SEARCHES / f"{name}.json", facts | {"trials": trials})
+        facts = {"vectors": vectors, "data": data.model_dump(), "pruning": described.prune}
+        write_json(search_file(name), facts | {"best": best, "trials": trials})
         notify(f"{name}: {best['validation']:.3f} on validation with {best['settings']}")

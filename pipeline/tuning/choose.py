@@ -1,0 +1,95 @@
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+from statistics import fmean
+from typing import Annotated, Any
+
+import polars as pl
+import typer
+
+from lexrel.encoders.cross_encoder import CrossEncoder
+from lexrel.encoders.memo import embed_once
+from lexrel.encoders.settings import CrossEncoderSettings
+from lexrel.fanout import fan_out
+from lexrel.files import write_json
+from lexrel.models.core.base import Model
+from lexrel.models.core.features import Features
+from lexrel.pairs.table import Pairs, pair_keys
+from lexrel.progress import notify
+from lexrel.vectors.table import Vectors
+from pipeline import paths
+from pipeline.params import Choice, Params, load_params, pick
+from pipeline.training.models import create_model, stored_features, stored_space, vectors_label
+from pipeline.training.settings import architecture_of, table5_preset
+from pipeline.tuning.pairs import places, tuning_pairs
+from pipeline.tuning.validate import Variant, validate
+
+
+def _models(params: Params, choice: Choice, changes: dict[str, Any]) -> dict[str, list[Model]]:
+    def created(name: str) -> Model:
+        architecture = architecture_of(params, choice.group, name)
+        preset = table5_preset(choice.group, architecture) if choice.preset else {}
+        return create_model(params, choice.group, name, preset | changes)
+
+    return {split: [created(name) for name in choice.models] for split in choice.splits}
+
+
+def _with_readings(group: str, readings: Sequence[Vectors], model: Model) -> Features:
+    return Features.of(model, partial(stored_space, group), readings)
+
+
+def _reading_variants(
+    params: Params, choice: Choice, number: int, options: list[dict[str, Any]], pairs: Pairs
+) -> Iterator[Variant]:
+    """One cross-encoder reads the pairs anew for each template. The others stay as they are."""
+    given, keys = params.pretrained[choice.group].cross_encoders, pair_keys(pairs)
+    others = [embed_once(CrossEncoder(s), keys) for n, s in enumerate(given) if n != number]
+    wanted = [
+        CrossEncoderSettings.parse(given[number].model_dump() | o, "options") for o in options
+    ]
+    layers = sorted({each.layer for each in wanted})
+    by_template = {each.template: CrossEncoder(each) for each in wanted}
+    jobs = [(encoder, keys, layers) for encoder in by_template.values()]
+    read = dict(zip(by_template, fan_out(CrossEncoder.at_layers, jobs, "reading"), strict=True))
+    for each in wanted:
+        tried = read[each.template][layers.index(each.layer)]
+        readings = [*others[:number], tried, *others[number:]]
+        yield Variant(_models(params, choice, {}), partial(_with_readings, choice.group, readings))
+
+
+def _choose(params: Params, choice: Choice) -> dict[str, Any]:
+    served = [p for group in (choice.group, *choice.also_for) for p in places(params, group)]
+    pairs, data = tuning_pairs(places(params, choice.group, choice.splits), served, choice.sample)
+    combinations = product(*choice.options.values())
+    options = [dict(zip(choice.options, values, strict=True)) for values in combinations]
+    if choice.cross_encoder is None:
+        features = partial(stored_features, choice.group)
+        variants = [Variant(_models(params, choice, option), features) for option in options]
+    else:
+        used = pl.concat(part for parts in pairs.values() for part in parts)
+        variants = list(_reading_variants(params, choice, choice.cross_encoder, options, used))
+    model = variants[0].models[choice.splits[0]][0]
+    scores = validate(variants, pairs, choice.seeds, choice.word_disjoint)
+    trials: list[dict[str, Any]] = [
+        {"settings": option, "validation": {s: m[model.task.metric] for s, m in found.items()}}
+        for option, found in zip(options, scores, strict=True)
+    ]
+    return {
+        "vectors": vectors_label(variants[0].features(model)),
+        "data": data.model_dump(),
+        "best": max(trials, key=lambda trial: fmean(trial["validation"].values())),
+        "trials": trials,
+    }
+
+
+def choose(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Keys of search.choices; all if none.")
+    ] = None,
+) -> None:
+    """Try every option of a setting on validation data, and record which is best."""
+    params = load_params()
+    for name in names or params.search.choices:
+        record = _choose(params, pick(params.search.choices, name, "choice in search.choices:"))
+        write_json(paths.CHOICES / f"{name}.json", record, digits=4)
+        notify(f"{name}: validation prefers {record['best']['settings']}")

@@ -1,0 +1,74 @@
+"""The pairs that may tune a setting, and the description of them that its record keeps."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from lexrel.errors import LexrelError
+from lexrel.fingerprint import digest
+from lexrel.pairs.audit import unseen
+from lexrel.pairs.table import Pairs
+from lexrel.settings import Settings
+from pipeline.params import Params, pick
+from pipeline.tables import read_split
+
+
+class Place(NamedTuple):
+    group: str
+    dataset: str
+    split: str
+
+    def __str__(self) -> str:
+        return "/".join(self)
+
+
+class Source(Settings):
+    """One dataset's share of the tuning data."""
+
+    # Of its train and validation parts, whole.
+    key: str
+    train: int
+    validation: int
+
+
+class TuningData(Settings):
+    """By `group/dataset/split`: where the pairs came from, and the key of each test left out."""
+
+    sources: dict[str, Source]
+    without: dict[str, str]
+
+
+def places(params: Params, group: str, splits: Iterable[str] | None = None) -> list[Place]:
+    datasets = pick(params.datasets, group, "group")
+    every = [Place(group, name, split) for name, d in datasets.items() for split in d.splits]
+    return every if splits is None else [p for split in splits for p in every if p.split == split]
+
+
+def key_of(*tables: Pairs) -> str:
+    return digest(*(table.write_csv() for table in tables))
+
+
+def tuning_pairs(
+    sources: Iterable[Place], served: Iterable[Place], sample: int | None = None
+) -> tuple[dict[Place, tuple[Pairs, Pairs]], TuningData]:
+    """Train and validation pairs that stand in no test of `served`, in either order.
+
+    One setting serves several datasets, so each of them loses the others' test pairs too.
+    """
+    tests = {str(place): read_split(*place).test for place in served}
+    barred = pl.concat(tests.values())
+    found, described = {}, {}
+    for place in sources:
+        whole = read_split(*place)[:2]
+        train, validation = (part.filter(unseen(barred, part)) for part in whole)
+        if min(train["label"].n_unique(), validation["label"].n_unique()) < 2:
+            raise LexrelError(f"{place} has too few pairs to tune on that stand in no test")
+        if sample and sample < len(train):
+            train = train.sample(sample, seed=0)
+        found[place] = train, validation
+        described[str(place)] = Source(
+            key=key_of(*whole), train=len(train), validation=len(validation)
+        )
+    without = {name: key_of(test) for name, test in tests.items()}
+    return found, TuningData(sources=described, without=without)
