@@ -262,7 +262,7 @@ stages:
   # Gives each model a key that changes with its preset, or with any code that its family imports.
   presets:
     cmd: python -m pipeline presets
-    params: [models]
+    params: [datasets, groups, models, search]
     deps:
       - reports/data/params.checked
       - reports/search
@@ -272,6 +272,7 @@ stages:
       - lexrel/models
       - lexrel/pairs/table.py
       - lexrel/vectors/table.py
+      - lexrel/pairs/audit.py
       - pipeline/training/presets.py
       - pipeline/training/runs.py
     outs:
@@ -285,7 +286,6 @@ stages:
       <<: &train
         cmd: python -m pipeline train ${group} ${key}
         params:
-          - evaluation.resamples
           - families.${item.family}
           - groups.${group}
           - models.${group}.${key}
@@ -341,7 +341,7 @@ stages:
 
   evaluate-claims:
     cmd: python -m pipeline evaluate-claims
-    params: [evaluation.claims, evaluation.resamples]
+    params: [evaluation.claims]
     deps:
       - reports/scores
       - reports/data/splits
@@ -354,6 +354,17 @@ stages:
       - pipeline/training/runs.py
     outs:
       - reports/data/verdicts.json: {cache: false}
+
+  evaluate-level:
+    cmd: python -m pipeline evaluate-level
+    params: [groups, evaluation.resamples]
+    deps:
+      - reports/data/splits
+      - lexrel/evaluation/significance.py
+      - lexrel/evaluation/simulation.py
+      - pipeline/evaluation/level.py
+    outs:
+      - reports/data/level.json: {cache: false}
 
   evaluate-triangles:
     cmd: python -m pipeline evaluate-triangles
@@ -397,8 +408,10 @@ stages:
 
   audit:
     cmd: python -m pipeline audit
-    params: [groups, evaluation.switched_pairs]
+    params: [groups, models, search, evaluation]
     deps:
+      - reports/choices
+      - reports/search
       - reports/scores
       - reports/data/features
       - reports/data/splits
@@ -417,6 +430,7 @@ stages:
       - pipeline/training
     outs:
       - reports/data/audit.json: {cache: false}
+      - reports/data/overlap.json: {cache: false}
 
   mistakes:
     cmd: python -m pipeline mistakes
@@ -442,9 +456,12 @@ stages:
       - reports/data/features
       - reports/data/fetched
       - reports/data/gates.json
+      - reports/data/level.json
+      - reports/data/overlap.json
       - reports/data/pairs
       - reports/data/triangles.json
       - reports/data/verdicts.json
+      - reports/choices
       - reports/plots
       - reports/scores
       - reports/search

@@ -419,7 +419,7 @@ models:
       graph: false
       splits:
       - random
-    siamese-paper:
+    siamese-paper:  # the paper's track: Table 3's rows as written
       family: parasiamese
       inputs: words
       architecture: siamese
@@ -501,7 +501,16 @@ models:
       preset: search
       splits:
       - random
-    parasiamese-pretrained-paper:
+    repelling-pair-paper-repelled:  # the other reading of the paper's decision rule
+      family: parasiamese
+      inputs: words
+      architecture: repelling-pair
+      track: paper
+      preset: search
+      score: repelled
+      splits:
+      - random
+    parasiamese-pretrained-paper:  # the rivals, with the same input and budget
       family: parasiamese
       inputs: words
       architecture: parasiamese-pretrained
@@ -561,7 +570,7 @@ models:
       score: parasiamese
       splits:
       - random
-    step-relu:
+    step-relu:  # from the paper's best variant to ours, a change at a time
       family: parasiamese
       inputs: words
       like: repelling-pair-sym-twin-paper
@@ -1050,6 +1059,7 @@ search:
     dictionary/repelling-triplet-twin-paper: 24
     dictionary/repelling-triplet-sym-paper: 24
     dictionary/repelling-triplet-sym-twin-paper: 24
+    antonymy/repelling-pair-paper-repelled: 24
     antonymy/parasiamese-pretrained-paper: 24
     antonymy/distiller-paper: 24
     antonymy/moe-asd-paper: 24
@@ -1502,7 +1512,7 @@ search:
         - 10
         - 11
 evaluation:
-  resamples: 5000  # bootstrap draws over the test pairs
+  resamples: 1000  # draws of the simulation that checks the tests' level
   claims:  # to test instead of those in data/published/claims.yaml, in the same form
   # case_study is Figure 5: dataset, left, right. neighbours_of is shown for each context space.
   # The audit asks the models of switched_pairs about such pairs; they must not need a cross-encoder.
@@ -1530,8 +1540,27 @@ evaluation:
     - svm-diff
     - cenn
     - fusion-lite
-  triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}  # Tables 2 and 4
+  triangles:  # Tables 2 and 4
+    group: dictionary
+    split: random
+    model: repelling-pair-sym-twin-paper
   gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
+  # The models of two tables, each with what it changes.
+  steps:
+    repelling-pair-sym-twin-paper: the paper's model
+    step-relu: ReLU for tanh
+    step-centred: centred vectors
+    step-margin: the acceptance margin that is best on validation
+    step-difference: decide by the difference of the two distances
+    step-patience: patience 10
+    repelling-pair-sym-twin: our margins, layer and learning rate
+  new_words:
+    repelling-pair-sym-twin: spaCy's vectors
+    repelling-pair-sym-twin-fasttext: fastText on our corpus
+    repelling-pair-sym-twin-subwords: both of these
+    repelling-pair-sym-twin-encoder: the sentence encoder
+  # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
+  overlap_allowed: []
 
 # Where the jobs of a stage run. No result depends on this, and no stage reruns for it.
 execution:

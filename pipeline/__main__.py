@@ -33,6 +33,7 @@ COMMANDS = {
     "audit": "evaluation.audit",
     "evaluate": "evaluation.evaluate",
     "evaluate-claims": "evaluation.claims",
+    "evaluate-level": "evaluation.level",
     "evaluate-triangles": "evaluation.triangles",
     "evaluate-gates": "evaluation.gates",
     "report": "report.write",

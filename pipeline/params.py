@@ -195,4 +195,10 @@ def load_claims(params: Params) -> dict[str, Claim]:
         return params.evaluation.claims
     file = paths.PUBLISHED / "claims.yaml"
     written = read_yaml(file.read_text(encoding="utf-8")) or {}
-    return {name: Claim.parse(claim, f"{file}: {name}") for name, claim in written.items()}
+    claims = {name: Claim.parse(claim, f"{file}: {name}") for name, claim in written.items()}
+    # The file is for the shipped params.yaml; one with fewer models tests fewer claims.
+    return {
+        name: claim
+        for name, claim in claims.items()
+        if set(claim.models) <= params.models.get(claim.group, {}).keys()
+    }

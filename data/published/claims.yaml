@@ -1,31 +1,54 @@
 # The claims that `evaluate-claims` tests: each model in `compare` is held against its rival.
+# For the antonym paper those are its own track's, and `tuned` has the tuned track's.
 # A caveat names the differences from the paper's set-up that could bear on the verdict.
 
 Repelling beats not repelling:
-  group: antonymy
-  split: random
-  compare:
-    repelling-pair: parasiamese
-    repelling-triplet: parasiamese
-    repelling-pair-twin: half-twin
-    repelling-triplet-twin: half-twin
+  <<: &antonyms {about: The antonym paper, group: antonymy, split: random}
+  main: true
+  compare: &repelling
+    repelling-pair-paper: parasiamese-paper
+    repelling-triplet-paper: parasiamese-paper
+    repelling-pair-twin-paper: half-twin-paper
+    repelling-triplet-twin-paper: half-twin-paper
+  tuned:
+    repelling-pair-by-distance: parasiamese
+    repelling-triplet-by-distance: parasiamese
+    repelling-pair-twin-by-distance: half-twin
+    repelling-triplet-twin-by-distance: half-twin
   caveat: >-
-    Other vectors, and ReLU for tanh. Our repelling networks decide by the difference of two
-    distances, which the others cannot.
+    Other vectors, and 24 trials a model where the paper had 100. Both sides hold the parasiamese
+    distance against the margin, as in the paper's Table 2.
+
+Repelling beats not repelling on Fallows:
+  <<: *antonyms
+  group: dictionary
+  compare: *repelling
+  caveat: >-
+    Our own parse and split of the dictionary, two seeds, and searches on a sample of its pairs.
+
+The pair loss beats not repelling:
+  <<: *antonyms
+  compare: {repelling-pair-paper: parasiamese-paper}
+  tuned: {repelling-pair-by-distance: parasiamese}
+  caveat: >-
+    The main claim's first comparison alone, which needs no triplet margin.
 
 Repelling beats the siamese network:
-  group: antonymy
-  split: random
-  compare:
-    repelling-pair-sym-twin: siamese
+  <<: *antonyms
+  compare: {repelling-pair-sym-twin-paper: siamese-paper}
+  tuned: {repelling-pair-sym-twin-by-distance: siamese}
   caveat: >-
-    Our siamese network pulls synonyms together, as validation prefers. The paper does not say what
-    its own pulls; siamese-pulling-antonyms is the other reading.
+    In the paper's track the siamese network pulls antonyms together, as its section 2.2 supposes.
+    The tuned one pulls synonyms together, which is far stronger.
 
 Symmetry helps:
-  group: antonymy
-  split: random
+  <<: *antonyms
   compare:
+    repelling-pair-sym-paper: repelling-pair-paper
+    repelling-pair-sym-twin-paper: repelling-pair-twin-paper
+    repelling-triplet-sym-paper: repelling-triplet-paper
+    repelling-triplet-sym-twin-paper: repelling-triplet-twin-paper
+  tuned:
     repelling-pair-sym: repelling-pair
     repelling-pair-sym-twin: repelling-pair-twin
     repelling-triplet-sym: repelling-triplet
@@ -35,155 +58,195 @@ Symmetry helps:
     symmetric network. The paper does not say how the two directions are added.
 
 Half-twin helps symmetric networks:
-  group: antonymy
-  split: random
+  <<: *antonyms
   compare:
+    repelling-pair-sym-twin-paper: repelling-pair-sym-paper
+    repelling-triplet-sym-twin-paper: repelling-triplet-sym-paper
+  tuned:
     repelling-pair-sym-twin: repelling-pair-sym
     repelling-triplet-sym-twin: repelling-triplet-sym
-  caveat: >-
-    Other vectors. Our variants share their settings, where the paper searched for each.
+  caveat: Other vectors, and a smaller search.
 
 Half-twin hurts non-symmetric networks:
-  group: antonymy
-  split: random
+  <<: *antonyms
   compare:
+    repelling-pair-paper: repelling-pair-twin-paper
+    repelling-triplet-paper: repelling-triplet-twin-paper
+  tuned:
     repelling-pair: repelling-pair-twin
     repelling-triplet: repelling-triplet-twin
-  caveat: >-
-    Our variants share their settings. Deciding by the difference of the distances brings in the
-    siamese one, which is symmetric in every variant.
+  caveat: Other vectors, and a smaller search.
 
-Pair loss beats triplet loss:
-  group: antonymy
-  split: random
+The pair loss beats the triplet loss:
+  <<: *antonyms
   compare:
+    repelling-pair-paper: repelling-triplet-paper
+    repelling-pair-twin-paper: repelling-triplet-twin-paper
+    repelling-pair-sym-paper: repelling-triplet-sym-paper
+    repelling-pair-sym-twin-paper: repelling-triplet-sym-twin-paper
+  tuned:
     repelling-pair: repelling-triplet
     repelling-pair-twin: repelling-triplet-twin
     repelling-pair-sym: repelling-triplet-sym
     repelling-pair-sym-twin: repelling-triplet-sym-twin
   caveat: >-
-    The paper gives no triplet margin. Our decision by the difference of the distances is just what
-    the triplet loss trains.
+    The paper gives no triplet margin. The triplet loss sets no scale for the distance that the
+    paper's rule holds against a fixed margin.
 
 Repelling beats the pre-trained parasiamese network:
-  group: antonymy
-  split: random
-  compare:
-    repelling-pair-sym-twin: parasiamese-pretrained
-  caveat: >-
-    The paper quotes this rival's published figures; we run our own implementation.
+  <<: *antonyms
+  compare: {repelling-pair-sym-twin-paper: parasiamese-pretrained-paper}
+  tuned: {repelling-pair-sym-twin-by-distance: parasiamese-pretrained}
+  caveat: The paper quotes this rival's published figures; we run our own implementation.
 
 Repelling beats Distiller:
-  group: antonymy
-  split: random
-  compare:
-    repelling-pair-sym-twin: distiller
+  <<: *antonyms
+  compare: {repelling-pair-sym-twin-paper: distiller-paper}
+  tuned: {repelling-pair-sym-twin: distiller}
   caveat: >-
-    The paper quotes this rival's published figures. Ours is built from a summary of it, and has one
-    more loss term.
+    The two share input and budget, but each decides in its own way. The paper quotes this rival's
+    published figures; ours is built from a summary of it.
 
 Repelling beats MoE-ASD:
-  group: antonymy
-  split: random
-  compare:
-    repelling-pair-sym-twin: moe-asd
+  <<: *antonyms
+  compare: {repelling-pair-sym-twin-paper: moe-asd-paper}
+  tuned: {repelling-pair-sym-twin: moe-asd}
   caveat: >-
-    The paper quotes MoE-ASD's published figures; we run both models on the same vectors.
+    The two share input and budget, but each decides in its own way. The paper quotes MoE-ASD's
+    published figures; we run both models on the same vectors.
 
 Repelling beats MoE-ASD on new words:
-  group: antonymy
+  <<: *antonyms
   split: lexical
-  compare:
-    repelling-pair-sym-twin: moe-asd
+  compare: {repelling-pair-sym-twin-paper: moe-asd-paper}
+  tuned: {repelling-pair-sym-twin: moe-asd}
   caveat: >-
     As for the random split. The paper's fastText vectors have trained subwords, which can show a
     negating prefix; MoE-ASD has a feature for that.
 
-CENN beats sCENN:
-  group: entailment
+The best variant beats not repelling on new words:
+  <<: *antonyms
   split: lexical
+  compare: {repelling-pair-sym-twin-paper: half-twin-paper}
+  caveat: The paper does not run this. The variant is symmetric too, and its rival is not.
+
+Repelling helps on the sentence encoder:
+  <<: &otherwise {about: Repelling in other conditions, group: antonymy, split: random}
+  compare: {repelling-pair-paper-encoder: parasiamese-paper-encoder}
+  tuned: {repelling-pair-by-distance-encoder: parasiamese-encoder}
+  caveat: The pair loss alone. In the paper's track each side has its own search on these vectors.
+
+Repelling helps on fastText from our corpus:
+  <<: *otherwise
+  compare: {repelling-pair-paper-fasttext: parasiamese-paper-fasttext}
+  tuned: {repelling-pair-by-distance-fasttext: parasiamese-fasttext}
+  caveat: As for the sentence encoder. The corpus is tiny beside that of the paper's fastText.
+
+Repelling helps if both its distances decide:
+  <<: *otherwise
+  compare: {repelling-pair-paper-repelled: parasiamese-paper}
+  tuned: {repelling-pair: parasiamese}
+  caveat: >-
+    Two changes, the loss and the decision rule, so no verdict on repelling alone. The paper's track
+    decides by the repelled output, which is how its Table 4 can be read, and the tuned track by the
+    difference of the distances.
+
+CENN beats sCENN:
+  <<: &entailment {about: The entailment paper, group: entailment, split: lexical}
+  main: true
   by_dataset: true
-  compare:
-    cenn: scenn
+  compare: {cenn: scenn}
   caveat: >-
     Three of our context spaces come from a corpus far smaller than Wikipedia, so the gates have
     less to choose from. The word partition is Levy's, not the paper's.
 
 CENN beats sNN:
-  group: entailment
-  split: lexical
-  compare:
-    cenn: snn
-  caveat: >-
-    The small corpus, and another word partition.
+  <<: *entailment
+  by_dataset: true
+  compare: {cenn: snn}
+  caveat: The small corpus, and another word partition.
 
 CENN beats the SVM on concat:
-  group: entailment
-  split: lexical
+  <<: *entailment
   by_dataset: true
-  compare:
-    cenn: svm-concat
+  compare: {cenn: svm-concat}
   caveat: >-
-    The SVM has the pretrained vectors that are CENN's bag-of-words context. It is tuned on each
-    small validation part, which shares words with train, while CENN's threshold was chosen once, on
-    held-out words.
+    The rival has only the pretrained vectors that are CENN's bag-of-words context. Both had 24 trials
+    on the same held-out words.
 
 CENN beats the SVM on diff:
-  group: entailment
-  split: lexical
+  <<: *entailment
   by_dataset: true
-  compare:
-    cenn: svm-diff
-  caveat: >-
-    As for the SVM on concat.
+  compare: {cenn: svm-diff}
+  caveat: As for the SVM on concat.
 
 CENN beats logistic regression on concat:
-  group: entailment
-  split: lexical
-  compare:
-    cenn: lr-concat
-  caveat: >-
-    As for the SVM on concat.
+  <<: *entailment
+  by_dataset: true
+  compare: {cenn: lr-concat}
+  caveat: As for the SVM on concat.
 
 CENN beats logistic regression on diff:
-  group: entailment
-  split: lexical
-  compare:
-    cenn: lr-diff
-  caveat: >-
-    As for the SVM on concat.
+  <<: *entailment
+  by_dataset: true
+  compare: {cenn: lr-diff}
+  caveat: As for the SVM on concat.
+
+CENN beats plain cosine:
+  <<: *entailment
+  by_dataset: true
+  compare: {cenn: cosine}
+  caveat: The paper has no such baseline. Its one setting, the threshold, comes from validation.
 
 CENN beats always "no":
-  group: entailment
-  split: lexical
+  <<: *entailment
   by_dataset: true
-  compare:
-    cenn: majority
+  compare: {cenn: majority}
   caveat: >-
     The paper has no such baseline. Weighted F1 leaves little to gain on the two most skewed sets,
     BLESS and Levy2014.
 
 All contexts beat the dominant ones:
-  group: entailment
-  split: lexical
-  compare:
-    cenn: cenn-dominant
+  <<: *entailment
+  compare: {cenn: cenn-dominant}
   caveat: >-
     The small corpus. We call a context dominant when its mean gate weight on validation is above
     the average.
 
-'Ours: fusion beats the repelling network':
+On our partition CENN beats sCENN:
+  <<: &partition {about: CENN on our own word partition, group: entailment, split: partition}
+  compare: {cenn: scenn}
+
+On our partition CENN beats the SVM on concat:
+  <<: *partition
+  compare: {cenn: svm-concat}
+
+On our partition CENN beats the SVM on diff:
+  <<: *partition
+  compare: {cenn: svm-diff}
+
+On our partition CENN beats logistic regression on concat:
+  <<: *partition
+  compare: {cenn: lr-concat}
+
+On our partition CENN beats logistic regression on diff:
+  <<: *partition
+  compare: {cenn: lr-diff}
+
+On our partition CENN beats plain cosine:
+  <<: *partition
+  compare: {cenn: cosine}
+
+Fusion beats the tuned repelling network on new words:
+  about: Our own model
   group: antonymy
   split: lexical
-  compare:
-    fusion: repelling-pair-sym-twin
-  caveat: >-
-    fusion uses pretrained transformers, whose training text may hold these very pairs.
+  compare: {fusion: repelling-pair-sym-twin}
+  caveat: fusion uses pretrained transformers, whose training text may hold these very pairs.
 
-'Ours: fusion beats CENN':
+Fusion beats CENN:
+  about: Our own model
   group: entailment
   split: lexical
-  compare:
-    fusion: cenn
-  caveat: >-
-    As against the repelling network.
+  compare: {fusion: cenn}
+  caveat: As against the repelling network.

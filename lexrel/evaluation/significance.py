@@ -1,19 +1,27 @@
-"""Intervals and paired comparisons of models, by a bootstrap."""
+"""Intervals and paired tests that count both the test's words and the seeds as noise.
+
+The words' share of the variance is that of dyadic data: to first order a metric is a sum over
+pairs, and two pairs may be correlated if they share a word. The seeds' share is the variance of
+each model's mean. Welch's t test joins the two, since either may rest on few values.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtr, stdtrit
 
 LEVEL = 0.05
-_DRAWS_AT_ONCE = 500
 
 
 class Contest(NamedTuple):
-    """Models against their rivals on one test set. Predictions are seeds by pairs."""
+    """A weighted sum of models' scores on one test set."""
 
     targets: np.ndarray
-    matches: Sequence[tuple[np.ndarray, np.ndarray]]
+    # Pairs by their two words, as text or as numbers.
+    words: np.ndarray
+    # Each model once: its weight, and its decisions as seeds by pairs. A rival's weight is negative.
+    models: Sequence[tuple[float, np.ndarray]]
 
 
 class Effect(NamedTuple):
@@ -23,69 +31,84 @@ class Effect(NamedTuple):
     p_value: float
 
 
-def _scores(counts: np.ndarray, one_hot: np.ndarray, metric: str) -> np.ndarray:
-    """Draws by seeds. `one_hot` is the truth and then each seed, by kinds of pair, by labels."""
-    weights, truth, said = counts.astype(np.float32), one_hot[0], one_hot[1:]
-    support = (weights @ truth).astype(np.float64)
-    f1 = 2 * (weights @ (said * truth)) / np.maximum(support + weights @ said, 1)
+class _Noise(NamedTuple):
+    variance: float
+    freedom: float
+
+
+def linearised(confusion: np.ndarray, metric: str) -> tuple[float, np.ndarray]:
+    """The metric, and how much one more pair in each cell of the matrix would move it."""
+    true, labels = confusion.sum(axis=1), len(confusion)
+    sizes = np.maximum(true + confusion.sum(axis=0), 1e-9)
+    f1 = 2 * confusion.diagonal() / sizes
+    weights = {
+        "f1": np.arange(labels) == 1,
+        "macro_f1": np.full(labels, 1 / labels),
+        "weighted_f1": true / true.sum(),
+    }[metric]
+    value, loss = float(weights @ f1), weights * f1 / sizes
+    influence = np.diag(2 * weights / sizes) - loss[:, None] - loss
     if metric == "weighted_f1":
-        return ((f1 * support).sum(axis=-1) / support.sum(axis=-1)).T
-    return (f1.mean(axis=-1) if metric == "macro_f1" else f1[..., 1]).T
+        influence += (f1[:, None] - value) / true.sum()
+    return value, influence
 
 
-def _resampled(
-    targets: np.ndarray,
-    models: Sequence[np.ndarray],
-    metric: str,
-    resamples: int,
-    random: np.random.Generator,
-) -> np.ndarray:
-    """Models by draws: the mean metric over seeds, first as observed and then resampled.
+def _word_noise(influences: np.ndarray, words: np.ndarray) -> _Noise:
+    """Of the influences' sum."""
+    ends = np.sort(np.unique(words, return_inverse=True)[1].reshape(-1, 2), axis=1)
+    # A pair, its reverse and its repeats move as one.
+    pairs, of_row = np.unique(ends @ [ends.max() + 1, 1], return_inverse=True)
+    by_pair, (first, second) = np.bincount(of_row, influences), np.divmod(pairs, ends.max() + 1)
+    by_word = np.bincount(np.r_[first, second], np.r_[by_pair, by_pair * (first != second)])
+    independent = by_pair @ by_pair
+    dyadic = by_word @ by_word - by_pair @ (by_pair * (first != second))
+    variance = float(max(dyadic, independent))
+    # A few words with many pairs make the estimate itself unsure.
+    return _Noise(variance, max(variance**2 / max((by_word**4).sum(), 1e-300), 1))
 
-    Every model meets the same draws of test pairs. Its seeds are drawn anew each time.
+
+def _freedom(noises: Sequence[_Noise]) -> float:
+    """Satterthwaite's degrees of freedom, with more weight on the noises that are least sure.
+
+    Two or three seeds often agree by luck, and his own weights would then overlook them.
     """
-    # Pairs that every seed treats alike are interchangeable, so only their numbers are drawn.
-    kinds, sizes = np.unique(np.vstack([targets, *models]), axis=1, return_counts=True)
-    one_hot = np.eye(max(2, kinds.max() + 1), dtype=np.float32)[kinds]
-    scores = [_scores(sizes[None], one_hot, metric)]
-    for done in range(0, resamples, _DRAWS_AT_ONCE):
-        draws = min(_DRAWS_AT_ONCE, resamples - done)
-        counts = random.multinomial(len(targets), sizes / len(targets), draws)
-        scores.append(_scores(counts, one_hot, metric))
-    values = np.concatenate(scores)
-    means = []
-    for by_seed in np.split(values, np.cumsum([len(model) for model in models])[:-1], axis=1):
-        seeds = by_seed.shape[1]
-        drawn = np.vstack([np.arange(seeds), random.integers(seeds, size=(resamples, seeds))])
-        means.append(np.take_along_axis(by_seed, drawn, axis=1).mean(axis=1))
-    return np.array(means)
+    variances, freedoms = np.transpose(noises)
+    weights = variances * stdtrit(freedoms, 1 - LEVEL / 2)
+    return float(weights.sum() ** 2 / (weights**2 / freedoms).sum())
 
 
-def _interval(values: np.ndarray) -> tuple[float, float, float]:
-    low, high = np.quantile(values[1:], [LEVEL / 2, 1 - LEVEL / 2])
-    return float(values[0]), float(low), float(high)
+def estimate(contests: Sequence[Contest], metric: str, labels: int) -> Effect:
+    """The mean over the contests, its 95% interval, and the p-value of its being zero."""
+    total, influences, noises = 0.0, [], []
+    for targets, _, models in contests:
+        influences.append(np.zeros(len(targets)))
+        for weight, decisions in models:
+            share, values = weight / len(contests) / len(decisions), []
+            for cells in targets * labels + decisions:
+                confusion = np.bincount(cells, minlength=labels**2).reshape(labels, labels)
+                value, influence = linearised(confusion, metric)
+                influences[-1] += share * influence.ravel()[cells]
+                values.append(share * value)
+            total += sum(values)
+            if (seeds := len(values)) > 1:
+                noises.append(_Noise(seeds * float(np.var(values, ddof=1)), seeds - 1))
+    words = np.concatenate([contest.words for contest in contests])
+    noises.append(_word_noise(np.concatenate(influences), words))
+    error = sum(noise.variance for noise in noises) ** 0.5
+    if error < 1e-10:
+        return Effect(total, total, total, float(abs(total) < 1e-12))
+    freedom = _freedom(noises)
+    margin = float(stdtrit(freedom, 1 - LEVEL / 2) * error)
+    p_value = float(2 * stdtr(freedom, -abs(total) / error))
+    return Effect(total, total - margin, total + margin, p_value)
 
 
-def intervals(
-    targets: np.ndarray, models: Sequence[np.ndarray], metric: str, resamples: int
-) -> list[tuple[float, float, float]]:
-    """Each model's mean metric and its 95% interval. A model is seeds by pairs."""
-    random = np.random.default_rng(0)
-    return [_interval(row) for row in _resampled(targets, models, metric, resamples, random)]
-
-
-def paired_bootstrap(contests: Sequence[Contest], metric: str, resamples: int) -> Effect:
-    """The mean lead of the models over their rivals, with its 95% interval."""
-    random = np.random.default_rng(0)
-    leads = []
-    for targets, matches in contests:
-        models = [model for match in matches for model in match]
-        values = _resampled(targets, models, metric, resamples, random)
-        leads.append((values[::2] - values[1::2]).mean(axis=0))
-    lead = np.mean(leads, axis=0)
-    draws = lead[1:]
-    tail = (min((draws <= 1e-12).sum(), (draws >= -1e-12).sum()) + 1) / (resamples + 1)
-    return Effect(*_interval(lead), min(1.0, 2 * float(tail)))
+def interval(
+    targets: np.ndarray, words: np.ndarray, decisions: np.ndarray, metric: str, labels: int
+) -> tuple[float, float, float]:
+    """One model's mean score over its seeds, and the ends of its 95% interval."""
+    mean, low, high, _ = estimate([Contest(targets, words, [(1, decisions)])], metric, labels)
+    return mean, max(low, 0.0), min(high, 1.0)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -13,12 +13,14 @@ from lexrel.models.core.storage import load_model
 from lexrel.pairs.audit import describe, leakage
 from lexrel.pairs.table import Pairs, Split, vocabulary
 from pipeline import paths
+from pipeline.evaluation.overlap import overlaps
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
 from pipeline.evaluation.scored import basis, switched_runs
 from pipeline.params import Params, load_params
 from pipeline.receipts import read_facts
 from pipeline.tables import read_gold, read_split
 from pipeline.training.models import stored_features, stored_space
+from pipeline.training.runs import parts_to_fit
 
 # With their families. The first two take any number of labels.
 BASELINES = (
@@ -52,6 +54,7 @@ def _switched(params: Params, group: str, dataset: str, split: str, parts: Split
 
 def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, Any]:
     parts = read_split(group, dataset, split)._replace(test=read_gold(group, dataset, split))
+    fitted = parts_to_fit(group, dataset, split)._replace(test=parts.test)
     task = params.groups[group].task
     vectors = stored_space(group, "words")
     names = BASELINES if len(task.labels) == 2 else BASELINES[:2]
@@ -66,10 +69,11 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
         "whole": describe(pl.concat(parts)),
         "leakage": leakage(parts.train, parts.test),
         "validation_leakage": leakage(parts.train, parts.validation),
+        "validation_in_test": len(parts.validation) - len(fitted.validation),
         "vectors": Path(vectors.source).name,
         "coverage": vectors.coverage(vocabulary(*parts)),
         "baselines": {
-            name: _baseline(create(name, task, in_family=family), group, parts)
+            name: _baseline(create(name, task, in_family=family), group, fitted)
             for name, family in names
         },
         "switched": _switched(params, group, dataset, split, parts),
@@ -78,14 +82,16 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
 
 
 def audit(groups: Groups = None) -> None:
-    """For every dataset and split: what it holds, what leaks, and what can be had by memory."""
+    """Describe each split and its leaks, and fail if a test pair has tuned a setting."""
     params = load_params()
+    tuned = [row for group in benchmark_groups(params, groups) for row in overlaps(params, group)]
     jobs = [
         (params, group, name, split)
         for group in benchmark_groups(params, groups)
         for name, dataset in params.datasets[group].items()
         for split in dataset.splits
     ]
-    rows = [*kept_rows(params, groups, "audit"), *fan_out(_audit, jobs, "auditing")]
-    rows.sort(key=lambda row: [*params.datasets].index(row["group"]))
-    write_json(paths.FACTS / "audit.json", rows, digits=4)
+    for name, new in {"overlap": tuned, "audit": fan_out(_audit, jobs, "auditing")}.items():
+        rows = [*kept_rows(params, groups, name), *new]
+        rows.sort(key=lambda row: [*params.datasets].index(row["group"]))
+        write_json(paths.FACTS / f"{name}.json", rows, digits=4)

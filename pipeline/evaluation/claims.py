@@ -1,44 +1,59 @@
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from lexrel.evaluation.significance import Contest, holm, paired_bootstrap, verdict
+from lexrel.evaluation.significance import Contest, estimate, holm, verdict
 from lexrel.files import write_json
 from lexrel.progress import notify
 from pipeline import paths
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
-from pipeline.evaluation.scored import basis, claimed_runs, gold_of
+from pipeline.evaluation.scored import Scored, basis, claimed_runs, gold_of
 from pipeline.params import Claim, Params, load_claims, load_params
+
+
+def _contest(params: Params, matches: dict[str, str], scored: list[Scored]) -> Contest:
+    """The mean lead of the models over their rivals, on the one test set of `scored`."""
+    counts = Counter(matches.keys())
+    counts.subtract(matches.values())
+    gold, *_ = map(gold_of, scored)
+    return Contest(
+        params.groups[scored[0].run.group].task.targets(gold),
+        gold.select("left", "right").to_numpy(),
+        [(counts[each.run.model] / len(matches), each.record.decisions()) for each in scored],
+    )
 
 
 def _effects(params: Params, name: str, claim: Claim) -> Iterator[dict[str, Any]]:
     task, scored = params.groups[claim.group].task, claimed_runs(params, claim)
-    contests = {}
-    for dataset, described in params.datasets[claim.group].items():
-        if claim.split in described.splits:
-            sides = [each for each in scored if each.run.dataset == dataset]
-            if len(sides) < 2 * len(claim.compare):
-                notify(f"not tested, for lack of scores on {dataset}, {claim.split}: {name}")
-                return
-            gold, *_ = map(gold_of, sides)
-            said = [each.record.decisions() for each in sides]
-            matches = list(zip(said[::2], said[1::2], strict=True))
-            contests[dataset] = Contest(task.targets(gold), matches)
-    pools = {"all": list(contests.values())}
-    if claim.by_dataset:
-        pools |= {dataset: [contest] for dataset, contest in contests.items()}
-    for pool, chosen in pools.items():
-        effect = paired_bootstrap(chosen, task.metric, params.evaluation.resamples)
-        where = {"group": claim.group, "split": claim.split, "dataset": pool}
-        yield {
-            "claim": name,
-            **where,
-            "basis": basis(scored),
-            "metric": task.metric,
-        } | effect._asdict()
+    datasets = [n for n, d in params.datasets[claim.group].items() if claim.split in d.splits]
+    for dataset in datasets:
+        if sum(each.run.dataset == dataset for each in scored) < len(claim.models):
+            notify(f"not tested, for lack of scores on {dataset}, {claim.split}: {name}")
+            return
+    pools = {"all": datasets} | {dataset: [dataset] for dataset in datasets if claim.by_dataset}
+    for track, matches in claim.tracks.items():
+        sides = [each for each in scored if each.run.model in {*matches, *matches.values()}]
+        contests = {
+            dataset: _contest(params, matches, [s for s in sides if s.run.dataset == dataset])
+            for dataset in datasets
+        }
+        for pool, members in pools.items():
+            effect = estimate([contests[each] for each in members], task.metric, len(task.labels))
+            yield {
+                "claim": name,
+                "about": claim.about,
+                "track": track,
+                "group": claim.group,
+                "split": claim.split,
+                "dataset": pool,
+                "basis": basis(scored),
+                "metric": task.metric,
+                "seeds": min(len(each.record.seeds) for each in sides),
+            } | effect._asdict()
 
 
 def evaluate_claims(groups: Groups = None) -> None:
-    """Test each claim with a paired bootstrap, corrected over all of them. Reads no model."""
+    """Test each claim, and correct for the number of claims about its subject. Reads no model."""
     params = load_params()
     kept = kept_rows(params, groups, "verdicts")
     rows: list[dict[str, Any]] = []
@@ -47,6 +62,12 @@ def evaluate_claims(groups: Groups = None) -> None:
             rows += [row for row in kept if row["claim"] == name]
         else:
             rows += _effects(params, name, claim)
-    for row, corrected in zip(rows, holm([row["p_value"] for row in rows]), strict=True):
-        row |= {"corrected_p": corrected, "verdict": verdict(row["difference"], corrected)}
+    families = defaultdict(list)
+    for row in rows:
+        families[row["about"], row["track"], row["dataset"] == "all"].append(row)
+    for family in families.values():
+        for row, corrected in zip(
+            family, holm([round(row["p_value"], 8) for row in family]), strict=True
+        ):
+            row |= {"corrected_p": corrected, "verdict": verdict(row["difference"], corrected)}
     write_json(paths.FACTS / "verdicts.json", rows, digits=8)

@@ -40,8 +40,7 @@ def scored_runs(
 
 
 def claimed_runs(params: Params, claim: Claim) -> list[Scored]:
-    models = [model for match in claim.compare.items() for model in match]
-    return scored_runs(params, claim.group, models, claim.split)
+    return scored_runs(params, claim.group, claim.models, claim.split)
 
 
 def switched_runs(params: Params, group: str, dataset: str, split: str) -> list[Scored]:

@@ -6,14 +6,43 @@ import polars as pl
 from lexrel.errors import LexrelError
 from lexrel.evaluation.triangles import triangle_shares
 from lexrel.files import write_json
+from lexrel.models.core.features import Features
 from lexrel.models.core.storage import load_model
 from lexrel.models.parasiamese import REGIONS, Parasiamese
+from lexrel.pairs.audit import unseen
+from lexrel.pairs.table import vocabulary
 from pipeline import paths
 from pipeline.evaluation.scored import probe_basis
-from pipeline.params import load_params
-from pipeline.tables import read_gold
-from pipeline.training.models import stored_features, stored_space, vectors_label
-from pipeline.training.runs import probed_runs
+from pipeline.features.embed import open_space
+from pipeline.params import Params, load_params
+from pipeline.tables import read_gold, read_split
+from pipeline.training.models import stored_features, vectors_label
+from pipeline.training.records import source_name
+from pipeline.training.runs import Run, probed_runs
+
+
+def _examples(params: Params, model: Parasiamese, run: Run) -> dict[str, Any]:
+    """Every row of Table 4. Its words are embedded anew, since our pairs may lack some."""
+    examples = pl.read_csv(paths.PUBLISHED / "table4.csv")
+    words = vocabulary(examples)
+    spaces = {
+        space: open_space(source_name(params, run.group, space), params).embed(words)
+        for space in model.spaces
+    }
+    parts = read_split(run.group, run.dataset, run.split)
+    holds = {name: ~unseen(part, examples) for name, part in parts._asdict().items()}
+    rows = [
+        {"left": left, "right": right, "published": published, "ours": ours}
+        | {"parts": [name for name, held in holds.items() if held[row]]}
+        for row, ((left, right, *published), ours) in enumerate(
+            zip(examples.rows(), model.distances(examples, Features(spaces)).tolist(), strict=True)
+        )
+    ]
+    return {
+        "examples": rows,
+        "not_in_dataset": sorted(set(words) - set(vocabulary(*parts))),
+        "not_in_vectors": sorted({word for table in spaces.values() for word in table.unknown}),
+    }
 
 
 def evaluate_triangles() -> None:
@@ -41,12 +70,5 @@ def evaluate_triangles() -> None:
             lambda pairs: model.decide(model.probabilities(pairs, features)),
         ),
     }
-    known = stored_space(run.group, "words").words
-    examples = pl.read_csv(paths.PUBLISHED / "table4.csv").filter(
-        pl.col("left").is_in(known) & pl.col("right").is_in(known)
-    )
-    distances = model.distances(examples, features).tolist() if len(examples) else []
-    facts["examples"] = [
-        [*row, *ours] for row, ours in zip(examples.rows(), distances, strict=True)
-    ]
+    facts |= _examples(params, model, run)
     write_json(paths.FACTS / "triangles.json", facts, digits=4)

@@ -8,7 +8,7 @@ import polars as pl
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import summary
-from lexrel.evaluation.significance import intervals
+from lexrel.evaluation.significance import interval
 from lexrel.files import write_json, write_text
 from lexrel.fingerprint import digest
 from lexrel.pairs.audit import unseen
@@ -60,7 +60,7 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
         )
     seeds = dict(sorted(seeds.items()))
     decisions = np.stack([unpack(scores.decisions, len(gold)) for scores in seeds.values()])
-    [interval] = intervals(targets, [decisions], task.metric, params.evaluation.resamples)
+    words = gold.select("left", "right").to_numpy()
     confusion = np.bincount((targets * labels + decisions).ravel(), minlength=labels**2)
     history = facts[min(seeds)]["history"] if min(seeds) in facts else earlier and earlier.history
     return Record(
@@ -71,7 +71,7 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
         metric=task.metric,
         test_pairs=len(gold),
         test_key=test_key,
-        interval=np.round(interval, 6).tolist(),
+        interval=np.round(interval(targets, words, decisions, task.metric, labels), 6).tolist(),
         confusion=confusion.reshape(labels, labels).tolist(),
         history=np.round(history or [], 4).tolist(),
         seeds=seeds,

@@ -1,0 +1,37 @@
+from typing import Any
+
+from lexrel.evaluation.simulation import Sample, simulate
+from lexrel.fanout import fan_out
+from lexrel.files import write_json
+from pipeline import paths
+from pipeline.params import Params, load_params
+from pipeline.tables import read_gold
+
+# For a group that runs one seed, whose own intervals can say nothing of the seeds.
+_SEEDS_INSTEAD_OF_ONE = 3
+
+
+def _simulated(params: Params, group: str, split: str, datasets: list[str]) -> dict[str, Any]:
+    task, seeds = params.groups[group].task, len(params.groups[group].seeds)
+    seeds = seeds if seeds > 1 else _SEEDS_INSTEAD_OF_ONE
+    tests = [read_gold(group, dataset, split) for dataset in datasets]
+    samples = [Sample(task.targets(t), t.select("left", "right").to_numpy()) for t in tests]
+    draws = params.evaluation.resamples
+    return {
+        "data": datasets[0] if len(datasets) == 1 else group,
+        "split": split,
+        "labels": len(task.labels),
+        "seeds": seeds,
+        "draws": draws,
+    } | simulate(samples, len(task.labels), task.metric, seeds, draws)._asdict()
+
+
+def evaluate_level() -> None:
+    """Run the paired test on made-up models of known scores, over the real test pairs."""
+    params, jobs = load_params(), []
+    for group, datasets in params.datasets.items():
+        for number, split in enumerate(params.groups[group].splits):
+            names = [name for name, dataset in datasets.items() if split in dataset.splits]
+            singles = [[name] for name in names if len(names) > 1 and not number]
+            jobs += [(params, group, split, some) for some in (names, *singles) if some]
+    write_json(paths.FACTS / "level.json", list(fan_out(_simulated, jobs, "simulating")), digits=4)

@@ -1,0 +1,97 @@
+"""Whether a recorded search or choice used a pair of a test that its winner then meets."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.audit import unseen
+from lexrel.pairs.table import Pairs
+from pipeline import paths
+from pipeline.params import Params
+from pipeline.tables import read_split
+from pipeline.training.runs import block_of, plan
+from pipeline.training.settings import lineage, search_file, search_for
+from pipeline.tuning.pairs import Place, TuningData, key_of, places
+
+
+class Tuning(NamedTuple):
+    # As `python -m pipeline` makes it again, such as "search antonymy/siamese".
+    command: str
+    file: Path
+    group: str
+
+
+def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
+    """What tunes the group's models, with the test sets that each winner meets."""
+    found: dict[Tuning, dict[Place, None]] = defaultdict(dict)
+    for model in params.models.get(group, {}):
+        blocks = lineage(params, group, model)
+        for run in plan(params, group, model):
+            for name in (n for n in blocks if block_of(params, group, n).preset == "search"):
+                search = search_for(params, group, name, run.split)
+                tuning = Tuning(f"search {search}", search_file(search), group)
+                found[tuning][Place(group, run.dataset, run.split)] = None
+    for name, choice in params.search.choices.items():
+        if group in (choice.group, *choice.also_for):
+            tuning = Tuning(f"choose {name}", paths.CHOICES / f"{name}.json", choice.group)
+            found[tuning] = dict.fromkeys(places(params, group))
+    return found
+
+
+def _at_hand(name: str) -> Place | None:
+    place = Place(*name.split("/"))
+    return place if Path(paths.SPLITS, *place).exists() else None
+
+
+def _used_pairs(params: Params, tuning: Tuning) -> Pairs | None:
+    """All that the record's description allows it to have used; None if that cannot be known."""
+    described = json.loads(tuning.file.read_bytes()).get("data")
+    if described is None:  # An early record, which left nothing out.
+        sources = places(params, tuning.group, [params.search.splits[tuning.group]])
+        return pl.concat(part for place in sources for part in read_split(*place)[:2])
+    data, parts = TuningData.parse(described, str(tuning.file)), []
+    for name, source in data.sources.items():
+        if not (place := _at_hand(name)):
+            return None
+        parts += read_split(*place)[:2]
+        if (
+            key_of(*parts[-2:]) != source.key
+            and place.dataset not in params.evaluation.overlap_allowed
+        ):
+            raise LexrelError(
+                f"{tuning.file} was made on other pairs than {name} now has; run python -m "
+                f"pipeline {tuning.command}, or add {place.dataset} to evaluation.overlap_allowed"
+            )
+    used = pl.concat(parts)
+    for name, key in data.without.items():
+        if (place := _at_hand(name)) and key_of(test := read_split(*place).test) == key:
+            used = used.filter(unseen(test, used))
+    return used
+
+
+def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
+    """A row for each record. Raises at the first test set that shares a pair with one."""
+    for tuning, met in _tunings(params, group).items():
+        if not tuning.file.exists():
+            continue
+        used, shared = _used_pairs(params, tuning), 0
+        for place in met if used is not None else ():
+            count = int((~unseen(used, read_split(*place).test)).sum())
+            if count and place.dataset not in params.evaluation.overlap_allowed:
+                raise LexrelError(
+                    f"{count:,} test pairs of {place} stand in the data of {tuning.file}; run "
+                    f"python -m pipeline {tuning.command}, or add {place.dataset} to "
+                    "evaluation.overlap_allowed"
+                )
+            shared += count
+        yield {
+            "group": group,
+            "tuning": tuning.command,
+            "meets": list(dict.fromkeys(place.split for place in met)),
+            "shared": None if used is None else shared,
+        }
