@@ -250,11 +250,14 @@ stages:
         - lexrel/encoders/settings.py
         - lexrel/evaluation/metrics.py
         - lexrel/models
+        - lexrel/pairs/audit.py
         - lexrel/pairs/table.py
         - lexrel/tuning/search.py
         - lexrel/vectors/table.py
         - pipeline/training/models.py
         - pipeline/training/runs.py
+        - pipeline/training/settings.py
+        - pipeline/tuning/pairs.py
         - pipeline/tuning/search.py
       outs:
         - reports/search/${item}.json: {cache: false}
@@ -272,9 +275,9 @@ stages:
       - lexrel/models
       - lexrel/pairs/table.py
       - lexrel/vectors/table.py
-      - lexrel/pairs/audit.py
       - pipeline/training/presets.py
       - pipeline/training/runs.py
+      - pipeline/training/settings.py
     outs:
       - reports/data/presets.json: {cache: false}
 
@@ -331,6 +334,7 @@ stages:
       - pipeline/evaluation/scored.py
       - pipeline/training/records.py
       - pipeline/training/runs.py
+      - pipeline/training/settings.py
     outs:
       - reports/results.csv: {cache: false}
       - reports/intervals.csv: {cache: false}
@@ -352,6 +356,7 @@ stages:
       - pipeline/evaluation/scored.py
       - pipeline/training/records.py
       - pipeline/training/runs.py
+      - pipeline/training/settings.py
     outs:
       - reports/data/verdicts.json: {cache: false}
 
@@ -372,16 +377,20 @@ stages:
     deps:
       - reports/scores/${evaluation.triangles.group}/${evaluation.triangles.model}.runs.jsonl
       - data/published/table4.csv
+      - lexrel/encoders/encoder.py
+      - lexrel/encoders/transformer.py
       - lexrel/encoders/settings.py
       - lexrel/evaluation/metrics.py
       - lexrel/evaluation/triangles.py
       - lexrel/models/core
       - lexrel/models/parasiamese.py
+      - lexrel/pairs/audit.py
       - lexrel/pairs/table.py
-      - lexrel/vectors/table.py
+      - lexrel/vectors
       - pipeline/evaluation/scope.py
       - pipeline/evaluation/scored.py
       - pipeline/evaluation/triangles.py
+      - pipeline/features/embed.py
       - pipeline/training
     outs:
       - reports/data/triangles.json: {cache: false}
@@ -425,9 +434,11 @@ stages:
       - lexrel/pairs/table.py
       - lexrel/vectors/table.py
       - pipeline/evaluation/audit.py
+      - pipeline/evaluation/overlap.py
       - pipeline/evaluation/scope.py
       - pipeline/evaluation/scored.py
       - pipeline/training
+      - pipeline/tuning/pairs.py
     outs:
       - reports/data/audit.json: {cache: false}
       - reports/data/overlap.json: {cache: false}
@@ -445,6 +456,7 @@ stages:
       - pipeline/report/templates
       - pipeline/training/records.py
       - pipeline/training/runs.py
+      - pipeline/training/settings.py
     outs:
       - reports/mistakes.html
 
@@ -467,12 +479,15 @@ stages:
       - reports/search
       - constraints.txt
       - data/published
+      - lexrel/evaluation/significance.py
+      - lexrel/evaluation/simulation.py
       - lexrel/tuning/importance.py
       - pipeline/evaluation/scope.py
       - pipeline/evaluation/scored.py
       - pipeline/report
       - pipeline/training/records.py
       - pipeline/training/runs.py
+      - pipeline/training/settings.py
     outs:
       - reports/README.md: {cache: false}
       - reports/index.html: {cache: false}
@@ -495,6 +510,8 @@ stages:
       - lexrel/pairs/table.py
       - lexrel/pairs/terms.py
       - lexrel/vectors
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
       - pipeline/ready
       - pipeline/report/results.py
       - pipeline/report/table.py

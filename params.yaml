@@ -211,8 +211,8 @@ pretrained:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
-      layer: 10
-      template: '{}'
+      layer: 11
+      template: It is {}.
     - model: 
         cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
       layer: 5

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -16,12 +17,24 @@ def test_the_readmes_headline_matches_the_results():
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[3:]]
     results = pl.read_csv("reports/results.csv")
     assert len(rows) == 12
-    for dataset, split, metric, _, *cells in rows:
+    for dataset, split, metric, _, _, *cells in rows:
         key = metric.lower().replace(" ", "_")
-        paper = "repelling-pair-sym-twin" if key == "f1" else "cenn"
-        for model, cell in zip([paper, "fusion-lite", "fusion"], cells, strict=True):
+        best = "repelling-pair-sym-twin"
+        tracks = [f"{best}-paper", best] if key == "f1" else ["cenn", ""]
+        for model, cell in zip([*tracks, "fusion-lite", "fusion"], cells, strict=True):
             values = results.filter(dataset=dataset, split=split, metric=key, model=model)["value"]
-            assert float(cell) == pytest.approx(values.mean(), abs=0.00051)
+            shown = float(cell.removesuffix(" ‡")) if cell else None
+            assert shown == (pytest.approx(values.mean(), abs=0.00051) if model else None)
+
+
+def test_the_readmes_summary_puts_every_claim_under_its_verdict():
+    summary = Path("README.md").read_text().split("<!-- verdicts -->")[1]
+    main = {"holds": "holds", "does not hold": "fails", "too close to tell": "is not borne out"}
+    for row in json.loads(Path("reports/data/verdicts.json").read_text()):
+        if (row["track"], row["dataset"]) == ("own", "all"):
+            claim, verdict = re.escape(row["claim"]), row["verdict"]
+            listed = rf"\*{verdict.capitalize()}:\*(.*;)? {claim}, "
+            assert re.search(rf'{listed}|"{claim}", {main[verdict]} here', summary), claim
 
 
 @pytest.mark.parametrize("page", PAGES, ids=str)

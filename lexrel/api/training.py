@@ -60,7 +60,7 @@ def _create(arch: str, task: Task, spaces: list[str], settings: Mapping[str, Any
         return create(arch, task, {**settings, name: spaces})
     if len(spaces) > 1:
         raise LexrelError(
-            f"{arch} reads one vector source; the parasiamese, cenn and fusion families read several"
+            f"{arch} reads one vector source; fusion, cenn and the siamese family read several"
         )
     return model
 

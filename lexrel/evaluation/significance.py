@@ -20,7 +20,7 @@ class Contest(NamedTuple):
     targets: np.ndarray
     # Pairs by their two words, as text or as numbers.
     words: np.ndarray
-    # Each model once: its weight, and its decisions as seeds by pairs. A rival's weight is negative.
+    # Each model once: its weight, negative for a rival, and its decisions as seeds by pairs.
     models: Sequence[tuple[float, np.ndarray]]
 
 

@@ -19,8 +19,8 @@ from pipeline.evaluation.scored import basis, switched_runs
 from pipeline.params import Params, load_params
 from pipeline.receipts import read_facts
 from pipeline.tables import read_gold, read_split
+from pipeline.training.fit import parts_to_fit
 from pipeline.training.models import stored_features, stored_space
-from pipeline.training.runs import parts_to_fit
 
 # With their families. The first two take any number of labels.
 BASELINES = (

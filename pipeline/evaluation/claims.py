@@ -1,5 +1,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from statistics import fmean
 from typing import Any
 
 from lexrel.evaluation.significance import Contest, estimate, holm, verdict
@@ -10,16 +11,37 @@ from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
 from pipeline.evaluation.scored import Scored, basis, claimed_runs, gold_of
 from pipeline.params import Claim, Params, load_claims, load_params
 
+# Reported beside the metric that is tested, where there are two labels.
+_BESIDE = ("f1", "average_precision")
 
-def _contest(params: Params, matches: dict[str, str], scored: list[Scored]) -> Contest:
-    """The mean lead of the models over their rivals, on the one test set of `scored`."""
+
+def _weights(matches: dict[str, str]) -> dict[str, float]:
+    """Under which the scores add up to the mean lead of the models over their rivals."""
     counts = Counter(matches.keys())
     counts.subtract(matches.values())
+    return {model: count / len(matches) for model, count in counts.items()}
+
+
+def _leads(weights: dict[str, float], scored: list[Scored], datasets: int) -> dict[str, float]:
+    if len(scored[0].record.labels) > 2:
+        return {}
+    return {
+        metric: sum(
+            weights[each.run.model] * fmean(s.test[metric] for s in each.record.seeds.values())
+            for each in scored
+        )
+        / datasets
+        for metric in _BESIDE
+    }
+
+
+def _contest(params: Params, weights: dict[str, float], scored: list[Scored]) -> Contest:
+    """For runs on one test set."""
     gold, *_ = map(gold_of, scored)
     return Contest(
         params.groups[scored[0].run.group].task.targets(gold),
         gold.select("left", "right").to_numpy(),
-        [(counts[each.run.model] / len(matches), each.record.decisions()) for each in scored],
+        [(weights[each.run.model], each.record.decisions()) for each in scored],
     )
 
 
@@ -32,13 +54,15 @@ def _effects(params: Params, name: str, claim: Claim) -> Iterator[dict[str, Any]
             return
     pools = {"all": datasets} | {dataset: [dataset] for dataset in datasets if claim.by_dataset}
     for track, matches in claim.tracks.items():
-        sides = [each for each in scored if each.run.model in {*matches, *matches.values()}]
+        weights = _weights(matches)
+        sides = [each for each in scored if each.run.model in weights]
         contests = {
-            dataset: _contest(params, matches, [s for s in sides if s.run.dataset == dataset])
+            dataset: _contest(params, weights, [s for s in sides if s.run.dataset == dataset])
             for dataset in datasets
         }
         for pool, members in pools.items():
             effect = estimate([contests[each] for each in members], task.metric, len(task.labels))
+            pooled = [each for each in sides if each.run.dataset in members]
             yield {
                 "claim": name,
                 "about": claim.about,
@@ -49,6 +73,8 @@ def _effects(params: Params, name: str, claim: Claim) -> Iterator[dict[str, Any]
                 "basis": basis(scored),
                 "metric": task.metric,
                 "seeds": min(len(each.record.seeds) for each in sides),
+                "collapsed": [[s.run.model, s.run.dataset] for s in pooled if s.collapsed],
+                "leads": _leads(weights, pooled, len(members)),
             } | effect._asdict()
 
 

@@ -54,7 +54,8 @@ def _used_pairs(params: Params, tuning: Tuning) -> Pairs | None:
     if described is None:  # An early record, which left nothing out.
         sources = places(params, tuning.group, [params.search.splits[tuning.group]])
         return pl.concat(part for place in sources for part in read_split(*place)[:2])
-    data, parts = TuningData.parse(described, str(tuning.file)), []
+    data = TuningData.parse(described, str(tuning.file))
+    parts: list[Pairs] = []
     for name, source in data.sources.items():
         if not (place := _at_hand(name)):
             return None
@@ -80,8 +81,8 @@ def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
         if not tuning.file.exists():
             continue
         used, shared = _used_pairs(params, tuning), 0
-        for place in met if used is not None else ():
-            count = int((~unseen(used, read_split(*place).test)).sum())
+        for place in met:
+            count = 0 if used is None else int((~unseen(used, read_split(*place).test)).sum())
             if count and place.dataset not in params.evaluation.overlap_allowed:
                 raise LexrelError(
                     f"{count:,} test pairs of {place} stand in the data of {tuning.file}; run "

@@ -14,6 +14,7 @@ from pipeline.training.records import STALE, Record, differences, read_records
 from pipeline.training.runs import Run, plan
 
 COLUMNS = ["dataset", "split", "model", "vectors", "seed", "metric", "value"]
+COLLAPSE = 0.99
 
 
 class Scored(NamedTuple):
@@ -21,6 +22,12 @@ class Scored(NamedTuple):
     record: Record
     # What params.yaml has changed since.
     stale: list[str]
+
+    @property
+    def collapsed(self) -> bool:
+        """Whether it gives nearly every test pair one answer, which weighted F1 can hide."""
+        said = [sum(column) for column in zip(*self.record.confusion, strict=True)]
+        return max(said) >= COLLAPSE * sum(said)
 
     @property
     def name(self) -> str:

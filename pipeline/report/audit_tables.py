@@ -77,10 +77,32 @@ def leaks(params: Params) -> Table:
         test, validation = facts["leakage"], facts["validation_leakage"]
         pairs = [f"{test[kind]:,}" for kind in ("test_pairs", "same_order", "reversed")]
         words = [f"{part['shared_words'] / part['test_words']:.0%}" for part in (test, validation)]
-        rows.append([facts["dataset"], facts["split"], *pairs, *words])
+        rows.append(
+            [facts["dataset"], facts["split"], *pairs, *words, f"{facts['validation_in_test']:,}"]
+        )
     header = ["Dataset", "Split", "Test pairs", "In train", "In train, reversed"]
-    header += ["Test words in train", "Validation words in train"]
-    return Table("What leaks from train", header, rows, "", 2)
+    header += ["Test words in train", "Validation words in train", "Validation pairs in test"]
+    note = (
+        "Validation pairs that stand in test, in either order, are left out when a model is fitted."
+    )
+    return Table("What leaks from train", header, rows, note, 2)
+
+
+def overlap() -> Table:
+    rows = [
+        [
+            row["tuning"],
+            f"{row['group']}: {', '.join(row['meets'])}",
+            "not checked" if row["shared"] is None else f"{row['shared']:,}",
+        ]
+        for row in read_facts("overlap", "audit")
+    ]
+    note = (
+        "Test pairs that stand, in either order, among the training or validation pairs of a "
+        "recorded search or choice. One is not checked if its data are no longer there."
+    )
+    header = ["Record", "Tests that its winner meets", "Shared pairs"]
+    return Table("Did a test pair tune a setting?", header, rows, note, 2)
 
 
 def baselines(params: Params) -> Table:

@@ -1,14 +1,20 @@
 """Measured results, averaged over seeds, beside the published ones."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from itertools import product
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 import polars as pl
 
+from pipeline.evaluation.scored import COLLAPSE, Scored, results_table
 from pipeline.report.table import Table
 from pipeline.training.records import STALE
+
+PAPER_TRACK = "-paper"
+COLLAPSED = " ‡"
+COLLAPSED_LEGEND = f"‡ marks a model that gives {COLLAPSE:.0%} or more of a test set one answer."
 
 
 class Column(NamedTuple):
@@ -23,21 +29,26 @@ def decimal(value: float) -> str:
     return f"{value:.3f}".removeprefix("0")
 
 
+def signed(value: float) -> str:
+    return f"{value:+.3f}".replace("0.", ".", 1)
+
+
 class Results:
-    def __init__(
-        self, measured: pl.DataFrame, published: pl.DataFrame, pretrained: Collection[str]
-    ) -> None:
-        self._pretrained = pretrained
+    def __init__(self, scored: list[Scored], published: pl.DataFrame) -> None:
+        self._pretrained = {each.run.model for each in scored if each.record.origin.pretrained}
+        self._collapsed = {each.run[1:4] for each in scored if each.collapsed}
         self._measured: dict[tuple[str, ...], list[float]] = defaultdict(list)
         self._vectors: dict[tuple[str, str], str] = {}
         self._stale: set[tuple[str, str, str]] = set()
-        for dataset, split, name, vectors, _, metric, value in measured.rows():
+        for dataset, split, name, vectors, _, metric, value in results_table(scored).rows():
             model = name.removesuffix(STALE)
             if model != name:
                 self._stale.add((model, dataset, split))
             self._measured[model, dataset, split, metric].append(value)
             self._vectors[model, dataset] = vectors
-        self._published = {(m, d, s, metric): v for d, s, m, metric, v in published.rows()}
+        self._published = {
+            (m, d, s, metric): (value, paper) for d, s, m, metric, value, paper in published.rows()
+        }
 
     def _by_seed(self, model: str, column: Column) -> list[float]:
         runs = [self._measured[model, d, column.split, column.metric] for d in column.datasets]
@@ -48,21 +59,45 @@ class Results:
         if not values:
             return ""
         varies = spread and len(values) > 1 and stdev(values) >= 0.0005
-        stale = any((model, dataset, column.split) in self._stale for dataset in column.datasets)
+        runs = {(model, dataset, column.split) for dataset in column.datasets}
+        marks = COLLAPSED * bool(runs & self._collapsed) + STALE * bool(runs & self._stale)
         deviation = f" ±{decimal(stdev(values))}" if varies else ""
-        return decimal(fmean(values)) + deviation + STALE * stale
+        return decimal(fmean(values)) + deviation + marks
 
     def vectors(self, model: str, dataset: str) -> str:
         return self._vectors.get((model, dataset), "none")
 
-    def published(self, model: str, column: Column) -> str:
-        keys = [(model, dataset, column.split, column.metric) for dataset in column.datasets]
-        if not all(key in self._published for key in keys):
-            return ""
-        return decimal(fmean(self._published[key] for key in keys))
+    def mean(self, model: str, column: Column) -> float | None:
+        return fmean(values) if (values := self._by_seed(model, column)) else None
 
-    def best_published(self, column: Column) -> str:
-        return max(self.published(model, column) for model, *_ in self._published)
+    def _figures(self, model: str, column: Column) -> list[tuple[float, str | None]]:
+        row = model.removesuffix(PAPER_TRACK)
+        keys = [(row, dataset, column.split, column.metric) for dataset in column.datasets]
+        return [self._published[key] for key in keys] if self._published.keys() >= {*keys} else []
+
+    def published(self, model: str, column: Column) -> str:
+        figures = self._figures(model, column)
+        return decimal(fmean(value for value, _ in figures)) if figures else ""
+
+    def paper(self, model: str, column: Column) -> str:
+        """Where the published figure is from."""
+        papers = (paper or "an unnamed paper" for _, paper in self._figures(model, column))
+        return ", ".join(dict.fromkeys(papers))
+
+    def _credits(self, models: Sequence[str], columns: Sequence[Column]) -> str:
+        by_paper: dict[str, dict[str, None]] = defaultdict(dict)
+        for model, column in product(models, columns):
+            if self._by_seed(model, column) and (paper := self.paper(model, column)):
+                by_paper[paper][model.removesuffix(PAPER_TRACK)] = None
+        if not by_paper:
+            return ""
+        commonest = max(by_paper, key=lambda paper: len(by_paper[paper]))
+        others = "".join(
+            f"; {paper} for {', '.join(rows)}"
+            for paper, rows in by_paper.items()
+            if paper != commonest
+        )
+        return f"Published figures are in parentheses, from {commonest}{others}".rstrip(".") + "."
 
     def name(self, model: str) -> str:
         return model + " †" * (model in self._pretrained)
@@ -86,7 +121,8 @@ class Results:
         others = [f"; {v} for {', '.join(m)}" for v, m in by_vectors.items() if v != commonest]
         text = " ".join(cell for row in rows for cell in row)
         legend = {
-            "(.": "Published figures are in parentheses.",
+            "(.": self._credits(shown, columns),
+            COLLAPSED: COLLAPSED_LEGEND,
             STALE: "A stale figure was measured with other settings than params.yaml now has.",
             "±": "± is the standard deviation over seeds.",
             "†": "† uses a pretrained transformer, which the papers' models did not.",

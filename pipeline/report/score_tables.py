@@ -4,8 +4,15 @@ from collections.abc import Iterator
 from itertools import product
 
 from pipeline.evaluation.scored import Scored
-from pipeline.params import Params
-from pipeline.report.results import Column, Results, decimal
+from pipeline.params import Block, Params
+from pipeline.report.results import (
+    COLLAPSED,
+    COLLAPSED_LEGEND,
+    PAPER_TRACK,
+    Column,
+    Results,
+    decimal,
+)
 from pipeline.report.table import Table
 from pipeline.training.records import STALE
 
@@ -20,11 +27,14 @@ METRICS = {
 }
 # Blocks that vary these architectures get a table of their own.
 _ABLATED = ("cenn", "fusion")
-PAPERS_MODELS = {
-    "antonymy": "repelling-pair-sym-twin",
-    "dictionary": "repelling-pair-sym-twin",
-    "entailment": "cenn",
-}
+_REPELLING = ("repelling-pair-sym-twin-paper", "repelling-pair-sym-twin")
+# As written, and tuned.
+PAPERS_MODELS = {"antonymy": _REPELLING, "dictionary": _REPELLING, "entailment": ("cenn", "")}
+
+
+def is_variant(name: str, block: Block) -> bool:
+    """Another block with one thing changed. These stand apart from the models proper."""
+    return bool(block.like) or f"{PAPER_TRACK}-" in name
 
 
 def _interval(scored: Scored) -> str:
@@ -44,8 +54,12 @@ class ScoreTables:
         """The models proper, or one of them with the blocks that vary its settings."""
         blocks = {n: b for group in groups for n, b in self.params.models.get(group, {}).items()}
         if variants_of:
-            return [n for n, block in blocks.items() if variants_of == (block.architecture or n)]
-        return [name for name, block in blocks.items() if block.architecture not in _ABLATED]
+            return [n for n, b in blocks.items() if variants_of == (b.architecture or b.like or n)]
+        return [
+            name
+            for name, block in blocks.items()
+            if block.architecture not in _ABLATED and not is_variant(name, block)
+        ]
 
     def _each(self, group: str, split: str, metric: str) -> list[Column]:
         datasets = self._datasets(group)
@@ -75,43 +89,57 @@ class ScoreTables:
         note = "Each figure is the mean over the group's datasets."
         return self.results.table("Overview", self._models(*groups), self._means(*groups), note)
 
-    def _published_columns(self) -> Iterator[tuple[Column, str, tuple[str, ...]]]:
-        """Each test set with a published figure: the best one, and our models for it."""
-        for group, model in PAPERS_MODELS.items():
+    def _published_columns(self) -> Iterator[tuple[Column, str, dict[str, str]]]:
+        """Each test set with a published figure: the paper's model, and ours by heading."""
+        for group, (written, tuned) in PAPERS_MODELS.items():
+            models = {"As written": written, "Tuned": tuned}
+            models |= {f"Ours: {name} †": name for name in ("fusion-lite", "fusion")}
             for mean in self._means(group):
                 for dataset in mean.datasets:
                     column = mean._replace(heading=dataset, datasets=(dataset,))
-                    if best := self.results.best_published(column):
-                        yield column, best, (model, "fusion-lite", "fusion")
+                    if self.results.published(written, column):
+                        yield column, written, models
 
     def headline(self) -> Table:
+        found = list(self._published_columns())
         rows = [
-            [column.heading, column.split, METRICS[column.metric], best]
-            + [self.results.ours(model, column, spread=False) for model in models]
-            for column, best, models in self._published_columns()
+            [column.heading, column.split, METRICS[column.metric]]
+            + [self.results.paper(written, column), self.results.published(written, column)]
+            + [self.results.ours(model, column, spread=False) for model in models.values()]
+            for column, written, models in found
         ]
-        header = ["Dataset", "Split", "Metric", "Best published", "Paper's model, run here"]
-        vectors = self.results.vectors(PAPERS_MODELS["antonymy"], rows[0][0] if rows else "")
-        note = (
-            "Means over seeds. The paper's model is repelling-pair-sym-twin or cenn. Our word "
-            f"vectors are {vectors}. † also uses pretrained "
-            "transformers, which the papers' models did not. The published figures for Fallows "
-            "and for entailment come from their authors' own splits."
-        )
-        return Table("Headline", [*header, "fusion-lite †", "fusion †"], rows, note, 3)
+        header = [
+            "Dataset",
+            "Split",
+            "Metric",
+            "Paper",
+            "Published",
+            *(found[0][2] if found else ()),
+        ]
+        written, tuned = PAPERS_MODELS["antonymy"]
+        vectors = self.results.vectors(tuned, rows[0][0] if rows else "")
+        notes = [
+            f"Means over seeds, on {vectors} word vectors. Published is each paper's figure for "
+            "its own model, on its own vectors, and for Fallows and entailment on its own splits; "
+            f"later work reports more. As written is {written}, or cenn, which has one track. "
+            f"Tuned is {tuned}. † also uses pretrained transformers, unlike the papers' models.",
+            *[COLLAPSED_LEGEND] * any(COLLAPSED in cell for row in rows for cell in row),
+        ]
+        return Table("Headline", header, rows, " ".join(notes), 4)
 
     def on_new_words(self) -> dict[str, dict[str, list[float]]]:
-        names = ("paper's model, run here", "fusion-lite", "fusion")
-        return {
-            f"{column.heading} ({METRICS[column.metric]})": {"best published": [float(best)]}
-            | {
-                name + STALE * bool(found.stale): list(found.record.interval)
-                for name, model in zip(names, models, strict=True)
-                if (found := self._by_test.get((column.heading, column.split, model)))
-            }
-            for column, best, models in self._published_columns()
-            if column.split == "lexical"
-        }
+        points = {}
+        for column, written, models in self._published_columns():
+            if column.split == "lexical":
+                published = float(self.results.published(written, column))
+                points[f"{column.heading} ({METRICS[column.metric]})"] = {
+                    "published by its paper": [published]
+                } | {
+                    name.lower() + STALE * bool(found.stale): list(found.record.interval)
+                    for name, model in models.items()
+                    if (found := self._by_test.get((column.heading, column.split, model)))
+                }
+        return points
 
     def intervals(self) -> Iterator[tuple[str, Table]]:
         for group, described in self.params.groups.items():
@@ -124,7 +152,7 @@ class ScoreTables:
                     cells = [_interval(each) if each else "" for each in found]
                     rows.append([self.results.name(model), split, *cells])
             title = f"{group.capitalize()}: {METRICS[described.task.metric]} with 95% intervals"
-            note = "From a bootstrap over test pairs and seeds. The tables above name the vectors."
+            note = "They count shared words and seeds as noise. The tables above name the vectors."
             yield f"intervals-{group}", Table(title, ["Model", "Split", *datasets], rows, note, 2)
 
     def group(self, name: str) -> Table:
@@ -142,10 +170,16 @@ class ScoreTables:
     def antonymy(self) -> Iterator[tuple[str, Table]]:
         groups = ("antonymy", "dictionary")
         models = self._models(*groups)
+        written = [name for name in models if name.endswith(PAPER_TRACK)]
+        tuned = [name for name in models if name not in written]
         for split in ("random", "lexical"):
             columns = [c for group in groups for c in self._each(group, split, "f1")]
             title = f"Antonyms, Table 3, {split} split"
-            yield f"table3-{split}", self.results.table(f"{title}: F1", models, columns)
+            yield (
+                f"table3-{split}-paper",
+                self.results.table(f"{title}, as written: F1", written, columns),
+            )
+            yield f"table3-{split}", self.results.table(f"{title}, tuned: F1", tuned, columns)
             detail = [
                 Column(f"{dataset} {METRICS[metric]}", (dataset,), split, metric)
                 for dataset, metric in product(self._datasets(*groups), ("precision", "recall"))
@@ -155,6 +189,26 @@ class ScoreTables:
         note = "F1 unseen is on the test pairs that train holds in neither order."
         title = "Antonyms, random split: F1 without the leaked pairs"
         yield "unseen", self.results.table(title, models, self._with_unseen(*groups), note)
+
+    def _three_metrics(self, models: list[str]) -> Table:
+        metrics = ("weighted_f1", "f1", "average_precision")
+        rows = [
+            [column.heading, split, self.results.name(model), *cells]
+            for split in ("lexical", "partition")
+            for column in self._each("entailment", split, metrics[0])[::-1]
+            for model in models
+            if all(cells := [self.results.ours(model, column._replace(metric=m)) for m in metrics])
+        ]
+        header = [
+            "Dataset",
+            "Split",
+            "Model",
+            "Weighted F1",
+            "Positive-class F1",
+            "Average precision",
+        ]
+        note = f"{COLLAPSED_LEGEND} The tables above name the vectors."
+        return Table("Entailment: the three metrics side by side", header, rows, note, 3)
 
     def entailment(self) -> Iterator[tuple[str, Table]]:
         models = self._models("entailment")
@@ -167,6 +221,7 @@ class ScoreTables:
             columns = self._each("entailment", "lexical", metric)
             name = f"table2-{metric.replace('_', '-')}"
             yield name, self.results.table(title, models, columns, note * (metric == "weighted_f1"))
+        yield "table2-three-metrics", self._three_metrics(models)
         columns = [
             Column(f"{split}, {METRICS[metric]}", self._datasets("entailment"), split, metric)
             for metric, split in product(("weighted_f1", "f1"), ("random", "lexical", "partition"))

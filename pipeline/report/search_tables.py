@@ -1,19 +1,19 @@
-"""The tables of the recorded searches."""
+"""The tables of the recorded searches and choices."""
 
 import json
 from collections.abc import Iterator
+from statistics import fmean
 from typing import Any
 
 from lexrel.tuning.importance import importances
 from pipeline import paths
 from pipeline.params import Params
-from pipeline.report.results import decimal
+from pipeline.report.results import PAPER_TRACK, decimal
 from pipeline.report.table import Table
-from pipeline.training.runs import published_settings
+from pipeline.training.settings import architecture_of, published_settings, search_file
 
 _TABLE5 = {
     "hidden": "Hidden layers",
-    "activation": "Activation",
     "positive_margin": "Positive",
     "negative_margin": "Negative",
     "acceptance_margin": "Acceptance",
@@ -22,32 +22,70 @@ _TABLE5 = {
 
 
 def _recorded(params: Params) -> dict[str, Any]:
-    files = {name: paths.SEARCHES / f"{name}.json" for name in params.search.trials}
+    files = {name: search_file(name) for name in params.search.trials}
     return {name: json.loads(file.read_bytes()) for name, file in files.items() if file.exists()}
 
 
-def _best(trials: list[dict[str, Any]]) -> str:
-    return decimal(max(trial["validation"] or 0 for trial in trials))
+def _text(value: Any) -> str:
+    return json.dumps(value).strip('"')
 
 
-def _table5(searches: dict[str, Any]) -> Table:
-    budget = min(len(search["trials"]) for search in searches.values())
-    rows = []
+def _table5(params: Params, searches: dict[str, Any]) -> Table:
+    rows, vectors = [], set()
     for name, search in searches.items():
-        ours, trials = search["best"]["settings"], search["trials"]
-        ours = ours | {"acceptance_margin": ours["acceptance_factor"] * ours["negative_margin"]}
-        theirs = published_settings(*name.split("/")) or {}
-        cells = [f"{ours.get(key, '')} ({theirs.get(key, 'none')})" for key in _TABLE5]
-        scores = [str(len(trials)), _best(trials), _best(trials[:budget])]
-        rows.append([name.partition("/")[2], *cells, *scores])
-    header = ["Model", *_TABLE5.values(), "Trials", "Validation F1", f"After {budget} trials"]
+        group, model, *own = name.split("/")
+        if model.endswith(PAPER_TRACK) and params.models[group][model].track:
+            ours, first = search["best"]["settings"], search["trials"][0]["validation"]
+            ours = ours | {"acceptance_margin": ours["acceptance_factor"] * ours["negative_margin"]}
+            theirs = published_settings(group, architecture_of(params, group, model))
+            cells = [
+                f"{ours[key]} ({theirs[key]})" if theirs else str(ours[key]) for key in _TABLE5
+            ]
+            scores = [
+                decimal(search["best"]["validation"]),
+                decimal(first) if theirs and first else "",
+            ]
+            data = f"{group}, {own[0] if own else params.search.splits[group]}"
+            rows.append(
+                [model, data, *cells, str(ours["patience"]), str(len(search["trials"])), *scores]
+            )
+            vectors.add(search["vectors"])
+    header = [
+        "Model",
+        "Data",
+        *_TABLE5.values(),
+        "Patience",
+        "Trials",
+        "Validation F1",
+        "With Table 5's",
+    ]
     note = (
-        "The winners of our random search, with the published ones in parentheses. Validation F1 "
-        "is the mean over the word classes, with the parasiamese distance held against the "
-        "acceptance margin, as in the paper; it is the best of many tries, and so flatters. The "
-        f"last column compares the models fairly. Our vectors: {search['vectors']}."
+        "The winners of our random search, with the published ones of the repelling paper in "
+        "parentheses. Those are each search's first trial. Validation F1 is the mean over the "
+        "group's datasets; it is the best of many tries, and so flatters. Our vectors: "
+        f"{', '.join(sorted(vectors))}."
     )
     return Table("Antonyms, Table 5: the settings found", header, rows, note, 3)
+
+
+def _choices(params: Params) -> Table:
+    rows, vectors = [], set()
+    for name in params.search.choices:
+        if (file := paths.CHOICES / f"{name}.json").exists():
+            record = json.loads(file.read_bytes())
+            vectors.add(record["vectors"])
+            for trial in record["trials"]:
+                option = ", ".join(f"{k} {_text(v)}" for k, v in trial["settings"].items())
+                scores = ", ".join(f"{s} {decimal(v)}" for s, v in trial["validation"].items())
+                mean = decimal(fmean(trial["validation"].values()))
+                rows.append([name, option, "chosen" * (trial == record["best"]), scores, mean])
+    note = (
+        "Scores on validation pairs that stand in no test of the groups that take the winner. "
+        f"search.choices names the models. Our vectors: {'; '.join(sorted(vectors))}."
+    )
+    return Table(
+        "Settings chosen on validation", ["Choice", "Option", "", "By split", "Mean"], rows, note, 4
+    )
 
 
 def _importance(searches: dict[str, Any]) -> Table:
@@ -57,7 +95,7 @@ def _importance(searches: dict[str, Any]) -> Table:
         outcomes = [trial["checkpoints"] + trial["last"] for trial in trials]
         for setting, found in importances([t["settings"] for t in trials], outcomes).items():
             winner = search["best"]["settings"][setting]
-            values = [json.dumps(value).strip('"') for value in (found.best, winner)]
+            values = map(_text, (found.best, winner))
             rows.append([f"{name}, {len(trials)} trials", setting, *values, f"{found.share:.0%}"])
     header = ["Search", "Setting", "Best on average", "In the winner", "Variance explained"]
     note = (
@@ -70,11 +108,10 @@ def _importance(searches: dict[str, Any]) -> Table:
 
 def searches(params: Params) -> Iterator[tuple[str, Table]]:
     recorded = _recorded(params)
-    papers = {n: s for n, s in recorded.items() if "acceptance_factor" in s["best"]["settings"]}
-    if papers:
-        yield "table5", _table5(papers)
+    yield "table5", _table5(params, recorded)
+    yield "choices", _choices(params)
     largest: dict[str, str] = {}
     for name in sorted(recorded, key=lambda name: -len(recorded[name]["trials"])):
-        group, _, model = name.partition("/")
+        group, model, *_ = name.split("/")
         largest.setdefault(params.models[group][model].family, name)
     yield "importance", _importance({name: recorded[name] for name in largest.values()})

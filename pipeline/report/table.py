@@ -18,10 +18,11 @@ _LATEX = {
     "*": "{*}",
     "±": r"$\pm$",
     "†": r"$\dagger$",
+    "‡": r"$\ddagger$",
 }
 
 
-def _markdown(text: str) -> str:
+def escaped(text: str) -> str:
     return re.sub(r"([\\|*`<\[]|\b_|_\b)", r"\\\1", text)
 
 
@@ -42,15 +43,15 @@ class Table:
         return "".join("l" if n < self.text_columns else "r" for n in range(len(self.header)))
 
     def grid(self) -> str:
-        header, *rows = ([_markdown(cell) for cell in row] for row in (self.header, *self.rows))
+        header, *rows = ([escaped(cell) for cell in row] for row in (self.header, *self.rows))
         rule = ["---" if side == "l" else "---:" for side in self._alignments()]
         return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 
     def body(self) -> str:
-        return self.grid() + (f"\n{_markdown(self.note)}\n" if self.note else "")
+        return self.grid() + (f"\n{escaped(self.note)}\n" if self.note else "")
 
     def markdown(self) -> str:
-        return f"### {_markdown(self.title)}\n\n{self.body()}"
+        return f"### {escaped(self.title)}\n\n{self.body()}"
 
     def latex(self) -> str:
         """Needs the booktabs and graphicx packages."""

@@ -10,13 +10,13 @@ from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import (
     all_scored,
     probe_basis,
-    results_table,
     shortcomings,
     stale_mark,
 )
 from pipeline.params import load_params
 from pipeline.receipts import has_facts, read_facts
 from pipeline.report import audit_tables, fact_tables, figures
+from pipeline.report.change_tables import change_tables
 from pipeline.report.class_tables import class_tables
 from pipeline.report.pages import Section, report_page
 from pipeline.report.provenance import provenance
@@ -24,10 +24,11 @@ from pipeline.report.results import Results
 from pipeline.report.score_tables import PAPERS_MODELS, ScoreTables
 from pipeline.report.search_tables import searches
 from pipeline.report.table import Table
+from pipeline.report.verdicts import Verdicts, level
 
 FIGURES = paths.REPORTS / "figures"
 README = Path("README.md")
-_README_TABLE = re.compile(r"(?<=<!-- headline -->\n).*?(?=<!-- end of headline -->)", re.DOTALL)
+_README_PART = re.compile(r"(<!-- (headline|verdicts) -->\n).*?(?=<!-- end of \2 -->)", re.DOTALL)
 _TITLES = {
     "scores": "Test scores on words never seen in training, with 95% intervals",
     "figure3": "Figure 3: CENN's test scores at each threshold",
@@ -39,9 +40,8 @@ _TITLES = {
 def score_tables() -> ScoreTables:
     params = load_params()
     scored = all_scored(params)
-    pretrained = {each.run.model for each in scored if each.record.origin.pretrained}
     published = pl.read_csv(paths.PUBLISHED / "scores.csv")
-    return ScoreTables(params, Results(results_table(scored), published, pretrained), scored)
+    return ScoreTables(params, Results(scored, published), scored)
 
 
 def _draw(scores: ScoreTables) -> dict[str, Path]:
@@ -71,7 +71,8 @@ def _sections(scores: ScoreTables) -> Iterator[Section]:
     table = Table("Stale or missing scores", ["Stage", "Fault"], faults, note, 2)
     yield Section("Stale", {"stale": table})
     if has_facts("verdicts"):
-        yield Section("Verdicts", dict(fact_tables.verdicts(params)))
+        simulated = {"level": level()} if has_facts("level") else {}
+        yield Section("Verdicts", dict(Verdicts(params).tables()) | simulated)
     yield Section(
         "Scores",
         {"headline": scores.headline(), "overview": scores.overview()}
@@ -79,7 +80,9 @@ def _sections(scores: ScoreTables) -> Iterator[Section]:
         {_TITLES[path.stem]: path for path in FIGURES.glob("scores.png")},
     )
     probed = dict(fact_tables.triangles(params)) if has_facts("triangles") else {}
-    yield Section("Antonyms", dict(scores.antonymy()) | probed)
+    yield Section(
+        "Antonyms", dict(change_tables(params, scores.results)) | dict(scores.antonymy()) | probed
+    )
     probed = {"contexts": fact_tables.spaces()} if drawn else {}
     yield Section("Entailment", dict(scores.entailment()) | probed, drawn)
     for group in (group for group in benchmark_groups(params) if group not in PAPERS_MODELS):
@@ -94,6 +97,7 @@ def _sections(scores: ScoreTables) -> Iterator[Section]:
         audited |= {
             "splits": audit_tables.contents(params),
             "leaks": audit_tables.leaks(params),
+            "overlap": audit_tables.overlap(),
             "baselines": audit_tables.baselines(params),
             "switched": audit_tables.switched(params),
         }
@@ -116,7 +120,7 @@ def _markdown(sections: list[Section]) -> Iterator[str]:
 
 
 def report() -> None:
-    """Write the tables as Markdown and LaTeX, the figures, the page and the README's headline."""
+    """Write the tables as Markdown and LaTeX, the figures, the page and the README's results."""
     scores = score_tables()
     sections = [
         Section(section.title, tables, section.figures)
@@ -131,5 +135,7 @@ def report() -> None:
     page = report_page(sections, paths.PARAMS.read_text(encoding="utf-8"))
     write_text(paths.REPORTS / "index.html", page)
     if README.exists():
-        headline, text = scores.headline(), README.read_text(encoding="utf-8")
-        write_text(README, _README_TABLE.sub(lambda _: headline.body(), text))
+        summary = Verdicts(scores.params).summary() if has_facts("verdicts") else ""
+        parts = {"headline": scores.headline().body(), "verdicts": summary}
+        text = README.read_text(encoding="utf-8")
+        write_text(README, _README_PART.sub(lambda found: found[1] + parts[found[2]], text))

@@ -12,8 +12,11 @@ from lexrel.evaluation.metrics import summary
 from lexrel.files import atomic, write_json
 from lexrel.models.core.base import Model
 from lexrel.models.core.storage import save_model
+from lexrel.pairs.audit import unseen
+from lexrel.pairs.table import Split
+from pipeline.tables import read_split
 from pipeline.training.models import stored_features
-from pipeline.training.runs import FACTS, PREDICTIONS, Run, parts_to_fit
+from pipeline.training.runs import FACTS, PREDICTIONS, Run
 
 
 def _seen_from(folder: Path, name: str) -> str:
@@ -22,6 +25,12 @@ def _seen_from(folder: Path, name: str) -> str:
     if path.is_absolute() or not path.exists():
         return name
     return "hf:" * name.startswith("hf:") + f"./{Path(os.path.relpath(path, folder)).as_posix()}"
+
+
+def parts_to_fit(group: str, dataset: str, split: str) -> Split:
+    """Validation picks epochs and thresholds, so it loses the pairs that the test holds too."""
+    parts = read_split(group, dataset, split)
+    return parts._replace(validation=parts.validation.filter(unseen(parts.test, parts.validation)))
 
 
 def fit(untrained: Model, run: Run, facts: dict[str, Any], files: Mapping[str, str]) -> None:

@@ -6,11 +6,8 @@ from typing import Annotated, NamedTuple
 import typer
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.audit import unseen
-from lexrel.pairs.table import Split
 from pipeline import paths
 from pipeline.params import Block, Params, Probe, pick
-from pipeline.tables import read_split
 
 Datasets = Annotated[list[str] | None, typer.Option(help="Only this dataset. May be repeated.")]
 Splits = Annotated[list[str] | None, typer.Option(help="Only this split. May be repeated.")]
@@ -39,12 +36,6 @@ class Run(NamedTuple):
 
     def trained(self, seed: int | None = None) -> Path:
         return paths.made_by(self.stage, self.folder(seed))
-
-
-def parts_to_fit(group: str, dataset: str, split: str) -> Split:
-    """Validation picks epochs and thresholds, so it loses the pairs that the test holds too."""
-    parts = read_split(group, dataset, split)
-    return parts._replace(validation=parts.validation.filter(unseen(parts.test, parts.validation)))
 
 
 def block_of(params: Params, group: str, name: str) -> Block:

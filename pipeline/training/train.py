@@ -17,10 +17,10 @@ from lexrel.progress import notify
 from pipeline import paths
 from pipeline.costs import keep_last_cost
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
-from pipeline.training.fit import fit
+from pipeline.training.fit import fit, parts_to_fit
 from pipeline.training.models import create_model, stored_features, vectors_label
 from pipeline.training.records import Origin, declared, source_name
-from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, parts_to_fit, plan
+from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, plan
 
 _LIBRARIES = ("numpy", "scikit-learn", "scipy", "torch")
 

@@ -28,6 +28,16 @@ def test_readings_equal_the_stock_models(tiny_cross_encoder):
         assert_allclose(row[3:], output.hidden_states[2][0].mean(dim=0), atol=1e-4)
 
 
+def test_several_layers_from_one_pass_equal_a_pass_for_each(tiny_cross_encoder):
+    keys = ["\t".join(pair) for pair in PAIRS]
+    encoders = [
+        CrossEncoder(CrossEncoderSettings(model=str(tiny_cross_encoder), layer=n)) for n in (1, 2)
+    ]
+    for encoder, table in zip(encoders, encoders[0].at_layers(keys, [1, 2]), strict=True):
+        assert table.source == encoder.name
+        assert_array_equal(table.matrix, encoder.embed(keys).matrix)
+
+
 def test_a_model_that_is_no_nli_model_is_refused(tiny_encoder):
     with pytest.raises(LexrelError, match="is no NLI model"):
         CrossEncoder(CrossEncoderSettings(model=str(tiny_encoder), layer=1)).embed(["a\tb"])

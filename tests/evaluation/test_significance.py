@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
-from sklearn.metrics import f1_score
+from scipy.stats import ttest_ind
+from sklearn.metrics import confusion_matrix, f1_score
 
-from lexrel.evaluation.significance import Contest, holm, intervals, paired_bootstrap, verdict
+from lexrel.evaluation.significance import Contest, estimate, holm, interval, linearised, verdict
+from lexrel.evaluation.simulation import Sample, made_up, simulate
 
 TARGETS = np.arange(1000) % 2
+APART = np.arange(2000).reshape(-1, 2)
+AVERAGES = {"f1": "binary", "macro_f1": "macro", "weighted_f1": "weighted"}
 
 
 def model(*error_rates, seed=0):
@@ -12,45 +16,97 @@ def model(*error_rates, seed=0):
     return TARGETS ^ (draws < np.array(error_rates)[:, None])
 
 
-def lead(ours, rival):
-    return paired_bootstrap([Contest(TARGETS, [(ours, rival)])], "f1", 500)
+def lead(ours, rival, targets=TARGETS, words=APART):
+    return estimate([Contest(targets, words, [(1, ours), (-1, rival)])], "f1", 2)
 
 
-def test_an_interval_has_the_width_that_theory_gives():
-    [(mean, low, high)] = intervals(TARGETS, [model(0.2)], "weighted_f1", 2000)
-    assert mean == pytest.approx(f1_score(TARGETS, model(0.2)[0], average="weighted"))
-    assert high - low == pytest.approx(2 * 1.96 * (mean * (1 - mean) / 1000) ** 0.5, rel=0.1)
+def sample(labels, hubs, seed=0, pairs=1200):
+    """With hubs, every pair has one of that many words on its left, as in BLESS."""
+    random = np.random.default_rng(seed)
+    shares = np.arange(labels, 2 * labels) / np.arange(labels, 2 * labels).sum()
+    words = [random.integers(hubs or pairs, size=pairs), pairs + random.integers(pairs, size=pairs)]
+    return Sample(random.choice(labels, pairs, p=shares), np.column_stack(words))
 
 
-@pytest.mark.parametrize("average", ["macro", "weighted"])
-def test_an_interval_for_many_labels_is_that_of_a_plain_bootstrap(average):
+@pytest.mark.parametrize(("metric", "labels"), [("f1", 2), ("macro_f1", 4), ("weighted_f1", 4)])
+def test_the_influences_are_the_metrics_derivatives(metric, labels):
+    truth, said = np.random.default_rng(0).integers(labels, size=(2, 300))
+    confusion = confusion_matrix(truth, said).astype(float)
+    value, influence = linearised(confusion, metric)
+    assert value == pytest.approx(f1_score(truth, said, average=AVERAGES[metric]))
+    steps = 1e-4 * np.eye(labels**2).reshape(-1, labels, labels)
+    slopes = [(linearised(confusion + step, metric)[0] - value) / 1e-4 for step in steps]
+    assert influence.ravel() == pytest.approx(slopes, abs=1e-7)
+
+
+@pytest.mark.parametrize("metric", ["macro_f1", "weighted_f1"])
+def test_without_shared_words_an_interval_is_that_of_a_plain_bootstrap(metric):
     random = np.random.default_rng(0)
     targets = random.choice(4, 400, p=[0.5, 0.3, 0.1, 0.1])
     said = np.where(random.random(400) < 0.7, targets, random.integers(4, size=400))
-    [(mean, *ends)] = intervals(targets, [said[None]], f"{average}_f1", 2000)
-    assert mean == pytest.approx(f1_score(targets, said, average=average))
+    _, *ends = interval(targets, APART[:400], said[None], metric, 4)
     draws = random.integers(400, size=(400, 400))
-    plain = [f1_score(targets[rows], said[rows], average=average) for rows in draws]
+    plain = [f1_score(targets[rows], said[rows], average=AVERAGES[metric]) for rows in draws]
     assert ends == pytest.approx(np.quantile(plain, [0.025, 0.975]), abs=0.012)
+
+
+def test_a_pair_counts_once_however_often_and_whichever_way_round_it_stands():
+    twice = np.tile(TARGETS, 2), np.vstack([APART, APART[:, ::-1]]), np.tile(model(0.2), 2)
+    assert interval(*twice, "f1", 2) == pytest.approx(interval(TARGETS, APART, model(0.2), "f1", 2))
 
 
 def test_pairing_finds_a_lead_that_two_intervals_would_hide():
     ours, rival = model(0.18), model(0.2)
     effect = lead(ours, rival)
-    assert effect.difference == pytest.approx(
-        f1_score(TARGETS, ours[0]) - f1_score(TARGETS, rival[0])
-    )
+    expected = f1_score(TARGETS, ours[0]) - f1_score(TARGETS, rival[0])
+    assert effect.difference == pytest.approx(expected)
     assert 0 < effect.low < effect.difference < effect.high and effect.p_value < 0.01
-    (_, our_low, _), (_, _, their_high) = intervals(TARGETS, [ours, rival], "f1", 500)
-    assert our_low < their_high
+    assert interval(TARGETS, APART, ours, "f1", 2)[1] < interval(TARGETS, APART, rival, "f1", 2)[2]
 
 
-def test_a_lead_from_one_lucky_seed_is_not_significant():
-    assert lead(model(0.0, 0.22, 0.22), model(0.2, seed=1)).p_value > 0.05
+def test_a_lead_on_the_pairs_of_one_word_is_not_significant():
+    rival = model(0.2)
+    ours = np.where(np.arange(1000) < 150, TARGETS, rival)
+    hub = APART.copy()
+    hub[:150, 0] = -1
+    assert lead(ours, rival).p_value < 1e-3 and lead(ours, rival, words=hub).p_value > 0.05
 
 
-def test_equal_models_are_a_tie():
+def test_where_the_seeds_are_all_the_noise_it_is_welchs_test():
+    sides = model(0.0, 0.1, 0.3), model(0.2, 0.3, 0.45, seed=1)
+    scores = [[f1_score(TARGETS, said) for said in side] for side in sides]
+    welch = ttest_ind(*scores, equal_var=False).pvalue
+    assert lead(*sides).p_value == pytest.approx(welch, abs=0.01)
+
+
+def test_a_p_value_has_no_floor_and_equal_decisions_are_a_tie():
+    assert lead(model(0.05), model(0.3, seed=1)).p_value < 1e-20
     assert lead(model(0.2), model(0.2)) == (0, 0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("metric", "labels", "hubs"),
+    [("f1", 2, 0), ("weighted_f1", 2, 100), ("macro_f1", 5, 0), ("weighted_f1", 7, 100)],
+)
+def test_equal_models_are_seldom_told_apart_and_a_gap_is_usually_found(metric, labels, hubs):
+    rates = simulate([sample(labels, hubs, seed) for seed in range(3)], labels, metric, 3, 300)
+    assert rates.false_alarms <= 0.07 and rates.found >= 0.8 and rates.covered >= 0.92
+
+
+@pytest.mark.parametrize("ignored", ["seeds", "words"])
+def test_the_simulated_noise_fools_a_test_that_ignores_either_kind(ignored):
+    random, alarms = np.random.default_rng(0), []
+    targets, words = tested = sample(2, 10 if ignored == "words" else 0, pairs=6000)
+    for _ in range(100):
+        sides = made_up(random, tested, 2, 3, [1.0, 1.0])
+        blind = (
+            lead(*(side[:1] for side in sides), targets, words)
+            if ignored == "seeds"
+            else lead(*sides, targets, np.arange(12000).reshape(-1, 2))
+        )
+        alarms.append([blind.p_value < 0.05, lead(*sides, targets, words).p_value < 0.05])
+    blind_rate, our_rate = np.mean(alarms, axis=0)
+    assert blind_rate > 0.15 and our_rate <= 0.07
 
 
 def test_holm_and_the_verdict_rule():

@@ -77,3 +77,15 @@ def test_a_given_acceptance_margin_decides(margin):
     near = model.distances(test, toy.features())[:, 0] < 3
     assert 0 < near.mean() < 1
     assert (model.decide(model.probabilities(test, toy.features())) == near).all()
+
+
+def test_a_network_on_two_spaces_learns_from_the_second():
+    train, validation, test = toy.split()
+
+    def accuracy(*spaces):
+        settings = {"spaces": spaces, "hidden": [32], "learning_rate": 0.01}
+        model = create("repelling-pair-sym-twin", toy.ANTONYMY, settings)
+        model.fit(train, validation, toy.features(), 0)
+        return toy.accuracy(model, test)
+
+    assert accuracy("noise") < 0.85 and accuracy("noise", "words") > 0.95

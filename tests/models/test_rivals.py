@@ -3,6 +3,8 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 
 from lexrel.models.core.neural import Batch
 from lexrel.models.core.registry import create
@@ -73,3 +75,22 @@ def test_majority(always_negative, answer):
     pairs = toy.antonym_pairs()
     model.fit(pairs, pairs, None, 0)
     assert set(model.decide(model.probabilities(pairs, None))) == {answer}
+
+
+@pytest.mark.parametrize(
+    ("name", "only", "stock"),
+    [
+        ("lr-diff", {"penalties": ["l1"]}, LogisticRegression(l1_ratio=1, solver="liblinear")),
+        ("svm-diff", {"kernels": ["rbf"], "gammas": [0.5]}, SVC(gamma=0.5)),
+    ],
+)
+def test_one_candidate_at_a_fixed_threshold_is_the_stock_classifier(name, only, stock):
+    fixed = {"costs": [1], "balanced": True, "threshold": 0.5}
+    model, features = create(name, toy.ANTONYMY, only | fixed), toy.features()
+    train, validation, test = toy.split()
+    model.fit(train, validation, features, 0)
+    stock.set_params(class_weight="balanced", tol=1e-3, random_state=0)
+    stock.fit(model._compose(train, features), model.task.targets(train))
+    expected = stock.decision_function(model._compose(test, features))
+    assert_allclose(model.scores(test, features), expected, atol=1e-2)
+    assert model.state["threshold"] == 0

@@ -2,28 +2,36 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
 
+from pipeline.evaluation.scored import Scored
 from pipeline.report.results import Column, Results
 from pipeline.report.table import Table
+from pipeline.training.runs import Run
 
 AWKWARD = Table(
     "50% of a_b", ["Word", "F1"], [["[a]|<b>&$#{}~^\\", ".5 ±.1"], ["*x* †", "1"]], '"no"'
 )
 
 
+def scored(model, confusion):
+    seeds = {n: SimpleNamespace(test={"f1": value}) for n, value in enumerate([0.8, 0.9])}
+    origin = SimpleNamespace(vectors="toy", pretrained=True)
+    record = SimpleNamespace(origin=origin, seeds=seeds, confusion=confusion)
+    return Scored(Run("g", model, "d", "random", (0, 1)), record, [])
+
+
 def test_ours_stand_beside_published_figures_with_their_spread_and_vectors():
-    measured = pl.DataFrame(
-        [("d", "random", "m", "toy", seed, "f1", value) for seed, value in enumerate([0.8, 0.9])],
-        orient="row",
-    )
-    published = pl.DataFrame([("d", "random", "m", "f1", 0.7)], orient="row")
+    published = pl.DataFrame([("d", "random", "m", "f1", 0.7, "Some paper")], orient="row")
+    runs = [scored("m-paper", [[5, 5], [5, 5]]), scored("flat", [[150, 0], [49, 1]])]
     columns = [Column(split, ("d",), split, "f1") for split in ("random", "lexical")]
-    table = Results(measured, published, ["m"]).table("", ["m", "not run"], columns)
-    assert (table.header, table.rows) == (["Model", "random"], [["m †", ".850 ±.071 (.700)"]])
-    assert "Published figures are in parentheses" in table.note and "vectors: toy" in table.note
+    table = Results(runs, published).table("", ["m-paper", "flat", "not run"], columns)
+    assert table.header == ["Model", "random"]
+    assert table.rows == [["m-paper †", ".850 ±.071 (.700)"], ["flat †", ".850 ±.071 ‡"]]
+    assert "in parentheses, from Some paper." in table.note and "vectors: toy" in table.note
 
 
 def test_markdown_keeps_cells_as_text():

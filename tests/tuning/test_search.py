@@ -71,3 +71,11 @@ def test_a_newer_study_is_refused(tmp_path):
     open_study(tmp_path / "study.sqlite").set_user_attr("format_version", 99)
     with pytest.raises(LexrelError, match="newer lexrel"):
         open_study(tmp_path / "study.sqlite")
+
+
+def test_the_first_trial_takes_the_given_start_and_no_other_trial_changes():
+    plain, started = toy_search(), toy_search(start={"positive_margin": 2.0, "hidden": [8, 8]})
+    assert started.settings(started.draw(0)).items() >= started.start.items()
+    assert [started.draw(n) for n in range(1, 6)] == [plain.draw(n) for n in range(1, 6)]
+    with pytest.raises(LexrelError, match="lacks hidden"):
+        toy_search(start={"hidden": [5]}).draw(0)

@@ -1,0 +1,157 @@
+"""The verdicts, as tables and as the README's summary."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lexrel.evaluation.simulation import GAP, SCORE
+from pipeline.evaluation.scored import basis, claimed_runs, stale_mark
+from pipeline.params import Claim, Params, load_claims
+from pipeline.receipts import read_facts
+from pipeline.report.results import COLLAPSED, COLLAPSED_LEGEND, decimal, signed
+from pipeline.report.table import Table, escaped
+
+_MAIN = {"holds": "holds", "does not hold": "fails", "too close to tell": "is not borne out"}
+
+
+class Verdict(NamedTuple):
+    """A row of verdicts.json."""
+
+    facts: dict[str, Any]
+    claim: Claim
+    stale: str
+
+    @property
+    def name(self) -> str:
+        return self.facts["claim"]
+
+    @property
+    def pooled(self) -> bool:
+        return self.facts["dataset"] == "all"
+
+    @property
+    def word(self) -> str:
+        return self.facts["verdict"] + " on one seed" * (self.facts["seeds"] == 1) + self.stale
+
+    @property
+    def interval(self) -> str:
+        return f"{signed(self.facts['low'])} to {signed(self.facts['high'])}"
+
+    @property
+    def lead(self) -> str:
+        return f"{signed(self.facts['difference'])} ({self.interval})"
+
+    def cells(self) -> list[str]:
+        facts = self.facts
+        data = f"{facts['group'] if self.pooled else facts['dataset']}, {facts['split']}"
+        lead = signed(facts["difference"]) + COLLAPSED * bool(facts["collapsed"])
+        corrected = "<.001" if facts["corrected_p"] < 0.001 else decimal(facts["corrected_p"])
+        return [self.name, self.word, data, lead, self.interval, corrected]
+
+
+class Verdicts:
+    def __init__(self, params: Params) -> None:
+        self.claims = load_claims(params)
+        now = {name: basis(claimed_runs(params, claim)) for name, claim in self.claims.items()}
+        every = [
+            Verdict(row, self.claims[row["claim"]], stale_mark(row["basis"], now[row["claim"]]))
+            for row in read_facts("verdicts", "evaluate-claims")
+            if row["claim"] in self.claims
+        ]
+        self._own = [each for each in every if each.facts["track"] == "own"]
+        self._tuned = {v.name: v for v in every if v.facts["track"] == "tuned" and v.pooled}
+
+    def _beside(self, name: str) -> str:
+        return f"{tuned.word}, {tuned.lead}" if (tuned := self._tuned.get(name)) else ""
+
+    def _main(self, verdict: Verdict) -> str:
+        said = (
+            f'Its main claim, "{verdict.name}", {_MAIN[verdict.facts["verdict"]]} here'
+            f"{verdict.stale}: the lead is {verdict.lead}."
+        )
+        beside = self._beside(verdict.name)
+        return f"{said} In the tuned track: {beside}." if beside else said
+
+    def _lines(self, verdicts: list[Verdict]) -> Iterator[tuple[str, list[str]]]:
+        others = [each for each in verdicts if each.pooled and not each.claim.main]
+        for word in _MAIN:
+            shown = [each for each in others if each.facts["verdict"] == word]
+            yield word.capitalize(), [f"{v.name}{v.stale}, {v.lead}" for v in shown]
+        behind = [each for each in verdicts if not each.pooled and each.facts["high"] < 0]
+        yield (
+            "Behind on one dataset, before correction",
+            [
+                f"{', '.join(v.claim.compare.values())} on {v.facts['dataset']}, {v.lead}"
+                for v in behind
+            ],
+        )
+        collapsed: dict[str, dict[str, None]] = {}
+        for model, dataset in (run for each in verdicts for run in each.facts["collapsed"]):
+            if model != "majority":  # It is meant to.
+                collapsed.setdefault(dataset, {})[model] = None
+        yield (
+            "Nearly always one answer",
+            [f"{', '.join(models)} on {dataset}" for dataset, models in collapsed.items()],
+        )
+
+    def summary(self) -> str:
+        """Markdown. It names every claim, so that it cannot pick the kind ones."""
+        parts = []
+        for about in dict.fromkeys(each.claim.about for each in self._own):
+            verdicts = [each for each in self._own if each.claim.about == about]
+            main = [escaped(self._main(v)) for v in verdicts if v.pooled and v.claim.main]
+            lines = [
+                f"- *{heading}:* {escaped('; '.join(items))}.\n"
+                for heading, items in self._lines(verdicts)
+                if items
+            ]
+            parts.append(" ".join([f"**{escaped(about)}.**", *main]) + "\n\n" + "".join(lines))
+        return "\n".join(parts)
+
+    def tables(self) -> Iterator[tuple[str, Table]]:
+        header = ["Claim", "Verdict", "Data", "Lead", "95% interval", "Corrected p"]
+        pooled = [each for each in self._own if each.pooled]
+        rows = [[*each.cells(), self._beside(each.name)] for each in pooled]
+        notes = [
+            *(f"{v.claim.about}. {self._main(v)}" for v in pooled if v.claim.main),
+            "The lead is in F1 for antonyms and in weighted F1 for entailment, averaged over the "
+            "datasets and the claim's comparisons. A verdict on the antonym paper comes from its "
+            "own track. Intervals count seeds and shared words as noise, and are not corrected. "
+            "When the p-value is below .05 after Holm's correction over the claims about one "
+            "subject, a claim holds if the lead is positive and does not if it is negative.",
+            COLLAPSED_LEGEND,
+        ]
+        title = "Which claims hold"
+        yield "verdicts", Table(title, [*header, "In the tuned track"], rows, " ".join(notes), 3)
+        rows = [[name, claim.caveat] for name, claim in self.claims.items() if claim.caveat]
+        note = "docs/departures.md lists every difference, with its reason."
+        columns = ["Claim", "Differences from the paper's set-up"]
+        yield "caveats", Table("What could bear on the verdicts", columns, rows, note, 2)
+        beside = {"f1": "Lead in positive-class F1", "average_precision": "In average precision"}
+        rows = [
+            each.cells()
+            + [signed(each.facts["leads"][m]) if each.facts["leads"] else "" for m in beside]
+            for each in self._own
+            if not each.pooled
+        ]
+        note = f"Corrected among themselves. The last two columns are untested. {COLLAPSED_LEGEND}"
+        yield (
+            "verdicts-by-dataset",
+            Table(f"{title}, by dataset", [*header, *beside.values()], rows, note, 3),
+        )
+
+
+def level() -> Table:
+    simulated = read_facts("level", "evaluate-level")
+    rows = [
+        [row["data"], row["split"], *(f"{row[key]:,}" for key in ("labels", "seeds", "draws"))]
+        + [f"{row[key]:.1%}" for key in ("false_alarms", "found", "covered")]
+        for row in simulated
+    ]
+    header = ["Test pairs", "Split", "Labels", "Seeds", "Draws", "Equal models told apart"]
+    header += [f"A gap of {decimal(GAP)} found", "Intervals that cover"]
+    note = (
+        f"Made-up models that score {decimal(SCORE)} in the long run, on the real test pairs, at "
+        "the 5% level. Their errors depend on the words of a pair and on the seed. A group's row "
+        "is for the mean over its datasets, and its coverage for the first of them."
+    )
+    return Table("Does the test hold its level?", header, rows, note, 2)

@@ -1,0 +1,158 @@
+"""What may tune a model, and the audit that holds the records to it."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.audit import unseen
+from lexrel.pairs.table import reverse
+from pipeline.check import check
+from pipeline.evaluation.audit import audit
+from pipeline.params import load_params
+from pipeline.receipts import read_facts
+from pipeline.tables import read_split
+from pipeline.training.fit import parts_to_fit
+from pipeline.training.presets import presets
+from pipeline.training.settings import given_settings
+from pipeline.training.train import train
+from pipeline.tuning.choose import choose
+from pipeline.tuning.compare import compare
+from pipeline.tuning.search import describe_search, search
+from tests import toy
+from tests.pipeline.project import BEST, editing_params, prepare
+
+SEARCH = f"antonymy/{BEST}"
+RECORD = Path(f"reports/search/{SEARCH}.json")
+
+
+@pytest.fixture
+def two_splits(prepared):
+    """The pairs of one split's test stand in the other's train and validation."""
+    with editing_params() as params:
+        splits = params["datasets"]["antonymy"]["toy"]["splits"]
+        splits["other"] = splits["random"] | {"seed": 1}
+        params["groups"]["antonymy"] |= {"splits": ["random", "other"], "seeds": [0]}
+        params["models"]["antonymy"][BEST]["preset"] = "search"
+    prepare("antonymy")
+
+
+def shared(name, split):
+    used = pl.concat(describe_search(load_params(), name).datasets[0])
+    return (~unseen(used, read_split("antonymy", "toy", split).test)).sum()
+
+
+def test_a_search_leaves_out_the_tests_that_its_winner_meets(two_splits):
+    assert [shared(SEARCH, split) for split in ("random", "other")] == [0, 0]
+    with editing_params() as params:
+        params["search"]["trials"][f"{SEARCH}/other"] = 1
+    assert shared(SEARCH, "other") > 0 and shared(f"{SEARCH}/other", "other") == 0
+    search()
+    assert list(json.loads(RECORD.read_text())["data"]["without"]) == ["antonymy/toy/random"]
+    train("antonymy", BEST)
+    for split, file in (("random", RECORD), ("other", RECORD.with_suffix("") / "other.json")):
+        used = Path(f"data/models/antonymy/{BEST}/toy/{split}/0/model.json").read_text()
+        winner = json.loads(file.read_text())["best"]["settings"]
+        assert winner.items() <= json.loads(used)["settings"].items()
+    audit()
+    assert [(row["meets"], row["shared"]) for row in read_facts("overlap")] == [
+        (["random"], 0),
+        (["other"], 0),
+    ]
+
+
+@pytest.mark.parametrize("names_its_data", [True, False])
+def test_the_audit_fails_when_a_winner_meets_a_test_that_tuned_it(two_splits, names_its_data):
+    with editing_params() as params:
+        params["groups"]["antonymy"]["splits"] = ["random"]
+    search()
+    if not names_its_data:
+        RECORD.write_text(json.dumps(json.loads(RECORD.read_text()) | {"data": None}))
+    audit()
+    with editing_params() as params:
+        params["groups"]["antonymy"]["splits"] = ["random", "other"]
+    count = shared(SEARCH, "other") or len(read_split("antonymy", "toy", "other").test)
+    with pytest.raises(LexrelError, match=f"pairs of antonymy/toy/other .* search {SEARCH}"):
+        audit()
+    with editing_params() as params:
+        params["evaluation"]["overlap_allowed"] = ["toy"]
+    audit()
+    assert 0 < read_facts("overlap")[0]["shared"] <= count
+
+
+def test_the_audit_sees_a_reversed_pair_in_a_new_dataset_and_a_changed_split(two_splits):
+    search()
+    [(learnt, _)] = describe_search(load_params(), SEARCH).datasets
+    for part, pairs in zip(
+        ("train", "val", "test"), (learnt, learnt, reverse(learnt)), strict=True
+    ):
+        pairs.write_csv(f"data/own/more.{part}.tsv", separator="\t")
+    with editing_params() as params:
+        splits = {"random": {"files": "data/own/more.{part}.tsv"}}
+        params["datasets"]["antonymy"]["more"] = {"splits": splits}
+    prepare("antonymy")
+    with pytest.raises(LexrelError, match=f"{len(learnt)} test pairs of antonymy/more/random"):
+        audit()
+    with editing_params() as params:
+        params["datasets"]["antonymy"]["toy"]["splits"]["random"]["seed"] = 2
+    prepare("antonymy")
+    with pytest.raises(LexrelError, match="made on other pairs than antonymy/toy/random"):
+        audit()
+
+
+def test_a_fit_validates_on_no_pair_of_its_test(prepared):
+    learnt, validation, test = toy.split()
+    parts = learnt, pl.concat([validation, test[:3], reverse(test[3:6])]), test
+    for part, pairs in zip(("train", "val", "test"), parts, strict=True):
+        pairs.write_csv(f"data/own/toy.{part}.tsv", separator="\t")
+    with editing_params() as params:
+        splits = {"random": {"files": "data/own/toy.{part}.tsv"}}
+        params["datasets"]["antonymy"]["toy"] = {"splits": splits}
+    prepare("antonymy")
+    assert parts_to_fit("antonymy", "toy", "random").validation.equals(validation)
+    audit()
+    assert read_facts("audit")[0]["validation_in_test"] == 6
+
+
+def test_compare_and_choose_report_each_split_and_agree(two_splits, capsys):
+    with editing_params() as params:
+        del params["models"]["antonymy"][BEST]["preset"]
+        choice = {"group": "antonymy", "models": [BEST], "splits": ["random", "other"]}
+        options = {"learning_rate": [1e-9, 0.05], "max_epochs": [10]}
+        params["search"]["choices"] = {"rate": choice | {"options": options}}
+    choose()
+    record = json.loads(Path("reports/choices/rate.json").read_text())
+    assert record["best"]["settings"] == {"learning_rate": 0.05, "max_epochs": 10}
+    assert list(record["data"]["without"]) == ["antonymy/toy/random", "antonymy/toy/other"]
+    capsys.readouterr()
+    compare("antonymy", BEST, [json.dumps(record["best"]["settings"])])
+    lines = [line.split("\t") for line in capsys.readouterr().out.splitlines()]
+    assert [(line[-1], line[2]) for line in lines] == [
+        (f"split {split}", f"f1 {f1:.4f}") for split, f1 in record["best"]["validation"].items()
+    ]
+    audit()
+    assert [(row["tuning"], row["shared"]) for row in read_facts("overlap")] == [("choose rate", 0)]
+
+
+def test_a_block_that_is_like_another_changes_only_what_it_says(two_splits):
+    with editing_params() as params:
+        child = {"family": "parasiamese", "inputs": "words", "like": BEST, "patience": 9}
+        params["models"]["antonymy"]["child"] = child
+    search()
+    ours, theirs = (given_settings(load_params(), "antonymy", n, "random") for n in ("child", BEST))
+    assert ours == theirs | {"patience": 9} != theirs
+
+    def keys():
+        presets()
+        return read_facts("presets")["antonymy"]
+
+    before = keys()
+    with editing_params() as params:
+        params["models"]["antonymy"][BEST]["batch_size"] = 7
+    assert [name for name, key in keys().items() if key != before[name]] == ["child"]
+    with editing_params() as params:
+        params["models"]["antonymy"][BEST]["like"] = "child"
+    with pytest.raises(LexrelError, match="leads in a circle"):
+        check()
