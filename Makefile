@@ -41,9 +41,10 @@ experiments: setup
 paper: setup
 	.venv/bin/python -m pipeline paper
 
-# Every entry of search.trials. The stages before it make what those searches read.
+# Every entry of search.choices and search.trials, after the stages that make what they read.
 search: setup
-	.venv/bin/dvc repro embed embed-context encode@antonymy cross-encode@antonymy
+	.venv/bin/dvc repro embed embed-context embed-skipgram encode cross-encode@antonymy
+	.venv/bin/python -m pipeline choose
 	.venv/bin/python -m pipeline search
 
 bench: setup

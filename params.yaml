@@ -237,7 +237,7 @@ pretrained:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
-      layer: 10
+      layer: 8
       template: '{}'
     - model: 
         cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
@@ -1327,9 +1327,11 @@ search:
       - lexical
       also_for:
       - dictionary
-      models:
+      models:  # each loss, branching and symmetry twice, since all the variants take the winner
+      - repelling-pair
+      - repelling-triplet-twin
+      - repelling-triplet-sym
       - repelling-pair-sym-twin
-      seeds: 2
       options:
         activation:
         - tanh
@@ -1492,7 +1494,7 @@ search:
         - 3
         - 4
         - 5
-    relations-base:
+    relations-base:  # the ready model keeps the bare words, which are read twice as fast
       group: relations
       splits:
       - lexical
@@ -1505,7 +1507,6 @@ search:
       options:
         template:
         - '{}'
-        - It is {}.
         layer:
         - 6
         - 8
