@@ -103,7 +103,6 @@ groups:
   dictionary:
     seeds:
     - 0
-    - 1
     splits:
     - random
     task:
@@ -226,8 +225,8 @@ pretrained:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
-      layer: 5
-      template: '{}'
+      layer: 4
+      template: It is {}.
     splits:
     - random
     - lexical
@@ -251,7 +250,7 @@ pretrained:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
-      layer: 10
+      layer: 11
       template: '{}'
     splits:
     - random
@@ -616,22 +615,6 @@ models:
       - encoder
       splits:
       - random
-    parasiamese-encoder:
-      family: parasiamese
-      inputs: pretrained/encoder
-      like: parasiamese
-      spaces:
-      - encoder
-      splits:
-      - random
-    repelling-pair-by-distance-encoder:
-      family: parasiamese
-      inputs: pretrained/encoder
-      like: repelling-pair-by-distance
-      spaces:
-      - encoder
-      splits:
-      - random
     repelling-pair-sym-twin-encoder:
       family: parasiamese
       inputs: pretrained/encoder
@@ -656,22 +639,6 @@ models:
       architecture: repelling-pair
       track: paper
       preset: search
-      spaces:
-      - skipgram-bag-of-words
-      splits:
-      - random
-    parasiamese-fasttext:
-      family: parasiamese
-      inputs: contexts/skipgram-bag-of-words
-      like: parasiamese
-      spaces:
-      - skipgram-bag-of-words
-      splits:
-      - random
-    repelling-pair-by-distance-fasttext:
-      family: parasiamese
-      inputs: contexts/skipgram-bag-of-words
-      like: repelling-pair-by-distance
       spaces:
       - skipgram-bag-of-words
       splits:
@@ -834,24 +801,36 @@ models:
       architecture: half-twin
       track: paper
       preset: search
+      seeds:
+      - 0
+      - 1
     parasiamese-paper:
       family: parasiamese
       inputs: words
       architecture: parasiamese
       track: paper
       preset: search
+      seeds:
+      - 0
+      - 1
     repelling-pair-paper:
       family: parasiamese
       inputs: words
       architecture: repelling-pair
       track: paper
       preset: search
+      seeds:
+      - 0
+      - 1
     repelling-pair-twin-paper:
       family: parasiamese
       inputs: words
       architecture: repelling-pair-twin
       track: paper
       preset: search
+      seeds:
+      - 0
+      - 1
     repelling-pair-sym-paper:
       family: parasiamese
       inputs: words
@@ -870,12 +849,18 @@ models:
       architecture: repelling-triplet
       track: paper
       preset: search
+      seeds:
+      - 0
+      - 1
     repelling-triplet-twin-paper:
       family: parasiamese
       inputs: words
       architecture: repelling-triplet-twin
       track: paper
       preset: search
+      seeds:
+      - 0
+      - 1
     repelling-triplet-sym-paper:
       family: parasiamese
       inputs: words
@@ -1063,7 +1048,6 @@ search:
     antonymy/parasiamese-pretrained-paper: 24
     antonymy/distiller-paper: 24
     antonymy/moe-asd-paper: 24
-    antonymy/moe-asd-paper/lexical: 24
     antonymy/parasiamese-paper-encoder: 24
     antonymy/repelling-pair-paper-encoder: 24
     antonymy/parasiamese-paper-fasttext: 24
@@ -1349,7 +1333,6 @@ search:
       - dictionary
       models:
       - repelling-pair-sym-twin
-      seeds: 2
       options:
         centre:
         - false
@@ -1367,7 +1350,6 @@ search:
       - dictionary
       models:
       - repelling-pair-sym-twin
-      seeds: 2
       options:
         distance:
         - squared

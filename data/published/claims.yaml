@@ -133,13 +133,11 @@ The best variant beats not repelling on new words:
 Repelling helps on the sentence encoder:
   <<: &otherwise {about: Repelling in other conditions, group: antonymy, split: random}
   compare: {repelling-pair-paper-encoder: parasiamese-paper-encoder}
-  tuned: {repelling-pair-by-distance-encoder: parasiamese-encoder}
-  caveat: The pair loss alone. In the paper's track each side has its own search on these vectors.
+  caveat: The pair loss alone, as written. Each side has its own search on these vectors.
 
 Repelling helps on fastText from our corpus:
   <<: *otherwise
   compare: {repelling-pair-paper-fasttext: parasiamese-paper-fasttext}
-  tuned: {repelling-pair-by-distance-fasttext: parasiamese-fasttext}
   caveat: As for the sentence encoder. The corpus is tiny beside that of the paper's fastText.
 
 Repelling helps if both its distances decide:
