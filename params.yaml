@@ -260,6 +260,7 @@ pretrained:
 
 # Settings that all the models of a family share. A family is a file in lexrel/models/. These are
 # the defaults of its settings class, so `lexrel train` has the same; a test holds them equal.
+# Only `score` differs: the library keeps `difference`, which has no floor and so ranks every pair.
 families:
   parasiamese:
     # Hidden layers of the base network.
@@ -269,7 +270,7 @@ families:
     negative_margin: 4.0  # the triplet loss takes the gap between the two as its margin
     activation: relu  # relu | tanh | sigmoid
     distance: squared  # squared (section 3) | euclidean (equation 2)
-    score: difference  # held against the acceptance margin: difference | parasiamese | repelled
+    score: repelled  # held against the acceptance margin: difference | parasiamese | repelled
     directions: before-hinge  # where a symmetric network adds them: after-hinge | before-hinge
     pulls: antonyms  # what a network without repelling pulls together: antonyms | synonyms
     acceptance_margin:  # empty takes the best on validation
@@ -574,27 +575,43 @@ models:
       inputs: words
       like: repelling-pair-sym-twin-paper
       activation: relu
+      splits:
+      - random
     step-centred:
       family: parasiamese
       inputs: words
       like: step-relu
       centre: true
+      splits:
+      - random
     step-margin:
       family: parasiamese
       inputs: words
       like: step-centred
       acceptance_factor:
+      splits:
+      - random
     step-difference:
       family: parasiamese
       inputs: words
       like: step-margin
       score: difference
-    step-patience:
+      splits:
+      - random
+    step-repelled:
       family: parasiamese
       inputs: words
       like: step-difference
+      score: repelled
+      splits:
+      - random
+    step-patience:
+      family: parasiamese
+      inputs: words
+      like: step-repelled
       patience: 10
-    # On other vectors: the sentence encoder, and fastText trained on our corpus.
+      splits:
+      - random
     parasiamese-paper-encoder:
       family: parasiamese
       inputs: pretrained/encoder
@@ -1535,6 +1552,7 @@ evaluation:
     step-centred: centred vectors
     step-margin: the acceptance margin that is best on validation
     step-difference: decide by the difference of the two distances
+    step-repelled: decide by the repelled output instead
     step-patience: patience 10
     repelling-pair-sym-twin: our margins, layer and learning rate
   new_words:

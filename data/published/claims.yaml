@@ -145,9 +145,8 @@ Repelling helps if both its distances decide:
   compare: {repelling-pair-paper-repelled: parasiamese-paper}
   tuned: {repelling-pair: parasiamese}
   caveat: >-
-    Two changes, the loss and the decision rule, so no verdict on repelling alone. The paper's track
-    decides by the repelled output, which is how its Table 4 can be read, and the tuned track by the
-    difference of the distances.
+    Two changes, the loss and the decision rule, so no verdict on repelling alone. The repelling
+    network decides by its repelled output, which is how the paper's Table 4 can be read.
 
 CENN beats sCENN:
   <<: &entailment {about: The entailment paper, group: entailment, split: lexical}

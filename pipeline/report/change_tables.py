@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from pipeline.params import Params
 from pipeline.report.results import Column, Results, signed
@@ -18,26 +19,24 @@ def _changes(
     return replace(table, header=["Model", "Change", *table.header[1:]], rows=rows, text_columns=2)
 
 
-def _steps(results: Results, steps: dict[str, str], columns: list[Column]) -> Table:
+def _steps(results: Results, steps: dict[str, str], columns: list[Column], mean: Column) -> Table:
+    scores = {m: score for m in steps if (score := results.mean(m, mean)) is not None}
     note = (
-        "Mean F1 over the word classes. Each row keeps the changes above it, so another order "
-        "would share out the gain otherwise. A gain no larger than the seeds' spread may be noise."
+        "F1 on Nguyen's random split. Each row keeps the changes above it, so another order would "
+        "share out the gain otherwise. A gain no larger than the seeds' spread may be noise."
     )
-    table = _changes(results, "From the paper's model to ours", steps, columns, note)
-    columns = [column for column in columns if column.heading in table.header]
-    shown = [model for model in steps if any(row[0] == results.name(model) for row in table.rows)]
-    rows = []
-    for row, before, model in zip(table.rows, ["", *shown], shown, strict=False):
-        means = [(results.mean(before, c), results.mean(model, c)) for c in columns]
-        rows.append([*row, *("" if a is None or b is None else signed(b - a) for a, b in means)])
-    header = [*table.header, *(f"Gain, {column.heading}" for column in columns)]
-    return replace(table, header=header, rows=rows)
+    title = "From the paper's model to ours"
+    table = _changes(results, title, {m: steps[m] for m in scores}, [*columns, mean], note)
+    gains = ["", *(signed(after - before) for before, after in pairwise(scores.values()))]
+    rows = [[*row, gain] for row, gain in zip(table.rows, gains, strict=False)]
+    return replace(table, header=[*table.header, "Gain"], rows=rows)
 
 
 def change_tables(params: Params, results: Results) -> Iterator[tuple[str, Table]]:
     datasets = tuple(params.datasets.get("antonymy", {}))
-    means = [Column(split, datasets, split, "f1") for split in ("random", "lexical")]
-    yield "steps", _steps(results, params.evaluation.steps, means)
+    mean = Column("mean", datasets, "random", "f1")
+    by_dataset = [Column(name, (name,), "random", "f1") for name in datasets]
+    yield "steps", _steps(results, params.evaluation.steps, by_dataset, mean)
     columns = [Column(name, (name,), "lexical", "f1") for name in datasets]
     columns += [
         Column(heading, datasets, "lexical", metric)
@@ -52,4 +51,7 @@ def change_tables(params: Params, results: Results) -> Iterator[tuple[str, Table
         name for name, block in blocks.items() if is_variant(name, block) and name not in shown
     ]
     title = "Antonyms: other decision rules and other vectors"
-    yield "variants", results.table(title, others, means, "Mean F1 over the word classes.")
+    yield (
+        "variants",
+        results.table(title, others, [*by_dataset, mean], "F1 on Nguyen's random split."),
+    )

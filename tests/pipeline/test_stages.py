@@ -64,8 +64,8 @@ def test_the_shipped_settings_are_their_classes_defaults():
     params = load_params()
     for name, settings in params.families.items():
         kind = next(iter(family(name).values())).model.settings_type
-        # Which spaces there are is for the pipeline to say.
-        shared = {key: value for key, value in settings.items() if key != "contexts"}
+        # Which spaces there are is for the pipeline to say; params.yaml explains the score.
+        shared = {key: value for key, value in settings.items() if key not in ("contexts", "score")}
         assert kind(**shared) == kind(), name
     for space in (*params.contexts.skipgram.values(), *params.contexts.counted.values()):
         assert space.model_dump(exclude_defaults=True).keys() <= {"extractor"}
