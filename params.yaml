@@ -1401,6 +1401,103 @@ search:
         contrast:
         - 0.0
         - 1.0
+    fusion-ridge:
+      group: antonymy
+      splits:
+      - lexical
+      also_for:
+      - dictionary
+      - entailment
+      - relations
+      models:
+      - fusion
+      seeds: 6
+      word_disjoint: true
+      options:
+        penalty:
+        - 0.02
+        - 0.05
+        - 0.2
+        product_sharpness:
+        - 0.5
+        - 1.0
+        - 2.0
+    fusion-states:
+      group: antonymy
+      splits:
+      - lexical
+      also_for:
+      - dictionary
+      - entailment
+      - relations
+      models:
+      - fusion
+      seeds: 6
+      word_disjoint: true
+      options:
+        state_weight:
+        - 1.0
+        - 4.0
+        state_sharpness:
+        - 0.25
+        - 0.5
+        - 1.0
+    fusion-scalars:
+      group: antonymy
+      splits:
+      - lexical
+      also_for:
+      - dictionary
+      - entailment
+      - relations
+      models:
+      - fusion
+      seeds: 6
+      word_disjoint: true
+      options:
+        scalar_weight:
+        - 0.5
+        - 1.0
+        - 2.0
+        scalar_sharpness:
+        - 0.25
+        - 1.0
+    fusion-order:
+      group: entailment
+      splits:
+      - lexical
+      also_for:
+      - antonymy
+      - dictionary
+      - relations
+      models:
+      - fusion
+      seeds: 6
+      word_disjoint: true
+      options:
+        single_weight:
+        - 0.1
+        - 1.0
+        difference_weight:
+        - 0.25
+        - 1.0
+    bag-of-words:
+      group: entailment
+      splits:
+      - partition
+      models:
+      - cenn
+      seeds: 3
+      options:
+        contexts:
+        - - bag-of-words
+          - dependency
+          - domain
+          - function
+        - - corpus-bag-of-words
+          - dependency
+          - domain
+          - function
     antonymy-base:
       group: antonymy
       splits:
