@@ -362,7 +362,7 @@ stages:
 
   evaluate-level:
     cmd: python -m pipeline evaluate-level
-    params: [groups, evaluation.resamples]
+    params: [groups, models, evaluation.resamples]
     deps:
       - reports/data/splits
       - lexrel/evaluation/significance.py

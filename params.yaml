@@ -1278,7 +1278,7 @@ search:
       - 1.0
       - 2.0
   splits: {antonymy: random, dictionary: random, entailment: partition}
-  sample: {dictionary: 10000}  # the most training pairs that a trial learns from
+  sample: {dictionary: 20000}  # the most training pairs that a trial learns from
   prune: true  # false runs every trial to its end, as the paper does
   seed: 0
   # Settings that several models share. `python -m pipeline choose` tries every combination of the

@@ -7,13 +7,16 @@ from pipeline import paths
 from pipeline.params import Params, load_params
 from pipeline.tables import read_gold
 
-# For a group that runs one seed, whose own intervals can say nothing of the seeds.
-_SEEDS_INSTEAD_OF_ONE = 3
+
+def _seeds(params: Params, group: str) -> int:
+    """The group's number, or if that is one, which shows no noise, its models' fewest above it."""
+    blocks = params.models.get(group, {}).values()
+    counts = [len(params.groups[group].seeds), *sorted(len(block.seeds or ()) for block in blocks)]
+    return next((count for count in counts if count > 1), 3)
 
 
 def _simulated(params: Params, group: str, split: str, datasets: list[str]) -> dict[str, Any]:
-    task, seeds = params.groups[group].task, len(params.groups[group].seeds)
-    seeds = seeds if seeds > 1 else _SEEDS_INSTEAD_OF_ONE
+    task, seeds = params.groups[group].task, _seeds(params, group)
     tests = [read_gold(group, dataset, split) for dataset in datasets]
     samples = [Sample(task.targets(t), t.select("left", "right").to_numpy()) for t in tests]
     draws = params.evaluation.resamples
