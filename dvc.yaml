@@ -417,7 +417,7 @@ stages:
 
   audit:
     cmd: python -m pipeline audit
-    params: [groups, models, search, evaluation]
+    params: [groups, evaluation]
     deps:
       - reports/choices
       - reports/search

@@ -327,10 +327,10 @@ families:
     graph: true  # signed paths through the training pairs, where there are two symmetric labels
     landmarks: 4096  # training pairs that every pair is compared with
     components:  # keep only so many main axes of each vector, for a smaller model
-    penalty: 0.05  # of the ridge regression, relative to the kernel's diagonal
+    penalty: 0.02  # of the ridge regression, relative to the kernel's diagonal
     # The kernel's terms. A sharpness is the factor in the term's exponent.
     product_weight: 1.0  # left word like left word, and right like right
-    product_sharpness: 1.0
+    product_sharpness: 2.0
     difference_weight: 1.0  # the two pairs' difference vectors are parallel
     single_weight: 0.1  # each word by itself, where order matters
     scalar_weight: 1.0  # cosines, word shape and NLI logits
@@ -783,7 +783,6 @@ models:
       seeds:
       - 0
       - 1
-      - 2
       splits:
       - random
       - lexical
@@ -793,7 +792,6 @@ models:
       seeds:
       - 0
       - 1
-      - 2
       splits:
       - random
       - lexical
@@ -805,7 +803,6 @@ models:
       seeds:
       - 0
       - 1
-      - 2
     siamese-paper:
       family: parasiamese
       inputs: words
@@ -1278,7 +1275,7 @@ search:
       - 1.0
       - 2.0
   splits: {antonymy: random, dictionary: random, entailment: partition}
-  sample: {dictionary: 20000}  # the most training pairs that a trial learns from
+  sample: {dictionary: 10000}  # the most training pairs that a trial learns from
   prune: true  # false runs every trial to its end, as the paper does
   seed: 0
   # Settings that several models share. `python -m pipeline choose` tries every combination of the
@@ -1404,6 +1401,7 @@ search:
     fusion-ridge:
       group: antonymy
       splits:
+      - random
       - lexical
       also_for:
       - dictionary
@@ -1411,8 +1409,6 @@ search:
       - relations
       models:
       - fusion
-      seeds: 6
-      word_disjoint: true
       options:
         penalty:
         - 0.02
@@ -1425,6 +1421,7 @@ search:
     fusion-states:
       group: antonymy
       splits:
+      - random
       - lexical
       also_for:
       - dictionary
@@ -1432,8 +1429,6 @@ search:
       - relations
       models:
       - fusion
-      seeds: 6
-      word_disjoint: true
       options:
         state_weight:
         - 1.0
@@ -1445,6 +1440,7 @@ search:
     fusion-scalars:
       group: antonymy
       splits:
+      - random
       - lexical
       also_for:
       - dictionary
@@ -1452,8 +1448,6 @@ search:
       - relations
       models:
       - fusion
-      seeds: 6
-      word_disjoint: true
       options:
         scalar_weight:
         - 0.5
@@ -1481,23 +1475,6 @@ search:
         difference_weight:
         - 0.25
         - 1.0
-    bag-of-words:
-      group: entailment
-      splits:
-      - partition
-      models:
-      - cenn
-      seeds: 3
-      options:
-        contexts:
-        - - bag-of-words
-          - dependency
-          - domain
-          - function
-        - - corpus-bag-of-words
-          - dependency
-          - domain
-          - function
     antonymy-base:
       group: antonymy
       splits:
