@@ -35,7 +35,7 @@ class FusionSettings(KernelSettings):
     graph: bool = True
     components: PositiveInt | None = None
     landmarks: PositiveInt = 4096
-    penalty: PositiveFloat = 0.05
+    penalty: PositiveFloat = 0.02
     calibration_pairs: PositiveInt = 4096
 
 
