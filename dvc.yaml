@@ -265,7 +265,7 @@ stages:
   # Gives each model a key that changes with its preset, or with any code that its family imports.
   presets:
     cmd: python -m pipeline presets
-    params: [datasets, groups, models, search]
+    params: [datasets, groups, families, models, search]
     deps:
       - reports/data/params.checked
       - reports/search

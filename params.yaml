@@ -260,6 +260,7 @@ pretrained:
 
 # Settings that all the models of a family share. A family is a file in lexrel/models/. These are
 # the defaults of its settings class, so `lexrel train` has the same; a test holds them equal.
+# `searched` leaves a value to each model's recorded search.
 # Only `score` differs: the library keeps `difference`, which has no floor and so ranks every pair.
 families:
   parasiamese:
@@ -310,15 +311,15 @@ families:
     - dependency
     - domain
     - function
-    threshold: 0.45  # on the output of equation 5; empty takes the best on each validation part
-    input_norm: 2.0
-    learning_rate: 1.0
+    threshold: searched  # on the output of equation 5; empty takes the best on each validation part
+    input_norm: searched
+    learning_rate: searched
     batch_size: 100
     halve_every: 100  # batches between halvings of the learning rate
-    min_learning_rate: 0.1
+    min_learning_rate: searched
     max_epochs: 60
     patience: 25
-  classic: {costs: [0.1, 1.0, 10.0], gammas: [0.25, 1.0]}  # validation picks among these, and between L1 and L2, or linear and RBF
+  classic: {costs: searched, gammas: searched}  # or lists, among which validation picks
   fusion:
     spaces:
     - words
@@ -343,7 +344,8 @@ families:
 #   inputs   what DVC makes for it beside the word vectors: words (nothing more) | contexts |
 #            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
 #   track    a key of search.tracks      like   another block, whose settings it starts from
-#   preset   table5 takes the paper's own settings, and search the winner in reports/search
+#   preset   table5 takes the paper's own settings, and search the winner in reports/search, over all
+#            else; searched takes that winner only for what neither block nor family gives a value
 #   splits, seeds   instead of the group's
 # Any other key overrides its family's setting.
 models:
@@ -888,16 +890,17 @@ models:
       track: paper
       preset: search
   entailment:
-    lr-concat: {family: classic, inputs: words, preset: search}
-    lr-diff: {family: classic, inputs: words, preset: search}
-    svm-concat: {family: classic, inputs: words, preset: search}
-    svm-diff: {family: classic, inputs: words, preset: search}
-    snn: {family: cenn, inputs: contexts, preset: search}
-    scenn: {family: cenn, inputs: contexts, preset: search}
-    cenn: {family: cenn, inputs: contexts, preset: search}
+    lr-concat: {family: classic, inputs: words, preset: searched}
+    lr-diff: {family: classic, inputs: words, preset: searched}
+    svm-concat: {family: classic, inputs: words, preset: searched}
+    svm-diff: {family: classic, inputs: words, preset: searched}
+    snn: {family: cenn, inputs: contexts, preset: searched}
+    scenn: {family: cenn, inputs: contexts, preset: searched}
+    cenn: {family: cenn, inputs: contexts, preset: searched}
     cenn-dominant:
       family: cenn
       inputs: contexts
+      architecture: cenn
       like: cenn
       splits:
       - lexical
@@ -905,6 +908,7 @@ models:
     cenn-corpus-only:
       family: cenn
       inputs: contexts
+      architecture: cenn
       like: cenn
       splits:
       - lexical
@@ -916,6 +920,7 @@ models:
     cenn-bag-of-words:
       family: cenn
       inputs: contexts/bag-of-words
+      architecture: cenn
       like: cenn
       splits:
       - lexical
@@ -924,6 +929,7 @@ models:
     cenn-dependency:
       family: cenn
       inputs: contexts/dependency
+      architecture: cenn
       like: cenn
       splits:
       - lexical
@@ -932,6 +938,7 @@ models:
     cenn-domain:
       family: cenn
       inputs: contexts/domain
+      architecture: cenn
       like: cenn
       splits:
       - lexical
@@ -940,6 +947,7 @@ models:
     cenn-function:
       family: cenn
       inputs: contexts/function
+      architecture: cenn
       like: cenn
       splits:
       - lexical

@@ -43,7 +43,7 @@ def _check_model(params: Params, group: str, name: str) -> None:
     # A search that is about to run has no winner yet.
     blocks = [params.models[group][each] for each in lineage(params, group, name)]
     splits = [run.split for run in plan(params, group, name)]
-    searched = any(each.preset == "search" for each in blocks)
+    searched = any(each.takes_winner for each in blocks)
     model = create_model(params, group, name, split=None if searched else splits[0])
     spaces = dict.fromkeys(["words", *["encoder"] * (group in params.pretrained)])
     spaces |= dict.fromkeys(params.contexts.spaces)

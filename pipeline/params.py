@@ -38,9 +38,13 @@ class Block(Settings):
     track: str | None = None
     # Another block of the group, whose settings, preset included, this one starts from.
     like: str | None = None
-    preset: Literal["table5", "search"] | None = None
+    preset: Literal["table5", "search", "searched"] | None = None
     splits: tuple[str, ...] | None = Field(None, min_length=1)
     seeds: tuple[NonNegativeInt, ...] | None = Field(None, min_length=1)
+
+    @property
+    def takes_winner(self) -> bool:
+        return self.preset in ("search", "searched")
 
 
 class VectorParams(Settings):

@@ -32,7 +32,7 @@ def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
     for model in params.models.get(group, {}):
         blocks = lineage(params, group, model)
         for run in plan(params, group, model):
-            for name in (n for n in blocks if block_of(params, group, n).preset == "search"):
+            for name in (n for n in blocks if block_of(params, group, n).takes_winner):
                 search = search_for(params, group, name, run.split)
                 tuning = Tuning(f"search {search}", search_file(search), group)
                 found[tuning][Place(group, run.dataset, run.split)] = None

@@ -12,6 +12,8 @@ from pipeline.training.runs import block_of
 
 # The paper's Table 5 has one row for Nguyen's data and one for Fallows'.
 _TABLE5_DATA = {"antonymy": "nguyen", "dictionary": "fallows"}
+# A family's value that leaves a setting to `preset: searched`, or else to the class's default.
+SEARCHED = "searched"
 
 
 def lineage(params: Params, group: str, name: str) -> list[str]:
@@ -57,18 +59,28 @@ def search_for(params: Params, group: str, name: str, split: str) -> str:
     return next(known, stems[-1])
 
 
+def _shared(params: Params, group: str, name: str) -> dict[str, Any]:
+    family = block_of(params, group, name).family
+    shared = pick(params.families, family, f"family for models.{group}.{name}:")
+    return {key: value for key, value in shared.items() if value != SEARCHED}
+
+
 def _preset(params: Params, group: str, name: str, split: str) -> dict[str, Any]:
-    preset = block_of(params, group, name).preset
-    if preset == "table5":
+    block = block_of(params, group, name)
+    if block.preset == "table5":
         return table5_preset(group, architecture_of(params, group, name))
-    if preset == "search":
+    if block.takes_winner:
         search = search_for(params, group, name, split)
         if not search_file(search).is_file():
             raise LexrelError(
-                f"models.{group}.{name}.preset is search, but no search is recorded for it; "
+                f"models.{group}.{name}.preset wants a search, but none is recorded for it; "
                 f"run python -m pipeline search {search}"
             )
-        return json.loads(search_file(search).read_bytes())["best"]["settings"]
+        winner = json.loads(search_file(search).read_bytes())["best"]["settings"]
+        if block.preset == "searched":
+            said = _shared(params, group, name) | (block.model_extra or {})
+            return {key: value for key, value in winner.items() if key not in said}
+        return winner
     return {}
 
 
@@ -94,7 +106,5 @@ def taken_settings(params: Params, group: str, name: str, split: str) -> list[di
 
 def given_settings(params: Params, group: str, name: str, split: str | None) -> dict[str, Any]:
     """A search's winner is for a split, so without one there are no presets."""
-    family = block_of(params, group, name).family
-    shared = pick(params.families, family, f"family for models.{group}.{name}:")
-    layers = _layers(params, group, name, split)
-    return {key: value for layer in (shared, *layers) for key, value in layer.items()}
+    layers = [_shared(params, group, name), *_layers(params, group, name, split)]
+    return {key: value for layer in layers for key, value in layer.items()}

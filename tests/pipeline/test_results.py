@@ -123,4 +123,4 @@ def test_a_new_group_of_three_labels_goes_all_the_way_to_the_report(prepared):
     assert "| other | .400 | 1.000 | .571 | 0 | 0 | 36 |" in table("confusion-mine-random-majority")
     assert "| other | .571 |" in table("classes-mine-random")
     assert "| majority | random | .190 (" in table("intervals-kinds")
-    assert "| kinds claim | holds |" in table("verdicts")
+    assert "| kinds claim | holds on one seed |" in table("verdicts")
