@@ -331,7 +331,7 @@ families:
     penalty: 0.02  # of the ridge regression, relative to the kernel's diagonal
     # The kernel's terms. A sharpness is the factor in the term's exponent.
     product_weight: 1.0  # left word like left word, and right like right
-    product_sharpness: 2.0
+    product_sharpness: 1.0
     difference_weight: 1.0  # the two pairs' difference vectors are parallel
     single_weight: 0.1  # each word by itself, where order matters
     scalar_weight: 1.0  # cosines, word shape and NLI logits
@@ -382,11 +382,15 @@ models:
     lookup: {family: yardsticks, inputs: words}
     cosine: {family: yardsticks, inputs: words}
     nli-zero-shot: {family: yardsticks, inputs: pretrained/readings}
-    fusion: {family: fusion, inputs: pretrained}
+    fusion:
+      family: fusion
+      inputs: pretrained
+      product_sharpness: 2.0
     fusion-lite: {family: fusion, inputs: pretrained/encoder}
     fusion-no-word-vectors:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       spaces:
       - encoder
@@ -395,6 +399,7 @@ models:
     fusion-no-encoder:
       family: fusion
       inputs: pretrained/readings
+      product_sharpness: 2.0
       architecture: fusion
       spaces:
       - words
@@ -403,6 +408,7 @@ models:
     fusion-no-shape:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       shape: false
       splits:
@@ -410,6 +416,7 @@ models:
     fusion-no-nli-states:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       state_weight: 0
       splits:
@@ -417,6 +424,7 @@ models:
     fusion-no-graph:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       graph: false
       splits:
@@ -782,6 +790,7 @@ models:
     fusion:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       seeds:
       - 0
       - 1
@@ -800,6 +809,7 @@ models:
     fusion-no-graph:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       graph: false
       seeds:
@@ -964,6 +974,7 @@ models:
     fusion:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       seeds:
       - 0
       - 1
@@ -974,6 +985,7 @@ models:
     fusion-no-word-vectors:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       spaces:
       - encoder
@@ -986,6 +998,7 @@ models:
     fusion-no-encoder:
       family: fusion
       inputs: pretrained/readings
+      product_sharpness: 2.0
       architecture: fusion
       spaces:
       - words
@@ -998,6 +1011,7 @@ models:
     fusion-no-shape:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       shape: false
       seeds:
@@ -1009,6 +1023,7 @@ models:
     fusion-no-nli-states:
       family: fusion
       inputs: pretrained
+      product_sharpness: 2.0
       architecture: fusion
       state_weight: 0
       seeds:
@@ -1417,6 +1432,41 @@ search:
       - relations
       models:
       - fusion
+      options:
+        penalty:
+        - 0.02
+        - 0.05
+        - 0.2
+        product_sharpness:
+        - 0.5
+        - 1.0
+        - 2.0
+    fusion-lite-ridge:
+      group: antonymy
+      splits:
+      - random
+      - lexical
+      also_for:
+      - dictionary
+      - entailment
+      models:
+      - fusion-lite
+      options:
+        penalty:
+        - 0.02
+        - 0.05
+        - 0.2
+        product_sharpness:
+        - 0.5
+        - 1.0
+        - 2.0
+    relations-ridge:
+      group: relations
+      splits:
+      - lexical
+      models:
+      - fusion
+      - fusion-lite
       options:
         penalty:
         - 0.02

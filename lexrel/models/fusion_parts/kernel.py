@@ -15,7 +15,7 @@ Blocks: TypeAlias = dict[str, Matrix]
 
 class KernelSettings(Settings):
     product_weight: NonNegativeFloat = 1.0
-    product_sharpness: PositiveFloat = 2.0
+    product_sharpness: PositiveFloat = 1.0
     difference_weight: NonNegativeFloat = 1.0
     single_weight: NonNegativeFloat = 0.1
     scalar_weight: NonNegativeFloat = 1.0
