@@ -78,7 +78,7 @@ class Verdicts:
             yield word.capitalize(), [f"{v.name}{v.stale}, {v.lead}" for v in shown]
         behind = [each for each in verdicts if not each.pooled and each.facts["high"] < 0]
         yield (
-            "Behind on one dataset, before correction",
+            "Rivals that lead on one dataset, before correction",
             [
                 f"{', '.join(v.claim.compare.values())} on {v.facts['dataset']}, {v.lead}"
                 for v in behind
