@@ -43,7 +43,8 @@ def _table4(facts: dict[str, Any], about: str, mark: str) -> Table:
     notes = [
         f"From the first seed of {about}. The figures are the parasiamese / siamese outputs. A "
         "pair is antonym if only the first lies below the margin, and synonym if only the second "
-        "does. Our scores count both as antonym. The paper took its pairs from its own validation part.",
+        "does. Where both do, our scores count it as antonym. The paper took its pairs from its "
+        "own validation part.",
         *(f"{text}: {', '.join(words)}." for text, words in lacking.items() if words),
     ]
     return Table(

@@ -76,9 +76,13 @@ class Verdicts:
         for word in _MAIN:
             shown = [each for each in others if each.facts["verdict"] == word]
             yield word.capitalize(), [f"{v.name}{v.stale}, {v.lead}" for v in shown]
-        behind = [each for each in verdicts if not each.pooled and each.facts["high"] < 0]
+        behind = [
+            v
+            for v in verdicts
+            if not v.pooled and (v.facts["high"] < 0 or v.facts["difference"] <= -GAP)
+        ]
         yield (
-            "Rivals that lead on one dataset, before correction",
+            f"Rivals ahead on one dataset, by {GAP} or by more than its noise",
             [
                 f"{', '.join(v.claim.compare.values())} on {v.facts['dataset']}, {v.lead}"
                 for v in behind
