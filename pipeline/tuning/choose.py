@@ -71,7 +71,10 @@ def _choose(params: Params, choice: Choice) -> dict[str, Any]:
     model = variants[0].models[choice.splits[0]][0]
     scores = validate(variants, pairs, choice.seeds, choice.word_disjoint)
     trials: list[dict[str, Any]] = [
-        {"settings": option, "validation": {s: m[model.task.metric] for s, m in found.items()}}
+        {
+            "settings": option,
+            "validation": {s: round(m[model.task.metric], 4) for s, m in found.items()},
+        }
         for option, found in zip(options, scores, strict=True)
     ]
     return {
@@ -91,5 +94,5 @@ def choose(
     params = load_params()
     for name in names or params.search.choices:
         record = _choose(params, pick(params.search.choices, name, "choice in search.choices:"))
-        write_json(paths.CHOICES / f"{name}.json", record, digits=4)
+        write_json(paths.CHOICES / f"{name}.json", record)
         notify(f"{name}: validation prefers {record['best']['settings']}")
