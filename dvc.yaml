@@ -254,10 +254,10 @@ stages:
         - lexrel/pairs/table.py
         - lexrel/tuning/search.py
         - lexrel/vectors/table.py
+        - pipeline/data/tuning_pairs.py
         - pipeline/training/models.py
         - pipeline/training/runs.py
         - pipeline/training/settings.py
-        - pipeline/tuning/pairs.py
         - pipeline/tuning/search.py
       outs:
         - reports/search/${item}.json: {cache: false}
@@ -433,12 +433,12 @@ stages:
       - lexrel/pairs/audit.py
       - lexrel/pairs/table.py
       - lexrel/vectors/table.py
+      - pipeline/data/tuning_pairs.py
       - pipeline/evaluation/audit.py
       - pipeline/evaluation/overlap.py
       - pipeline/evaluation/scope.py
       - pipeline/evaluation/scored.py
       - pipeline/training
-      - pipeline/tuning/pairs.py
     outs:
       - reports/data/audit.json: {cache: false}
       - reports/data/overlap.json: {cache: false}

@@ -12,11 +12,11 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.audit import unseen
 from lexrel.pairs.table import Pairs
 from pipeline import paths
+from pipeline.data.tuning_pairs import Place, TuningData, key_of, places
 from pipeline.params import Params
 from pipeline.tables import read_split
 from pipeline.training.runs import block_of, plan
 from pipeline.training.settings import lineage, search_file, search_for
-from pipeline.tuning.pairs import Place, TuningData, key_of, places
 
 
 class Tuning(NamedTuple):

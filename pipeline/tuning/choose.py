@@ -18,10 +18,10 @@ from lexrel.pairs.table import Pairs, pair_keys
 from lexrel.progress import notify
 from lexrel.vectors.table import Vectors
 from pipeline import paths
+from pipeline.data.tuning_pairs import places, tuning_pairs
 from pipeline.params import Choice, Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, stored_space, vectors_label
 from pipeline.training.settings import architecture_of, table5_preset
-from pipeline.tuning.pairs import places, tuning_pairs
 from pipeline.tuning.validate import Variant, validate
 
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 import typer
 
 from lexrel.errors import LexrelError
+from pipeline.data.tuning_pairs import places, tuning_pairs
 from pipeline.params import GroupName, ModelName, load_params, read_yaml
 from pipeline.training.models import create_model, stored_features
 from pipeline.training.runs import plan
-from pipeline.tuning.pairs import places, tuning_pairs
 from pipeline.tuning.validate import Variant, validate
 
 

@@ -10,11 +10,11 @@ from lexrel.fingerprint import code_digest, digest
 from lexrel.progress import notify
 from lexrel.tuning.search import Search, Space, run_search
 from pipeline import paths
+from pipeline.data.tuning_pairs import TuningData, places, tuning_pairs
 from pipeline.params import Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, vectors_label
 from pipeline.training.runs import block_of, plan
 from pipeline.training.settings import architecture_of, published_settings, search_file, search_for
-from pipeline.tuning.pairs import TuningData, places, tuning_pairs
 
 
 def search_space(params: Params, group: str, model: str) -> Space:

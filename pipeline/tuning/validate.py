@@ -14,7 +14,7 @@ from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
 from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs
-from pipeline.tuning.pairs import Place
+from pipeline.data.tuning_pairs import Place
 
 
 class Variant(NamedTuple):
