@@ -1,6 +1,9 @@
 """The one error that commands print without a traceback."""
 
 import importlib
+import io
+import os
+import signal
 import sys
 from collections.abc import Callable
 from types import ModuleType
@@ -27,7 +30,27 @@ def require(module: str, extra: str) -> ModuleType:
 
 def run_command(command: Callable[[], object]) -> None:
     """Run a command line, turning faults in its input into one line and exit status 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # As an exception, a request to stop lets unfinished outputs be cleared away.
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) is signal.SIG_DFL:
+            signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
     try:
-        command()
+        try:
+            command()
+        finally:
+            _flush_results()
+    except BrokenPipeError:
+        sys.exit(1)
     except (LexrelError, OSError) as error:
         sys.exit(f"error: {error}")
+
+
+def _flush_results() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would try again as it exits, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise OSError(error.errno, error.strerror, "standard output") from None

@@ -2,28 +2,167 @@
 
 import json
 import os
-import tempfile
+import re
+import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from errno import EACCES
 from pathlib import Path
+from typing import IO
 
 import platformdirs
+
+from lexrel.errors import LexrelError
+
+# How polars and safetensors word a fault of the disk, in errors of their own.
+_RUST_FAULT = re.compile(r"\(os error (\d+)\)")
+_claimed: ContextVar[frozenset[Path]] = ContextVar("claimed", default=frozenset())
+
+
+class Busy(LexrelError):
+    """Another process is writing the same output."""
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("LEXREL_CACHE") or platformdirs.user_cache_dir("lexrel"))
 
 
+def _scratch(target: Path) -> Path:
+    return target.with_name(f".partial-{target.name[:200]}")
+
+
+def _tidy(target: Path) -> None:
+    """Put back a folder that was moved aside and never replaced, and remove what else is left."""
+    scratch = _scratch(target)
+    if (scratch / "old").exists() and not target.exists():
+        (scratch / "old").rename(target)
+    for part in ("new", "old"):
+        shutil.rmtree(scratch / part, ignore_errors=True)
+
+
+@contextmanager
+def claim(target: Path, wait: bool = True) -> Iterator[None]:
+    """Be the only writer of `target`, and clear up after one that was killed."""
+    from filelock import FileLock, Timeout
+
+    real = target.resolve()
+    if real in _claimed.get():
+        yield
+        return
+    scratch = _scratch(real)
+    if scratch.is_symlink():
+        raise LexrelError(f"{scratch} is in the way of writing {target}; remove it")
+    lock = FileLock(scratch / "lock")
+    while not (lock.is_locked and (scratch / "lock").exists()):
+        lock.release()
+        # The last writer takes the folder with it, perhaps between these lines.
+        try:
+            scratch.mkdir(0o700, parents=True, exist_ok=True)
+            lock.acquire(timeout=-1 if wait else 0)
+        except Timeout:
+            raise Busy(f"another lexrel is writing {target}; wait, or choose another") from None
+        except OSError as error:
+            if not (isinstance(error, FileNotFoundError) and os.access(real.parent, os.W_OK)):
+                raise OSError(error.errno, error.strerror, str(target)) from None
+    token = _claimed.set(_claimed.get() | {real})
+    try:
+        _tidy(real)
+        yield
+    finally:
+        _claimed.reset(token)
+        try:
+            _tidy(real)
+            with suppress(OSError):
+                (scratch / "lock").unlink()
+        finally:
+            lock.release()
+        with suppress(OSError):
+            scratch.rmdir()
+
+
+def recover(folder: Path) -> None:
+    """Bring back a folder whose replacement was killed halfway, or wait for one under way."""
+    if not folder.exists() and (_scratch(folder.resolve()) / "old").exists():
+        with claim(folder):
+            pass
+
+
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
-    """Yield a path at which to make a file or folder; on success it replaces `target`."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
-        draft = Path(scratch, target.name)
-        yield draft
-        if draft.is_dir() and target.is_dir():
-            target.rename(Path(scratch, f"{target.name}.replaced"))
-        draft.replace(target)
+    """Yield a path at which to make a file or folder; on success it replaces `target`.
+
+    A link is followed and a mode is kept. A pipe or a device is written as it is.
+    """
+    with _faults_named(target):
+        if target.exists() and not (target.is_file() or target.is_dir()):
+            yield target
+            return
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(EACCES, os.strerror(EACCES))
+        with claim(target):
+            real = target.resolve()
+            draft = _scratch(real) / "new" / target.name
+            draft.parent.mkdir(exist_ok=True)
+            yield draft
+            _finish(draft, real)
+            if draft.is_dir() and real.is_dir():
+                real.rename(_scratch(real) / "old")
+            draft.replace(real)
+
+
+def _finish(draft: Path, target: Path) -> None:
+    """Each part gets the mode of the one that it replaces, or else what the umask allows."""
+    allowed = draft.parent.stat().st_mode & 0o777
+    for part in (draft, *draft.rglob("*")):
+        old = target / part.relative_to(draft)
+        if part.is_file() and old.is_file():
+            with part.open("rb+") as written:
+                os.fsync(written.fileno())
+        # Some file systems have no modes, and only some users may give a file away.
+        with suppress(PermissionError):
+            if not old.exists():
+                part.chmod(allowed if part.is_dir() else allowed & 0o666)
+                continue
+            shutil.copymode(old, part)
+            if hasattr(os, "chown"):
+                os.chown(part, old.stat().st_uid, old.stat().st_gid)
+
+
+@contextmanager
+def _faults_named(target: Path) -> Iterator[None]:
+    """A full disk is an OSError that names the output, whichever library met it."""
+    try:
+        yield
+    except LexrelError:
+        raise
+    except Exception as error:
+        if quoted := _RUST_FAULT.search(str(error)):
+            raise OSError(int(quoted[1]), os.strerror(int(quoted[1])), str(target)) from None
+        if isinstance(error, OSError) and error.errno:
+            named = str(error.filename2 or error.filename or "")
+            if not named or ".partial-" in named:
+                raise OSError(error.errno, error.strerror, str(target)) from None
+        raise
+
+
+def is_standard_output(target: Path | None) -> bool:
+    return target is None or target.as_posix() in ("-", "/dev/stdout", "/dev/fd/1")
+
+
+@contextmanager
+def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
+    """Standard output for None or `-`, and otherwise a file that appears whole or not at all."""
+    if target is None or is_standard_output(target):
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if target.is_dir():
+        raise LexrelError(f"{target} is a folder; name a file")
+    with atomic(target) as draft, draft.open("wb") as stream:
+        yield stream
 
 
 def write_text(target: Path, text: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lexrel.errors import LexrelError
-from lexrel.files import atomic
+from lexrel.files import output_stream
 from lexrel.progress import notify, track
 from lexrel.vectors.table import Vectors
 
@@ -24,7 +24,7 @@ def write_word2vec(vectors: Vectors, path: Path) -> None:
         notify(f"{path}: left out {repeated:,} terms that repeat an earlier one")
     # Nine significant digits give back every float32 exactly.
     template = "%s" + " %.9g" * vectors.dimensions + "\n"
-    with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(f"{len(rows)} {vectors.dimensions}\n")
+    with output_stream(path) as file:
+        file.write(f"{len(rows)} {vectors.dimensions}\n".encode())
         for word, row in track(rows.items(), f"writing {path.name}", len(rows)):
-            file.write(template % (word, *vectors.matrix[row].tolist()))
+            file.write((template % (word, *vectors.matrix[row].tolist())).encode())
