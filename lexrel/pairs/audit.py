@@ -28,7 +28,11 @@ def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
 
     `reversed` leaves out the rows counted in `same_order`. `other_label` looks at the same order
     only, because reversing a pair rightly changes a label such as hypernym.
+    Letter case is ignored; `other_case` counts the leaks, in either order, that differ in it.
     """
+    exact = _among(test, train, SIDES) | _among(test, reverse(train), SIDES)
+    other_case = ~unseen(train, test) & ~exact
+    train, test = _in_lower_case(train), _in_lower_case(test)
     same_order = _among(test, train, SIDES)
     train_words, test_words = set(vocabulary(train)), set(vocabulary(test))
     words_seen = [
@@ -40,6 +44,7 @@ def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
         "same_order": int(same_order.sum()),
         "reversed": int((_among(test, reverse(train), SIDES) & ~same_order).sum()),
         "other_label": int((same_order & ~_among(test, train, [*SIDES, "label"])).sum()),
+        "other_case": int(other_case.sum()),
         "test_words": len(test_words),
         "shared_words": len(train_words & test_words),
         "both_words_seen": words_seen.count(2),
@@ -49,8 +54,13 @@ def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
 
 
 def unseen(train: Pairs, test: Pairs) -> NDArray[np.bool_]:
-    """Mark the test pairs that train holds in neither order."""
+    """Mark the test pairs that train holds in neither order, in any letter case."""
+    train, test = _in_lower_case(train), _in_lower_case(test)
     return ~(_among(test, train, SIDES) | _among(test, reverse(train), SIDES))
+
+
+def _in_lower_case(pairs: Pairs) -> Pairs:
+    return pairs.with_columns(pl.col(SIDES).str.to_lowercase())
 
 
 def _among(pairs: Pairs, others: Pairs, columns: list[str]) -> NDArray[np.bool_]:

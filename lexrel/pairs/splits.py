@@ -2,20 +2,25 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 import polars as pl
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.table import Pairs, Split, vocabulary
+from lexrel.pairs.table import Pairs, Split, sides, vocabulary
 
 TRAIN, VALIDATION, TEST = range(3)
+# Words that it maps alike count as one.
+Fold: TypeAlias = Callable[[str], str]
 
 
-def random_split(pairs: Pairs, seed: int, validation: float = 0.05, test: float = 0.25) -> Split:
+def random_split(
+    pairs: Pairs, seed: int, validation: float = 0.05, test: float = 0.25, fold: Fold = str
+) -> Split:
     """Split each label by the given shares; (a, b), (b, a) and their repeats stay together."""
     _check_shares(validation, test)
-    keys = ["\t".join(sorted(words)) for words in pairs.select("left", "right").iter_rows()]
+    keys = ["\t".join(sorted(map(fold, words))) for words in sides(pairs)]
     labels: dict[str, list[str]] = defaultdict(list)
     for key, label in zip(keys, pairs["label"], strict=True):
         labels[key].append(label)
@@ -29,13 +34,15 @@ def random_split(pairs: Pairs, seed: int, validation: float = 0.05, test: float 
     return _gather(pairs, (part_of[key] for key in keys))
 
 
-def lexical_split(pairs: Pairs, seed: int, validation: float = 0.2, test: float = 0.3) -> Split:
+def lexical_split(
+    pairs: Pairs, seed: int, validation: float = 0.2, test: float = 0.3, fold: Fold = str
+) -> Split:
     """Partition the vocabulary by the given shares, and drop the pairs that straddle two parts."""
     _check_shares(validation, test)
-    part_of = _deal(Counter(vocabulary(pairs)), seed, validation, test)
+    part_of = _deal(Counter(set(map(fold, vocabulary(pairs)))), seed, validation, test)
     parts = (
-        part_of[left] if part_of[left] == part_of[right] else None
-        for left, right in pairs.select("left", "right").iter_rows()
+        part_of[fold(left)] if part_of[fold(left)] == part_of[fold(right)] else None
+        for left, right in sides(pairs)
     )
     return _gather(pairs, parts)
 

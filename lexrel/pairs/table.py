@@ -20,6 +20,11 @@ def make_pairs(rows: Iterable[tuple[str, str, str]]) -> Pairs:
     return pl.DataFrame(list(rows), schema=SCHEMA, orient="row")
 
 
+def sides(pairs: Pairs) -> list[tuple[str, str]]:
+    """Each pair's terms. A polars query, even `select`, would hang in a forked process."""
+    return list(zip(pairs["left"].to_list(), pairs["right"].to_list(), strict=True))
+
+
 def vocabulary(*tables: Pairs) -> list[str]:
     return sorted({word for pairs in tables for side in ("left", "right") for word in pairs[side]})
 
@@ -37,5 +42,4 @@ def unordered_key() -> pl.Expr:
 
 def pair_keys(pairs: Pairs) -> list[str]:
     """Each pair and then its reverse, as keys into a table of cross-encoder readings."""
-    rows = pairs.select("left", "right").rows()
-    return [key for a, b in rows for key in (f"{a}\t{b}", f"{b}\t{a}")]
+    return [key for a, b in sides(pairs) for key in (f"{a}\t{b}", f"{b}\t{a}")]

@@ -12,6 +12,7 @@ INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 SPACES = re.compile("[ \u00a0\u2000-\u200a\u202f\u3000]+")
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 UNDECODED = re.compile("[\ud800-\udfff\ufffd]")
+IDLE_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)\.$")
 
 
 def check_term(term: str) -> str:
@@ -29,3 +30,8 @@ def check_term(term: str) -> str:
     if UNDECODED.search(term):
         raise LexrelError(f"the term {term!r} holds bytes that are not UTF-8")
     return term
+
+
+def tidy_label(label: str) -> str:
+    """One class, whether it was typed as `antonym.` or `antonym`, or saved as 1.0 or 1."""
+    return IDLE_ENDING.sub("", unicodedata.normalize("NFKC", label))

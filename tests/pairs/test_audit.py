@@ -33,6 +33,7 @@ def test_leakage():
         "same_order": 2,
         "reversed": 1,
         "other_label": 1,
+        "other_case": 0,
         "test_words": 9,
         "shared_words": 6,
         "both_words_seen": 4,
@@ -50,3 +51,10 @@ def test_empty_tables():
     assert unseen(empty, TEST).all()
     assert set(leakage(TRAIN, empty).values()) == {0}
     assert describe(empty)["labels"] == {}
+
+
+def test_a_leak_in_another_letter_case_is_a_leak():
+    test = make_pairs([("Hot", "COLD", "antonym"), ("Down", "up", "antonym"), *TRAIN.rows()[1:2]])
+    leaks = leakage(TRAIN, test)
+    assert [leaks[key] for key in ("same_order", "reversed", "other_case")] == [2, 1, 2]
+    assert not unseen(TRAIN, test).any()

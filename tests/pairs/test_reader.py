@@ -1,6 +1,8 @@
 import io
+import json
 import random
 import sys
+from datetime import date, time
 from pathlib import Path
 
 import openpyxl
@@ -13,6 +15,7 @@ from lexrel.pairs.reader import Columns, open_table, read_pairs
 
 PAIRS = [("Wet", "dry", "antonym"), ("null", "nan", "other"), ("up", "dówn", "antonym")]
 BODY = "Wet,dry,antonym\nnull,nan,other\nup,dówn,antonym\n"
+RECORDS = [dict(zip(("left", "right", "label"), pair, strict=True)) for pair in PAIRS]
 CSV = "left,right,label\n" + BODY
 
 
@@ -57,6 +60,11 @@ SAME_PAIRS = {
     "json objects": each_line('{{"label": "{2}", "left": "{0}", "right": "{1}"}}'),
     "labels typed loosely": CSV.replace("other", "\uff2fther."),
     "json under a comment": "// mine\n" + each_line('["{}", "{}", "{}"]'),
+    "one json array": json.dumps(RECORDS),
+    "an indented json array": json.dumps(RECORDS, indent=2).encode("utf-16"),
+    "an array of arrays": json.dumps(PAIRS),
+    "spaces": BODY.replace(",", " "),
+    "aligned by spaces": "# one, two, three\n" + each_line(" {:9} {:9} {} ", CSV),
     "json arrays": each_line('["{}", "{}", "{}"]'),
 }
 
@@ -89,13 +97,16 @@ def test_the_first_pair_is_found_and_kept_as_text(file, content, first):
     [
         ("\n \n", ": the file is empty"),
         ("left,right,label\n", ": there is a header, but no pairs"),
-        ("wet dry antonym\n", ", line 1: there is only one column"),
+        ("wet\ndry\n", ", line 1: there is only one column"),
         ("Begriff,Partner,Art\n" + BODY, ", line 1: can't tell .* --header or --no-header"),
         ("word,synonym,antonym\nwet,damp,dry\nup,high,down\nin,at,out\nbig,huge,wee\n", ", line 1"),
         ("left,right\nwet,dry\n", ", line 1: can't find the labels .* --label"),
         ("id,left,right\n" + each_line("{n}9,{},{}"), ", line 1: can't find the labels"),
         (each_line("q{n},{},{},{}"), ", line 1: can't tell .* --left and --right"),
-        ("left,right,label,label\na,b,c,d\n", ", line 1: two columns are named 'label'"),
+        (
+            "left,right,label,label\na,b,c,d\n",
+            ", line 1: the labels could be in 'label' or 'label'",
+        ),
         (CSV + "\nbig,antonym\n", ", line 6: the row has only 2 of 3"),
         (BODY + "big,very, very small,antonym\n", ", line 4: the row has 4 columns"),
         (CSV + "big,,antonym\n", ", line 5: the right term is empty"),
@@ -104,9 +115,11 @@ def test_the_first_pair_is_found_and_kept_as_text(file, content, first):
         (CSV + '"big,wee,other\n' + BODY, ", line 5: a cell opens with a quotation mark"),
         (CSV + "x" * 101 + ",wee,other\n", ", line 5: .* the limit is 100"),
         (CSV + "x" * 200_000, ", line 5: the line is over 100,000"),
-        (CSV.encode("cp1252"), ", line 4: this is not UTF-8"),
+        (CSV.encode("cp1252"), ", line 4: this is not UTF-8 text; give --encoding"),
         ('{"left": "a", "right": "b", "label": "c"}\n{"left": \n', ", line 2: JSON Lines"),
-        ('[{"left": "a", "right": "b", "label": "c"}]', ", line 1: JSON Lines"),
+        ('[{"left": "a", "right": "b", "label": "c"},\n{"left"', ", line 2: .* not one JSON array"),
+        ('[{"left": "a", "right": "b", "label": "c"}, 7]', ", item 2: each item must be"),
+        ("wet dry antonym\nice cream dessert hypernym\n", ", line 2: the row has 4 columns"),
         (b"PK\x03\x04 cut off", ": this is not a readable .xlsx"),
         (b"PAR1 cut off", ": this is not a readable Parquet"),
         (b"\xd0\xcf\x11\xe0", ": .* save it as .xlsx"),
@@ -196,6 +209,60 @@ def test_workbook_with_a_cover_sheet_and_typed_cells(tmp_path):
     workbook.save(tmp_path / "PAIRS.XLSX")
     rows = read_pairs(tmp_path / "PAIRS.XLSX").rows()
     assert rows == [("007", "false", "true"), ("wet", "12", "1")]
+
+
+def one_cell(folder, place, value, number_format):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["left", "right", "label", "note"])
+    workbook.active.append(["wet", "dry", "antonym", "none"])
+    workbook.active[place] = value
+    workbook.active[place].number_format = number_format
+    workbook.save(folder / "pairs.xlsx")
+    return folder / "pairs.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (0.5, "0%", "50%"),
+        (1, "0%", "100%"),
+        (0.125, "0%", "13%"),
+        (0.07, "0.00%", "7.00%"),
+        (2.5, "0.00", "2.50"),
+        (-1234.5, "#,##0.0", "-1,234.5"),
+        (1.5, "General", "1.5"),
+        (date(2024, 3, 1), "yyyy-mm-dd", "2024-03-01"),
+    ],
+)
+def test_a_cell_is_read_as_it_is_shown(tmp_path, value, number_format, shown):
+    assert read_pairs(one_cell(tmp_path, "A2", value, number_format))["left"][0] == shown
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "stored"),
+    [
+        (date(2024, 3, 1), "d-mmm", "2024-03-01"),
+        (time(9, 30), "h:mm", "09:30:00"),
+        (0.5, "# ?/?", "0.5"),
+        (5, '"$"#,##0', "5"),
+    ],
+)
+def test_a_cell_whose_text_is_unknown_is_no_term(tmp_path, value, number_format, stored):
+    with pytest.raises(LexrelError, match=r"line 2: the right term is a date or a formatted"):
+        read_pairs(one_cell(tmp_path, "B2", value, number_format))
+    with open_table(one_cell(tmp_path, "D2", value, number_format)) as table:
+        assert list(table) == [["wet", "dry", "antonym", stored]]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850", "utf-16-le"])
+def test_an_encoding_that_is_named(file, encoding):
+    assert read_pairs(file(CSV.encode(encoding)), Columns(encoding=encoding)).rows() == PAIRS
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex"])
+def test_an_encoding_that_is_none(file, encoding):
+    with pytest.raises(LexrelError, match="no text encoding"):
+        read_pairs(file(CSV), Columns(encoding=encoding))
 
 
 def test_parquet_with_typed_columns(tmp_path):

@@ -1,3 +1,5 @@
+import csv
+
 import openpyxl
 import polars as pl
 import pytest
@@ -6,14 +8,19 @@ from hypothesis import strategies as st
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats import binary, writer
+from lexrel.pairs.formats.stream import DITTO_MARKS
 from lexrel.pairs.formats.writer import WRITERS, write_rows
-from lexrel.pairs.reader import read_pairs
+from lexrel.pairs.reader import Columns, open_table, read_pairs
 
 HEADER = ["left", "right", "label"]
 TERMS = st.text("aé0\"'=-+@,;|#\\ ", min_size=1, max_size=6).map(
     lambda term: " ".join(term.split())
 )
-ROWS = st.lists(st.tuples(*[TERMS.filter(bool)] * 3), min_size=1, max_size=4)
+ROWS = st.lists(
+    st.tuples(*[TERMS.filter(lambda term: term not in {"", *DITTO_MARKS})] * 3),
+    min_size=1,
+    max_size=4,
+)
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
@@ -21,7 +28,7 @@ ROWS = st.lists(st.tuples(*[TERMS.filter(bool)] * 3), min_size=1, max_size=4)
 def test_round_trip(tmp_path_factory, suffix, rows):
     path = tmp_path_factory.getbasetemp() / f"round-trip{suffix.upper()}"
     write_rows(path, HEADER, iter(rows))
-    assert read_pairs(path).rows() == rows
+    assert read_pairs(path, Columns(all_rows=True)).rows() == rows
 
 
 def test_standard_output_is_tsv_quoted_only_where_it_must_be(capsysbinary):
@@ -40,6 +47,15 @@ def test_formulas_stay_text(tmp_path):
         (-0.5, "n"),
     ]
     assert (tmp_path / "out.csv").read_text().splitlines()[1] == "'=1+1,-3,-0.5"
+
+
+@pytest.mark.parametrize("cell", [" =1+1", "\t+1", "\r\n@a", "\u00a0-a", " ' =a"])
+def test_a_formula_behind_white_space_is_guarded_and_read_back(tmp_path, cell):
+    write_rows(tmp_path / "out.csv", [*HEADER, "note"], [["a", "b", "c", cell]])
+    with (tmp_path / "out.csv").open(newline="", encoding="utf-8") as written:
+        assert list(csv.reader(written))[1][3] == f"'{cell}"
+    with open_table(tmp_path / "out.csv") as table:
+        assert list(table) == [["a", "b", "c", cell]]
 
 
 def test_parquet_in_several_batches(tmp_path, monkeypatch):

@@ -4,15 +4,18 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import date, time, timedelta
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
-from lexrel.pairs.formats.rows import SAMPLE_ROWS, Row, Rows, TableError, cell_text
+from lexrel.pairs.formats.rows import SAMPLE_ROWS, Formatted, Row, Rows, TableError, cell_text
 from lexrel.progress import notify
 
 PARQUET_BATCH = 20_000
+PLAIN_NUMBER = re.compile(r"(#,##)?(0+)(?:\.(0+))?(%?)")
 
 
 def workbook_rows(stream: IO[bytes]) -> Rows:
@@ -51,11 +54,20 @@ def _sheet_of_pairs(workbook: Any) -> Any:
 
 
 def _shown(cell: Any) -> str:
-    text = cell_text(cell.value)
-    # 007 can be the number 7 in the format 000.
-    if text.isdigit() and cell.data_type == "n" and re.fullmatch("0+", cell.number_format):
-        return text.zfill(len(cell.number_format))
-    return text
+    """A number as its format shows it: 007, 50% or 1,000.00."""
+    value = cell.value
+    if isinstance(value, date | time | timedelta):
+        text = str(value).removesuffix(" 00:00:00")
+        return text if cell.number_format.replace("\\", "") == "yyyy-mm-dd" else Formatted(text)
+    if type(value) not in (int, float) or cell.number_format.lower() in ("general", "@"):
+        return cell_text(value)
+    if not (parts := PLAIN_NUMBER.fullmatch(cell.number_format)):
+        return Formatted(cell_text(value))
+    grouped, whole, decimals, percent = parts.groups("")
+    width = len(whole) + len(decimals) + bool(decimals)
+    with localcontext(rounding=ROUND_HALF_UP):
+        shape = f"0{width}{',' * bool(grouped)}.{len(decimals)}{percent or 'f'}"
+        return format(Decimal(str(value)), shape)
 
 
 def parquet_rows(path: Path) -> Rows:

@@ -1,42 +1,22 @@
-"""The names that people give to the columns of a pair table, and to its labels."""
+"""The names that people give to the columns of a pair table."""
 
 import re
 
 # Earlier names win: a file may hold both the true label and a model's answer.
-LABEL_NAMES = (
-    "label",
-    "labels",
-    "gold",
-    "goldlabel",
-    "relation",
-    "relationtype",
-    "relationship",
-    "rel",
-    "prediction",
-    "predicted",
-    "class",
-    "type",
-    "category",
-)
-PREDICTION_NAMES = ("prediction", "predicted", "pred", "relation", *LABEL_NAMES)
+_SURE_LABELS = "label labels gold goldlabel relation relationtype relationship rel"
+LOOSE_LABEL_NAMES = ("class", "type", "category")
+LABEL_NAMES = (*_SURE_LABELS.split(), "prediction", "predicted", *LOOSE_LABEL_NAMES)
+PREDICTION = re.compile(r"(?!.*(?:prob|score|conf|logit|predicate)).*(?:pred|guess|yhat).*")
 
-SIDE_NAMES = [
-    ("left", "right"),
-    ("lhs", "rhs"),
-    ("source", "target"),
-    ("query", "candidate"),
-    ("first", "second"),
-    ("head", "tail"),
-    ("x", "y"),
-    ("a", "b"),
-]
+_LOOSE_SIDES = "source/target query/candidate first/second head/tail x/y a/b"
+LOOSE_SIDES = [tuple(names.split("/")) for names in _LOOSE_SIDES.split()]
+SIDE_NAMES = [("left", "right"), ("lhs", "rhs"), *LOOSE_SIDES]
 TERM_NAME = re.compile("word|term|text|lemma|token|phrase|concept|entity|item")
-# Names of a column that are not enough to tell which side it is.
-VAGUE_NAME = re.compile(r"(?:word|term|query|candidate|keyword|headword|phrase|id|index)s?|\w+\d")
-RELATION_LABEL = re.compile(
-    "(?:ant|syn|hyper|hypo|co-?hypo|mero|holo)(?:o?nym[sy]?)?|other|random|unrelated"
+# Columns that say something about a pair, and are no part of it.
+REMARK = re.compile(
+    r"\w*pos\d?|wordclass|partofspeech|(?:note|comment|remark|example)s?|gloss|definition"
+    "|dataset|fold|split|checked|reviewed|verified|done|date|author|annotator"
 )
-BINARY_LABEL = re.compile(r"true|false|yes|no|(?:-1|0|1)(?:\.0+)?")
 
 
 def plain(name: str) -> str:
@@ -44,10 +24,12 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
-def find_label(cells: list[str], label_names: tuple[str, ...]) -> list[int]:
-    """The positions of the best name present: several if it is repeated."""
+def find_label(cells: list[str], predictions: bool = False) -> list[int]:
+    """The positions of the best name present: several if they are as good."""
     names = [plain(cell) for cell in cells]
-    best = next((name for name in label_names if name in names), None)
+    if predictions and (said := [n for n, name in enumerate(names) if PREDICTION.fullmatch(name)]):
+        return said
+    best = next((name for name in ("relation",) * predictions + LABEL_NAMES if name in names), None)
     return [position for position, name in enumerate(names) if name == best]
 
 

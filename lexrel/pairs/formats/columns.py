@@ -1,31 +1,28 @@
-"""Which columns hold the two terms and the label: by option, by name, or by their contents."""
+"""Which columns hold the two terms and the label: by option, by name, or as the only ones left."""
 
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lexrel.pairs.formats.column_names import (
-    BINARY_LABEL,
-    RELATION_LABEL,
-    find_label,
-    find_sides,
-    plain,
-)
+from lexrel.pairs.formats import column_names as known
+from lexrel.pairs.formats.contents import RELATION, Column
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.settings import unknown
 
-NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 COLUMN_NUMBER = re.compile("[0-9]{1,6}")
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Each column is a name from the header or a number from 1. None means: work it out."""
+    """How to read a table. A column is a name or a number from 1. None means: work it out."""
 
     left: str | None = None
     right: str | None = None
     label: str | None = None
     header: bool | None = None
+    encoding: str | None = None
+    # No row below the header is a comment, a note or another header.
+    all_rows: bool = False
 
     def names(self) -> list[str]:
         given = (self.left, self.right, self.label)
@@ -38,126 +35,118 @@ class Positions(NamedTuple):
     label: int | None
 
 
-def column_values(body: list[Row], position: int) -> list[str]:
-    cells = (row.cells[position].strip() for row in body if position < len(row.cells))
-    return [cell.casefold() for cell in cells if cell]
-
-
-def holds_numbers(values: list[str]) -> bool:
-    return bool(values) and all(map(NUMBER.fullmatch, values))
-
-
-def label_family(values: list[str]) -> re.Pattern[str] | None:
-    """The familiar kind of label that most of the values are, if any."""
-    for family in (RELATION_LABEL, BINARY_LABEL):
-        if 2 * sum(bool(family.fullmatch(value)) for value in values) > len(values):
-            return family
-    return None
-
-
 def locate(
-    header: Row | None,
-    body: list[Row],
-    width: int,
-    columns: Columns,
-    labelled: bool,
-    label_names: tuple[str, ...],
+    header: Row, body: list[Row], given: Columns, labelled: bool, predictions: bool
 ) -> Positions:
-    line, names = header or (body[0].line, [])
-    left, right, label = (
-        None if given is None else _position(given, option, names, width, line)
-        for option, given in (
-            ("left", columns.left),
-            ("right", columns.right),
-            ("label", columns.label),
-        )
-    )
-    if sides := find_sides(names):
-        # Naming one side's column as the other side swaps the two.
-        if left == sides[1] or right == sides[0]:
-            sides = sides[1], sides[0]
-        left, right = sides[0] if left is None else left, sides[1] if right is None else right
-    if label is None:
-        named = [place for place in find_label(names, label_names) if place not in (left, right)]
-        if len(named) > 1 and labelled:
-            raise TableError(
-                f"two columns are named {names[named[0]]!r}; give --label a number", line
-            )
-        label = named[0] if named else None
+    """The header of a table that has none is a row of empty names."""
+    names, option = header.cells, "--predicted" if predictions else "--label"
+    left, right = _position(given.left, "--left", header), _position(given.right, "--right", header)
+    label = _position(given.label, option, header)
+    table = [Column.of(body, place, name) for place, name in enumerate(names)]
+    shown = ", ".join(map(repr, names[:20])) if any(names) else f"1 to {len(names)}"
 
-    values = {place: column_values(body, place) for place in range(width)}
-    free = {
-        place: cells
-        for place, cells in values.items()
-        if place not in (left, right, label) and (cells or (not body and names[place].strip()))
-    }
-    for place, name in enumerate(names):
-        if plain(name) in ("id", "index"):
-            free.pop(place, None)
-    sides_wanted = [left, right].count(None)
-    if label is None and len(free) > sides_wanted and (labelled or sides_wanted):
-        label = _label_by_contents(free, sides_wanted, labelled)
+    def spare() -> list[Column]:
+        free = (c for c in table if c.place not in (left, right, label))
+        return [c for c in free if (c.values if body else c.name) and c.name not in ("id", "index")]
+
+    if (sides := known.find_sides(names)) and (left is not None or not _rivalled(sides, spare())):
+        # Naming one side's column as the other side swaps the two.
+        sides = sides[::-1] if left == sides[1] or right == sides[0] else sides
+        left, right = sides[0] if left is None else left, sides[1] if right is None else right
+    wanted = [left, right].count(None)
+    if label is None:
+        named = [table[n] for n in known.find_label(names, predictions) if n not in (left, right)]
+        if labelled and named and (rival := _rival_label(named, spare(), wanted)):
+            both = f"{names[named[0].place]!r} or {names[rival.place]!r}"
+            raise TableError(f"the labels could be in {both}; give {option}", header.line)
+        label = named[0].place if named else _only_label(spare(), wanted, labelled)
     if label is None and labelled:
-        raise TableError(f"can't find the labels in {_listing(names, width)}; give --label", line)
-    if sides_wanted:
-        found = _terms_by_contents(free, sides_wanted, label)
-        if len(found) != sides_wanted:
-            raise TableError(
-                f"can't tell which of {_listing(names, width)} hold the two terms; "
-                "give --left and --right",
-                line,
-            )
-    else:
-        found = []
-    left = found.pop(0) if left is None else left
-    right = found.pop(0) if right is None else right
+        raise TableError(
+            f"can't find the labels in the columns {shown}; give {option}", header.line
+        )
+    found = _only_terms(spare(), wanted, label)
+    if len(found) < wanted:
+        cause = f"can't tell which of the columns {shown} hold the two terms"
+        raise TableError(f"{cause}; give --left and --right", header.line)
+    left = found.pop(0).place if left is None else left
+    right = found.pop(0).place if right is None else right
     if len({left, right, label}) < 3:
-        raise TableError("--left, --right and --label must be different columns", line)
+        raise TableError(f"--left, --right and {option} must be different columns", header.line)
     return Positions(left, right, label)
 
 
-def _position(given: str, option: str, names: list[str], width: int, line: int) -> int:
+def _position(given: str | None, option: str, header: Row) -> int | None:
+    names, line = header.cells, header.line
+    if given is None:
+        return None
     if COLUMN_NUMBER.fullmatch(given):
-        if 1 <= int(given) <= width:
+        if 1 <= int(given) <= len(names):
             return int(given) - 1
-        raise TableError(f"--{option} is {given}, but the columns run from 1 to {width}", line)
-    if not names:
-        raise TableError(f"with --no-header, --{option} takes a column number", line)
+        raise TableError(f"{option} is {given}, but the columns run from 1 to {len(names)}", line)
+    if not any(names):
+        raise TableError(f"with --no-header, {option} takes a column number", line)
     places = [place for place, name in enumerate(names) if name.strip() == given] or [
-        place for place, name in enumerate(names) if plain(name) == plain(given)
+        place for place, name in enumerate(names) if known.plain(name) == known.plain(given)
     ]
     if not places:
-        raise TableError(f"--{option}: {unknown('column', given, names)}", line)
+        raise TableError(f"{option}: {unknown('column', given, names)}", line)
     if len(places) > 1:
-        raise TableError(f"two columns are named {given!r}; give --{option} a number", line)
+        raise TableError(f"two columns are named {given!r}; give {option} a number", line)
     return places[0]
 
 
-def _label_by_contents(free: dict[int, list[str]], sides_wanted: int, labelled: bool) -> int | None:
-    familiar = [place for place, values in free.items() if label_family(values)]
-    # Terms can be "true" or "no" too, and a row number can be 1.
-    after_terms = [place for place in familiar if place in list(free)[sides_wanted:]]
-    if len(after_terms or familiar) == 1:
-        return (after_terms or familiar)[0]
-    if len(free) != sides_wanted + 1:
+def _rivalled(sides: tuple[int, int], spare: list[Column]) -> bool:
+    """`source` can also be where a pair came from, so such names yield to a likelier column."""
+    names = tuple(c.name for side in sides for c in spare if c.place == side)
+    rivals = [c for c in spare if c.place not in sides and c.wordy and not c.family]
+    return names in known.LOOSE_SIDES and any(
+        known.TERM_NAME.search(c.name)
+        or not (c.place < sides[0] < sides[1] or sides[0] < sides[1] < c.place)
+        for c in rivals
+        if c.name not in known.LABEL_NAMES
+    )
+
+
+def _rival_label(named: list[Column], spare: list[Column], wanted: int) -> Column | None:
+    """`class` or `type` can also be a word class or a topic."""
+    best, *as_good = named
+    others = [c for c in spare if c is not best]
+    if as_good or best.name not in known.LOOSE_LABEL_NAMES or best.family:
+        return next(iter(as_good), None)
+    rivals = [c for c in others if c.family is RELATION] + others[wanted:] * best.remarks
+    return next(iter(rivals), None)
+
+
+def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:
+    if len(kept := [c for c in spare if not c.remarks]) > wanted:
+        spare = kept
+    elif len(spare) <= wanted:
         return None
-    *earlier, last = free
-    kinds = len(set(free[last]))
-    repeats = kinds < len(free[last])
-    too_few_to_tell = labelled and len(free[last]) <= 3 and not holds_numbers(free[last])
-    fewest_kinds = all(kinds <= len(set(free[place])) for place in earlier)
-    return last if (repeats or too_few_to_tell) and fewest_kinds else None
+    familiar = [c for c in spare if c.family]
+    # Terms can be "true" or "no" too, and a row number can be 1.
+    familiar = [c for c in familiar if c in spare[wanted:]] or familiar
+    if len(familiar) == 1:
+        # Yes and no may only say that a row was checked.
+        rivals = [c for c in spare if c.wordy and c is not familiar[0] and c.name != "source"]
+        sure = familiar[0].family is RELATION or len(rivals) <= wanted or not labelled
+        return familiar[0].place if sure else None
+    last = spare[-1]
+    too_few_to_tell = labelled and len(last.values) <= 3 and not last.numeric
+    repeats = last.variety < len(last.values) or too_few_to_tell
+    is_label = repeats and all(last.variety <= c.variety for c in spare)
+    return last.place if len(spare) == wanted + 1 and is_label else None
 
 
-def _terms_by_contents(free: dict[int, list[str]], wanted: int, label: int | None) -> list[int]:
-    places = [place for place in free if place != label]
+def _only_terms(spare: list[Column], wanted: int, label: int | None) -> list[Column]:
     # A column of numbers is an index or a score, unless the file is too short to tell.
-    words = [place for place in places if not holds_numbers(free[place])]
-    if len(places) == wanted and all(len(free[place]) <= 2 for place in places):
-        return places
-    before_label = [place for place in words if label is not None and place < label]
-    return before_label if len(before_label) == wanted else words
-
-
-def _listing(names: list[str], width: int) -> str:
-    return f"the columns {', '.join(map(repr, names[:20]))}" if names else f"the {width} columns"
+    if len(spare) == wanted and not any(c.numeric and len(c.values) > 2 for c in spare):
+        return spare
+    words = [c for c in spare if c.wordy]
+    terms, others = words[:wanted], words[wanted:]
+    # After the label may come tags, such as a source, which repeat more than terms do.
+    tags = (
+        label is not None and term.place < label < other.place and other.variety < term.variety
+        for term in terms
+        for other in others
+    )
+    return terms if all(tags) else []

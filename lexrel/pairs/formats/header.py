@@ -1,119 +1,124 @@
 """Where a table starts, and whether its first row names the columns."""
 
-from lexrel.pairs.formats.column_names import (
-    PREDICTION_NAMES,
-    VAGUE_NAME,
-    find_label,
-    find_sides,
-    plain,
-)
-from lexrel.pairs.formats.columns import (
-    NUMBER,
-    Columns,
-    column_values,
-    holds_numbers,
-    label_family,
-)
+import re
+
+from lexrel.pairs.formats.column_names import LABEL_NAMES, find_label, find_sides, plain
+from lexrel.pairs.formats.columns import Columns
+from lexrel.pairs.formats.contents import NUMBER, RELATION, Column
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.progress import notify
 
 MAX_TITLE_ROWS = 30
+COMMENT = re.compile(r"(?:#+|//)\s+\S|##")
+# Left and right are antonyms too, so only one of these makes two side names a header.
+NO_TERM = {*LABEL_NAMES, "word1", "term1", "worda", "terma"}
+# Names of a column that are not enough to tell which side it is.
+VAGUE_NAME = re.compile(r"(?:word|term|query|candidate|keyword|headword|phrase|id|index)s?|\w+\d")
 
 
-def split_header(
-    sample: list[Row], columns: Columns, labelled: bool
-) -> tuple[Row | None, list[Row]]:
-    """The header, if there is one, and the rows below it. Title rows are left out."""
-    start = next((index for index, row in enumerate(sample) if row.filled() > 1), None)
-    if start is None:
-        raise TableError(
-            "there is only one column; separate the columns by tabs, commas, semicolons or |",
-            sample[0].line,
-        )
-    if columns.header is not False:
-        for index, row in enumerate(sample[:MAX_TITLE_ROWS]):
-            below = sample[index + 1 :]
-            if _is_surely_header(row, columns) and not any(
-                _shares_a_label(above, below) for above in sample[start:index]
-            ):
-                return row, below
-    first, *rest = sample[start:]
-    if columns.header is not False and (
-        columns.header or columns.names() or _is_header(first, rest, labelled)
-    ):
-        return first, rest
-    if start:
-        notify(f"note: the pairs start on line {first.line}; what is above it is taken for a title")
-    return None, sample[start:]
-
-
-def _is_surely_header(row: Row, columns: Columns) -> bool:
-    if columns.names():
-        return row.filled() > 1 and {*map(plain, columns.names())} <= {*map(plain, row.cells)}
-    sides = find_sides(row.cells)
-    # Left and right are antonyms too, so those two names alone prove nothing.
-    return sides is not None and (
-        bool(find_label(row.cells, PREDICTION_NAMES))
-        or plain(row.cells[sides[0]]) in ("word1", "term1")
+def is_comment(row: Row) -> bool:
+    first = row.cells[0] if row.cells else ""
+    marked = COMMENT.match(first) or (first.startswith("#") and row.filled() == 1)
+    # NumPy and others write the header as a comment.
+    return bool(marked) and not (
+        names_columns(row) or {"left", "right"} <= {*map(plain, row.cells)}
     )
 
 
-def _shares_a_label(row: Row, below: list[Row]) -> bool:
+def names_columns(row: Row) -> bool:
+    return not NO_TERM.isdisjoint(map(plain, row.cells)) and find_sides(row.cells) is not None
+
+
+def split_header(sample: list[Row], given: Columns, labelled: bool) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the rows below it. Titles and comments are left out."""
+    rows = [row for row in sample if given.all_rows or not is_comment(row)]
+    start = next((index for index, row in enumerate(rows) if row.filled() > 1), None)
+    if start is None:
+        cause = "there is only one column; separate the columns by tabs, commas, semicolons or |"
+        raise TableError(sample[0].fault or cause, sample[0].line)
+    first, *rest = rows = rows[start:]
+    if given.header is False:
+        return None, rows
+    wanted = set(map(plain, given.names()))
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
+        if wanted <= set(map(plain, row.cells)) if wanted else names_columns(row):
+            below = rows[index + 1 :]
+            pair = _pair_above(rows[:index], row, below, named=bool(wanted))
+            if pair is None:
+                return row, below
+            if given.header is None and not given.all_rows:
+                raise TableError(
+                    f"this looks like a header, but line {pair.line} like a pair; give "
+                    f"--no-header, or --left {row.cells[(find_sides(row.cells) or [0])[0]]!r} "
+                    "if the table starts here",
+                    row.line,
+                )
+    return (
+        (first, rest)
+        if given.header or wanted or _is_header(first, rest, labelled)
+        else (None, rows)
+    )
+
+
+def _pair_above(above: list[Row], header: Row, below: list[Row], named: bool) -> Row | None:
+    """A row that can't be taken for a title."""
+    label = Column.of(below, next(iter(find_label(header.cells)), len(header.cells)))
+    set_off = bool(above) and above[-1].line + 1 < header.line
+    sure = named or label.family or (set_off and (not label.values or "label" in header.cells))
+    for row in above:
+        labels = (cell.strip().casefold() for cell in row.cells)
+        if any(map(RELATION.fullmatch, labels)) and row.filled() > 2:
+            return row
+        if _has_a_label(row, below) or (not sure and row.filled() >= 2 + bool(label.values)):
+            return row
+    return None
+
+
+def _has_a_label(row: Row, below: list[Row]) -> bool:
     """Whether a cell of the row is a label like those under it, which makes the row a pair."""
-    filled = [
-        (place, cell.strip().casefold()) for place, cell in enumerate(row.cells) if cell.strip()
-    ]
-    for order, (place, cell) in enumerate(filled):
-        values = column_values(below, place)
-        if order >= 2 and cell in values:
+    own = (Column.of([row], place) for place in range(len(row.cells)))
+    for order, cell in enumerate(cell for cell in own if cell.values):
+        column = Column.of(below, cell.place)
+        if order >= 2 and cell.values[0] in column.values:
             return True
         # The families must agree: "antonym" over ones and zeros is a column's name.
-        family, family_below = label_family([cell]), label_family(values)
-        too_few_to_tell = order >= 2 and len(values) < 3 and not family_below
-        if family and (family is family_below or too_few_to_tell):
+        too_few_to_tell = order >= 2 and len(column.values) < 3 and not column.family
+        if cell.family and (cell.family is column.family or too_few_to_tell):
             return True
     return False
 
 
 def _is_header(first: Row, rest: list[Row], labelled: bool) -> bool:
     cells = [cell.strip() for cell in first.cells if cell.strip()]
+    words = [cell for cell in cells if not NUMBER.fullmatch(cell)]
     if cells == [str(number) for number in range(len(cells))]:  # pandas' own names
         return True
-    if _shares_a_label(first, rest):
+    if _has_a_label(first, rest):
         return False
-    # A word over a column of numbers.
-    if len(rest) > 1 and any(
-        cell.strip()
-        and not NUMBER.fullmatch(cell.strip())
-        and holds_numbers(column_values(rest, place))
+    over_numbers = len(rest) > 1 and any(
+        cell.strip() in words and Column.of(rest, place).numeric
         for place, cell in enumerate(first.cells)
-    ):
-        return True
-    if len(cells) > 2 and find_label(cells[2:], PREDICTION_NAMES):
-        return True
-    if sides := find_sides(first.cells):
-        if len(cells) == 2 and cells[0].isalpha() and plain(first.cells[sides[0]]) != "left":
+    )
+    if over_numbers or find_label(cells[2:]) or find_sides(cells):
+        if all(map(str.isalpha, cells)) and not find_label(cells) and plain(cells[0]) != "left":
             notify(
                 f"note: line {first.line} is read as a header; if it is a pair, give --no-header"
             )
         return True
-    words = [cell for cell in cells if not NUMBER.fullmatch(cell)]
-    if labelled or len(words) > 2 or _stands_out(words, rest):
-        raise TableError(
-            f"can't tell whether {', '.join(map(repr, cells[:4]))} is a header or a pair; "
-            "give --header or --no-header",
-            first.line,
-        )
-    return False
-
-
-def _stands_out(cells: list[str], rest: list[Row]) -> bool:
-    """With no labels to go by, only its wording or its style can set a header apart."""
 
     def styled(cell: str) -> bool:
         return cell[:1].isupper() or "_" in cell
 
+    # With no labels to go by, only its wording or its style can set a header apart.
     others = [cell.strip() for row in rest for cell in row.cells]
-    return any(VAGUE_NAME.fullmatch(plain(cell)) for cell in cells) or (
-        bool(others) and all(map(styled, cells)) and 2 * sum(map(styled, others)) < len(others)
-    )
+    stands_out = all(map(styled, words)) and 2 * sum(map(styled, others)) < len(others)
+    if (
+        labelled
+        or len(words) > 2
+        or stands_out
+        or any(VAGUE_NAME.fullmatch(plain(w)) for w in words)
+    ):
+        shown = ", ".join(map(repr, cells[:4]))
+        cause = f"can't tell whether {shown} is a header or a pair; give --header or --no-header"
+        raise TableError(cause, first.line)
+    return False

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterator
+from itertools import tee
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
@@ -14,14 +15,25 @@ SAMPLE_ROWS = 500
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    fault: str = ""  # why it can't be read; the rows after it still can
+    spaced: bool = False  # spaces follow its separators, as in prose
 
     def filled(self) -> int:
         return sum(bool(cell.strip()) for cell in self.cells)
 
 
+# Stands between rows where a pipe had nothing more to give.
+PAUSE = Row(0, [])
+
+
 class Rows(NamedTuple):
     rows: Iterator[Row]
     has_names: bool = False  # the format itself names its columns, and they are the first row
+    unit: str = "line"
+
+
+class Formatted(str):
+    """A spreadsheet's date or number, which its owner sees as some other text."""
 
 
 class TableError(LexrelError):
@@ -30,6 +42,26 @@ class TableError(LexrelError):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
+
+
+def peekable(rows: Iterator[Row]) -> Iterator[Row]:
+    return tee(rows, 1)[0]
+
+
+def ahead(rows: Iterator[Row]) -> Iterator[Row]:
+    """The coming rows of a `peekable`, without using them up."""
+    return tee(rows)[1]
+
+
+def arrived(rows: Iterator[Row], at_least: int = 1) -> list[Row]:
+    """A sample of the coming rows that hold something. It waits only for `at_least` of them."""
+    sample: list[Row] = []
+    for row in ahead(rows):
+        if row.filled() or row.fault:
+            sample.append(row)
+        if len(sample) == SAMPLE_ROWS or (row is PAUSE and len(sample) >= at_least):
+            break
+    return sample
 
 
 def cell_text(value: object) -> str:

@@ -1,0 +1,49 @@
+"""What a column holds, judged from a sample of the rows."""
+
+import re
+from typing import NamedTuple
+
+from lexrel.pairs.formats.column_names import REMARK, plain
+from lexrel.pairs.formats.rows import Row
+
+RELATION = re.compile(
+    "(?:ant|syn|hyper|hypo|co-?hypo|mero|holo)(?:o?nym[sy]?)?|other|random|unrelated"
+)
+BINARY = re.compile(r"true|false|yes|no|(?:-1|0|1)(?:\.0+)?")
+NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
+WORD_CLASS = re.compile(r"(?:n|nn|noun|v|vb|verb|a|j|jj|adj|adjective|r|rb|adv|adverb)s?\.?")
+
+
+class Column(NamedTuple):
+    place: int
+    name: str
+    values: list[str]
+
+    @classmethod
+    def of(cls, body: list[Row], place: int, name: str = "") -> "Column":
+        cells = (row.cells[place].strip() for row in body if place < len(row.cells))
+        return cls(place, plain(name), [cell.casefold() for cell in cells if cell])
+
+    def mostly(self, kind: re.Pattern[str]) -> bool:
+        return 2 * sum(bool(kind.fullmatch(value)) for value in self.values) > len(self.values)
+
+    @property
+    def family(self) -> re.Pattern[str] | None:
+        """The familiar kind of label that it holds, if any."""
+        return next((kind for kind in (RELATION, BINARY) if self.mostly(kind)), None)
+
+    @property
+    def numeric(self) -> bool:
+        return bool(self.values) and all(map(NUMBER.fullmatch, self.values))
+
+    @property
+    def remarks(self) -> bool:
+        return bool(REMARK.fullmatch(self.name)) or self.mostly(WORD_CLASS)
+
+    @property
+    def wordy(self) -> bool:
+        return not (self.numeric or self.remarks)
+
+    @property
+    def variety(self) -> int:
+        return len(set(self.values))

@@ -1,0 +1,87 @@
+"""Rows from lines whose cells are parted by tabs, commas, semicolons, bars or spaces."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain
+from statistics import median_low
+
+from lexrel.pairs.formats.rows import PAUSE, Row, ahead, arrived
+
+SEPARATORS = "\t;|,"  # the least likely to be part of a cell first
+DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?[\t,;]*\s*', re.IGNORECASE)
+MARKDOWN_RULE = re.compile(r"[\s|:]*---[\s|:-]*")
+# The two ways in which a CSV file keeps a spreadsheet from computing a cell: '=1+1 and ="007".
+GUARDED = re.compile(r"""'([\s']*[=+\-@].*)|="([^"]*)\"""", re.DOTALL)
+UNCLOSED = (
+    "a cell opens with a quotation mark but does not end with one; "
+    "put the whole cell in quotation marks and double those inside it"
+)
+
+
+def delimited_rows(lines: Iterator[Row]) -> Iterator[Row]:
+    sample = [row.cells[0] for row in arrived(lines)]
+    sample = [line for line in sample if not line.startswith("#")] or sample or [""]
+    declared = DECLARED_SEPARATOR.fullmatch(sample[0])
+    separator = declared[1] if declared else _separator(sample)
+    for row in lines:
+        if row is PAUSE:
+            yield row
+            continue
+        text = row.cells[0]
+        if (declared and text == sample[0]) or (separator == "|" and MARKDOWN_RULE.fullmatch(text)):
+            continue
+        if separator == " " and text.startswith("# "):
+            yield row
+            continue
+        cells, fault = _cells(text, lines, separator)
+        if separator != "\t":
+            cells = [m[1] or m[2] if (m := GUARDED.fullmatch(cell)) else cell for cell in cells]
+        yield Row(row.line, cells, row.fault or fault, f"{separator} " in text)
+
+
+def _separator(lines: list[str]) -> str:
+    if sum("\t" in line.strip() for line in lines) * 2 > len(lines):
+        return "\t"
+
+    def fit(separator: str) -> tuple[int, int]:
+        widths = [len(next(csv.reader([line], delimiter=separator))) for line in lines]
+        return sum(width > 1 for width in widths), median_low(widths)
+
+    best = max(SEPARATORS, key=fit)
+    return best if 4 * fit(best)[0] > len(lines) else " "
+
+
+def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], str]:
+    """A quoted cell may run on over further lines, unless they are rows themselves."""
+
+    def plainly(line: str) -> list[str]:
+        return [cell.lstrip(" ") for cell in line.rstrip("\r\n").split(separator)]
+
+    if separator == " ":
+        text = re.sub(r"\s+", " ", text).strip()
+    if '"' not in text:
+        return plainly(text), ""
+    taken: list[Row] = []
+
+    def further() -> Iterator[str]:
+        for row in ahead(lines) if separator != " " else ():
+            taken.append(row)
+            yield from row.cells
+
+    has_ditto = '"' in map(str.strip, plainly(text))
+    parsed = csv.reader(
+        chain([text], further()), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    try:
+        cells = next(parsed)
+    except csv.Error:
+        return plainly(text), "" if has_ditto else UNCLOSED
+    if taken:
+        last = plainly(taken[-1].cells[0])
+        ends_on_ditto = '"' in map(str.strip, last[1:])
+        if ends_on_ditto or len(last) == len(plainly(text)) == len(cells):
+            return plainly(text), "" if has_ditto else UNCLOSED
+    for _ in taken:
+        next(lines)
+    return cells, next((row.fault for row in taken if row.fault), "")

@@ -1,0 +1,192 @@
+"""Tables that could be misread: each gives its pairs, or a refusal that an option settles."""
+
+import random
+import re
+
+import pytest
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.reader import Columns, open_table, read_pairs
+
+PAIRS = [
+    ("wet", "dry", "antonym"),
+    ("shut", "closed", "synonym"),
+    ("tall", "short", "antonym"),
+    ("ill", "sick", "synonym"),
+]
+EXTRAS = {
+    "pos": ["adj", "verb", "adj", "adj"],
+    "origin": ["roget", "fallows", "roget", "roget"],
+    "topic": ["rain", "doors", "size", "health"],
+    "flag": ["yes", "no", "no", "yes"],
+    "own": ["opposite", "same", "opposite", "same"],
+    "ditto": ['"', "ok", '"', '"'],
+}
+
+
+def lines(template):
+    return "".join(
+        template.format(*pair, **{name: cells[n] for name, cells in EXTRAS.items()}) + "\n"
+        for n, pair in enumerate(PAIRS)
+    )
+
+
+BODY = lines("{},{},{}")
+CSV = "left,right,label\n" + BODY
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        (tmp_path / "pairs.csv").write_bytes(content.encode(errors="surrogateescape"))
+        return tmp_path / "pairs.csv"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,target,label,source\n" + lines("{},{},{},{origin}"),
+        "source,target,label,topic\n" + lines("{},{},{},{topic}"),
+        "source,source_pos,target,relation\n" + lines("{},{pos},{},{}"),
+        "word,pos,relation,related\n" + lines("{0},{pos},{2},{1}"),
+        "word1,word2,checked,verdict\n" + lines("{},{},{flag},{}"),
+        lines("{},{pos},{},{}"),
+        lines("{},{},{},{origin}"),
+        "left,right,label,note\n" + lines("{},{},{},{ditto}"),
+        "left,right,label,note,topic\n" + lines("{},{},{},{ditto},{topic}"),
+        "left\tright\tlabel\tnote\n" + lines("{}\t{}\t{}\t{ditto}"),
+        CSV.replace("tall", "# perhaps: up, down, over\n// a,b,c\ntall"),
+        "# label,left,right\n" + lines("{2},{0},{1}"),
+        "Made by us, in May, for you\n" + CSV,
+        CSV.replace("\n", "\n\n"),
+    ],
+)
+def test_what_has_one_reading_is_read(file, content):
+    assert read_pairs(file(content)).rows() == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "settled"),
+    [
+        (lines("{0},{topic},{2},{1}"), "--left and --right", Columns("1", "4")),
+        (
+            "source,cue,target,label\n" + lines("{origin},{},{},{}"),
+            "--left and --right",
+            Columns("cue", "target"),
+        ),
+        (
+            "word1,word2,class,verdict\n" + lines("{},{},{pos},{}"),
+            "'class' or 'verdict'; give --label",
+            Columns(label="verdict"),
+        ),
+        (
+            "word1,word2,verdict,ok\n" + lines("{},{},{},{flag}"),
+            "give --label",
+            Columns(label="3"),
+        ),
+    ],
+)
+def test_two_readings_of_the_columns_are_settled_by_an_option(file, content, message, settled):
+    with pytest.raises(LexrelError, match=f"line 1: .*{message}"):
+        read_pairs(file(content))
+    assert read_pairs(file(content), settled).rows() == PAIRS
+
+
+def test_a_column_of_yes_and_no_does_not_displace_labels_of_ones_own(file):
+    with pytest.raises(LexrelError, match="give --label"):
+        read_pairs(file("word1,word2,verdict,ok\n" + lines("{},{},{own},{flag}")))
+
+
+@pytest.mark.parametrize(
+    ("below", "line"),
+    [
+        ("\nthird draft,may,unread\n", 7),
+        ("taken from roget, 1911, with thanks\n", 6),
+        ("Total,4,pairs\n", 6),
+        ("Read in May, twice, yes\n" + BODY, 6),
+        ("#up,down,antonym\n", 6),
+        ("right,left,label\n" + BODY, 6),
+        ("relation,word1,word2\n" + BODY, 6),
+        ("term,partner,relation\n" + BODY, 6),
+    ],
+)
+def test_a_row_that_may_be_no_pair_is_refused_unless_all_rows_are(file, below, line):
+    with pytest.raises(LexrelError, match=f"line {line}: .* --all-rows"):
+        read_pairs(file(CSV + below))
+    rows = len((CSV + below).replace("\n\n", "\n").splitlines()) - 1
+    assert len(read_pairs(file(CSV + below), Columns(all_rows=True))) == rows
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "wheel,car,part of\n",
+        "\nwheel,car,meronym\n",
+        "\nwheel,car,part\nleaf,tree,part\n",
+        "Oslo,city,instance\nup,down,antonym\n",
+        "#1,best,synonym\n#fff,white,synonym\n#up,#down,antonym\n",
+        "left,right,antonym\n",
+    ],
+)
+def test_an_unusual_pair_is_still_a_pair(file, below):
+    assert len(read_pairs(file(CSV + below))) == len(PAIRS) + len(below.strip().splitlines())
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ('up,down,"\n', "line 6: the label is a ditto mark"),
+        ("\u3003,down,antonym\n", "line 6: the left term is a ditto mark"),
+    ],
+)
+def test_a_ditto_mark_is_no_term(file, last, message):
+    with pytest.raises(LexrelError, match=message):
+        read_pairs(file(CSV + last + BODY))
+
+
+def test_a_stray_quotation_mark_swallows_no_rows(file):
+    content = 'left,right,label,note\nup,down,antonym,"odd\n' + BODY + 'in,out,antonym,6"\n'
+    with pytest.raises(LexrelError, match="line 2: a cell opens with a quotation mark"):
+        read_pairs(file(content))
+
+
+@pytest.mark.parametrize("header_like", ["head,tail,type", "left,right,class"])
+def test_rows_above_one_that_looks_like_a_header_do_not_vanish(file, header_like):
+    path = file(f"wet,dry,rain\n{header_like}\nup,down,way\n")
+    with pytest.raises(LexrelError, match=r"line 2: .* --no-header"), open_table(path):
+        pass
+    with open_table(path, Columns("1", "2", header=False)) as table:
+        assert len(list(table)) == 3
+
+
+def test_bad_rows_are_skipped_on_request_and_each_is_named(file, capsys):
+    bad = ["up\n", ",down\n", '"up,down\n', "caf\udce9,bar\n", "x" * 300_000 + "\n", "a,b,c\n"]
+    path = file("left,right\n" + "wet,dry\n".join(bad))
+    with open_table(path, skip_bad_rows=True) as table:
+        assert (list(table), table.bad_rows) == ([["wet", "dry"]] * 5, 6)
+    named = re.findall(r"skipped .*, line (\d+)", capsys.readouterr().err)
+    assert named == ["2", "4", "6", "8", "10", "12"]
+
+
+def test_every_row_is_answered_or_reported(file, capsys):
+    others = [
+        "# a, b, c",
+        "left,right,label",
+        "Draft, May, new",
+        "alone",
+        'a,b,"',
+        'a,"b,c',
+        "a,,c",
+    ]
+    generator = random.Random(0)
+    for _ in range(200):
+        rows = BODY.splitlines() * 2 + generator.sample(others, 3)
+        generator.shuffle(rows)
+        path = file("left,right,label\n" + "\n".join(rows))
+        with open_table(path, labelled=True, skip_bad_rows=True) as table:
+            answered = [tuple(row) for row in table]
+        reports = re.findall(r", line ([\d, ]+):", capsys.readouterr().err)
+        assert len(answered) + len(re.findall(r"\d+", " ".join(reports))) == len(rows), rows
+        assert sorted(row for row in answered if row in PAIRS) == sorted(PAIRS * 2)
