@@ -231,3 +231,17 @@ def test_damage_gives_sound_rows_or_a_message(tmp_path_factory, kind, at, remove
     else:
         assert np.isfinite(vectors.matrix).all()
         assert len(vectors.words) == len(vectors.matrix) > 0
+
+
+@pytest.mark.parametrize("header", ["", "3 2\n"])
+@pytest.mark.parametrize("place", range(3))
+def test_a_token_may_be_a_space(tmp_path, header, place):
+    rows = ["up 1 2\n", "7 3 4\n"]
+    rows.insert(place, "  0.5 9\n")
+    (tmp_path / "text").write_text(header + "".join(rows))
+    binary = (r[:-1].rsplit(" ", 2) for r in rows)
+    packed = (f"{w} ".encode() + np.array(values, "<f4").tobytes() + b"\n" for w, *values in binary)
+    (tmp_path / "binary").write_bytes(b"3 2\n" + b"".join(packed))
+    for name in ("text", "binary"):
+        found = read_vectors(tmp_path / name, ["up", "7", " "])
+        assert found.matrix.tolist() == [[1, 2], [3, 4], [0.5, 9]]

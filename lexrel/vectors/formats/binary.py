@@ -23,6 +23,10 @@ class BinaryFormat(RowFormat):
             buffer += block
             while 0 <= (space := buffer.find(b" ", position)) < len(buffer) - width:
                 word = buffer[position:space].lstrip(b"\r\n")
+                if not word and buffer[space + 1 : space + 2] == b" ":  # The token is a space.
+                    word, space = b" ", space + 1
+                    if space + width >= len(buffer):
+                        break
                 position = space + 1 + width
                 values = buffer[space + 1 : position]
                 if len(word) > MAX_WORD_BYTES or b"\0" in word:

@@ -10,7 +10,7 @@ from lexrel.sources.compression import blocks
 from lexrel.vectors.formats.binary import BinaryFormat
 from lexrel.vectors.formats.fasttext_model import MAGIC
 from lexrel.vectors.formats.rows import MAX_LINE_BYTES, RowFormat, check_dimensions
-from lexrel.vectors.formats.text import TextFormat, count_values
+from lexrel.vectors.formats.text import TextFormat, count_values, is_nameless
 
 _HEADER = re.compile(rb"(\d{1,18})[ \t]+(\d{1,18})")
 _FRACTION = re.compile(rb"\s*-?\d+\.\d+(e[-+]\d+)?\s")
@@ -47,6 +47,11 @@ def detect(path: Path) -> RowFormat | Container:
             raise LexrelError(f"{where}: the header announces no rows")
         kind = BinaryFormat if _is_binary(rest, dimensions) else TextFormat
         return kind(path, dimensions, rows, start + len(line + newline))
+    # The first token may be the white space that was stripped.
+    dimensions = count_values(rest.lstrip().partition(b"\n")[0])
+    if head[start - 1 : start] in (b" ", b"\t") and is_nameless(line, dimensions):
+        check_dimensions(dimensions, where)
+        return TextFormat(path, dimensions, None, start - 1)
     dimensions = _dimensions_of(line.rstrip(), where)
     # The head's last line may be cut short.
     if all(_FRACTION.match(row) for row in body.splitlines()[:-1] or [line] if row.strip()):

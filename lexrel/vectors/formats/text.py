@@ -53,6 +53,8 @@ class TextFormat(RowFormat):
             yield Row(word.decode(errors="replace"), values, begin + len(line), number)
 
     def _split_irregular(self, line: bytes, number: int) -> tuple[bytes, bytes]:
+        if line[:1].isspace() and is_nameless(line, self.dimensions):
+            return b" ", line
         word, *fields = line.rsplit(None, self.dimensions)
         values = line[len(word) :] if len(fields) == self.dimensions else b""
         found = count_values(line)
@@ -87,6 +89,12 @@ class TextFormat(RowFormat):
             rest = lines.pop() if unfinished else b""
             yield from lines
         yield rest
+
+
+def is_nameless(line: bytes, dimensions: int) -> bool:
+    """Whether the line is values alone, as when its token is white space."""
+    fields = line.split()
+    return len(fields) == dimensions and all(map(NUMBER.fullmatch, fields))
 
 
 def count_values(line: bytes) -> int:
