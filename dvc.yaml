@@ -157,6 +157,9 @@ stages:
         - reports/data/words/${key}.json
         - ${vectors.watch}
         - lexrel/encoders/encoder.py
+        - lexrel/encoders/device.py
+        - lexrel/encoders/hub.py
+        - lexrel/encoders/pooling.py
         - lexrel/encoders/transformer.py
         - lexrel/sources/catalog.toml
         - lexrel/vectors
@@ -175,6 +178,9 @@ stages:
         - reports/data/words/entailment.json
         - ${contexts.watch}
         - lexrel/encoders/encoder.py
+        - lexrel/encoders/device.py
+        - lexrel/encoders/hub.py
+        - lexrel/encoders/pooling.py
         - lexrel/encoders/transformer.py
         - lexrel/sources/catalog.toml
         - lexrel/vectors
@@ -192,6 +198,9 @@ stages:
         - reports/data/words/antonymy.json
         - reports/data/contexts/skipgram-${key}.json
         - lexrel/encoders/encoder.py
+        - lexrel/encoders/device.py
+        - lexrel/encoders/hub.py
+        - lexrel/encoders/pooling.py
         - lexrel/encoders/transformer.py
         - lexrel/vectors
         - pipeline/features/embed.py
@@ -210,6 +219,9 @@ stages:
         - reports/data/watched/pretrained.json
         - lexrel/encoders/encoder.py
         - lexrel/encoders/memo.py
+        - lexrel/encoders/device.py
+        - lexrel/encoders/hub.py
+        - lexrel/encoders/pooling.py
         - lexrel/encoders/transformer.py
         - lexrel/vectors/table.py
         - pipeline/features/encode.py
@@ -230,6 +242,8 @@ stages:
         - lexrel/encoders/cross_encoder.py
         - lexrel/encoders/memo.py
         - lexrel/encoders/settings.py
+        - lexrel/encoders/device.py
+        - lexrel/encoders/hub.py
         - lexrel/encoders/transformer.py
         - lexrel/pairs/table.py
         - lexrel/vectors/table.py
@@ -247,6 +261,7 @@ stages:
       deps:
         - reports/data/features
         - reports/data/splits
+        - lexrel/encoders/device.py
         - lexrel/encoders/settings.py
         - lexrel/evaluation/metrics.py
         - lexrel/models
@@ -270,6 +285,7 @@ stages:
       - reports/data/params.checked
       - reports/search
       - data/published/table5.csv
+      - lexrel/encoders/device.py
       - lexrel/encoders/settings.py
       - lexrel/evaluation/metrics.py
       - lexrel/models
@@ -378,6 +394,9 @@ stages:
       - reports/scores/${evaluation.triangles.group}/${evaluation.triangles.model}.runs.jsonl
       - data/published/table4.csv
       - lexrel/encoders/encoder.py
+      - lexrel/encoders/device.py
+      - lexrel/encoders/hub.py
+      - lexrel/encoders/pooling.py
       - lexrel/encoders/transformer.py
       - lexrel/encoders/settings.py
       - lexrel/evaluation/metrics.py
@@ -401,6 +420,7 @@ stages:
     deps:
       - reports/scores/${evaluation.gates.group}/${evaluation.gates.model}.runs.jsonl
       - reports/data/features/${evaluation.gates.group}/contexts
+      - lexrel/encoders/device.py
       - lexrel/encoders/settings.py
       - lexrel/evaluation/metrics.py
       - lexrel/models/cenn.py
@@ -501,12 +521,16 @@ stages:
       - reports/data/features/relations/pretrained
       - reports/data/pairs/relations.json
       - data/starter/WORDNET-LICENSE.txt
+      - lexrel/api/destination.py
+      - lexrel/api/given.py
       - lexrel/api/inputs.py
       - lexrel/api/neighbours.py
       - lexrel/api/relator.py
       - lexrel/encoders
       - lexrel/evaluation/metrics.py
       - lexrel/models/core
+      - lexrel/pairs/formats
+      - lexrel/pairs/reader.py
       - lexrel/pairs/table.py
       - lexrel/pairs/terms.py
       - lexrel/vectors

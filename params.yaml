@@ -1699,3 +1699,4 @@ evaluation:
 execution:
   jobs:  # local worker processes; empty takes every core
   scheduler:  # a Dask scheduler's address, such as tcp://127.0.0.1:8786
+  device: auto  # for the pretrained transformers: auto | cpu | cuda

@@ -9,6 +9,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from lexrel.errors import LexrelError
+from lexrel.process import MODEL_LOCK
 
 if TYPE_CHECKING:
     from lexrel.api import Prediction, Relator, Scores, Trained, load, train
@@ -19,5 +20,6 @@ __all__ = ["LexrelError", "Prediction", "Relator", "Scores", "Trained", "load", 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `lexrel --help` and light modules start at once.
     if name in __all__:
-        return getattr(importlib.import_module("lexrel.api"), name)
+        with MODEL_LOCK:
+            return getattr(importlib.import_module("lexrel.api"), name)
     raise AttributeError(f"module 'lexrel' has no attribute '{name}'")

@@ -53,6 +53,7 @@ def _place_jobs(context: typer.Context) -> None:
         execution = load_params().execution
         os.environ.setdefault("LEXREL_JOBS", str(execution.jobs or ""))
         os.environ.setdefault("LEXREL_SCHEDULER", execution.scheduler or "")
+        os.environ.setdefault("LEXREL_DEVICE", execution.device)
 
 
 def build_app(commands: list[str]) -> typer.Typer:

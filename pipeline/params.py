@@ -162,6 +162,7 @@ class SearchParams(Settings):
 class Execution(Settings):
     jobs: PositiveInt | None
     scheduler: str | None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
 
 
 class Params(Settings):

@@ -14,7 +14,7 @@ SIZE = {
 }
 
 
-def _save(network_class, config, folder, seed=0):
+def save(network_class, config, folder, seed=0):
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *string.ascii_lowercase, *string.digits]
     vocabulary = {token: number for number, token in enumerate(tokens)}
     letters = Tokenizer(models.BPE(vocabulary, [], unk_token="[UNK]"))
@@ -28,8 +28,10 @@ def _save(network_class, config, folder, seed=0):
     return folder
 
 
-def save_encoder(folder):
-    return _save(transformers.BertModel, transformers.BertConfig(vocab_size=40, **SIZE), folder)
+def save_encoder(folder, seed=0):
+    return save(
+        transformers.BertModel, transformers.BertConfig(vocab_size=40, **SIZE), folder, seed
+    )
 
 
 def save_cross_encoder(folder, seed=0):
@@ -46,4 +48,4 @@ def save_cross_encoder(folder, seed=0):
         id2label={0: "entailment", 1: "neutral", 2: "contradiction"},
         **SIZE,
     )
-    return _save(transformers.DebertaV2ForSequenceClassification, config, folder, seed)
+    return save(transformers.DebertaV2ForSequenceClassification, config, folder, seed)

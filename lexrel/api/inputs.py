@@ -8,46 +8,115 @@ from pathlib import Path
 from lexrel.errors import LexrelError
 from lexrel.models.core.features import Features, Reader, Sources
 from lexrel.models.core.storage import SOURCES
+from lexrel.sources.verify import content_digest, files_of
 from lexrel.vectors.sources import NAMED, open_source
 from lexrel.vectors.table import VectorSource
 
 CARRIED_VECTORS = "vectors"
 
 
-def open_features(model: Reader, sources: Sources) -> Features:
+def open_features(model: Reader, sources: Sources, device: str | None = None) -> Features:
     def cross_encoders() -> Iterator[VectorSource]:
         from lexrel.encoders.cross_encoder import CrossEncoder  # It imports torch.
 
-        yield from map(CrossEncoder, sources.cross_encoders)
+        yield from (CrossEncoder(settings, device) for settings in sources.cross_encoders)
 
-    return Features.of(model, lambda space: open_source(sources.spaces[space]), cross_encoders())
+    def space(role: str) -> VectorSource:
+        return open_source(sources.spaces[role], device, sources.own_pooling)
+
+    return Features.of(model, space, cross_encoders())
+
+
+def open_checked(model: Reader, sources: Sources, device: str | None) -> Features:
+    """Local vectors are opened now, and shown to be those that the model learnt from."""
+    if not sources.checksums:
+        return open_features(model, sources, device)
+    try:
+        features = open_features(model, sources, device)
+        for source in (*features.spaces.values(), *features.cross_encoders):
+            source.embed([])
+    finally:  # A changed file is the cause, too, of whatever went wrong in opening it.
+        _verify(sources, sources)
+    return features
+
+
+def _local_path(name: str) -> Path | None:
+    path = Path(name.removeprefix("hf:")).expanduser()
+    return None if name in NAMED or (name.startswith("hf:") and not path.is_dir()) else path
+
+
+def _at(path: Path | str, name: str) -> str:
+    return "hf:" * name.startswith("hf:") + str(path)
+
+
+def pinned(sources: Sources) -> Sources:
+    """With absolute paths, and a checksum for each local file that had none."""
+    checksums = dict(sources.checksums)
+
+    def pin(name: str, place: str) -> str:
+        if (path := _local_path(name)) is None:
+            return name
+        if place not in checksums:
+            checksums[place] = {part: content_digest(file) for part, file in files_of(path).items()}
+        return _at(path.absolute(), name)
+
+    return sources.renamed(pin).model_copy(update={"checksums": checksums})
+
+
+def local_files(sources: Sources) -> dict[Path, str]:
+    """Each local file that has a checksum, and that checksum."""
+    return {
+        Path(name.removeprefix("hf:"), part): checksum
+        for place, name in sources.places().items()
+        for part, checksum in sources.checksums.get(place, {}).items()
+    }
+
+
+def _verify(found: Sources, known_as: Sources) -> None:
+    for (file, checksum), shown in zip(
+        local_files(found).items(), local_files(known_as), strict=True
+    ):
+        if not file.is_file() or content_digest(file) != checksum:
+            raise LexrelError(
+                f"{shown} does not match its checksum: it is not what the model was trained with"
+            )
 
 
 def carry_sources(sources: Sources, folder: Path) -> Sources:
     """Copy local vectors into a model's folder, so that it can be moved."""
+    sources = pinned(sources)
 
     def carried(name: str, place: str) -> str:
-        origin = Path(name.removeprefix("hf:")).expanduser()
-        if name in NAMED or (name.startswith("hf:") and not origin.is_dir()):
+        if place not in sources.checksums:
             return name
+        origin = Path(name.removeprefix("hf:"))
         copy = folder / CARRIED_VECTORS / place / origin.name
-        copy.parent.mkdir(parents=True)
-        (shutil.copytree if origin.is_dir() else shutil.copyfile)(origin, copy)
-        return "hf:" * name.startswith("hf:") + f"./{copy.relative_to(folder).as_posix()}"
+        for part in sources.checksums[place]:
+            (copy / part).parent.mkdir(parents=True, exist_ok=True)
+            if (origin / part).is_file():
+                shutil.copyfile(origin / part, copy / part)
+        return _at(f"./{copy.relative_to(folder).as_posix()}", name)
 
-    return sources.renamed(carried)
+    moved = sources.renamed(carried)
+    _verify(_anchored(moved, folder), sources)
+    return moved
 
 
-def read_sources(folder: Path) -> Sources:
+def _anchored(sources: Sources, folder: Path) -> Sources:
     def anchored(name: str, _: str) -> str:
         path = name.removeprefix("hf:")
-        if not path.startswith("./"):
-            return name
-        if not (folder / path).exists():
-            raise LexrelError(f"{path} is missing")
-        return name.removesuffix(path) + str((folder / path).absolute())
+        return _at((folder / path).absolute(), name) if path.startswith("./") else name
 
+    return sources.renamed(anchored)
+
+
+def read_sources(folder: Path, whole: bool = True) -> Sources:
+    """Unless `whole`, the vectors that the folder should carry may be gone."""
     try:
-        return Sources.parse(json.loads((folder / SOURCES).read_bytes()), SOURCES).renamed(anchored)
+        sources = Sources.parse(json.loads((folder / SOURCES).read_bytes()), SOURCES)
+        for path in (name.removeprefix("hf:") for name in sources.places().values()):
+            if whole and path.startswith("./") and not (folder / path).exists():
+                raise LexrelError(f"{path} is missing")
     except (LexrelError, OSError, ValueError) as error:
         raise LexrelError(f"{folder} is damaged: {error}") from None
+    return _anchored(sources, folder)

@@ -10,6 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 from lexrel.encoders.memo import FrozenNetwork, embed_once
 from lexrel.models.core.base import pack_words, unpack_words
+from lexrel.process import MODEL_LOCK
 from lexrel.vectors.table import Matrix, Vectors, VectorSource, unit_length
 
 # Below this many words, encoding them again is quicker than keeping them.
@@ -19,7 +20,8 @@ _WORTH_KEEPING = 2000
 def embed_many(source: VectorSource, words: Sequence[str]) -> Vectors:
     if source.name.startswith("hf:") and len(words) > _WORTH_KEEPING:
         return embed_once(cast(FrozenNetwork, source), words)
-    return source.embed(words)
+    with MODEL_LOCK:
+        return source.embed(words)
 
 
 @dataclass(frozen=True)

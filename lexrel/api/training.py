@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from lexrel.api.inputs import open_features, read_sources
+from lexrel.api.given import labelled_pairs
+from lexrel.api.inputs import open_features, pinned, read_sources
 from lexrel.api.labels import consistent, infer_task
 from lexrel.api.relator import READY, Relator
+from lexrel.encoders.device import check_device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.evaluation.scores import Scores, score
@@ -18,10 +19,9 @@ from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
-from lexrel.pairs.reader import read_pairs
+from lexrel.pairs.reader import Columns
 from lexrel.pairs.splits import lexical_split, random_split
-from lexrel.pairs.table import Pairs, Split, make_pairs, vocabulary
-from lexrel.pairs.terms import check_term
+from lexrel.pairs.table import Pairs, Split, vocabulary
 from lexrel.progress import notify
 from lexrel.settings import unknown
 
@@ -38,38 +38,24 @@ class Trained:
     baseline: Scores
 
 
-def _table(pairs: Any) -> Pairs:
-    if isinstance(pairs, str | PathLike):
-        return read_pairs(Path(pairs))
-    rows = (
-        pairs.select("left", "right", "label").rows()
-        if isinstance(pairs, pl.DataFrame)
-        else list(pairs)
-    )
-    for row in rows:
-        if isinstance(row, str) or len(row) != 3 or not all(isinstance(t, str) for t in row[:2]):
-            raise LexrelError(f"each pair must be (left, right, label), but one is {row!r}")
-    return make_pairs(
-        (check_term(a), check_term(b), check_term(str(label)).lower()) for a, b, label in rows
-    )
-
-
-def _create(arch: str, task: Task, spaces: list[str], settings: Mapping[str, Any]) -> Model:
-    model = create(arch, task, settings)
-    for name in {"spaces", "contexts"} & model.settings_type.model_fields.keys():
-        return create(arch, task, {**settings, name: spaces})
-    if len(spaces) > 1:
+def _create(
+    arch: str, task: Task, spaces: list[str], settings: Mapping[str, Any], device: str | None
+) -> Model:
+    fields = create(arch, task, settings).settings_type.model_fields.keys()
+    if len(spaces) > 1 and not {"spaces", "contexts"} & fields:
         raise LexrelError(
             f"{arch} reads one vector source; fusion, cenn and the siamese family read several"
         )
-    return model
+    offered = {"spaces": spaces, "contexts": spaces} | ({"device": device} if device else {})
+    return create(arch, task, {**settings, **{k: v for k, v in offered.items() if k in fields}})
 
 
 def _hold_out(pairs: Pairs, model: Model, split: str, seed: int) -> Split:
     if split not in SPLITS:
         raise LexrelError(unknown("split", split, list(SPLITS)))
     build, validation, test = SPLITS[split]
-    parts = build(pairs, seed, validation * model.needs_validation, test)
+    # Vectors and models may ignore case, so Hot and hot are one word here.
+    parts = build(pairs, seed, validation * model.needs_validation, test, str.lower)
     needed = {"train": len(model.task.labels), "validation": 2 * model.needs_validation, "test": 1}
     for name, part in parts._asdict().items():
         if part["label"].n_unique() < needed[name]:
@@ -105,29 +91,45 @@ def train(
     drop_conflicts: bool = False,
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
+    device: str | None = None,
+    left: str | int | None = None,
+    right: str | int | None = None,
+    label: str | int | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    all_rows: bool = False,
 ) -> Trained:
     """`pairs` is a file, a frame or (left, right, label) rows.
 
-    The vectors and the cross-encoder default to the ready model's.
+    The vectors and the cross-encoder default to the ready model's. The arguments from `left` on
+    are the command's column options.
     """
-    table = _table(pairs)
+    left, right, label = (None if given is None else str(given) for given in (left, right, label))
+    table, spellings = labelled_pairs(
+        pairs, Columns(left, right, label, header, encoding, all_rows)
+    )
     task = infer_task(table, symmetric)
     table = consistent(table, task, drop_conflicts)
     ready = read_sources(READY / "fusion")
     given = [vectors] if isinstance(vectors, str | PathLike) else vectors or ready.spaces.values()
     names = {f"words-{n + 1}" if n else "words": str(name) for n, name in enumerate(given)}
-    model = _create(arch, task, list(names), settings or {})
+    settings = settings or {}
+    device = (device and check_device(device)) or settings.get("device")
+    model = _create(arch, task, list(names), settings, device)
     parts = _hold_out(table, model, split, seed)
     encoders = (cross_encoder,) if cross_encoder else ready.cross_encoders
+    own_pooling = bool(vectors) or ready.own_pooling
+    wanted = Sources(spaces=names, cross_encoders=encoders, own_pooling=own_pooling)
     used = pl.concat(parts)
-    features = open_features(model, Sources(spaces=names, cross_encoders=encoders)).computed(used)
+    features = open_features(model, wanted, device).computed(used)
+    sources = pinned(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))
     model.fit(parts.train, parts.validation, features, seed)
     decisions = model.decide(model.probabilities(parts.test, features))
     truth = parts.test["label"].to_list()
     commonest = parts.train["label"].mode().sort()[0]
     return Trained(
-        Relator(model, features.sources(table), parts.train),
+        Relator(model, sources, parts.train, spellings, device),
         score(truth, [task.labels[decision] for decision in decisions]),
         score(truth, [commonest] * len(truth)),
     )

@@ -6,16 +6,15 @@ relations apart better than the last, which has been narrowed to the three NLI l
 
 import copy
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
 from lexrel.encoders.settings import CrossEncoderSettings
-from lexrel.encoders.transformer import Transformer, locate
+from lexrel.encoders.transformer import Pretrained, Transformer
 from lexrel.errors import LexrelError
+from lexrel.process import MODEL_LOCK
 from lexrel.progress import progress_bar
 from lexrel.vectors.table import NLI_LABELS, Vectors
 
@@ -39,23 +38,21 @@ def narrowed(network: Any, span: int) -> Any:
     return twin
 
 
-@cache
-def _load(folder: Path) -> Transformer:
-    return Transformer.load(folder, "AutoModelForSequenceClassification")
+def _network(transformer: Transformer, tokens: int) -> Any:
+    if tokens not in transformer.variants:
+        transformer.variants[tokens] = narrowed(transformer.network, tokens)
+    return transformer.variants[tokens]
 
 
-@cache
-def _network(folder: Path, tokens: int) -> Any:
-    return narrowed(_load(folder).network, tokens)
-
-
-class CrossEncoder:
+class CrossEncoder(Pretrained):
     """A vector source whose keys are pairs, as made by `lexrel.pairs.table.pair_keys`."""
 
-    def __init__(self, settings: CrossEncoderSettings) -> None:
-        self.folder, pinned = locate(settings.model)
-        self.settings = settings.model_copy(update={"model": pinned})
-        self.name = self.settings.model_dump_json()
+    auto_class = "AutoModelForSequenceClassification"
+
+    def __init__(self, settings: CrossEncoderSettings, device: str | None = None) -> None:
+        super().__init__(settings.model, device)
+        self.settings = settings.model_copy(update={"model": self.pinned})
+        self.name = self.recipe = self.settings.model_dump_json()
 
     def _label_order(self, config: Any) -> list[int]:
         labels = {label.lower(): number for number, label in config.id2label.items()}
@@ -66,10 +63,14 @@ class CrossEncoder:
     def embed(self, words: Sequence[str]) -> Vectors:
         return self.at_layers(words, [self.settings.layer])[0]
 
-    @torch.inference_mode()
     def at_layers(self, words: Sequence[str], layers: Sequence[int]) -> list[Vectors]:
         """The readings with each of these layers for its own, from one pass."""
-        transformer = _load(self.folder)
+        with MODEL_LOCK, torch.no_grad():
+            return self._read(self.transformer, words, layers)
+
+    def _read(
+        self, transformer: Transformer, words: Sequence[str], layers: Sequence[int]
+    ) -> list[Vectors]:
         config = transformer.network.config
         order = self._label_order(config)
         if max(layers) >= config.num_hidden_layers:
@@ -82,10 +83,11 @@ class CrossEncoder:
         matrices = np.empty((len(layers), len(keys), len(order) + config.hidden_size), np.float32)
         with progress_bar("cross-encoding", len(keys)) as bar:
             for rows, inputs in transformer.batches(*texts):
-                network = _network(self.folder, inputs["input_ids"].shape[1])
+                network = _network(transformer, inputs["input_ids"].shape[1])
                 output = network(**inputs, output_hidden_states=True)
+                states = output.get("hidden_states") or output.encoder_hidden_states
                 for matrix, layer in zip(matrices, layers, strict=True):
-                    state = output.hidden_states[layer].mean(dim=1)
+                    state = states[layer].mean(dim=1)
                     matrix[rows] = torch.cat([output.logits[:, order], state], dim=1).cpu().numpy()
                 bar.update(len(rows))
         names = (self.settings.model_copy(update={"layer": n}).model_dump_json() for n in layers)

@@ -1,35 +1,38 @@
-"""Word vectors from a Hugging Face encoder: the mean of the bare term's token states."""
+"""Word vectors from a Hugging Face encoder."""
 
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 import torch
 
-from lexrel.encoders.transformer import Transformer, locate
+from lexrel.encoders.pooling import Pooling
+from lexrel.encoders.transformer import Pretrained
+from lexrel.process import MODEL_LOCK
 from lexrel.progress import progress_bar
 from lexrel.vectors.table import Vectors
 
 
-@cache
-def _load(folder: Path) -> Transformer:
-    return Transformer.load(folder, "AutoModel")
+class Encoder(Pretrained):
+    auto_class = "AutoModel"
 
+    def __init__(self, name: str, device: str | None = None, own_pooling: bool = True) -> None:
+        super().__init__(name.removeprefix("hf:"), device)
+        self.name = f"hf:{self.pinned}"
+        self.recipe = (self.name, own_pooling)
+        self._pooling = Pooling.of(self.folder, self.pinned) if own_pooling else Pooling()
 
-class Encoder:
-    def __init__(self, name: str) -> None:
-        self.folder, pinned = locate(name.removeprefix("hf:"))
-        self.name = f"hf:{pinned}"
-
-    @torch.inference_mode()
     def embed(self, words: Sequence[str]) -> Vectors:
         distinct = list(dict.fromkeys(words))
-        transformer = _load(self.folder)
-        network = transformer.network
-        matrix = np.empty((len(distinct), network.config.hidden_size), dtype=np.float32)
-        with progress_bar("encoding words", len(distinct)) as bar:
-            for rows, inputs in transformer.batches(distinct):
-                matrix[rows] = network(**inputs).last_hidden_state.mean(dim=1).cpu().numpy()
+        # With no words, one is still needed to learn how wide a vector is.
+        texts = [self._pooling.text(word) for word in distinct or ["a"]]
+        matrix = None
+        with MODEL_LOCK, torch.no_grad(), progress_bar("encoding words", len(texts)) as bar:
+            transformer = self.transformer
+            for rows, inputs in transformer.batches(texts):
+                states = transformer.network(**inputs).last_hidden_state
+                pooled = self._pooling.vectors(states, transformer.tokenizer).numpy()
+                if matrix is None:
+                    matrix = np.empty((len(texts), pooled.shape[1]), dtype=np.float32)
+                matrix[rows] = pooled
                 bar.update(len(rows))
-        return Vectors(distinct, matrix, self.name)
+        return Vectors(distinct, np.asarray(matrix)[: len(distinct)], self.name)

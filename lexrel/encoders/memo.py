@@ -1,15 +1,18 @@
 """Costly vectors, computed once on all cores and kept, so that an interrupted run resumes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from lexrel.fanout import fan_out
+from lexrel.encoders.device import Device, uses_cuda
+from lexrel.encoders.hub import is_snapshot
+from lexrel.fanout import Result, fan_out
 from lexrel.files import cache_folder
 from lexrel.fingerprint import code_digest, digest
+from lexrel.progress import track
 from lexrel.sources.verify import content_digest
 from lexrel.vectors.table import Vectors, VectorSource
 
@@ -17,9 +20,23 @@ CHUNK = 2048
 
 
 class FrozenNetwork(VectorSource, Protocol):
+    # Its weights, tokenizer and configuration.
+    folder: Path
+    pinned: str
+    device: Device
+
     @property
-    def folder(self) -> Path:
-        """Its weights, tokenizer and configuration."""
+    def recipe(self) -> object:
+        """The settings that decide its vectors."""
+
+
+def spread(
+    function: Callable[..., Result], jobs: list[tuple[Any, ...]], device: Device, description: str
+) -> list[Result]:
+    """On every core; but on a GPU in this process, since each worker would load its own copy."""
+    if uses_cuda(device):
+        return [function(*job) for job in track(jobs, description, len(jobs))]
+    return list(fan_out(function, jobs, description))
 
 
 def _compute(source: VectorSource, keys: list[str], folder: Path) -> None:
@@ -28,11 +45,9 @@ def _compute(source: VectorSource, keys: list[str], folder: Path) -> None:
 
 def embed_once(source: FrozenNetwork, keys: Sequence[str]) -> Vectors:
     """`source.embed(keys)`. Other settings, weights or code compute them anew."""
-    # A snapshot of the hub is named by its revision, which spares reading it.
-    pinned = f"@{source.folder.name}" in source.name
     made_by = digest(
-        source.name,
-        None if pinned else content_digest(source.folder),
+        source.recipe,
+        None if is_snapshot(source.folder, source.pinned) else content_digest(source.folder),
         code_digest(type(source).__module__),
         [version(library) for library in ("torch", "transformers")],
     )
@@ -41,7 +56,7 @@ def embed_once(source: FrozenNetwork, keys: Sequence[str]) -> Vectors:
     known = {key for path in folder.glob("*.safetensors") for key in Vectors.load(path).words}
     missing = [key for key in rows if key not in known]
     jobs = [(source, missing[at : at + CHUNK], folder) for at in range(0, len(missing), CHUNK)]
-    list(fan_out(_compute, jobs, "encoding"))
+    spread(_compute, jobs, source.device, "encoding")
     matrix = np.empty((0, 0), dtype=np.float32)
     for path in sorted(folder.glob("*.safetensors")):
         chunk = Vectors.load(path)

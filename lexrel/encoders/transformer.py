@@ -2,80 +2,43 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 
+from lexrel.encoders.device import check_device, uses_cuda
+from lexrel.encoders.hub import is_snapshot, locate
 from lexrel.errors import LexrelError
-from lexrel.progress import notify
 
 BATCH_TOKENS = 1024
 MAX_TOKENS = 128
-_FILES = ["*.json", "model*.safetensors", "*.model", "vocab.txt", "merges.txt"]
-
-
-def locate(name: str) -> tuple[Path, str]:
-    """The folder of `model[@revision]` and its name with the exact revision.
-
-    A model in the cache is used without asking the hub, so that it works offline.
-    """
-    if Path(name).is_dir():
-        return Path(name), name
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-    from huggingface_hub.utils import enable_progress_bars
-
-    repository, _, revision = name.partition("@")
-    try:
-        found = [
-            try_to_load_from_cache(repository, file, revision=revision or None)
-            for file in ("config.json", "model.safetensors", "tokenizer.json")
-        ]
-        if all(isinstance(path, str) for path in found):
-            folder = Path(str(found[0])).parent
-        else:
-            notify(f"fetching {repository} from huggingface.co")
-            enable_progress_bars()  # loading an earlier model turned them off
-            download = snapshot_download(
-                repository, revision=revision or None, allow_patterns=_FILES, ignore_patterns="*/*"
-            )
-            folder = Path(download)
-    except Exception as error:  # the hub's HTTP client has error classes of its own
-        cause = str(error).strip().partition("\n")[0]
-        raise LexrelError(f"cannot get {name} from huggingface.co: {cause}") from None
-    return folder, f"{repository}@{folder.name}"
+# Of the models with a decoder, these give it the text too. The others' words are their encoder's.
+_READ_BY_THEIR_DECODER = {"bart", "mbart", "plbart", "mvp", "led", "bigbird_pegasus"}
 
 
 @dataclass(frozen=True)
 class Transformer:
     network: Any
     tokenizer: Any
-
-    @classmethod
-    def load(cls, folder: Path, auto_class: str) -> "Transformer":
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            network = getattr(transformers, auto_class).from_pretrained(
-                folder, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
-            )
-            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        except (OSError, ValueError) as error:
-            raise LexrelError(f"cannot load the transformer in {folder}: {error}") from None
-        network.eval().to("cuda" if torch.cuda.is_available() else "cpu")
-        return cls(network, tokenizer)
+    # Copies of the network that share its weights, by the number of tokens that they serve.
+    variants: dict[int, Any] = field(default_factory=dict)
 
     def batches(self, *texts: list[str]) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
         """Row numbers and inputs of batches of one length, so that nothing is padded."""
         if not texts[0]:
             return
-        encoded = self.tokenizer(*texts, truncation=True, max_length=MAX_TOKENS)
+        # A term such as </s> stays text.
+        encoded = self.tokenizer(
+            *texts, truncation=True, max_length=MAX_TOKENS, split_special_tokens=True
+        )
         by_length = defaultdict(list)
         for row, tokens in enumerate(encoded["input_ids"]):
             by_length[len(tokens)].append(row)
+        if 0 in by_length:
+            raise LexrelError(f"the tokenizer finds no token in {texts[0][by_length[0][0]]!r}")
         for length, rows in by_length.items():
             size = BATCH_TOKENS // length
             for start in range(0, len(rows), size):
@@ -85,3 +48,83 @@ class Transformer:
                     for key, values in encoded.items()
                 }
                 yield batch, inputs
+
+
+class Pretrained:
+    """A transformer by name. It is loaded at first use, and then kept whatever its folder does."""
+
+    auto_class: ClassVar[str]
+
+    def __init__(self, name: str, device: str | None) -> None:
+        self.folder, self.pinned = locate(name)
+        self.device = check_device(device)
+        self._transformer: Transformer | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_transformer": None}
+
+    @property
+    def transformer(self) -> Transformer:
+        if self._transformer is None:
+            files = [] if is_snapshot(self.folder, self.pinned) else self.folder.iterdir()
+            found = (file.stat() for file in files if file.is_file())
+            stamp = frozenset((each.st_ino, each.st_ctime_ns) for each in found)
+            self._transformer = _load(self.folder, self.auto_class, uses_cuda(self.device), stamp)
+        return self._transformer
+
+
+@lru_cache(maxsize=6)
+def _load(folder: Path, auto_class: str, cuda: bool, stamp: frozenset[object]) -> Transformer:
+    """`stamp` tells a user's folder from what it held before."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        network, report = getattr(transformers, auto_class).from_pretrained(
+            folder,
+            use_safetensors=True,
+            trust_remote_code=False,
+            dtype=torch.float32,
+            output_loading_info=True,
+            ignore_mismatched_sizes=True,
+        )
+        # Transformers fills in what a folder lacks at random.
+        absent = [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]
+        if auto_class == "AutoModel":
+            unused = ["pooler."]
+            if (
+                hasattr(network, "decoder")
+                and network.config.model_type not in _READ_BY_THEIR_DECODER
+            ):
+                network, unused = network.get_encoder(), ["decoder."]
+            absent = [name for name in absent if not name.startswith(*unused)]
+        if absent:
+            raise ValueError(
+                f"{len(absent)} weights are missing or misshapen, such as {min(absent)}"
+            )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        _check_tokenizer(tokenizer, network, folder)
+        if stamp:
+            # The weights are mapped from their file, which its owner may write over.
+            for weight in network.parameters():
+                weight.data = weight.data.clone()
+        loaded = Transformer(network.eval().to("cuda" if cuda else "cpu"), tokenizer)
+        with torch.no_grad():
+            for _, inputs in loaded.batches(["a", "a"]):
+                network(**inputs)
+    except Exception as error:  # each kind of model and of file has errors of its own
+        cause = str(error).strip().partition("\n")[0]
+        raise LexrelError(f"cannot load the transformer in {folder}: {cause}") from None
+    return loaded
+
+
+def _check_tokenizer(tokenizer: Any, network: Any, folder: Path) -> None:
+    """With no vocabulary, transformers makes a tokenizer to which every word is unknown."""
+    files = {"tokenizer.json", *tokenizer.vocab_files_names.values()} - {"tokenizer_config.json"}
+    if tokenizer.vocab_files_names and not any((folder / file).is_file() for file in files):
+        raise ValueError(f"it has no tokenizer: none of {', '.join(sorted(files))}")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise ValueError("its tokenizer has no words")
+    if tokenizer.vocab_size > getattr(network.config, "vocab_size", tokenizer.vocab_size):
+        raise ValueError("its tokenizer has more tokens than its weights, so it is another model's")

@@ -18,7 +18,7 @@ from lexrel.models.fusion_parts.calibration import apply_head, expected_best_thr
 from lexrel.models.fusion_parts.kernel import Blocks, KernelSettings, pair_kernel
 from lexrel.models.fusion_parts.ridge import Ridge
 from lexrel.models.fusion_parts.signed_graph import path_features
-from lexrel.pairs.table import Pairs, vocabulary
+from lexrel.pairs.table import Pairs, sides, vocabulary
 from lexrel.vectors.table import Matrix
 
 CHUNK = 1024
@@ -134,7 +134,7 @@ class Fusion(Model[FusionSettings]):
     def _numbered(self, pairs: Pairs) -> tuple[np.ndarray, int]:
         """Word numbers, and how many there are; the last stands for every new word."""
         number = {word: row for row, word in enumerate(unpack_words(self.state["vocabulary"]))}
-        rows = pairs.select("left", "right").rows()
+        rows = sides(pairs)
         new = len(number)
         return np.array([[number.get(word, new) for word in row] for row in rows]), new + 1
 

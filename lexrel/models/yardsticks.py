@@ -8,7 +8,7 @@ from scipy.special import log_softmax
 from lexrel.models.core.base import Model, ThresholdModel, pack_words, unpack_words
 from lexrel.models.core.features import Features
 from lexrel.models.core.registry import Architecture
-from lexrel.pairs.table import Pairs
+from lexrel.pairs.table import Pairs, sides
 from lexrel.settings import Settings
 from lexrel.vectors.table import NLI_LABELS, unit_length
 
@@ -53,7 +53,7 @@ class Lookup(Model[Settings]):
             votes[left, right][labels.index(label)] += 1
             if label in self.task.inverses:
                 votes[right, left][labels.index(self.task.inverses[label])] += 1
-        found = np.array([votes[pair] for pair in pairs.select("left", "right").rows()])
+        found = np.array([votes[pair] for pair in sides(pairs)])
         found[~found.any(axis=1), 0] = 1
         return found / found.sum(axis=1, keepdims=True)
 

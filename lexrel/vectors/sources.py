@@ -86,14 +86,17 @@ NAMED: dict[str, Callable[[], Lexicon]] = {
 }
 
 
-def open_source(name: str) -> VectorSource:
-    """A name in `NAMED`, `hf:<model>[@revision]`, or the path of a vector file."""
+def open_source(name: str, device: str | None = None, own_pooling: bool = True) -> VectorSource:
+    """A name in `NAMED`, `hf:<model>[@revision]`, or the path of a vector file.
+
+    The other arguments are for an encoder. Without `own_pooling` it gives the mean token state.
+    """
     if name in NAMED:
         return StoredVectors(name, NAMED[name])
     if name.startswith("hf:"):
         from lexrel.encoders.encoder import Encoder  # It imports torch, which takes seconds.
 
-        return Encoder(name)
+        return Encoder(name, device, own_pooling)
     try:
         path = Path(name).expanduser().absolute()
         found = path.is_file()

@@ -8,9 +8,9 @@ import polars as pl
 import typer
 
 from lexrel.encoders.cross_encoder import CrossEncoder
-from lexrel.encoders.memo import embed_once
+from lexrel.encoders.device import check_device
+from lexrel.encoders.memo import embed_once, spread
 from lexrel.encoders.settings import CrossEncoderSettings
-from lexrel.fanout import fan_out
 from lexrel.files import write_json
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
@@ -50,7 +50,8 @@ def _reading_variants(
     layers = sorted({each.layer for each in wanted})
     by_template = {each.template: CrossEncoder(each) for each in wanted}
     jobs = [(encoder, keys, layers) for encoder in by_template.values()]
-    read = dict(zip(by_template, fan_out(CrossEncoder.at_layers, jobs, "reading"), strict=True))
+    tables = spread(CrossEncoder.at_layers, jobs, check_device(None), "reading")
+    read = dict(zip(by_template, tables, strict=True))
     for each in wanted:
         tried = read[each.template][layers.index(each.layer)]
         readings = [*others[:number], tried, *others[number:]]

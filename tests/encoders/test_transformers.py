@@ -38,9 +38,11 @@ def test_several_layers_from_one_pass_equal_a_pass_for_each(tiny_cross_encoder):
         assert_array_equal(table.matrix, encoder.embed(keys).matrix)
 
 
-def test_a_model_that_is_no_nli_model_is_refused(tiny_encoder):
+def test_a_model_that_is_no_nli_model_is_refused(tmp_path):
+    config = transformers.BertConfig(vocab_size=40, **tiny_transformers.SIZE)
+    tiny_transformers.save(transformers.BertForSequenceClassification, config, tmp_path)
     with pytest.raises(LexrelError, match="is no NLI model"):
-        CrossEncoder(CrossEncoderSettings(model=str(tiny_encoder), layer=1)).embed(["a\tb"])
+        CrossEncoder(CrossEncoderSettings(model=str(tmp_path), layer=1)).embed(["a\tb"])
 
 
 def test_a_words_vector_does_not_depend_on_its_batch(tiny_encoder):
@@ -54,7 +56,8 @@ def test_interrupted_encoding_resumes_and_computes_each_key_once(monkeypatch, ti
     asked = []
 
     class Source:
-        name, folder = "toy", tiny_encoder
+        name = pinned = recipe = "toy"
+        folder, device = tiny_encoder, "cpu"
         patience = 30
 
         def embed(self, words):

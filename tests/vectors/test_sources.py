@@ -98,7 +98,7 @@ def test_a_local_file_is_scanned_once(tmp_path, monkeypatch):
 
 
 def test_an_encoder_gets_its_whole_name(monkeypatch):
-    module = SimpleNamespace(Encoder=lambda name: ("encoder", name))
+    module = SimpleNamespace(Encoder=lambda name, *_: ("encoder", name))
     monkeypatch.setitem(sys.modules, "lexrel.encoders.encoder", module)
     assert open_source("hf:some/model@main") == ("encoder", "hf:some/model@main")
 

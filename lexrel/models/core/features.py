@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
+from pydantic import Field
+
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.fingerprint import digest
@@ -29,6 +31,16 @@ class Sources(Settings):
     cross_encoders: tuple[CrossEncoderSettings, ...] = ()
     # Set when every training word was in lower case.
     lowercase: bool = False
+    # Whether encoders pool as their own settings say. In format 1 they all take the mean.
+    own_pooling: bool = False
+    # For each local source, by its place, the SHA-256 of each file. A lone file is named "".
+    checksums: dict[str, dict[str, str]] = Field(default_factory=dict)
+
+    def places(self) -> dict[str, str]:
+        """Each source's name by its place, as `renamed` gives them."""
+        names: dict[str, str] = {}
+        self.renamed(lambda name, place: names.setdefault(place, name))
+        return names
 
     def renamed(self, rename: Callable[[str, str], str]) -> Self:
         """`rename` gets a source's name, with `hf:` before any transformer, and a unique place."""
@@ -94,4 +106,5 @@ class Features:
                 CrossEncoderSettings.model_validate_json(s.name) for s in self.cross_encoders
             ),
             lowercase=all(word == word.lower() for word in vocabulary(trained_on)),
+            own_pooling=True,
         )

@@ -10,7 +10,8 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
-from lexrel.errors import Diverged, LexrelError
+from lexrel.encoders.device import Device, uses_cuda
+from lexrel.errors import Diverged
 from lexrel.models.core.stacking import stack
 from lexrel.progress import progress_bar
 from lexrel.settings import Settings
@@ -29,7 +30,7 @@ class TrainingSettings(Settings):
     halve_every: PositiveInt | None = None
     halve_unit: Literal["epochs", "batches"] = "epochs"
     min_learning_rate: NonNegativeFloat = 0.0
-    device: Literal["auto", "cpu", "cuda"] = "auto"
+    device: Device = "auto"
     precision: Literal["float32", "bfloat16"] = "float32"
     # Whether a run's seeds are trained as one stacked network; None does so on CUDA.
     stack_seeds: bool | None = None
@@ -41,9 +42,7 @@ class TrainingSettings(Settings):
         return max(self.learning_rate * 0.5**halvings, self.min_learning_rate)
 
     def torch_device(self) -> torch.device:
-        if self.device == "cuda" and not torch.cuda.is_available():
-            raise LexrelError("device is cuda, but PyTorch finds no CUDA device")
-        return torch.device("cuda" if self.device != "cpu" and torch.cuda.is_available() else "cpu")
+        return torch.device("cuda" if uses_cuda(self.device) else "cpu")
 
 
 def _adam(weights: list[Tensor]) -> Descent:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -76,6 +76,10 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         if weights:
             network.load_state_dict(weights)
         return network.to(self.settings.torch_device())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The network is built again from `state`, on whatever device the other process has."""
+        return {name: value for name, value in self.__dict__.items() if name != "network"}
 
     def _table(self, words: list[str], features: Features) -> np.ndarray:
         matrices = [features.vectors(space, words) for space in self.spaces]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexrel.pairs.table import Pairs
+from lexrel.pairs.table import Pairs, sides
 from lexrel.vectors.table import Matrix
 
 NEGATING_PREFIXES = frozenset(
@@ -15,7 +15,7 @@ def _negates(word: str, stem: str) -> bool:
 
 
 def _words(pairs: Pairs) -> list[tuple[str, str]]:
-    return [(left.lower(), right.lower()) for left, right in pairs.select("left", "right").rows()]
+    return [(left.lower(), right.lower()) for left, right in sides(pairs)]
 
 
 def negated(pairs: Pairs) -> Matrix:

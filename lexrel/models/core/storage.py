@@ -1,9 +1,11 @@
 """A model as a folder: JSON and safetensors, so that loading it runs no code."""
 
 import hashlib
+import io
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load, save
@@ -16,16 +18,19 @@ from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
 SOURCES = "sources.json"
 TRAINING_PAIRS = "pairs.parquet"
 
 
-def save_model(model: Model, sources: Sources, pairs: Pairs, folder: Path) -> None:
+def save_model(
+    model: Model, sources: Sources, pairs: Pairs, folder: Path, spellings: Mapping[str, str] = {}
+) -> None:
     """Write into a draft of the folder; `pairs` are those that the model was trained on."""
     weights = save({name: np.ascontiguousarray(array) for name, array in model.state.items()})
+    pairs.write_parquet(table := io.BytesIO(), compression_level=19)
     description = {
         "format_version": FORMAT_VERSION,
         "architecture": model.architecture,
@@ -33,24 +38,37 @@ def save_model(model: Model, sources: Sources, pairs: Pairs, folder: Path) -> No
         "settings": model.settings.model_dump(mode="json"),
         "task": model.task.model_dump(mode="json"),
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
+        "pairs_sha256": hashlib.sha256(table.getvalue()).hexdigest(),
+        "spellings": {label: spelt for label, spelt in spellings.items() if spelt != label},
     }
     write_json(folder / DESCRIPTION, description)
     write_json(folder / SOURCES, sources.model_dump(mode="json"))
     (folder / WEIGHTS).write_bytes(weights)
-    pairs.write_parquet(folder / TRAINING_PAIRS, compression_level=19)
+    (folder / TRAINING_PAIRS).write_bytes(table.getvalue())
+
+
+class Stored(NamedTuple):
+    model: Model
+    spellings: dict[str, str]
+    # As Parquet, since polars would hang if it read them in a forked process.
+    pairs: bytes
 
 
 def load_model(folder: Path) -> Model:
+    return load_stored(folder).model
+
+
+def load_stored(folder: Path, device: str | None = None) -> Stored:
     if not (folder / DESCRIPTION).is_file():
         raise LexrelError(f"{folder} is not a lexrel model folder: it has no {DESCRIPTION}")
     try:
         description: dict[str, Any] = json.loads((folder / DESCRIPTION).read_bytes())
         version = description["format_version"]
         if version <= FORMAT_VERSION:
-            return _restore(description, (folder / WEIGHTS).read_bytes())
+            return _restore(description, folder, device)
     except KeyError as error:
         raise LexrelError(f"{folder} is damaged: {DESCRIPTION} lacks {error}") from None
-    except (LexrelError, OSError, TypeError, ValueError) as error:
+    except (AttributeError, LexrelError, OSError, TypeError, ValueError) as error:
         raise LexrelError(f"{folder} is damaged: {error}") from None
     raise LexrelError(
         f"{folder} was saved by a newer lexrel (format {version}; this one reads up to "
@@ -58,14 +76,22 @@ def load_model(folder: Path) -> Model:
     )
 
 
-def _restore(description: dict[str, Any], weights: bytes) -> Model:
+def _restore(description: dict[str, Any], folder: Path, device: str | None) -> Stored:
+    weights, pairs = (folder / WEIGHTS).read_bytes(), (folder / TRAINING_PAIRS).read_bytes()
     if hashlib.sha256(weights).hexdigest() != description["weights_sha256"]:
         raise LexrelError(f"{WEIGHTS} does not match its checksum")
+    checksums = (None, hashlib.sha256(pairs).hexdigest())
+    if description.get("pairs_sha256") not in checksums or not pairs.endswith(b"PAR1"):
+        raise LexrelError(f"{TRAINING_PAIRS} is cut off or changed")
+    settings = dict(description["settings"])
+    if "device" in settings:
+        # Where a model was trained does not bind where it is used.
+        settings["device"] = device or settings["device"].replace("cuda", "auto")
     model = create(
         description["architecture"],
         Task.parse(description["task"], "task"),
-        description["settings"],
+        settings,
         in_family=description["family"],
     )
     model.state = load(weights)
-    return model
+    return Stored(model, dict(description.get("spellings", {})), pairs)

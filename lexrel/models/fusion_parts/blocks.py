@@ -9,7 +9,7 @@ from lexrel.models.core.base import State
 from lexrel.models.core.features import Features
 from lexrel.models.core.shape import word_shape
 from lexrel.models.fusion_parts.kernel import Blocks
-from lexrel.pairs.table import Pairs
+from lexrel.pairs.table import Pairs, sides
 from lexrel.vectors.table import NLI_LABELS, Matrix, unit_length
 
 
@@ -51,7 +51,7 @@ class BlockMaker:
     def blocks(self, pairs: Pairs, features: Features) -> Blocks:
         blocks: Blocks = {}
         scalars = [word_shape(pairs)] if self.shape else []
-        words = [word for pair in pairs.select("left", "right").rows() for word in pair]
+        words = [word for pair in sides(pairs) for word in pair]
         for space in self.spaces:
             vectors = unit_length(features.vectors(space, words)).reshape(len(pairs), 2, -1)
             both = unit_length(self._normalise(f"words.{space}", vectors))

@@ -1,0 +1,51 @@
+"""Which folders a model may be saved over."""
+
+import json
+from pathlib import Path
+
+from lexrel.api.inputs import CARRIED_VECTORS, local_files, read_sources
+from lexrel.errors import LexrelError
+from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS
+from lexrel.sources.verify import files_of
+
+
+def model_files(folder: Path) -> set[Path]:
+    """The files that lexrel wrote in a model's folder."""
+    folder = folder.absolute()
+    files = {folder / name for name in (DESCRIPTION, WEIGHTS, SOURCES, TRAINING_PAIRS)}
+    try:
+        sources = read_sources(folder, whole=False)
+    except LexrelError:
+        return files
+    carried = set(local_files(sources))
+    # Format 1 does not list them.
+    for place, name in sources.places().items():
+        path = Path(name.removeprefix("hf:"))
+        if place not in sources.checksums and path.parent == folder / CARRIED_VECTORS / place:
+            carried.update(files_of(path).values())
+    return files | carried
+
+
+def _is_model(folder: Path) -> bool:
+    try:
+        described = json.loads((folder / DESCRIPTION).read_bytes())
+        return {"format_version", "architecture", "family", "weights_sha256"} <= described.keys()
+    except (AttributeError, OSError, ValueError):
+        return False
+
+
+def check_destination(folder: Path, overwrite: bool) -> None:
+    """Only a model folder is ever replaced, only when asked, and only if it holds nothing else."""
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        if not _is_model(folder):
+            raise LexrelError(f"{folder} exists and is not a lexrel model; choose another folder")
+        if not overwrite:
+            raise LexrelError(f"{folder} already holds a model; give --overwrite to replace it")
+        own = model_files(folder)
+        own |= {above for file in own for above in file.parents}
+        for path in sorted(folder.absolute().rglob("*")):
+            if path not in own and (path.is_symlink() or not path.is_dir()):
+                stray = path.relative_to(folder.absolute())
+                raise LexrelError(f"{folder} also holds {stray}, which replacing it would delete")
+    if folder.resolve() == Path.cwd():
+        raise LexrelError("a model cannot be saved over the current folder; name a new one")

@@ -1,0 +1,82 @@
+"""Pairs as a program gives them: rows, a data frame or a file."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set, Sized
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, cast
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.formats.column_names import find_sides
+from lexrel.pairs.formats.columns import locate
+from lexrel.pairs.formats.rows import SAMPLE_ROWS, Row, TableError, cell_text
+from lexrel.pairs.reader import AUTOMATIC, Columns, read_spelt
+from lexrel.pairs.table import Pairs, make_pairs
+from lexrel.pairs.terms import check_term
+
+
+def _checked(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
+    """Text, a dict and a set can all be unpacked, into something that is no pair."""
+    wanted = f"each pair must be ({', '.join(shape)})"
+    if isinstance(rows, str | PathLike) or not isinstance(rows, Iterable):
+        raise LexrelError(f"{wanted}, in a list or a data frame, but this is {rows!r:.60}")
+    for row in rows:
+        cells = (
+            () if isinstance(row, str | Mapping | Set) or not isinstance(row, Iterable) else (*row,)
+        )
+        if len(cells) != len(shape) or not all(isinstance(term, str) for term in cells[:2]):
+            hint = "; of a dict, give .items()" if isinstance(rows, Mapping) else ""
+            raise LexrelError(f"{wanted}, the terms as text, but one is {row!r:.60}{hint}")
+        yield cells
+
+
+def _is_frame(given: object) -> bool:
+    return isinstance(given, Sized) and hasattr(given, "columns") and hasattr(given, "dtypes")
+
+
+def _frame_rows(frame: Any, columns: Columns, labelled: bool) -> Iterator[tuple[Any, ...]]:
+    """A polars or pandas frame's terms and labels, in the columns that a file's would be in."""
+    header = Row(0, [str(name) for name in frame.columns])
+    values = (
+        [frame[name] for name in frame.columns]
+        if hasattr(frame, "iter_rows")
+        else [column for _, column in frame.items()]
+    )
+    if not labelled and len(values) == 2:
+        places: Iterable[int | None] = find_sides(header.cells) or (0, 1)
+    else:
+        first = islice(zip(*values, strict=True), SAMPLE_ROWS)
+        sample = [Row(0, list(map(cell_text, row))) for row in first]
+        try:
+            places = locate(header, sample, columns, labelled, predictions=False)[: 2 + labelled]
+        except TableError as error:
+            cause = str(error).replace("--", "") if labelled else "name two columns left and right"
+            raise LexrelError(f"the data frame: {cause}") from None
+    return zip(*(values[cast(int, place)] for place in places), strict=True)
+
+
+def asked_pairs(given: Any) -> Iterator[tuple[str, str]]:
+    rows = _frame_rows(given, AUTOMATIC, labelled=False) if _is_frame(given) else given
+    return _checked(rows, ("left", "right"))
+
+
+def _label(value: object) -> str:
+    if not cell_text(value) or type(value).__name__ == "NAType":
+        raise LexrelError("a pair has no label")
+    return check_term(str(value))
+
+
+def labelled_pairs(given: Any, columns: Columns) -> tuple[Pairs, dict[str, str]]:
+    """The pairs, with their labels in lower case, and each label as it was spelt."""
+    if isinstance(given, str | PathLike):
+        return read_spelt(Path(given), columns)
+    if _is_frame(given):
+        given = _frame_rows(given, columns, labelled=True)
+    elif columns != AUTOMATIC:
+        raise LexrelError("column options are for a file or a data frame, not for rows")
+    rows = [
+        (check_term(left), check_term(right), _label(label))
+        for left, right, label in _checked(given, ("left", "right", "label"))
+    ]
+    spellings = {label.lower(): label for _, _, label in reversed(rows)}
+    return make_pairs((left, right, label.lower()) for left, right, label in rows), spellings
