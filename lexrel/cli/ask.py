@@ -1,24 +1,38 @@
 """Commands that ask a model about words."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import lexrel
-from lexrel.cli.options import Fast, Header, Json, Left, ModelFolder, Right, print_json
+from lexrel.cli.options import (
+    AllRows,
+    Device,
+    Encoding,
+    Fast,
+    Header,
+    Json,
+    Left,
+    ModelFolder,
+    Right,
+    print_json,
+)
+from lexrel.cli.outputs import check_output
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
-    from lexrel import Prediction
+    from lexrel import Prediction, Relator
+    from lexrel.cli.resume import Answerer
+    from lexrel.pairs.reader import Table
 
 
 def _write(
     answers: Iterable[tuple["Prediction", list[str]]],
-    relations: tuple[str, ...],
+    relator: "Relator",
     others: list[str],
     output: Path | None,
     as_json: bool,
@@ -26,7 +40,7 @@ def _write(
     """Write predictions, each with the other cells of the row that it answers."""
     from lexrel.pairs.formats.writer import write_rows
 
-    header = ["left", "right", "relation", "probability", *(f"p_{name}" for name in relations)]
+    header = ["left", "right", "relation", "probability", *(f"p_{n}" for n in relator.relations)]
     taken = {*header, "probabilities"}
     others = [f"input_{name}" if name.lower() in taken else name for name in others]
     if as_json:
@@ -37,9 +51,30 @@ def _write(
     def rows() -> Iterator[list[str | float]]:
         for answer, cells in answers:
             numbers = (round(p, 4) for p in (answer.probability, *answer.probabilities.values()))
-            yield [answer.left, answer.right, answer.relation, *numbers, *cells]
+            yield [answer.left, answer.right, relator.spellings[answer.relation], *numbers, *cells]
 
     write_rows(output, header + others, rows())
+
+
+def _answers(
+    table: "Table", answer: "Answerer", others: list[int], typed: bool
+) -> Iterator[tuple["Prediction", list[str]]]:
+    from lexrel.api.relator import CHUNK
+    from lexrel.progress import notify, progress_bar
+
+    done = 0
+    with progress_bar("predicting") as bar:
+        for rows in table.batches(CHUNK):
+            predictions = answer([(row[table.left], row[table.right]) for row in rows])
+            yield from zip(predictions, ([row[n] for n in others] for row in rows), strict=True)
+            sys.stdout.flush()
+            done += len(rows)
+            if not typed:
+                bar.update(len(rows))
+    if table.bad_rows and not done:
+        raise LexrelError("every row was skipped")
+    if table.bad_rows:
+        notify(f"answered {done:,} rows and skipped {table.bad_rows:,}")
 
 
 def predict(
@@ -52,16 +87,24 @@ def predict(
     output: Annotated[
         Path | None, typer.Option(help="Write here: .tsv, .csv, .xlsx, .jsonl or .parquet.")
     ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Report rows that can't be read, and go on.")
+    ] = False,
     model: ModelFolder = None,
     fast: Fast = False,
+    device: Device = None,
     as_json: Json = False,
     left: Left = None,
     right: Right = None,
     header: Header = None,
+    encoding: Encoding = None,
+    all_rows: AllRows = False,
 ) -> None:
     """Say how two words relate, or do so for every row of a file."""
+    from lexrel.api.destination import model_files
+    from lexrel.api.relator import model_folder
+    from lexrel.cli.resume import answerer
     from lexrel.pairs.reader import Columns, open_table
-    from lexrel.progress import track
 
     if len(terms or ()) != (0 if input_file else 2):
         raise LexrelError("give two terms (quote a phrase), or else --input FILE")
@@ -69,17 +112,20 @@ def predict(
         raise LexrelError(
             "--json prints; to write JSON Lines, name an --output that ends in .jsonl"
         )
-    relator = lexrel.load(model, fast)
+    check_output(output, [input_file, *model_files(model_folder(model, fast))])
+    relator = lexrel.load(model, fast, device)
     if input_file is None:
-        _write([(relator.predict(*terms or ()), [])], relator.relations, [], output, as_json)
+        _write([(relator.predict(*terms or ()), [])], relator, [], output, as_json)
         return
-    with open_table(input_file, Columns(left, right, header=header)) as table:
-        kept = [n for n in range(len(table.header)) if n not in (table.left, table.right)]
-        asked, echoed = tee(table)
-        predictions = relator.predict_many((row[table.left], row[table.right]) for row in asked)
-        answers = zip(predictions, ([row[n] for n in kept] for row in echoed), strict=True)
-        others = [table.header[n] for n in kept]
-        _write(track(answers, "predicting"), relator.relations, others, output, as_json)
+    columns = Columns(left, right, None, header, encoding, all_rows)
+    typed = input_file == Path("-") and sys.stdin.isatty()
+    with (
+        open_table(input_file, columns, skip_bad_rows=skip_bad_rows, live=True) as table,
+        answerer(relator, input_file) as answer,
+    ):
+        others = [n for n in range(len(table.header)) if n not in (table.left, table.right)]
+        answers = _answers(table, answer, others, typed)
+        _write(answers, relator, [table.header[n] for n in others], output, as_json)
 
 
 def related(
@@ -93,12 +139,14 @@ def related(
     ] = None,
     model: ModelFolder = None,
     fast: Fast = False,
+    device: Device = None,
     as_json: Json = False,
+    encoding: Encoding = None,
 ) -> None:
     """Find near words that stand in a relation to a word, the most probable first."""
     from lexrel.pairs.formats.word_list import read_word_list
 
-    candidates = read_word_list(words) if words else None
-    relator = lexrel.load(model, fast)
+    candidates = read_word_list(words, encoding) if words else None
+    relator = lexrel.load(model, fast, device)
     found = relator.related(word, relation, top, candidates)
-    _write([(prediction, []) for prediction in found], relator.relations, [], None, as_json)
+    _write([(prediction, []) for prediction in found], relator, [], None, as_json)

@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from lexrel.cli.options import Header, Json, Label, Left, PairFile, Right, print_json
+from lexrel.cli.options import (
+    AllRows,
+    Encoding,
+    Header,
+    Json,
+    Label,
+    Left,
+    PairFile,
+    Right,
+    print_json,
+    spelt,
+)
+from lexrel.cli.outputs import check_output
 from lexrel.errors import LexrelError
 
 _LEAKS = {
@@ -14,6 +26,7 @@ _LEAKS = {
     "same_order": "  also in train",
     "other_label": "    there with another label",
     "reversed": "  in train, reversed",
+    "other_case": "  in train but for letter case",
     "both_words_seen": "  with both words in train",
     "one_word_seen": "  with one word in train",
     "no_word_seen": "  with neither word in train",
@@ -35,20 +48,23 @@ def audit(
     right: Right = None,
     label: Label = None,
     header: Header = None,
+    encoding: Encoding = None,
+    all_rows: AllRows = False,
 ) -> None:
     """Report what leaks from a training file into a test file."""
     from lexrel.pairs.audit import describe, leakage
-    from lexrel.pairs.reader import Columns, read_pairs
+    from lexrel.pairs.reader import Columns, read_spelt
 
-    columns = Columns(left, right, label, header)
-    tables = {"train": read_pairs(train, columns), "test": read_pairs(test, columns)}
-    described = {name: describe(pairs) for name, pairs in tables.items()}
-    leaks = leakage(*tables.values())
+    columns = Columns(left, right, label, header, encoding, all_rows)
+    files = {"train": read_spelt(train, columns), "test": read_spelt(test, columns)}
+    described = {name: describe(pairs) for name, (pairs, _) in files.items()}
+    leaks = leakage(*(pairs for pairs, _ in files.values()))
     if as_json:
         print_json(described | {"leakage": leaks})
         return
     for name, facts in described.items():
-        labels = ", ".join(f"{kind} {count:,}" for kind, count in facts["labels"].items())
+        counts = spelt(facts["labels"], files[name][1])
+        labels = ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
         print(f"{name}: {facts['pairs']:,} pairs ({labels}) of {facts['words']:,} words;", end=" ")
         print(f"{facts['duplicates']:,} repeated, {facts['conflicts']:,} with conflicting labels")
     print()
@@ -67,17 +83,23 @@ def convert(
     right: Right = None,
     label: Label = None,
     header: Header = None,
+    encoding: Encoding = None,
+    all_rows: AllRows = False,
 ) -> None:
     """Print a file's pairs as lexrel reads them: TSV with a header."""
     from lexrel.lexicons.fallows.pairs import read_fallows
+    from lexrel.pairs.formats.contents import BINARY, RELATION
     from lexrel.pairs.formats.writer import write_rows
-    from lexrel.pairs.reader import Columns, read_pairs
+    from lexrel.pairs.reader import Columns, read_spelt
 
+    check_output(output, [file])
+    spellings: dict[str, str] = {}
     if file_format is Format.fallows:
         pairs = read_fallows(file).pairs
     else:
-        pairs = read_pairs(file, Columns(left, right, label, header))
-    write_rows(output, pairs.columns, pairs.iter_rows())
+        pairs, spellings = read_spelt(file, Columns(left, right, label, header, encoding, all_rows))
+    own = {k: v for k, v in spellings.items() if not (RELATION.fullmatch(k) or BINARY.fullmatch(k))}
+    write_rows(output, pairs.columns, ((a, b, own.get(k, k)) for a, b, k in pairs.iter_rows()))
 
 
 def vectors(

@@ -1,7 +1,7 @@
 """Commands that train a model, score one, and export its vectors."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,6 +9,9 @@ import typer
 
 import lexrel
 from lexrel.cli.options import (
+    AllRows,
+    Device,
+    Encoding,
     Fast,
     Header,
     Json,
@@ -18,15 +21,18 @@ from lexrel.cli.options import (
     PairFile,
     Right,
     print_json,
+    spelt,
 )
+from lexrel.cli.outputs import check_output
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
     from lexrel import Scores
-    from lexrel.pairs.table import Pairs
 
 
-def _print_scores(scores: "Scores", baseline: "Scores", as_json: bool) -> None:
+def _print_scores(
+    scores: "Scores", baseline: "Scores", spellings: dict[str, str], as_json: bool
+) -> None:
     if as_json:
         print_json(asdict(scores) | {"baseline": asdict(baseline)})
         return
@@ -35,7 +41,7 @@ def _print_scores(scores: "Scores", baseline: "Scores", as_json: bool) -> None:
     for name, row in (("model", scores), ("commonest label", baseline)):
         print(f"{name:{width}}  {row.accuracy:8.3f}  {row.macro_f1:8.3f}  {row.weighted_f1:11.3f}")
     print(f"\n{'':{width}}  precision  recall     F1    pairs")
-    for name, one in scores.labels.items():
+    for name, one in spelt(scores.labels, spellings).items():
         numbers = f"{one.precision:9.3f}  {one.recall:6.3f}  {one.f1:5.3f}  {one.pairs:7,}"
         print(f"{name:{width}}  {numbers}")
 
@@ -75,49 +81,47 @@ def train(
         int, typer.Option(min=0, max=2**31, help="For the split and the training.")
     ] = 0,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a saved model.")] = False,
+    device: Device = None,
     as_json: Json = False,
     left: Left = None,
     right: Right = None,
     label: Label = None,
     header: Header = None,
+    encoding: Encoding = None,
+    all_rows: AllRows = False,
 ) -> None:
     """Train on your own labelled pairs, and score the result on some that were held out."""
-    from lexrel.api.relator import check_destination
-    from lexrel.pairs.reader import Columns, read_pairs
+    from lexrel.api.destination import check_destination, model_files
+    from lexrel.files import claim
     from lexrel.progress import notify
 
-    check_destination(out, overwrite)
-    trained = lexrel.train(
-        read_pairs(file, Columns(left, right, label, header)),
-        arch=arch,
-        vectors=vectors,
-        split=split,
-        symmetric=symmetric,
-        drop_conflicts=drop_conflicts,
-        settings=dict(map(_setting, settings or ())),
-        seed=seed,
-    )
-    trained.model.save(out, overwrite)
+    if out == Path("-"):
+        raise LexrelError("a model is a folder, and can't go to standard output")
+    with claim(out, wait=False):
+        check_destination(out, overwrite)
+        for replaced in model_files(out):
+            check_output(replaced, [file])
+        trained = lexrel.train(
+            file,
+            arch=arch,
+            vectors=vectors,
+            split=split,
+            symmetric=symmetric,
+            drop_conflicts=drop_conflicts,
+            settings=dict(map(_setting, settings or ())),
+            seed=seed,
+            device=device,
+            left=left,
+            right=right,
+            label=label,
+            header=header,
+            encoding=encoding,
+            all_rows=all_rows,
+        )
+        trained.model.save(out, overwrite)
     counts = f"{len(trained.model.pairs):,} pairs and scored on {trained.scores.pairs:,} others"
     notify(f"trained {arch} on {counts}; saved in {out}")
-    _print_scores(trained.scores, trained.baseline, as_json)
-
-
-def _look_up(gold: "Pairs", answers: "Pairs", path: Path) -> list[str]:
-    said: dict[tuple[str, str], str] = {}
-    for left, right, label in answers.rows():
-        if said.setdefault((left, right), label) != label:
-            raise LexrelError(f"{path} has two predictions for {left} / {right}")
-    asked = gold.select("left", "right").rows()
-    if missing := [pair for pair in asked if pair not in said]:
-        raise LexrelError(
-            f"{path} lacks {len(missing):,} of the pairs, such as {' / '.join(missing[0])}"
-        )
-    if set(said.values()).isdisjoint(gold["label"]):
-        raise LexrelError(
-            f"{path} has none of the true labels, but ones like '{answers['label'][0]}'"
-        )
-    return [said[pair] for pair in asked]
+    _print_scores(trained.scores, trained.baseline, trained.model.spellings, as_json)
 
 
 def evaluate(
@@ -126,30 +130,40 @@ def evaluate(
     predictions: Annotated[
         Path | None, typer.Option(help="Score this file of another system's labels instead.")
     ] = None,
+    predicted: Annotated[
+        str | None, typer.Option(help="Name or number of that file's column of predictions.")
+    ] = None,
     fast: Fast = False,
+    device: Device = None,
     as_json: Json = False,
     left: Left = None,
     right: Right = None,
     label: Label = None,
     header: Header = None,
+    encoding: Encoding = None,
+    all_rows: AllRows = False,
 ) -> None:
     """Score a model, or another system's predictions, against labelled pairs."""
     from lexrel.evaluation.scores import score
     from lexrel.pairs.audit import unseen
-    from lexrel.pairs.reader import Columns, read_pairs
+    from lexrel.pairs.predictions import read_predictions
+    from lexrel.pairs.reader import Columns, read_spelt
     from lexrel.progress import notify, track
 
     if predictions and (model or fast):
         raise LexrelError("give either --predictions or a model, not both")
-    gold = read_pairs(file, Columns(left, right, label, header))
+    if predicted and not predictions:
+        raise LexrelError("--predicted names a column of the file that --predictions gives")
+    columns = Columns(left, right, label, header, encoding, all_rows)
+    gold, spellings = read_spelt(file, columns)
     if predictions:
-        said = _look_up(gold, read_pairs(predictions, predictions=True), predictions)
+        said = read_predictions(predictions, gold, replace(columns, label=predicted))
     else:
-        relator = lexrel.load(model, fast)
-        if strange := sorted(set(gold["label"]) - set(relator.relations)):
+        relator = lexrel.load(model, fast, device)
+        if strange := sorted(v for k, v in spellings.items() if k not in relator.relations):
             raise LexrelError(
                 f"{file} has labels that the model lacks: {', '.join(strange[:5])}; "
-                f"the model's are {', '.join(relator.relations)}"
+                f"the model's are {', '.join(relator.spellings.values())}"
             )
         if seen := int((~unseen(relator.pairs, gold)).sum()):
             notify(f"{seen:,} of these {len(gold):,} pairs are among the model's training pairs")
@@ -157,30 +171,38 @@ def evaluate(
         said = [answer.relation for answer in track(answers, "predicting", len(gold))]
     truth = gold["label"].to_list()
     commonest = gold["label"].mode().sort()[0]
-    _print_scores(score(truth, said), score(truth, [commonest] * len(truth)), as_json)
+    _print_scores(score(truth, said), score(truth, [commonest] * len(truth)), spellings, as_json)
 
 
 def export(
-    output: Annotated[Path, typer.Option(help="The word2vec text file to write.")],
+    output: Annotated[Path, typer.Option(help="The word2vec text file to write, or -.")],
     model: ModelFolder = None,
     words: Annotated[
         Path | None, typer.Option(help="Write these terms, one a line, not the training words.")
     ] = None,
     near: Annotated[str, typer.Option(help="The label of pairs to bring near.")] = "synonym",
     apart: Annotated[str, typer.Option(help="The label of pairs to set apart.")] = "antonym",
+    device: Device = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write word vectors in which synonyms lie near and antonyms apart."""
+    from lexrel.api.destination import model_files
     from lexrel.api.export import specialise
+    from lexrel.api.relator import model_folder
+    from lexrel.files import is_standard_output
     from lexrel.pairs.formats.word_list import read_word_list
+    from lexrel.progress import notify
     from lexrel.vectors.writer import write_word2vec
 
-    terms = read_word_list(words) if words else None
-    result = specialise(lexrel.load(model), terms, near.lower(), apart.lower())
+    check_output(output, [words, *model_files(model_folder(model, fast=False))])
+    terms = read_word_list(words, encoding) if words else None
+    result = specialise(lexrel.load(model, device=device), terms, near.lower(), apart.lower())
     write_word2vec(result.vectors, output)
+    say = notify if is_standard_output(output) else print
     if result.before is None or result.after is None:
-        print("There are too few pairs to measure the gain on held-out words.")
+        say("There are too few pairs to measure the gain on held-out words.")
         return
-    print(f"On {result.held_out_pairs:,} pairs of held-out words:")
+    say(f"On {result.held_out_pairs:,} pairs of held-out words:")
     names = (f"mean cosine, {near}", f"mean cosine, {apart}", f"{near} is the nearer (AUC)")
     for name, before, after in zip(names, result.before, result.after, strict=True):
-        print(f"  {name:{len(names[-1]) + len(apart)}}{before:6.3f} -> {after:6.3f}")
+        say(f"  {name:{len(names[-1]) + len(apart)}}{before:6.3f} -> {after:6.3f}")

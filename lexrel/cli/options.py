@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
-_COLUMNS = "Columns of the pair file"
+Value = TypeVar("Value")
+_COLUMNS = "Reading the file"
 
 Left = Annotated[
     str | None,
@@ -23,9 +25,20 @@ Header = Annotated[
     bool | None,
     typer.Option(help="Whether the first row names the columns.", rich_help_panel=_COLUMNS),
 ]
-PairFile = Annotated[
-    Path, typer.Argument(help="Labelled pairs: TSV, CSV, xlsx, JSON Lines or Parquet.")
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        help="Of text files that are not UTF-8, such as cp1252.", rich_help_panel=_COLUMNS
+    ),
 ]
+AllRows = Annotated[
+    bool,
+    typer.Option(
+        "--all-rows", help="Take no row for a note, comment or header.", rich_help_panel=_COLUMNS
+    ),
+]
+Device = Annotated[str | None, typer.Option(help="Where networks run: auto, cpu or cuda.")]
+PairFile = Annotated[Path, typer.Argument(help="Labelled pairs: TSV, CSV, xlsx, JSON or Parquet.")]
 ModelFolder = Annotated[
     Path | None, typer.Option(help="A folder from `lexrel train`, instead of the ready model.")
 ]
@@ -37,3 +50,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def print_json(value: object) -> None:
     print(json.dumps(value))
+
+
+def spelt(labels: Mapping[str, Value], spellings: Mapping[str, str]) -> dict[str, Value]:
+    return {spellings.get(label, label): value for label, value in labels.items()}

@@ -12,6 +12,7 @@ from tests import toy
 
 class Outcome(NamedTuple):
     out: str
+    notes: str
     error: str
 
     @property
@@ -30,7 +31,7 @@ def command(monkeypatch, capsys, tmp_path):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         with pytest.raises(SystemExit) as ended:
             main()
-        return Outcome(capsys.readouterr().out, str(ended.value.code or ""))
+        return Outcome(*capsys.readouterr(), str(ended.value.code or ""))
 
     return command
 

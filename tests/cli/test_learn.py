@@ -3,7 +3,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from gensim.models import KeyedVectors
 
 from tests import toy
 
@@ -48,7 +47,7 @@ def test_many_labels_of_the_users_own(command, own):
         "commonest label"
         in command("train", "terms.csv", "--out", "m", "--label", "kind", *options).out
     )
-    assert command("predict", "t3n0", "t3p0", "--model", "m").rows[1][2] == "narrower"
+    assert command("predict", "t3n0", "t3p0", "--model", "m").rows[1][2] == "NARROWER"
 
 
 def test_only_a_model_is_overwritten_and_only_when_asked(command, own):
@@ -94,11 +93,55 @@ def test_evaluate_scores_a_model_and_its_predictions_file_alike(command, own):
     assert "lacks 1 of the pairs" in command("evaluate", gold, "--predictions", "short.csv").error
 
 
+def predictions(names, template):
+    rows = [("wet", "dry", "antonym", "synonym"), ("ill", "sick", "synonym", "antonym")] * 2
+    Path("gold.csv").write_text("".join("{},{},{}\n".format(*row) for row in rows))
+    lines = "".join(template.format(*row[:2], gold=row[2], said=row[3]) + "\n" for row in rows)
+    Path("said.csv").write_text(f"{names}\n{lines}")
+    return ["evaluate", "gold.csv", "--predictions", "said.csv", "--json"]
+
+
+@pytest.mark.parametrize(
+    ("names", "template"),
+    [
+        ("left,right,label,Model prediction", "{},{},{gold},{said}"),
+        ("left,right,y_pred,y_true", "{},{},{said},{gold}"),
+        ("left,right,relation,pred_score,pred_label", "{},{},{gold},0.5,{said}"),
+        ("left,right,relation,label", "{},{},{said},{gold}"),
+        ("left,right,gold,label", "{},{},{gold},{said}"),
+    ],
+)
+def test_the_column_of_predictions_is_the_one_that_is_scored(command, names, template):
+    assert json.loads(command(*predictions(names, template)).out)["accuracy"] == 0
+
+
+@pytest.mark.parametrize("names", ["label,ours", "relation,label", "pred_a,pred_b", "truth,ours"])
+def test_two_columns_that_could_be_the_predictions_are_asked_about(command, names):
+    arguments = predictions(f"left,right,{names}", "{},{},{gold},{said}")
+    assert "give --predicted" in command(*arguments).error
+    assert json.loads(command(*arguments, "--predicted", 4).out)["accuracy"] == 0
+
+
+def test_labels_are_printed_as_they_were_spelt(command, own):
+    names = {"antonym": "OppositeOf", "synonym": "SAME"}
+    PAIRS.with_columns(PAIRS["label"].replace(names)).write_csv("own.csv")
+    options = ["--out", "m", "--arch", "fusion-lite", "--vectors", own / "toy.vec"]
+    for arguments in (
+        ["train", "own.csv", *options],
+        ["evaluate", "own.csv", "--model", "m"],
+        ["audit", "own.csv", "own.csv"],
+        ["convert", "own.csv"],
+    ):
+        assert "OppositeOf" in command(*arguments).out
+    header, row = command("predict", "t0p0", "t0n0", "--model", "m").rows
+    assert row[2] == "OppositeOf" and "p_oppositeof" in header
+
+
 def test_export_sets_antonyms_apart_and_gensim_loads_it(command, own):
     outcome = command("export", "--model", own / "model", "--output", "out.txt")
     before, after = map(float, outcome.out.splitlines()[-1].split()[-3::2])
     assert "held-out words" in outcome.out and after >= before
-    vectors = KeyedVectors.load_word2vec_format("out.txt")
+    vectors = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format("out.txt")
     assert vectors.similarity("t0p0", "t0p1") > 0.7 > 0.1 > vectors.similarity("t0p0", "t0n0")
 
 

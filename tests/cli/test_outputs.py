@@ -1,0 +1,170 @@
+"""Nothing of the user's is lost: no input, no folder, and no work already done."""
+
+import os
+import resource
+import select
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from lexrel.api.relator import Relator
+from lexrel.files import cache_folder, claim
+from lexrel.pairs.formats.writer import WRITERS
+from tests import toy
+
+LEXREL = [sys.executable, "-m", "lexrel"]
+ASKED = "wet\tdry\n" + "".join(f"{a}\t{b}\n" for a, b, _ in toy.antonym_pairs().rows()[:9])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "convert in.csv --output in.csv",
+        "convert in.csv --output link.csv",
+        "predict --model m --input in.csv --output ./m/../in.csv",
+        "predict --model m --input in.csv --output m/pairs.parquet",
+        "export --model m --words in.csv --output in.csv",
+        "export --model m --output m/vectors/space-0/toy.vec",
+        "train m/pairs.parquet --arch majority --out m --overwrite",
+    ],
+)
+def test_an_output_that_is_an_input_is_refused(command, own, arguments):
+    shutil.copy(own / "pairs.csv", "in.csv")
+    shutil.copytree(own / "model", "m")
+    Path("link.csv").symlink_to("in.csv")
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    assert "is also an input" in command(*arguments.split()).error
+    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+
+
+def test_another_programs_folder_is_not_overwritten(command, own):
+    Path("m").mkdir()
+    Path("m/model.json").write_text('{"format": "layers-model"}')
+    outcome = command("train", own / "pairs.csv", "--arch", "majority", "--out", "m", "--overwrite")
+    assert "is not a lexrel model" in outcome.error
+
+
+@pytest.mark.parametrize("mine", ["vectors/mine.vec", "vectors/space-0/mine.vec"])
+@pytest.mark.parametrize("first_format", [False, True])
+def test_the_users_files_among_a_models_vectors_stay(command, own, mine, first_format):
+    released = Path(__file__).parents[1] / "released/fusion-lite"
+    shutil.copytree(released if first_format else own / "model", "m")
+    Path("m", mine).write_text("mine")
+    train = ["train", own / "pairs.csv", "--arch", "majority", "--out", "m", "--overwrite"]
+    assert f"also holds {mine}" in command(*train).error
+    Path("m", mine).unlink()
+    assert not command(*train).error
+
+
+def test_a_second_training_into_one_folder_is_refused_at_once(command, own):
+    other = claim(Path("m"))
+    with ThreadPoolExecutor(1) as elsewhere:
+        elsewhere.submit(other.__enter__).result()
+        outcome = command("train", own / "pairs.csv", "--arch", "majority", "--out", "m")
+        elsewhere.submit(other.__exit__, None, None, None).result()
+    assert "another lexrel is writing m" in outcome.error
+
+
+def test_export_to_standard_output_prints_vectors_alone(command, own):
+    lines = command("export", "--model", own / "model", "--output", "-").out.splitlines()
+    assert len(lines) == 1 + int(lines[0].split()[0])
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("output", [*(f"out{suffix}" for suffix in WRITERS), "model"])
+def test_a_full_disk_is_one_line_and_leaves_nothing(own, tmp_path, output):
+    def fill_up():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+
+    arguments = ["convert", own / "pairs.csv", "--output"]
+    if output == "model":
+        arguments = ["train", own / "pairs.csv", "--arch", "majority", "--out"]
+    result = subprocess.run(
+        [*LEXREL, *arguments, output],
+        cwd=tmp_path,
+        preexec_fn=fill_up,
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert result.stderr == f"error: [Errno 27] File too large: '{output}'\n"
+
+
+def test_a_full_standard_output_is_one_line(own):
+    with Path("/dev/full").open("w") as full:
+        arguments = [*LEXREL, "audit", own / "pairs.csv", own / "pairs.csv"]
+        result = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+
+
+def test_output_is_utf8_whatever_the_pipe_is_said_to_be(tmp_path):
+    (tmp_path / "words.vec").write_text("熱い 1 2\n", encoding="utf-8")
+    arguments = [*LEXREL, "vectors", tmp_path / "words.vec", "熱い"]
+    printed = subprocess.check_output(arguments, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert printed.decode() == "熱い\t1.0\t2.0\n"
+
+
+def test_bad_rows_are_skipped_on_request(command, own):
+    Path("in.tsv").write_text(ASKED + "alone\n" + ASKED)
+    arguments = ["predict", "--input", "in.tsv", "--model", own / "model"]
+    assert "line 11" in command(*arguments).error
+    outcome = command(*arguments, "--skip-bad-rows")
+    assert len(outcome.rows) == 21 and "skipped in.tsv, line 11" in outcome.notes
+
+
+def test_a_run_that_stopped_goes_on_even_in_a_mended_file(command, own, monkeypatch):
+    monkeypatch.setattr("lexrel.api.relator.CHUNK", 4)
+    arguments = ["predict", "--input", "in.tsv", "--output", "out.tsv", "--model", own / "model"]
+    Path("in.tsv").write_text(ASKED + "alone\n")
+    assert "8 answers are kept" in command(*arguments).notes
+    Path("in.tsv").write_text("up\tdown\n" + ASKED)
+    asked, predict_many = [], Relator.predict_many
+
+    def counted(relator, pairs):
+        asked.extend(pairs := list(pairs))
+        return predict_many(relator, pairs)
+
+    monkeypatch.setattr(Relator, "predict_many", counted)
+    assert not command(*arguments).error
+    resumed = Path("out.tsv").read_text()
+    assert len(asked) == 3
+    command(*arguments)
+    assert (len(asked), Path("out.tsv").read_text()) == (14, resumed)
+
+
+def test_kept_answers_are_not_taken_for_another_models(command, own, monkeypatch, tmp_path):
+    monkeypatch.setattr("lexrel.api.relator.CHUNK", 4)
+    monkeypatch.setenv("LEXREL_CACHE", str(tmp_path / "cache"))
+    shutil.copytree(own / "model", "m")
+    Path("in.tsv").write_text(ASKED + "alone\n")
+    command("predict", "--input", "in.tsv", "--model", "m")
+    command("train", own / "pairs.csv", "--arch", "majority", "--out", "m", "--overwrite")
+    rows = command("predict", "--input", "in.tsv", "--model", "m", "--skip-bad-rows").rows
+    assert len({row[3] for row in rows[1:]}) == 1
+    assert len(list(cache_folder().glob("unfinished/*"))) == 1
+
+
+@pytest.mark.parametrize("row", ["{}\t{}", "{} {}", '{{"left": "{}", "right": "{}"}}'])
+def test_piped_rows_are_answered_as_they_come(own, row):
+    arguments = [*LEXREL, "predict", "--input", "-", "--json", "--model", own / "model"]
+    with subprocess.Popen(arguments, stdin=-1, stdout=-1, bufsize=0) as process:
+        for right in ("dry", "damp"):
+            process.stdin.write((row.format("wet", right) + "\n\n").encode())
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert right.encode() in process.stdout.readline()
+    assert process.returncode == 0
+
+
+def test_a_request_to_stop_leaves_no_draft(own, tmp_path):
+    arguments = [*LEXREL, "predict", "--input", "-", "--output", "out.tsv", "--skip-bad-rows"]
+    options = {"cwd": tmp_path, "stdin": -1, "stderr": -1, "bufsize": 0}
+    with subprocess.Popen([*arguments, "--model", own / "model"], **options) as process:
+        process.stdin.write(f"{ASKED}alone\n".encode())
+        assert b"skipped" in process.stderr.readline() and list(tmp_path.iterdir())
+        process.terminate()
+        assert (process.wait(), list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [])
