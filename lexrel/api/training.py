@@ -118,10 +118,14 @@ def train(
     model = _create(arch, task, list(names), settings, device)
     parts = _hold_out(table, model, split, seed)
     encoders = (cross_encoder,) if cross_encoder else ready.cross_encoders
-    own_pooling = bool(vectors) or ready.own_pooling
-    wanted = Sources(spaces=names, cross_encoders=encoders, own_pooling=own_pooling)
+    wanted = Sources(
+        spaces=names, cross_encoders=encoders, own_pooling=bool(vectors) or ready.own_pooling
+    )
     used = pl.concat(parts)
-    features = open_features(model, wanted, device).computed(used)
+    opened = open_features(model, wanted, device)
+    features = opened.computed(used)
+    # A model that took the mean keeps to it, and never has to ask for settings again.
+    own_pooling = any(getattr(s, "pools_its_own_way", False) for s in opened.spaces.values())
     sources = pinned(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))
     model.fit(parts.train, parts.validation, features, seed)

@@ -18,8 +18,9 @@ class Encoder(Pretrained):
     def __init__(self, name: str, device: str | None = None, own_pooling: bool = True) -> None:
         super().__init__(name.removeprefix("hf:"), device)
         self.name = f"hf:{self.pinned}"
-        self.recipe = (self.name, own_pooling)
         self._pooling = Pooling.of(self.folder, self.pinned) if own_pooling else Pooling()
+        self.pools_its_own_way = self._pooling != Pooling()
+        self.recipe = (self.name, self.pools_its_own_way)
 
     def embed(self, words: Sequence[str]) -> Vectors:
         distinct = list(dict.fromkeys(words))

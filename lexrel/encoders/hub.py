@@ -1,13 +1,20 @@
 """A Hugging Face model's files: in a folder, in the cache, or on the hub."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from lexrel.errors import LexrelError
 from lexrel.progress import notify
 
 _FILES = ["*.json", "model*.safetensors", "*.model", "vocab.txt", "merges.txt"]
+_MODULE_FILES = [
+    "modules.json",
+    "*sentence_*.json",
+    "config.json",
+    "[0-9]_*/config.json",
+    "[0-9]_*/*.safetensors",
+]
 
 
 @contextmanager
@@ -52,14 +59,17 @@ def is_snapshot(folder: Path, pinned: str) -> bool:
     return pinned.endswith(f"@{folder.name}")
 
 
-def further_file(folder: Path, pinned: str, file: str) -> Path | None:
-    """A file that only some models have. The hub is asked once."""
-    if is_snapshot(folder, pinned) and not (folder / file).is_file():
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-        from huggingface_hub.errors import RemoteEntryNotFoundError
+def fetch_modules(folder: Path, pinned: str) -> None:
+    """Add to a snapshot what sentence-transformers keeps beside the model, if the hub has any."""
+    if not is_snapshot(folder, pinned):
+        return
+    from huggingface_hub import snapshot_download
 
-        repository = pinned.partition("@")[0]
-        if try_to_load_from_cache(repository, file, revision=folder.name) is None:
-            with _asking_for(f"{file} of {repository}"), suppress(RemoteEntryNotFoundError):
-                hf_hub_download(repository, file, revision=folder.name)
-    return folder / file if (folder / file).is_file() else None
+    repository = pinned.partition("@")[0]
+    try:
+        with _asking_for(f"the pooling settings of {repository}"):
+            snapshot_download(repository, revision=folder.name, allow_patterns=_MODULE_FILES)
+    except LexrelError as error:
+        if (folder / "modules.json").is_file():
+            raise
+        notify(f"note: {error}; a term's vector is the mean of its tokens")

@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load
 from torch import Tensor, nn
 
-from lexrel.encoders.hub import further_file
+from lexrel.encoders.hub import fetch_modules
 from lexrel.errors import LexrelError
 
 
@@ -63,12 +63,14 @@ class Pooling:
         """From the files that sentence-transformers saves beside a model."""
 
         def settings(file: str, needed: bool = False) -> Any:
-            if path := further_file(folder, pinned, file):
-                return json.loads(path.read_bytes())
+            if (folder / file).is_file():
+                return json.loads((folder / file).read_bytes())
             if needed:
                 raise ValueError(f"{file} is missing")
             return {}
 
+        if not any(folder.glob("*_Pooling/config.json")):
+            fetch_modules(folder, pinned)
         found: dict[str, Any] = {"after": ()}
         try:
             if not (modules := settings("modules.json")):
@@ -78,7 +80,7 @@ class Pooling:
                 if kind == "Pooling":
                     found |= _pooling(settings(f"{path}/config.json", needed=True))
                 elif kind == "Dense":
-                    weights = further_file(folder, pinned, f"{path}/model.safetensors")
+                    weights = folder / path / "model.safetensors"
                     found["after"] += _dense(settings(f"{path}/config.json", needed=True), weights)
                 elif kind != "Normalize":
                     raise ValueError(f"lexrel can't run a {kind} module")
@@ -102,8 +104,8 @@ def _pooling(settings: dict[str, Any]) -> dict[str, Any]:
     return {"modes": modes, "pools_prompt": settings.get("include_prompt", True)}
 
 
-def _dense(settings: dict[str, Any], file: Path | None) -> tuple[Callable[[Tensor], Tensor], ...]:
-    if file is None:
+def _dense(settings: dict[str, Any], file: Path) -> tuple[Callable[[Tensor], Tensor], ...]:
+    if not file.is_file():
         raise ValueError("a Dense module has no model.safetensors")
     weights = {name: tensor.float() for name, tensor in load(file.read_bytes()).items()}
     linear = partial(

@@ -137,7 +137,7 @@ def test_a_model_keeps_the_pooling_that_it_was_trained_with(saved, tmp_path):
     (encoder / "config.json").write_text(json.dumps(config | {"pooling_mode": "cls"}))
     sources = json.loads((folder / "sources.json").read_text())
     del sources["checksums"]
-    (folder / "sources.json").write_text(json.dumps(sources))
+    (folder / "sources.json").write_text(json.dumps(sources | {"own_pooling": True}))
     assert answers(lexrel.load(folder)) != answers(lexrel.load(saved))
     del sources["own_pooling"]  # as in format 1
     (folder / "sources.json").write_text(json.dumps(sources))

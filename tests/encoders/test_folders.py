@@ -9,12 +9,13 @@ import transformers
 from numpy.testing import assert_allclose
 from safetensors.torch import load_file, save_file
 
+import lexrel
 from lexrel.encoders import memo
 from lexrel.encoders.cross_encoder import CrossEncoder
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.vectors.sources import open_source
-from tests import tiny_transformers
+from tests import tiny_transformers, toy
 
 NLI = {"id2label": {0: "contradiction", 1: "neutral", 2: "entailment"}}
 IDS = {"vocab_size": 40, "pad_token_id": 0, "eos_token_id": 3, "decoder_start_token_id": 2}
@@ -183,3 +184,11 @@ def test_work_for_a_gpu_stays_in_one_process(monkeypatch):
     monkeypatch.setattr(memo, "fan_out", lambda *_: ["from the workers"])
     assert memo.spread(abs, [(-1,), (-2,)], "auto", "") == [1, 2]
     assert memo.spread(abs, [(-1,), (-2,)], "cpu", "") == ["from the workers"]
+
+
+def test_a_trained_model_keeps_its_encoders_own_pooling(folder, tmp_path):
+    describe(folder, {"pooling_mode": "cls"})
+    trained = lexrel.train(toy.antonym_pairs(), arch="cosine", vectors=f"hf:{folder}")
+    trained.model.save(tmp_path / "model")
+    found = lexrel.load(tmp_path / "model").word_vectors.embed(["hot"]).matrix[0]
+    assert_allclose(found, states(folder, "hot")[0], atol=1e-5)
