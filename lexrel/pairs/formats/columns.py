@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lexrel.pairs.formats import column_names as known
-from lexrel.pairs.formats.contents import RELATION, Column
+from lexrel.pairs.formats.contents import RELATION, SENTENCE, Column
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.settings import unknown
 
@@ -97,13 +97,12 @@ def _position(given: str | None, option: str, header: Row) -> int | None:
 
 def _rivalled(sides: tuple[int, int], spare: list[Column]) -> bool:
     """`source` can also be where a pair came from, so such names yield to a likelier column."""
-    names = tuple(c.name for side in sides for c in spare if c.place == side)
-    rivals = [c for c in spare if c.place not in sides and c.wordy and not c.family]
-    return names in known.LOOSE_SIDES and any(
-        known.TERM_NAME.search(c.name)
-        or not (c.place < sides[0] < sides[1] or sides[0] < sides[1] < c.place)
-        for c in rivals
-        if c.name not in known.LABEL_NAMES
+    named = [c for side in sides for c in spare if c.place == side]
+    others = [c for c in spare if c not in named and c.wordy and not c.family]
+    return tuple(c.name for c in named) in known.LOOSE_SIDES and any(
+        c.name.endswith(("word", "term", "lemma"))
+        or (named[0].name == "source" and c.variety > named[0].variety and sides[1] != sides[0] + 1)
+        for c in others
     )
 
 
@@ -126,10 +125,11 @@ def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:
     # Terms can be "true" or "no" too, and a row number can be 1.
     familiar = [c for c in familiar if c in spare[wanted:]] or familiar
     if len(familiar) == 1:
-        # Yes and no may only say that a row was checked.
-        rivals = [c for c in spare if c.wordy and c is not familiar[0] and c.name != "source"]
-        sure = familiar[0].family is RELATION or len(rivals) <= wanted or not labelled
-        return familiar[0].place if sure else None
+        # A later column of ones and zeros, or any of yes and no, may be a mark of review.
+        [only] = familiar
+        others = [c for c in spare if c.wordy and c is not only and c.name != "source"][wanted:]
+        doubted = any(c.place < only.place or only.values[0] in ("yes", "no") for c in others)
+        return None if labelled and doubted and only.family is not RELATION else only.place
     last = spare[-1]
     too_few_to_tell = labelled and len(last.values) <= 3 and not last.numeric
     repeats = last.variety < len(last.values) or too_few_to_tell
@@ -143,9 +143,11 @@ def _only_terms(spare: list[Column], wanted: int, label: int | None) -> list[Col
         return spare
     words = [c for c in spare if c.wordy]
     terms, others = words[:wanted], words[wanted:]
-    # After the label may come tags, such as a source, which repeat more than terms do.
+    # After the label may come sentences, or tags such as a source, which repeat more than terms.
     tags = (
-        label is not None and term.place < label < other.place and other.variety < term.variety
+        label is not None
+        and term.place < label < other.place
+        and (other.variety < term.variety or other.mostly(SENTENCE) > term.mostly(SENTENCE))
         for term in terms
         for other in others
     )
