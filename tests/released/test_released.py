@@ -1,4 +1,7 @@
-"""What the first release offered and stored. The files here were written by its code, 2fcc50f."""
+"""What releases offered and stored.
+
+The files here were written by the code of 2fcc50f, and format-2/ by that of the commit that added it.
+"""
 
 import importlib
 import json
@@ -45,6 +48,13 @@ def test_a_model_folder_gives_the_answers_that_it_gave(arch):
         each.probabilities["antonym"] for each in lexrel.load(HERE / arch).predict_many(pairs)
     ]
     assert answers == pytest.approx(ANSWERS[arch], abs=1e-4)
+
+
+def test_a_model_folder_keeps_its_spellings_and_pairs():
+    first, second = (lexrel.load(HERE / name) for name in ("fusion-lite", "format-2"))
+    assert (first.spellings["antonym"], second.spellings["antonym"]) == ("antonym", "Antonym")
+    for relator in (first, second):
+        assert set() < set(relator.pairs.rows()) <= set(toy.antonym_pairs().rows())
 
 
 def test_a_vector_table_opens():
