@@ -1,5 +1,6 @@
 """Some words out of a large text file: lexrel's reader against gensim's loader."""
 
+import importlib.util
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -7,12 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import in_new_process, timed
+from lexrel.errors import LexrelError
 from lexrel.vectors.table import Matrix
 
 Reader = Callable[[Path, list[str]], Matrix]
 
 
 def measure(rows: int = 500_000, dimensions: int = 300, words: int = 25_000) -> dict[str, float]:
+    if importlib.util.find_spec("gensim") is None:
+        raise LexrelError(
+            "the vectors benchmark needs gensim, which the 'dev' extra installs only up to "
+            "Python 3.13: use such a Python, or name the other benchmarks"
+        )
     chosen = np.random.default_rng(0).choice(rows, size=words, replace=False)
     wanted = [f"word{row}" for row in chosen]
     with tempfile.TemporaryDirectory() as folder:

@@ -1,9 +1,14 @@
 import json
 import multiprocessing
 import os
+import sys
+
+import pytest
 
 from benchmarks import __main__ as command
+from benchmarks import vectors
 from benchmarks.measuring import _with_peak
+from lexrel.errors import LexrelError
 from lexrel.fanout import fan_out
 
 
@@ -26,3 +31,9 @@ def test_a_benchmark_run_alone_leaves_the_others_their_own_machine(monkeypatch, 
         "search_speedup": 3.0,
         "search_machine": {"processor": "second"},
     }
+
+
+def test_the_vectors_benchmark_says_that_it_needs_gensim(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    with pytest.raises(LexrelError, match="needs gensim"):
+        vectors.measure(rows=2, dimensions=2, words=1)

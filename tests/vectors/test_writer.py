@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from numpy.testing import assert_array_equal
 
 from lexrel.errors import LexrelError
@@ -13,10 +12,12 @@ def test_gensim_and_lexrel_read_back_the_exact_values(tmp_path):
     matrix = np.random.default_rng(0).normal(size=(4, 5)).astype(np.float32)
     path = tmp_path / "out.txt"
     write_word2vec(Vectors(["give up", "a\tb\nc", "100%", "give_up"], matrix), path)
-    loaded = KeyedVectors.load_word2vec_format(path)
-    assert loaded.index_to_key == read_vectors(path).words == ["give_up", "a_b_c", "100%"]
-    assert_array_equal(loaded.vectors, matrix[:3])
-    assert_array_equal(read_vectors(path).matrix, matrix[:3])
+    ours = read_vectors(path)
+    assert ours.words == ["give_up", "a_b_c", "100%"]
+    assert_array_equal(ours.matrix, matrix[:3])
+    theirs = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(path)
+    assert theirs.index_to_key == ours.words
+    assert_array_equal(theirs.vectors, matrix[:3])
 
 
 @pytest.mark.parametrize(("word", "value"), [("up", np.nan), ("", 1.0)])
