@@ -6,7 +6,7 @@ ifneq ($(wildcard ../shared/mirror),)
 export LEXREL_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: run test lint wheel repro report experiments paper search bench setup
+.PHONY: run test test-lowest lint wheel repro report experiments paper search bench setup
 
 # Every model on a sample of the starter pairs, in runs/starter.
 run: setup
@@ -14,6 +14,14 @@ run: setup
 
 test: setup
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# The tests with every floor in pyproject.toml as an exact pin. Needs Python 3.11.
+test-lowest: export PATH := $(CURDIR)/runs/lowest/bin:$(PATH)
+test-lowest:
+	$(PYTHON) -m venv runs/lowest
+	sed -nE '/^\[project/,$$ s/.*"([[:alnum:]._-]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml >runs/lowest/floors.txt
+	runs/lowest/bin/pip install --quiet --constraint runs/lowest/floors.txt --editable ".[dev]"
+	runs/lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: setup
 	.venv/bin/ruff check .
