@@ -1,6 +1,6 @@
 """What releases offered and stored.
 
-The files here were written by the code of 2fcc50f, and format-2/ by that of the commit that added it.
+The files here were written by the code of 2fcc50f, and format-2/ by the commit that added it.
 """
 
 import importlib
