@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from types import ModuleType
 
 
@@ -30,6 +31,7 @@ def require(module: str, extra: str) -> ModuleType:
 
 def run_command(command: Callable[[], object]) -> None:
     """Run a command line, turning faults in its input into one line and exit status 1."""
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # As an exception, a request to stop lets unfinished outputs be cleared away.

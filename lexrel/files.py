@@ -16,6 +16,7 @@ import platformdirs
 
 from lexrel.errors import LexrelError
 
+MAX_LINKS = 8
 # How polars and safetensors word a fault of the disk, in errors of their own.
 _RUST_FAULT = re.compile(r"\(os error (\d+)\)")
 _claimed: ContextVar[frozenset[Path]] = ContextVar("claimed", default=frozenset())
@@ -47,6 +48,8 @@ def claim(target: Path, wait: bool = True) -> Iterator[None]:
     """Be the only writer of `target`, and clear up after one that was killed."""
     from filelock import FileLock, Timeout
 
+    with suppress(FileNotFoundError):
+        target.stat()  # A loop of links is an error here.
     real = target.resolve()
     if real in _claimed.get():
         yield
@@ -84,7 +87,7 @@ def claim(target: Path, wait: bool = True) -> Iterator[None]:
 
 def recover(folder: Path) -> None:
     """Bring back a folder whose replacement was killed halfway, or wait for one under way."""
-    if not folder.exists() and (_scratch(folder.resolve()) / "old").exists():
+    if not folder.exists() and (_scratch(Path(os.path.realpath(folder))) / "old").exists():
         with claim(folder):
             pass
 
@@ -161,8 +164,21 @@ def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
         return
     if target.is_dir():
         raise LexrelError(f"{target} is a folder; name a file")
+    if _is_descriptor(target):
+        with _faults_named(target), target.open("ab") as stream:
+            yield stream
+        return
     with atomic(target) as draft, draft.open("wb") as stream:
         yield stream
+
+
+def _is_descriptor(path: Path) -> bool:
+    """Such as /dev/fd/3. The shell has opened its file, perhaps to append to it."""
+    for _ in range(MAX_LINKS):
+        if re.fullmatch(r"/(?:dev|proc/.+)/fd", os.path.realpath(path.parent)):
+            return True
+        path = path.parent / path.readlink() if path.is_symlink() else path
+    return False
 
 
 def write_text(target: Path, text: str) -> None:

@@ -2,17 +2,24 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
 Item = TypeVar("Item")
 
 
+class _Bar(tqdm):
+    def refresh(self, *args: Any, **kwargs: Any) -> None:
+        """A notice redraws every bar, even one whose delay has not passed."""
+        if self.format_dict["elapsed"] >= self.delay:
+            super().refresh(*args, **kwargs)
+
+
 def progress_bar(description: str, total: float | None = None, unit: str = "it") -> tqdm:
     """A bar that shows only once the work has proved long, and seldom when it goes to a log."""
     interval = 0.2 if sys.stderr.isatty() else 20.0
-    return tqdm(
+    return _Bar(
         desc=description,
         total=total,
         unit=unit,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lexrel.files import Busy, atomic, claim, recover, write_text
+from lexrel.files import Busy, atomic, claim, output_stream, recover, write_text
 from tests import toy
 
 KILLED = """
@@ -44,6 +44,19 @@ def test_a_pipe_is_written_to(tmp_path):
     write_text(tmp_path / "pipe", "through")
     assert os.read(reader, 99) == b"through"
     os.close(reader)
+
+
+def test_a_descriptor_opened_for_appending_loses_nothing(tmp_path):
+    write_text(tmp_path / "log", "old ")
+    with (tmp_path / "log").open("a") as log, output_stream(Path(f"/dev/fd/{log.fileno()}")) as out:
+        out.write(b"new")
+    assert (tmp_path / "log").read_text() == "old new"
+
+
+def test_a_loop_of_links_is_an_ordinary_error(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(OSError, match="symbolic links"):
+        write_text(tmp_path / "loop", "new")
 
 
 @pytest.mark.parametrize("umask", [0o002, 0o077])

@@ -8,6 +8,8 @@ from lexrel.errors import LexrelError
 from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS
 from lexrel.sources.verify import files_of
 
+_TRANSFORMER_FILES = (".json", ".safetensors", ".model")
+
 
 def model_files(folder: Path) -> set[Path]:
     """The files that lexrel wrote in a model's folder."""
@@ -18,11 +20,16 @@ def model_files(folder: Path) -> set[Path]:
     except LexrelError:
         return files
     carried = set(local_files(sources))
-    # Format 1 does not list them.
+    # Format 1 does not list them, so what came into a transformer's folder later is the user's.
     for place, name in sources.places().items():
         path = Path(name.removeprefix("hf:"))
         if place not in sources.checksums and path.parent == folder / CARRIED_VECTORS / place:
-            carried.update(files_of(path).values())
+            saved = (folder / SOURCES).stat().st_mtime
+            carried.update(
+                file
+                for part, file in files_of(path).items()
+                if not part or file.suffix in _TRANSFORMER_FILES or file.stat().st_mtime <= saved
+            )
     return files | carried
 
 

@@ -21,9 +21,8 @@ def _checked(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
     if isinstance(rows, str | PathLike) or not isinstance(rows, Iterable):
         raise LexrelError(f"{wanted}, in a list or a data frame, but this is {rows!r:.60}")
     for row in rows:
-        cells = (
-            () if isinstance(row, str | Mapping | Set) or not isinstance(row, Iterable) else (*row,)
-        )
+        ordered = isinstance(row, Iterable | Sized) and not isinstance(row, str | Mapping | Set)
+        cells = tuple(row) if ordered else ()
         if len(cells) != len(shape) or not all(isinstance(term, str) for term in cells[:2]):
             hint = "; of a dict, give .items()" if isinstance(rows, Mapping) else ""
             raise LexrelError(f"{wanted}, the terms as text, but one is {row!r:.60}{hint}")

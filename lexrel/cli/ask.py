@@ -1,5 +1,6 @@
 """Commands that ask a model about words."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
@@ -118,7 +119,7 @@ def predict(
         _write([(relator.predict(*terms or ()), [])], relator, [], output, as_json)
         return
     columns = Columns(left, right, None, header, encoding, all_rows)
-    typed = input_file == Path("-") and sys.stdin.isatty()
+    typed = input_file == Path("-") and os.isatty(0)
     with (
         open_table(input_file, columns, skip_bad_rows=skip_bad_rows, live=True) as table,
         answerer(relator, input_file) as answer,

@@ -15,7 +15,7 @@ def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
     """The same under every name and link of a regular file."""
     try:
         found = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
-    except (OSError, ValueError):
+    except (AttributeError, OSError, ValueError):
         return None
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 

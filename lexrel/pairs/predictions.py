@@ -6,6 +6,7 @@ from typing import cast
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.column_names import PREDICTION, plain
+from lexrel.pairs.formats.contents import Column
 from lexrel.pairs.reader import Columns, Table, open_table
 from lexrel.pairs.table import Pairs, sides
 from lexrel.pairs.terms import tidy_label
@@ -15,6 +16,31 @@ from lexrel.progress import notify
 def _rows(path: Path, columns: Columns) -> tuple[Table, list[list[str]]]:
     with open_table(path, columns, labelled=True, predictions=True) as table:
         return table, list(table)
+
+
+def _rival(table: Table, asked: list[list[str]], gold: Pairs) -> str | None:
+    """Another column of labels; or of anything but scores, if the chosen one is never wrong."""
+    truth, labels = set(gold.iter_rows()), set(gold["label"])
+
+    def read(place: int) -> tuple[Column, bool]:
+        said = [tidy_label(row[place].strip()).lower() for row in asked]
+        triples = (
+            (row[table.left], row[table.right], label)
+            for row, label in zip(asked, said, strict=True)
+        )
+        return Column(
+            place, plain(table.header[place]), list(filter(None, said))
+        ), truth.issuperset(triples)
+
+    _, perfect = read(cast(int, table.label))
+    for place in sorted(set(range(len(table.header))) - {table.left, table.right, table.label}):
+        column, is_a_copy = read(place)
+        holds_labels = 2 * sum(value in labels for value in column.values) > len(asked)
+        repeats = column.variety < len(column.values) and all(map(str.isdigit, column.values))
+        may_be_labels = column.values and (column.wordy or repeats)
+        if not is_a_copy and (holds_labels or (perfect and may_be_labels)):
+            return table.header[place]
+    return None
 
 
 def read_predictions(path: Path, gold: Pairs, columns: Columns) -> list[str]:
@@ -46,23 +72,14 @@ def read_predictions(path: Path, gold: Pairs, columns: Columns) -> list[str]:
             "if the predictions are in another column, give --predicted"
         )
     name = table.header[chosen]
-    if columns.label is None and not PREDICTION.fullmatch(plain(name)):
-        truth = set(gold.iter_rows())
-        for place in set(range(len(table.header))) - {table.left, table.right, chosen}:
-            cells = [
-                (r[table.left], r[table.right], tidy_label(r[place].strip()).lower()) for r in asked
-            ]
-            # A copy of the true labels can't be meant, and a probability of 1 is no label.
-            holds_labels = 2 * sum(cell[2] in labels for cell in cells) > len(cells)
-            other = table.header[place]
-            if (
-                holds_labels
-                and not truth.issuperset(cells)
-                and not other.startswith(("p_", "prob"))
-            ):
-                raise LexrelError(
-                    f"{path}: the predictions could be in {name!r} or {other!r}; give --predicted"
-                )
+    is_our_own = table.header[chosen : chosen + 2] == ["relation", "probability"] and any(
+        other.startswith("p_") for other in table.header
+    )
+    settled = columns.label or PREDICTION.fullmatch(plain(name)) or is_our_own
+    if not settled and (rival := _rival(table, asked, gold)):
+        raise LexrelError(
+            f"{path}: the predictions could be in {name!r} or {rival!r}; give --predicted"
+        )
     if len(table.header) > 3:
         notify(f"scoring the column {name!r} of {path}")
     return [row[chosen] for row in asked]

@@ -60,12 +60,16 @@ def open_table(
 
 def _open_rows(path: Path, stack: ExitStack, encoding: str | None, live: bool) -> Rows:
     """The first bytes tell the format, whatever the file is called."""
+    if path == STANDARD_INPUT and sys.stdin is None:
+        raise TableError("it is closed")
     try:
         raw = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
     except OSError as error:
         raise TableError(f"can't be read: {error.strerror}") from error
     stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(cast(Any, raw))
     magic = stream.peek(4)[:4]
+    if not magic:
+        raise TableError("the file is empty")
     if magic == b"\xd0\xcf\x11\xe0":
         raise TableError("an .xls or password-protected workbook can't be read; save it as .xlsx")
     if magic not in (b"PK\x03\x04", b"PAR1"):

@@ -122,6 +122,12 @@ def test_two_columns_that_could_be_the_predictions_are_asked_about(command, name
     assert json.loads(command(*arguments, "--predicted", 4).out)["accuracy"] == 0
 
 
+@pytest.mark.parametrize("answer", ["other", "LABEL_1", "0"])
+def test_the_true_labels_are_not_scored_beside_answers_in_other_words(command, answer):
+    arguments = predictions("left,right,label,answer", "{},{},{gold}," + answer)
+    assert "could be in 'label' or 'answer'" in command(*arguments).error
+
+
 def test_labels_are_printed_as_they_were_spelt(command, own):
     names = {"antonym": "OppositeOf", "synonym": "SAME"}
     PAIRS.with_columns(PAIRS["label"].replace(names)).write_csv("own.csv")

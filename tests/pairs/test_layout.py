@@ -61,6 +61,9 @@ def file(tmp_path):
         "# label,left,right\n" + lines("{2},{0},{1}"),
         "Made by us, in May, for you\n" + CSV,
         CSV.replace("\n", "\n\n"),
+        "note,left,right,label\n" + lines('"two\nlines",{},{},{}'),
+        "left,right,label,note\n" + lines('{},{},{},"Seen.\nFine, good, or so, we think"'),
+        "left,right,label,note,by\n" + lines("{},{},{},{ditto}").replace("ok", '6",us'),
     ],
 )
 def test_what_has_one_reading_is_read(file, content):
@@ -73,6 +76,11 @@ def test_what_has_one_reading_is_read(file, content):
         (lines("{0},{topic},{2},{1}"), "--left and --right", Columns("1", "4")),
         (
             "source,cue,target,label\n" + lines("{origin},{},{},{}"),
+            "--left and --right",
+            Columns("cue", "target"),
+        ),
+        (
+            "cue,source,target,label\n" + lines("{},{origin},{},{}"),
             "--left and --right",
             Columns("cue", "target"),
         ),
@@ -94,9 +102,18 @@ def test_two_readings_of_the_columns_are_settled_by_an_option(file, content, mes
     assert read_pairs(file(content), settled).rows() == PAIRS
 
 
-def test_a_column_of_yes_and_no_does_not_displace_labels_of_ones_own(file):
+@pytest.mark.parametrize(
+    ("names", "template"),
+    [
+        ("verdict,ok", "{own},{flag}"),
+        ("known,verdict", "1,{own}"),
+        ("verdict,category", "{own},{origin}"),
+        ("pos", "{pos}"),
+    ],
+)
+def test_no_other_column_is_taken_for_labels_of_ones_own(file, names, template):
     with pytest.raises(LexrelError, match="give --label"):
-        read_pairs(file("word1,word2,verdict,ok\n" + lines("{},{},{own},{flag}")))
+        read_pairs(file(f"word1,word2,{names}\n" + lines("{},{}," + template)))
 
 
 @pytest.mark.parametrize(
@@ -105,6 +122,10 @@ def test_a_column_of_yes_and_no_does_not_displace_labels_of_ones_own(file):
         ("\nthird draft,may,unread\n", 7),
         ("taken from roget, 1911, with thanks\n", 6),
         ("Total,4,pairs\n", 6),
+        ("total,4,4\n", 6),
+        ("\nRead by,us,2021\nKept by,us,2021\n", 7),
+        ("w1,w2,y\n" + BODY, 6),
+        ("Begriff,Partner,Art\n" + BODY, 6),
         ("Read in May, twice, yes\n" + BODY, 6),
         ("#up,down,antonym\n", 6),
         ("right,left,label\n" + BODY, 6),
@@ -128,6 +149,8 @@ def test_a_row_that_may_be_no_pair_is_refused_unless_all_rows_are(file, below, l
         "Oslo,city,instance\nup,down,antonym\n",
         "#1,best,synonym\n#fff,white,synonym\n#up,#down,antonym\n",
         "left,right,antonym\n",
+        "Oslo,Norway,part\n",
+        '"#up",down,antonym\n##ing,##ed,other\n',
     ],
 )
 def test_an_unusual_pair_is_still_a_pair(file, below):
@@ -159,6 +182,15 @@ def test_rows_above_one_that_looks_like_a_header_do_not_vanish(file, header_like
         pass
     with open_table(path, Columns("1", "2", header=False)) as table:
         assert len(list(table)) == 3
+
+
+@pytest.mark.parametrize("below", ["left,right,label\n" + BODY, "\nword1,word2\nill,sick\n"])
+def test_unlabelled_pairs_above_a_header_are_no_title(file, below):
+    with (
+        pytest.raises(LexrelError, match="line 1 like a pair"),
+        open_table(file("up,down\n" + below)),
+    ):
+        pass
 
 
 def test_bad_rows_are_skipped_on_request_and_each_is_named(file, capsys):

@@ -191,7 +191,7 @@ def test_an_unlabelled_table_with_a_doubtful_first_row(file, first):
 
 
 def test_standard_input_streams(monkeypatch):
-    source = io.BytesIO(b"wet\tdry\n" * 200 * SAMPLE_ROWS)
+    source = io.BytesIO(b"wet\tdry\n" * 1000 * SAMPLE_ROWS)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(source))
     with open_table(Path("-")) as table:
         assert next(iter(table)) == ["wet", "dry"]
@@ -230,6 +230,9 @@ def one_cell(folder, place, value, number_format):
         (0.07, "0.00%", "7.00%"),
         (2.5, "0.00", "2.50"),
         (-1234.5, "#,##0.0", "-1,234.5"),
+        (1, "0_);[Red]\\(0\\)", "1"),
+        (12, "#", "12"),
+        (0.875, "0.0", "0.875"),
         (1.5, "General", "1.5"),
         (date(2024, 3, 1), "yyyy-mm-dd", "2024-03-01"),
     ],

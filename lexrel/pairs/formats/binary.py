@@ -15,7 +15,7 @@ from lexrel.pairs.formats.rows import SAMPLE_ROWS, Formatted, Row, Rows, TableEr
 from lexrel.progress import notify
 
 PARQUET_BATCH = 20_000
-PLAIN_NUMBER = re.compile(r"(#,##)?(0+)(?:\.(0+))?(%?)")
+PLAIN_NUMBER = re.compile(r"(#,)?#*(0*)(?:\.(0+))?(%?)")
 
 
 def workbook_rows(stream: IO[bytes]) -> Rows:
@@ -56,18 +56,24 @@ def _sheet_of_pairs(workbook: Any) -> Any:
 def _shown(cell: Any) -> str:
     """A number as its format shows it: 007, 50% or 1,000.00."""
     value = cell.value
-    if isinstance(value, date | time | timedelta):
-        text = str(value).removesuffix(" 00:00:00")
-        return text if cell.number_format.replace("\\", "") == "yyyy-mm-dd" else Formatted(text)
-    if type(value) not in (int, float) or cell.number_format.lower() in ("general", "@"):
+    if not isinstance(value, date | time | timedelta) and type(value) not in (int, float):
         return cell_text(value)
-    if not (parts := PLAIN_NUMBER.fullmatch(cell.number_format)):
+    # Padding, colours and escapes are no part of the text; a second section is for negatives.
+    shape, *negative = re.sub(r"[_*].|\[[A-Za-z]+\]|\\", "", cell.number_format).lower().split(";")
+    if not isinstance(value, int | float):
+        text = str(value).removesuffix(" 00:00:00")
+        return text[:10] if shape == "yyyy-mm-dd" else Formatted(text)
+    if shape in ("general", "@"):
+        return cell_text(value)
+    if not (parts := PLAIN_NUMBER.fullmatch(shape)) or (negative and value < 0):
         return Formatted(cell_text(value))
     grouped, whole, decimals, percent = parts.groups("")
+    if not percent and round(value, len(decimals)) != value:
+        return cell_text(value)  # No digit of a score is lost.
     width = len(whole) + len(decimals) + bool(decimals)
     with localcontext(rounding=ROUND_HALF_UP):
-        shape = f"0{width}{',' * bool(grouped)}.{len(decimals)}{percent or 'f'}"
-        return format(Decimal(str(value)), shape)
+        spec = f"0{width or 1}{',' * bool(grouped)}.{len(decimals)}{percent or 'f'}"
+        return format(Decimal(str(value)), spec)
 
 
 def parquet_rows(path: Path) -> Rows:

@@ -6,7 +6,7 @@ import re
 _SURE_LABELS = "label labels gold goldlabel relation relationtype relationship rel"
 LOOSE_LABEL_NAMES = ("class", "type", "category")
 LABEL_NAMES = (*_SURE_LABELS.split(), "prediction", "predicted", *LOOSE_LABEL_NAMES)
-PREDICTION = re.compile(r"(?!.*(?:prob|score|conf|logit|predicate)).*(?:pred|guess|yhat).*")
+PREDICTION = re.compile(r"(?!input|.*(?:prob|score|conf|logit|predicate)).*(?:pred|guess|yhat).*")
 
 _LOOSE_SIDES = "source/target query/candidate first/second head/tail x/y a/b"
 LOOSE_SIDES = [tuple(names.split("/")) for names in _LOOSE_SIDES.split()]
@@ -28,7 +28,8 @@ def find_label(cells: list[str], predictions: bool = False) -> list[int]:
     """The positions of the best name present: several if they are as good."""
     names = [plain(cell) for cell in cells]
     if predictions and (said := [n for n, name in enumerate(names) if PREDICTION.fullmatch(name)]):
-        return said
+        # In lexrel's own output, such a column came with the input.
+        return [2, *said] if names[2:4] == ["relation", "probability"] and said[0] > 4 else said
     best = next((name for name in ("relation",) * predictions + LABEL_NAMES if name in names), None)
     return [position for position, name in enumerate(names) if name == best]
 

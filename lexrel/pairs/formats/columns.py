@@ -101,34 +101,37 @@ def _rivalled(sides: tuple[int, int], spare: list[Column]) -> bool:
     others = [c for c in spare if c not in named and c.wordy and not c.family]
     return tuple(c.name for c in named) in known.LOOSE_SIDES and any(
         c.name.endswith(("word", "term", "lemma"))
-        or (named[0].name == "source" and c.variety > named[0].variety and sides[1] != sides[0] + 1)
+        or (named[0].name == "source" and c.variety > named[0].variety and c.place < max(sides))
         for c in others
     )
 
 
+def _may_be_label(column: Column) -> bool:
+    return not column.remarks and column.name != "source"
+
+
 def _rival_label(named: list[Column], spare: list[Column], wanted: int) -> Column | None:
     """`class` or `type` can also be a word class or a topic."""
-    best, *as_good = named
-    others = [c for c in spare if c is not best]
-    if as_good or best.name not in known.LOOSE_LABEL_NAMES or best.family:
-        return next(iter(as_good), None)
-    rivals = [c for c in others if c.family is RELATION] + others[wanted:] * best.remarks
+    best, *rivals = named
+    if best.name in known.LOOSE_LABEL_NAMES and not best.family:
+        others = [c for c in spare if c is not best and c.wordy and _may_be_label(c)]
+        rivals += [c for c in others[wanted:] if c.variety < len(c.values) or best.remarks]
     return next(iter(rivals), None)
 
 
 def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:
-    if len(kept := [c for c in spare if not c.remarks]) > wanted:
+    if len(kept := list(filter(_may_be_label, spare))) > wanted:
         spare = kept
-    elif len(spare) <= wanted:
+    elif len(spare) <= wanted or not wanted:
         return None
     familiar = [c for c in spare if c.family]
     # Terms can be "true" or "no" too, and a row number can be 1.
     familiar = [c for c in familiar if c in spare[wanted:]] or familiar
     if len(familiar) == 1:
-        # A later column of ones and zeros, or any of yes and no, may be a mark of review.
+        # Beside another column of text, yes and no or ones and zeros may be a mark of review.
         [only] = familiar
-        others = [c for c in spare if c.wordy and c is not only and c.name != "source"][wanted:]
-        doubted = any(c.place < only.place or only.values[0] in ("yes", "no") for c in others)
+        others = [c for c in spare if c.wordy and c is not only][wanted:]
+        doubted = others and (only.name or only.values[0] in ("yes", "no"))
         return None if labelled and doubted and only.family is not RELATION else only.place
     last = spare[-1]
     too_few_to_tell = labelled and len(last.values) <= 3 and not last.numeric

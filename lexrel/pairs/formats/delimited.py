@@ -37,7 +37,7 @@ def delimited_rows(lines: Iterator[Row]) -> Iterator[Row]:
         cells, fault = _cells(text, lines, separator)
         if separator != "\t":
             cells = [m[1] or m[2] if (m := GUARDED.fullmatch(cell)) else cell for cell in cells]
-        yield Row(row.line, cells, row.fault or fault, f"{separator} " in text)
+        yield Row(row.line, cells, row.fault or fault, text, f"{separator} " in text)
 
 
 def _separator(lines: list[str]) -> str:
@@ -78,9 +78,12 @@ def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], 
     except csv.Error:
         return plainly(text), "" if has_ditto else UNCLOSED
     if taken:
-        last = plainly(taken[-1].cells[0])
-        ends_on_ditto = '"' in map(str.strip, last[1:])
-        if ends_on_ditto or len(last) == len(plainly(text)) == len(cells):
+        # A swallowed row has as many separators as stand before this cell, and not those of prose.
+        before, cell = next((n, cell) for n, cell in enumerate(cells) if re.search("[\r\n]", cell))
+        prose = separator != "\t" and f"{separator} " not in text.partition('"')[0]
+        gaps = re.compile(re.escape(separator) + "(?! )" * prose)
+        needed = max(before - 1, 2 if len(cells) > 2 else 1)
+        if any(len(gaps.findall(line)) >= needed for line in cell.splitlines()[1:]):
             return plainly(text), "" if has_ditto else UNCLOSED
     for _ in taken:
         next(lines)

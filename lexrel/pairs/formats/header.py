@@ -9,7 +9,7 @@ from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.progress import notify
 
 MAX_TITLE_ROWS = 30
-COMMENT = re.compile(r"(?:#+|//)\s+\S|##")
+COMMENT = re.compile(r"(?:#+|//)\s+\S")
 # Left and right are antonyms too, so only one of these makes two side names a header.
 NO_TERM = {*LABEL_NAMES, "word1", "term1", "worda", "terma"}
 # Names of a column that are not enough to tell which side it is.
@@ -67,7 +67,10 @@ def _pair_above(above: list[Row], header: Row, below: list[Row], named: bool) ->
     sure = named or label.family or (set_off and (not label.values or "label" in header.cells))
     for row in above:
         labels = (cell.strip().casefold() for cell in row.cells)
-        if any(map(RELATION.fullmatch, labels)) and row.filled() > 2:
+        bare_words = not (named or row.spaced) and re.fullmatch("[a-z]+", "".join(row.cells))
+        if (any(map(RELATION.fullmatch, labels)) and row.filled() > 2) or (
+            bare_words and row.filled() > 1
+        ):
             return row
         if _has_a_label(row, below) or (not sure and row.filled() >= 2 + bool(label.values)):
             return row

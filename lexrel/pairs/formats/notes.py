@@ -5,51 +5,60 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from lexrel.pairs.formats.column_names import LABEL_NAMES, plain
+from lexrel.pairs.formats.column_names import LABEL_NAMES, find_sides, plain
 from lexrel.pairs.formats.contents import RELATION, Column
 from lexrel.pairs.formats.rows import Row, arrived
 
 MAX_REMEMBERED_LABELS = 1000
 # Not #1 or #fff.
-COMMENTED_OUT = re.compile(r"// |#(?!\d|(?:[0-9a-f]{3}){1,2}$|$)", re.IGNORECASE)
-
-
-def _looks(row: Row, above: Row) -> set[str]:
-    capital = "".join(row.cells).lstrip()[:1].isupper()
-    looks = {"set off": row.line > above.line + 1, "spaced": row.spaced, "capital": capital}
-    return {name for name, present in looks.items() if present}
+COMMENTED_OUT = re.compile(r"// |#(?!\d|(?:[0-9a-f]{3}){1,2}\b|[\t,;|])", re.IGNORECASE)
+# Of the row's text, and of its label.
+LOOKS = {"capital": re.compile(r"^\W*[A-Z]"), "digit": re.compile(r"\d")}
 
 
 class NoteFinder:
-    """A note looks unlike most rows, and what stands in its label's place is in no other row."""
+    """A note looks unlike most rows, and has no label that they have."""
 
     def __init__(self, body: list[Row], label: int | None, labelled: bool) -> None:
-        counts = Counter(look for a, b in pairwise(body[:1] + body) for look in _looks(b, a))
-        self._usual = {look for look, count in counts.items() if 2 * count > len(body)}
         labels = None if label is None else Column.of(body, label)
         self._labels = labels if labels and (labelled or labels.family) else None
+        counts = Counter(look for a, b in pairwise(body[:1] + body) for look in self._looks(b, a))
+        self._usual = {look for look, count in counts.items() if 2 * count > len(body)}
         self._met: set[str] = set()
         self._above: Row | None = None
 
+    def _label(self, row: Row) -> str:
+        return "".join(row.cells[self._labels.place :][:1]).strip() if self._labels else ""
+
+    def _looks(self, row: Row, above: Row) -> set[str]:
+        looks = {"set off": row.line > above.line + 1, "spaced": row.spaced}
+        for name, look in LOOKS.items():
+            looks[name] = bool(look.search("".join(row.cells)))
+            looks[f"{name} in label"] = bool(look.search(self._label(row)))
+        return {name for name, present in looks.items() if present}
+
     def doubts(self, row: Row, coming: Iterator[Row]) -> bool:
-        above, self._above = self._above, row
-        if COMMENTED_OUT.match(row.cells[0]) and not row.cells[1].startswith("#"):
+        above, self._above = self._above or row, row
+        if COMMENTED_OUT.match(row.text) and not row.cells[1].startswith("#"):
             return True
-        looks = len(_looks(row, above) - self._usual) if above else 0
-        labels = self._labels
-        if labels is None or not (label := row.cells[labels.place].strip().casefold()):
-            return looks == 3
-        if label in self._met or len(self._met) > MAX_REMEMBERED_LABELS:
-            return False
-        looks += 2 * (plain(label) in LABEL_NAMES)
-        if looks and not (
-            RELATION.fullmatch(label) or (labels.family or RELATION).fullmatch(label)
-        ):
-            later = Column.of(arrived(coming, 0), labels.place).values
-            under_the_table = self._met.isdisjoint(later) and (
-                labels.family is not None or labels.variety < len(labels.values)
+        labels, label = self._labels, self._label(row).casefold()
+        looks = self._looks(row, above) - self._usual
+        if labels is None or not label:
+            return len(looks) > 2
+        familiar = RELATION.fullmatch(label) or (labels.family or RELATION).fullmatch(label)
+        if not (familiar or label in self._met or len(self._met) > MAX_REMEMBERED_LABELS):
+            like_a_header = plain(label) in LABEL_NAMES or find_sides(row.cells)
+            later = (
+                Column.of(arrived(coming, wait=False), labels.place).values
+                if looks or like_a_header
+                else []
             )
-            if label not in later and (looks > 1 or under_the_table):
+            settled = labels.family or labels.variety < len(labels.values)
+            underneath = looks & {"set off", "spaced"} and settled and self._met.isdisjoint(later)
+            alone = label not in later and (len(looks) > 1 or like_a_header or underneath)
+            if alone or (len(looks) > 2 and labels.family):
                 return True
+        # Pairs that stand in groups are set off as a rule.
+        self._usual |= looks & {"set off"} if label not in self._met else set()
         self._met.add(label)
         return False

@@ -41,9 +41,9 @@ def json_lines_rows(lines: Iterator[Row]) -> Rows:
 def _rows(records: Iterator[tuple[Row, Any]], fault: str) -> Rows:
     first = next(record for record in records if record[0] is not PAUSE)
     records, coming = tee(chain([first], records))
-    sample = takewhile(lambda record: record[0] is not PAUSE, islice(coming, SAMPLE_ROWS))
+    sample = [*takewhile(lambda record: record[0] is not PAUSE, islice(coming, SAMPLE_ROWS))]
     names = list(dict.fromkeys(name for _, one in sample if isinstance(one, dict) for name in one))
-    kind = list if isinstance(first[1], list) else dict
+    kind = next((type(one) for _, one in sample if isinstance(one, list | dict)), dict)
 
     def rows() -> Iterator[Row]:
         known = set(names)

@@ -16,6 +16,7 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     fault: str = ""  # why it can't be read; the rows after it still can
+    text: str = ""  # the line as it stands in a delimited file
     spaced: bool = False  # spaces follow its separators, as in prose
 
     def filled(self) -> int:
@@ -53,13 +54,14 @@ def ahead(rows: Iterator[Row]) -> Iterator[Row]:
     return tee(rows)[1]
 
 
-def arrived(rows: Iterator[Row], at_least: int = 1) -> list[Row]:
-    """A sample of the coming rows that hold something. It waits only for `at_least` of them."""
+def arrived(rows: Iterator[Row], wait: bool = True) -> list[Row]:
+    """A sample of the coming rows that hold something. It waits for one that is no comment."""
     sample: list[Row] = []
     for row in ahead(rows):
         if row.filled() or row.fault:
             sample.append(row)
-        if len(sample) == SAMPLE_ROWS or (row is PAUSE and len(sample) >= at_least):
+            wait = wait and "".join(row.cells).startswith(("#", "//"))
+        if len(sample) == SAMPLE_ROWS or (row is PAUSE and not wait):
             break
     return sample
 

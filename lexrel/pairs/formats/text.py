@@ -45,6 +45,8 @@ def decoded(stream: "io.BufferedReader[Any]", encoding: str | None) -> tuple[Ite
 def text_rows(stream: "io.BufferedReader[Any]", encoding: str | None, live: bool) -> Rows:
     pieces, fault = decoded(stream, encoding)
     start = next(pieces).removeprefix("\ufeff")
+    while start.strip() in ("", "[") and (more := next(pieces, None)) is not None:
+        start += more
     if JSON_ARRAY.match(start):
         text = "".join(chain([start], pieces))
         if "\ufffd" in text:

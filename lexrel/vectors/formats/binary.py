@@ -23,7 +23,12 @@ class BinaryFormat(RowFormat):
             buffer += block
             while 0 <= (space := buffer.find(b" ", position)) < len(buffer) - width:
                 word = buffer[position:space].lstrip(b"\r\n")
-                if not word and buffer[space + 1 : space + 2] == b" ":  # The token is a space.
+                # The token is a space, unless it is empty and the row would end as it should.
+                if (
+                    not word
+                    and buffer[space + 1] == ord(" ")
+                    and not buffer.startswith(b"\n", space + 1 + width)
+                ):
                     word, space = b" ", space + 1
                     if space + width >= len(buffer):
                         break

@@ -49,9 +49,9 @@ def detect(path: Path) -> RowFormat | Container:
         return kind(path, dimensions, rows, start + len(line + newline))
     # The first token may be the white space that was stripped.
     dimensions = count_values(rest.lstrip().partition(b"\n")[0])
-    if head[start - 1 : start] in (b" ", b"\t") and is_nameless(line, dimensions):
+    if re.search(rb"[ \t]{2}\Z", head[:start]) and is_nameless(line, dimensions):
         check_dimensions(dimensions, where)
-        return TextFormat(path, dimensions, None, start - 1)
+        return TextFormat(path, dimensions, None, start - 2)
     dimensions = _dimensions_of(line.rstrip(), where)
     # The head's last line may be cut short.
     if all(_FRACTION.match(row) for row in body.splitlines()[:-1] or [line] if row.strip()):

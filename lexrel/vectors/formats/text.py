@@ -53,7 +53,7 @@ class TextFormat(RowFormat):
             yield Row(word.decode(errors="replace"), values, begin + len(line), number)
 
     def _split_irregular(self, line: bytes, number: int) -> tuple[bytes, bytes]:
-        if line[:1].isspace() and is_nameless(line, self.dimensions):
+        if line[:2].isspace() and is_nameless(line, self.dimensions):
             return b" ", line
         word, *fields = line.rsplit(None, self.dimensions)
         values = line[len(word) :] if len(fields) == self.dimensions else b""
