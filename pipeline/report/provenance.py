@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import fsum
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,7 @@ def _time_and_memory() -> Table:
         [
             kind,
             str(len(stages)),
-            *(f"{sum(s[key] for s in stages) / 60:.1f}" for key in ("seconds", "cpu_seconds")),
+            *(f"{fsum(s[key] for s in stages) / 60:.1f}" for key in ("seconds", "cpu_seconds")),
             f"{max(s['peak_megabytes'] for s in stages) / 1000:.1f}",
         ]
         for kind, stages in by_kind.items()
