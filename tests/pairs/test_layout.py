@@ -52,6 +52,7 @@ def file(tmp_path):
         "source,source_pos,target,relation\n" + lines("{},{pos},{},{}"),
         "word,pos,relation,related\n" + lines("{0},{pos},{2},{1}"),
         "word1,word2,checked,verdict\n" + lines("{},{},{flag},{}"),
+        "term,gloss,label,origin\n" + lines("{},{},{},{origin}"),
         lines("{},{pos},{},{}"),
         lines("{},{},{},{origin}"),
         "left,right,label,note\n" + lines("{},{},{},{ditto}"),

@@ -99,6 +99,7 @@ def _rivalled(sides: tuple[int, int], spare: list[Column]) -> bool:
     """`source` can also be where a pair came from, so such names yield to a likelier column."""
     named = [c for side in sides for c in spare if c.place == side]
     others = [c for c in spare if c not in named and c.wordy and not c.family]
+    others = [c for c in others if not c.name.endswith("id")]
     return tuple(c.name for c in named) in known.LOOSE_SIDES and any(
         c.name.endswith(("word", "term", "lemma"))
         or (named[0].name == "source" and c.variety > named[0].variety and c.place < max(sides))
@@ -144,7 +145,9 @@ def _only_terms(spare: list[Column], wanted: int, label: int | None) -> list[Col
     # A column of numbers is an index or a score, unless the file is too short to tell.
     if len(spare) == wanted and not any(c.numeric and len(c.values) > 2 for c in spare):
         return spare
-    words = [c for c in spare if c.wordy]
+    # Before the label, a column such as `gloss` can be a term unless it merely repeats.
+    early = [c for c in spare if label is None or c.place < label]
+    words = [c for c in spare if c.wordy or (c in early and not (c.numeric or c.repetitive))]
     terms, others = words[:wanted], words[wanted:]
     # After the label may come sentences, or tags such as a source, which repeat more than terms.
     tags = (

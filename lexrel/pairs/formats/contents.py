@@ -48,3 +48,7 @@ class Column(NamedTuple):
     @property
     def variety(self) -> int:
         return len(set(self.values))
+
+    @property
+    def repetitive(self) -> bool:
+        return 2 * self.variety <= len(self.values) or self.mostly(WORD_CLASS)

@@ -53,11 +53,8 @@ def split_header(sample: list[Row], given: Columns, labelled: bool) -> tuple[Row
                     "if the table starts here",
                     row.line,
                 )
-    return (
-        (first, rest)
-        if given.header or wanted or _is_header(first, rest, labelled)
-        else (None, rows)
-    )
+    has_header = given.header or wanted or _is_header(first, rest, labelled)
+    return (first, rest) if has_header else (None, rows)
 
 
 def _pair_above(above: list[Row], header: Row, below: list[Row], named: bool) -> Row | None:
@@ -66,11 +63,9 @@ def _pair_above(above: list[Row], header: Row, below: list[Row], named: bool) ->
     set_off = bool(above) and above[-1].line + 1 < header.line
     sure = named or label.family or (set_off and (not label.values or "label" in header.cells))
     for row in above:
-        labels = (cell.strip().casefold() for cell in row.cells)
+        labelled = any(RELATION.fullmatch(cell.strip().casefold()) for cell in row.cells)
         bare_words = not (named or row.spaced) and re.fullmatch("[a-z]+", "".join(row.cells))
-        if (any(map(RELATION.fullmatch, labels)) and row.filled() > 2) or (
-            bare_words and row.filled() > 1
-        ):
+        if (labelled and row.filled() > 2) or (bare_words and row.filled() > 1):
             return row
         if _has_a_label(row, below) or (not sure and row.filled() >= 2 + bool(label.values)):
             return row
@@ -115,12 +110,8 @@ def _is_header(first: Row, rest: list[Row], labelled: bool) -> bool:
     # With no labels to go by, only its wording or its style can set a header apart.
     others = [cell.strip() for row in rest for cell in row.cells]
     stands_out = all(map(styled, words)) and 2 * sum(map(styled, others)) < len(others)
-    if (
-        labelled
-        or len(words) > 2
-        or stands_out
-        or any(VAGUE_NAME.fullmatch(plain(w)) for w in words)
-    ):
+    vague = any(VAGUE_NAME.fullmatch(plain(word)) for word in words)
+    if labelled or len(words) > 2 or stands_out or vague:
         shown = ", ".join(map(repr, cells[:4]))
         cause = f"can't tell whether {shown} is a header or a pair; give --header or --no-header"
         raise TableError(cause, first.line)

@@ -42,11 +42,13 @@ class NoteFinder:
         if COMMENTED_OUT.match(row.text) and not row.cells[1].startswith("#"):
             return True
         labels, label = self._labels, self._label(row).casefold()
+        if label and label in self._met:
+            return False
         looks = self._looks(row, above) - self._usual
         if labels is None or not label:
             return len(looks) > 2
         familiar = RELATION.fullmatch(label) or (labels.family or RELATION).fullmatch(label)
-        if not (familiar or label in self._met or len(self._met) > MAX_REMEMBERED_LABELS):
+        if not (familiar or len(self._met) > MAX_REMEMBERED_LABELS):
             like_a_header = plain(label) in LABEL_NAMES or find_sides(row.cells)
             later = (
                 Column.of(arrived(coming, wait=False), labels.place).values
@@ -59,6 +61,7 @@ class NoteFinder:
             if alone or (len(looks) > 2 and labels.family):
                 return True
         # Pairs that stand in groups are set off as a rule.
-        self._usual |= looks & {"set off"} if label not in self._met else set()
-        self._met.add(label)
+        self._usual |= looks & {"set off"}
+        if len(self._met) <= MAX_REMEMBERED_LABELS:
+            self._met.add(label)
         return False
