@@ -17,6 +17,7 @@ import platformdirs
 from lexrel.errors import LexrelError
 
 MAX_LINKS = 8
+LOCK_ATTEMPTS = 100
 # How polars and safetensors word a fault of the disk, in errors of their own.
 _RUST_FAULT = re.compile(r"\(os error (\d+)\)")
 _claimed: ContextVar[frozenset[Path]] = ContextVar("claimed", default=frozenset())
@@ -58,16 +59,16 @@ def claim(target: Path, wait: bool = True) -> Iterator[None]:
     if scratch.is_symlink():
         raise LexrelError(f"{scratch} is in the way of writing {target}; remove it")
     lock = FileLock(scratch / "lock")
-    while not (lock.is_locked and (scratch / "lock").exists()):
-        lock.release()
-        # The last writer takes the folder with it, perhaps between these lines.
+    for attempts_left in reversed(range(LOCK_ATTEMPTS)):
         try:
             scratch.mkdir(0o700, parents=True, exist_ok=True)
             lock.acquire(timeout=-1 if wait else 0)
+            break
         except Timeout:
             raise Busy(f"another lexrel is writing {target}; wait, or choose another") from None
         except OSError as error:
-            if not (isinstance(error, FileNotFoundError) and os.access(real.parent, os.W_OK)):
+            # The last writer takes the folder with it, perhaps just now.
+            if not (attempts_left and isinstance(error, FileNotFoundError | FileExistsError)):
                 raise OSError(error.errno, error.strerror, str(target)) from None
     token = _claimed.set(_claimed.get() | {real})
     try:
@@ -77,6 +78,7 @@ def claim(target: Path, wait: bool = True) -> Iterator[None]:
         _claimed.reset(token)
         try:
             _tidy(real)
+            # From filelock 4 on, a lock on a file that was removed is taken again.
             with suppress(OSError):
                 (scratch / "lock").unlink()
         finally:
