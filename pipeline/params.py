@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 from ruamel.yaml import YAML, YAMLError
 
 from lexrel.contexts.settings import CountSettings, SkipgramSettings
+from lexrel.encoders.device import Device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.models.core.task import Task
@@ -162,7 +163,7 @@ class SearchParams(Settings):
 class Execution(Settings):
     jobs: PositiveInt | None
     scheduler: str | None
-    device: Literal["auto", "cpu", "cuda"] = "auto"
+    device: Device = "auto"
 
 
 class Params(Settings):

@@ -105,7 +105,7 @@ def predict(
     from lexrel.api.destination import model_files
     from lexrel.api.relator import model_folder
     from lexrel.cli.resume import answerer
-    from lexrel.pairs.reader import Columns, open_table
+    from lexrel.pairs.reader import STANDARD_INPUT, Columns, open_table
 
     if len(terms or ()) != (0 if input_file else 2):
         raise LexrelError("give two terms (quote a phrase), or else --input FILE")
@@ -119,7 +119,7 @@ def predict(
         _write([(relator.predict(*terms or ()), [])], relator, [], output, as_json)
         return
     columns = Columns(left, right, None, header, encoding, all_rows)
-    typed = input_file == Path("-") and os.isatty(0)
+    typed = input_file == STANDARD_INPUT and os.isatty(0)
     with (
         open_table(input_file, columns, skip_bad_rows=skip_bad_rows, live=True) as table,
         answerer(relator, input_file) as answer,

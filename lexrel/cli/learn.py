@@ -148,6 +148,7 @@ def evaluate(
     from lexrel.pairs.audit import unseen
     from lexrel.pairs.predictions import read_predictions
     from lexrel.pairs.reader import Columns, read_spelt
+    from lexrel.pairs.table import sides
     from lexrel.progress import notify, track
 
     if predictions and (model or fast):
@@ -167,7 +168,7 @@ def evaluate(
             )
         if seen := int((~unseen(relator.pairs, gold)).sum()):
             notify(f"{seen:,} of these {len(gold):,} pairs are among the model's training pairs")
-        answers = relator.predict_many(gold.select("left", "right").iter_rows())
+        answers = relator.predict_many(sides(gold))
         said = [answer.relation for answer in track(answers, "predicting", len(gold))]
     truth = gold["label"].to_list()
     commonest = gold["label"].mode().sort()[0]

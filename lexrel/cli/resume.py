@@ -11,6 +11,7 @@ from typing import TypeAlias
 from lexrel.api.relator import Prediction, Relator
 from lexrel.files import Busy, cache_folder, claim
 from lexrel.fingerprint import code_digest, digest
+from lexrel.pairs.reader import STANDARD_INPUT
 from lexrel.progress import notify
 
 KEPT_DAYS = 30
@@ -72,9 +73,10 @@ class _KeptAnswers:
 @contextmanager
 def answerer(relator: Relator, file: Path) -> Iterator[Answerer]:
     """Answers batches of the file's pairs. A pipe can't be read again, so nothing is kept of it."""
-    journal, kept = _journal(relator, file), None
+    kept = None
     with ExitStack() as stack:
-        if file != Path("-") and file.is_file():
+        if file != STANDARD_INPUT and file.is_file():
+            journal = _journal(relator, file)
             try:
                 stack.enter_context(claim(journal, wait=False))
                 database = stack.enter_context(closing(sqlite3.connect(journal)))

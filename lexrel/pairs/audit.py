@@ -30,10 +30,10 @@ def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
     only, because reversing a pair rightly changes a label such as hypernym.
     Letter case is ignored; `other_case` counts the leaks, in either order, that differ in it.
     """
-    exact = _among(test, train, SIDES) | _among(test, reverse(train), SIDES)
-    other_case = ~unseen(train, test) & ~exact
+    exact = _in_either_order(test, train)
     train, test = _in_lower_case(train), _in_lower_case(test)
     same_order = _among(test, train, SIDES)
+    leaked = _in_either_order(test, train)
     train_words, test_words = set(vocabulary(train)), set(vocabulary(test))
     words_seen = [
         (left in train_words) + (right in train_words)
@@ -42,9 +42,9 @@ def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
     return {
         "test_pairs": len(test),
         "same_order": int(same_order.sum()),
-        "reversed": int((_among(test, reverse(train), SIDES) & ~same_order).sum()),
+        "reversed": int((leaked & ~same_order).sum()),
         "other_label": int((same_order & ~_among(test, train, [*SIDES, "label"])).sum()),
-        "other_case": int(other_case.sum()),
+        "other_case": int((leaked & ~exact).sum()),
         "test_words": len(test_words),
         "shared_words": len(train_words & test_words),
         "both_words_seen": words_seen.count(2),
@@ -55,8 +55,11 @@ def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
 
 def unseen(train: Pairs, test: Pairs) -> NDArray[np.bool_]:
     """Mark the test pairs that train holds in neither order, in any letter case."""
-    train, test = _in_lower_case(train), _in_lower_case(test)
-    return ~(_among(test, train, SIDES) | _among(test, reverse(train), SIDES))
+    return ~_in_either_order(_in_lower_case(test), _in_lower_case(train))
+
+
+def _in_either_order(pairs: Pairs, others: Pairs) -> NDArray[np.bool_]:
+    return _among(pairs, others, SIDES) | _among(pairs, reverse(others), SIDES)
 
 
 def _in_lower_case(pairs: Pairs) -> Pairs:

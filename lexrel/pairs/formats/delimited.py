@@ -54,14 +54,11 @@ def _separator(lines: list[str]) -> str:
 
 def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], str]:
     """A quoted cell may run on over further lines, unless they are rows themselves."""
-
-    def plainly(line: str) -> list[str]:
-        return [cell.lstrip(" ") for cell in line.rstrip("\r\n").split(separator)]
-
     if separator == " ":
         text = re.sub(r"\s+", " ", text).strip()
+    split = [cell.lstrip(" ") for cell in text.rstrip("\r\n").split(separator)]
     if '"' not in text:
-        return plainly(text), ""
+        return split, ""
     taken: list[Row] = []
 
     def further() -> Iterator[str]:
@@ -69,14 +66,15 @@ def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], 
             taken.append(row)
             yield from row.cells
 
-    has_ditto = '"' in map(str.strip, plainly(text))
+    # A quotation mark alone in its cell is a ditto mark, and no fault.
+    unquoted = split, "" if '"' in map(str.strip, split) else UNCLOSED
     parsed = csv.reader(
         chain([text], further()), delimiter=separator, skipinitialspace=True, strict=True
     )
     try:
         cells = next(parsed)
     except csv.Error:
-        return plainly(text), "" if has_ditto else UNCLOSED
+        return unquoted
     if taken:
         # A swallowed row has as many separators as stand before this cell, and not those of prose.
         before, cell = next((n, cell) for n, cell in enumerate(cells) if re.search("[\r\n]", cell))
@@ -84,7 +82,7 @@ def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], 
         gaps = re.compile(re.escape(separator) + "(?! )" * prose)
         needed = max(before - 1, 2 if len(cells) > 2 else 1)
         if any(len(gaps.findall(line)) >= needed for line in cell.splitlines()[1:]):
-            return plainly(text), "" if has_ditto else UNCLOSED
+            return unquoted
     for _ in taken:
         next(lines)
     return cells, next((row.fault for row in taken if row.fault), "")
