@@ -18,7 +18,7 @@ def starter_pairs(count: int) -> pl.DataFrame:
 
 def measure(count: int = 2000) -> dict[str, float]:
     pairs = starter_pairs(count).select("left", "right").rows()
-    relator = lexrel.load()
+    relator = lexrel.load("fusion")
     [reader] = relator.inputs.cross_encoders
     model, _, revision = reader.model.partition("@")
     stock = transformers.pipeline("text-classification", model, revision=revision)

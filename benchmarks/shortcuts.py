@@ -14,7 +14,7 @@ from lexrel.pairs.table import pair_keys
 
 
 def _narrowed_positions(pairs: int = 100) -> float:
-    [reader] = lexrel.load().features.cross_encoders
+    [reader] = lexrel.load("fusion").features.cross_encoders
     keys = pair_keys(starter_pairs(pairs))
     reader.embed(keys)
     seconds, _ = timed(reader.embed, keys)

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from lexrel.errors import LexrelError, require
@@ -39,8 +38,15 @@ def _local_workers() -> int:
     return int(given)
 
 
+def local_cores() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (allowed or 1) if (workers := _local_workers()) == -1 else workers
+
+
 @contextlib.contextmanager
 def _backend(single_job: bool) -> Iterator[None]:
+    from joblib import parallel_config
+
     address = os.environ.get("LEXREL_SCHEDULER")
     if not address:
         workers = 1 if single_job else _local_workers()
@@ -67,6 +73,8 @@ def fan_out(
     `LEXREL_JOBS` caps the local workers. `LEXREL_SCHEDULER` names a Dask scheduler, whose
     workers must see the current folder at the same path.
     """
+    from joblib import Parallel, delayed  # Late, since the ready model starts without it.
+
     total = len(jobs) if isinstance(jobs, list) else None
     if total == 0:
         return

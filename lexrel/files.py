@@ -183,6 +183,11 @@ def _is_descriptor(path: Path) -> bool:
     return False
 
 
+def write_bytes(target: Path, content: bytes) -> None:
+    with atomic(target) as draft:
+        draft.write_bytes(content)
+
+
 def write_text(target: Path, text: str) -> None:
     with atomic(target) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")

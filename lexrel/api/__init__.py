@@ -1,6 +1,7 @@
 """The small interface for people's own words."""
 
-from lexrel.api.relator import Prediction, Relator, load
+from lexrel.api.answers import Prediction
+from lexrel.api.relator import Relator, load
 from lexrel.api.training import Trained, train
 from lexrel.evaluation.scores import Scores
 

@@ -1,11 +1,12 @@
 """Which folders a model may be saved over."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from lexrel.api.inputs import CARRIED_VECTORS, local_files, read_sources
 from lexrel.errors import LexrelError
-from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS
+from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS, own_files
 from lexrel.sources.verify import files_of
 
 _TRANSFORMER_FILES = (".json", ".safetensors", ".model")
@@ -15,6 +16,10 @@ def model_files(folder: Path) -> set[Path]:
     """The files that lexrel wrote in a model's folder."""
     folder = folder.absolute()
     files = {folder / name for name in (DESCRIPTION, WEIGHTS, SOURCES, TRAINING_PAIRS)}
+    with suppress(AttributeError, OSError, ValueError):
+        files |= {
+            folder / name for name in own_files(json.loads((folder / DESCRIPTION).read_bytes()))
+        }
     try:
         sources = read_sources(folder, whole=False)
     except LexrelError:

@@ -12,7 +12,7 @@ from lexrel.pairs.formats.columns import locate
 from lexrel.pairs.formats.rows import SAMPLE_ROWS, Row, TableError, cell_text
 from lexrel.pairs.reader import AUTOMATIC, Columns, read_spelt
 from lexrel.pairs.table import Pairs, make_pairs
-from lexrel.pairs.terms import check_term
+from lexrel.pairs.terms import INVISIBLE, check_term
 
 
 def _checked(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
@@ -26,7 +26,8 @@ def _checked(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
         if len(cells) != len(shape) or not all(isinstance(term, str) for term in cells[:2]):
             hint = "; of a dict, give .items()" if isinstance(rows, Mapping) else ""
             raise LexrelError(f"{wanted}, the terms as text, but one is {row!r:.60}{hint}")
-        yield cells
+        # NumPy has a type of its own for text.
+        yield (*map(str, cells[:2]), *cells[2:])
 
 
 def _is_frame(given: object) -> bool:
@@ -57,6 +58,17 @@ def _frame_rows(frame: Any, columns: Columns, labelled: bool) -> Iterator[tuple[
 def asked_pairs(given: Any) -> Iterator[tuple[str, str]]:
     rows = _frame_rows(given, AUTOMATIC, labelled=False) if _is_frame(given) else given
     return _checked(rows, ("left", "right"))
+
+
+def given_terms(given: Any) -> Iterator[str]:
+    """Those of a list, an array or a column, without the blank ones."""
+    if isinstance(given, str | PathLike) or not isinstance(given, Iterable) or _is_frame(given):
+        raise LexrelError(f"the terms must be a list or one column, but this is {given!r:.60}")
+    for term in given:
+        if not isinstance(term, str):
+            raise LexrelError(f"a term must be text, not {term!r:.60}")
+        if INVISIBLE.sub("", term).strip():
+            yield check_term(str(term))
 
 
 def _label(value: object) -> str:

@@ -1,46 +1,51 @@
 """A trained model together with its vectors: what people load, ask and save."""
 
+import copy
 import io
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, cast
 
 import polars as pl
 
+from lexrel.api.answers import Prediction, as_frame, cells, columns
+from lexrel.api.corrections import Corrections, read_corrections
 from lexrel.api.destination import check_destination
 from lexrel.api.given import asked_pairs
 from lexrel.api.inputs import carry_sources, open_checked, pinned, read_sources
-from lexrel.api.neighbours import WordIndex, embed_many
+from lexrel.api.labels import with_known_inverses
+from lexrel.api.neighbours import WordIndex
+from lexrel.api.related import candidates_for, class_named, without_forms
+from lexrel.api.shipped import DISTILLED, NAMES, READY, built_in_index
+from lexrel.api.synonyms import find_synonyms, write_review
 from lexrel.encoders.device import check_device
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, claim, recover
+from lexrel.lexicons.thesaurus.labels import FINE, FINER, INVERSES
+from lexrel.lexicons.thesaurus.language import foreign_word
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
-from lexrel.models.core.storage import DESCRIPTION, TRAINING_PAIRS, load_stored, save_model
+from lexrel.models.core.storage import (
+    DESCRIPTION,
+    TRAINING_PAIRS,
+    load_model,
+    load_stored,
+    save_model,
+)
+from lexrel.models.distilled import Distilled
+from lexrel.models.distilled_parts.weighing import TO_COARSE, decide_finely
 from lexrel.pairs.table import Pairs
 from lexrel.pairs.terms import check_term
 from lexrel.process import MODEL_LOCK
+from lexrel.progress import notify
 from lexrel.settings import unknown
-from lexrel.vectors.table import Vectors, VectorSource
+from lexrel.vectors.table import VectorSource
 
-READY = Path(__file__).parent.parent / "ready"
-WORD_INDEX = "words.safetensors"
 CHUNK = 1024
-NEAR_WORDS = 100
 # A pool sends a model anew with each task, and its vectors should be opened once.
 _LAST_UNPICKLED: dict[tuple[str, str | None], Features] = {}
-
-
-@dataclass(frozen=True)
-class Prediction:
-    left: str
-    right: str
-    relation: str
-    probability: float
-    probabilities: dict[str, float]
 
 
 class Relator:
@@ -59,6 +64,8 @@ class Relator:
         # Each relation as its owner spelt it.
         self.spellings = {label: spellings.get(label, label) for label in self.relations}
         self.device = device or getattr(model.settings, "device", None)
+        self.corrections: Corrections = {}
+        self._warned = False
         self._pairs = pairs
         self._features: Features | None = None
         self._words: WordIndex | None = None
@@ -94,71 +101,148 @@ class Relator:
         return self.model.task.labels
 
     @property
+    def ready(self) -> Distilled | None:
+        """The model, if it is the one with a lexicon and fine relations."""
+        return self.model if isinstance(self.model, Distilled) else None
+
+    def labels(self, fine: bool = False) -> tuple[str, ...]:
+        if fine and not self.ready:
+            raise LexrelError("only the ready model, distilled, has fine relations")
+        return FINE if fine else self.relations
+
+    @property
     def word_vectors(self) -> VectorSource:
+        if self.ready:
+            return self.ready.words
         if not self.features.spaces:
             raise LexrelError(f"a {self.model.architecture} model has no word vectors")
         return next(iter(self.features.spaces.values()))
 
-    def _as_read(self, term: str) -> str:
+    @property
+    def built_in_words(self) -> WordIndex:
+        """What `related` searches for a model that has no word list."""
+        self._words = self._words or built_in_index(self.word_vectors)
+        return self._words
+
+    def as_read(self, term: str) -> str:
         if not isinstance(term, str):
             raise LexrelError(f"a term must be text, not {term!r}")
         return check_term(term).lower() if self.inputs.lowercase else check_term(term)
 
-    def predict(self, left: str, right: str) -> Prediction:
-        return next(self.predict_many([(left, right)]))
+    def corrected(self, corrections: Any) -> Self:
+        """A copy whose answers these labelled pairs overrule: a file, a data frame or rows."""
+        inverses = INVERSES if self.ready else with_known_inverses(self.model.task).inverses
+        labels, twin = self.labels(fine=bool(self.ready)), copy.copy(self)
+        twin._features, twin._unpickled = self._features, self._unpickled
+        twin.corrections = self.corrections | read_corrections(
+            corrections, labels, inverses, self.as_read
+        )
+        return twin
 
-    def predict_many(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Prediction]:
-        """Predictions in the order asked, in constant memory. `pairs` may be a data frame."""
-        remaining = asked_pairs(pairs)
-        while chunk := list(islice(remaining, CHUNK)):
-            terms = [(self._as_read(left), self._as_read(right)) for left, right in chunk]
-            table = pl.DataFrame(terms, schema=["left", "right"], orient="row")
-            with MODEL_LOCK:
+    def warn_if_foreign(self, terms: Iterable[str]) -> None:
+        if self.ready and not self._warned and (word := foreign_word(terms, self.ready.knows)):
+            self._warned = True
+            notify(f"warning: '{word}' does not look like English, which is all the model knows")
+
+    def _judge(
+        self, terms: list[tuple[str, str]], fine: bool
+    ) -> Iterator[tuple[list[float], int, str]]:
+        """Each pair's probabilities, decision and source."""
+        with MODEL_LOCK:
+            if self.ready:
+                probabilities, sources = self.ready.judge(terms)
+                probabilities = probabilities if fine else probabilities @ TO_COARSE
+            else:
+                table = pl.DataFrame(terms, schema=["left", "right"], orient="row")
                 probabilities = self.model.probabilities(table, self.features)
-            decisions = self.model.decide(probabilities)
-            for (left, right), row, best in zip(
-                chunk, probabilities.tolist(), decisions, strict=True
-            ):
-                by_relation = dict(zip(self.relations, row, strict=True))
-                yield Prediction(left, right, self.relations[best], row[best], by_relation)
+                sources = ["model"] * len(terms)
+        decisions = decide_finely(probabilities) if fine else self.model.decide(probabilities)
+        return zip(probabilities.tolist(), decisions, sources, strict=True)
 
-    def _built_in_words(self) -> WordIndex:
-        shipped = WordIndex.load(READY / WORD_INDEX)
-        if self.word_vectors.name in read_sources(READY / "fusion").spaces.values():
-            return shipped
-        vectors = embed_many(self.word_vectors, shipped.words)
-        known = [word for word in vectors.words if word not in vectors.unknown]
-        if not known:
-            raise LexrelError("the model's vectors have none of the built-in words; give your own")
-        return WordIndex.of(Vectors(known, vectors.rows(known)))
+    def answers(
+        self, pairs: Iterator[tuple[str, str]], fine: bool = False, warn: bool = True
+    ) -> Iterator[Prediction]:
+        labels = self.labels(fine)
+        while chunk := list(islice(pairs, CHUNK)):
+            terms = [(self.as_read(left), self.as_read(right)) for left, right in chunk]
+            if warn:
+                self.warn_if_foreign(term for pair in terms for term in pair)
+            for asked, pair, (row, best, source) in zip(
+                chunk, terms, self._judge(terms, fine), strict=True
+            ):
+                if label := self.corrections.get(pair):
+                    best, source = (
+                        labels.index(label if label in labels else FINER[label]),
+                        "correction",
+                    )
+                    row = [float(number == best) for number in range(len(labels))]
+                by_relation = dict(zip(labels, row, strict=True))
+                yield Prediction(*asked, labels[best], row[best], by_relation, source)
+
+    def predict(self, left: str, right: str, fine: bool = False) -> Prediction:
+        return next(self.predict_many([(left, right)], fine))
+
+    def predict_many(
+        self, pairs: Iterable[tuple[str, str]], fine: bool = False
+    ) -> Iterator[Prediction]:
+        """Predictions in the order asked, in constant memory. `pairs` may be a data frame."""
+        yield from self.answers(asked_pairs(pairs), fine)
+
+    def predict_frame(
+        self, pairs: Iterable[tuple[str, str]], fine: bool = False, explain: bool = False
+    ) -> Any:
+        """The command's table: a pandas frame if `pairs` is one, and otherwise a polars frame."""
+        rows = (cells(answer, self.spellings, explain) for answer in self.predict_many(pairs, fine))
+        return as_frame(rows, columns(self.labels(fine), explain), pairs)
 
     def related(
-        self, word: str, relation: str, top: int = 10, candidates: Iterable[str] | None = None
+        self,
+        word: str,
+        relation: str,
+        top: int = 10,
+        candidates: Iterable[str] | None = None,
+        pos: str | None = None,
+        fine: bool = False,
     ) -> list[Prediction]:
         """Up to `top` near words for which (word, near word) is predicted to be `relation`.
 
         The most probable come first. Without `candidates`, the built-in word list is searched.
+        `pos` is noun, verb, adjective or adverb.
         """
-        if relation.lower() not in self.relations:
-            raise LexrelError(unknown("relation", relation, list(self.relations)))
+        relation = relation.lower()
+        if relation not in (known := self.labels(fine or bool(self.ready))):
+            raise LexrelError(unknown("relation", relation, list(known)))
         if top < 1:
             raise LexrelError(f"top must be at least 1, not {top}")
         if isinstance(candidates, str) or hasattr(candidates, "columns"):
             raise LexrelError("candidates must be a list of terms")
-        query, count = self._as_read(word), max(NEAR_WORDS, 5 * top)
-        spelling = {
-            self._as_read(term): term for term in (() if candidates is None else candidates)
-        }
-        near = list(spelling)
-        if candidates is None or len(near) > count:
-            if candidates is None:
-                index = self._words = self._words or self._built_in_words()
-            else:
-                index = WordIndex.of(embed_many(self.word_vectors, near))
-            near = index.nearest(embed_many(self.word_vectors, [query]).matrix[0], count)
-        asked = ((word, spelling.get(term, term)) for term in near if term != query)
-        found = [p for p in self.predict_many(asked) if p.relation == relation.lower()]
-        return sorted(found, key=lambda prediction: -prediction.probability)[:top]
+        query = self.as_read(word)
+        self.warn_if_foreign([query])
+        spelling = {self.as_read(term): term for term in (() if candidates is None else candidates)}
+        given = None if candidates is None else list(spelling)
+        narrowed = None if pos is None else (self.ready or _lexicon_model(), class_named(pos))
+        near = candidates_for(self, query, relation, top, given, narrowed)
+        asked = ((word, str(spelling.get(term, term))) for term in near)
+        answers = self.answers(asked, fine or relation not in self.relations, warn=False)
+        found = sorted((p for p in answers if p.relation == relation), key=lambda p: -p.probability)
+        if self.ready and candidates is None and relation != "form":
+            found = list(without_forms(self.ready, query, found))
+        return found[:top]
+
+    def synonyms(
+        self,
+        terms: Iterable[str],
+        min_probability: float | None = None,
+        review: str | PathLike[str] | None = None,
+    ) -> list[list[str]]:
+        """The groups of two terms or more that mean the same, in the order of `terms`.
+
+        `review` is a pair file to write, with each merged pair, the least probable first.
+        """
+        groups, links = find_synonyms(self, terms, min_probability)
+        if review is not None:
+            write_review(Path(review), links, self.spellings["synonym"])
+        return groups
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         with claim(Path(folder)):
@@ -169,20 +253,40 @@ class Relator:
 
 
 def model_folder(folder: str | PathLike[str] | None, fast: bool) -> Path:
-    if folder is not None and fast:
-        raise LexrelError("fast chooses between the ready models, so it cannot go with a folder")
-    return READY / ("fusion-lite" if fast else "fusion") if folder is None else Path(folder)
+    """A folder of the user's goes before a ready model of the same name."""
+    if folder is None:
+        return READY / DISTILLED
+    if fast:
+        raise LexrelError("fast names a ready model, so it cannot go with another, or a folder")
+    path = Path(folder)
+    recover(path)
+    return READY / path if str(path) in NAMES and not (path / DESCRIPTION).exists() else path
+
+
+def _lexicon_model() -> Distilled:
+    return cast(Distilled, load_model(READY / DISTILLED))
 
 
 def load(
-    folder: str | PathLike[str] | None = None, fast: bool = False, device: str | None = None
+    folder: str | PathLike[str] | None = None,
+    fast: bool = False,
+    device: str | None = None,
+    *,
+    corrections: Any = None,
+    lexicon: bool = True,
 ) -> Relator:
-    """A saved model or, without `folder`, the ready one; `fast` takes its lighter variant.
+    """A saved model, or a ready one by name: distilled, fusion or fusion-lite.
 
-    `device` is auto, cpu or cuda.
+    The default is distilled, which `fast` names too. `device` is auto, cpu or cuda. Without
+    `lexicon`, distilled's network answers alone. For `corrections`, see `Relator.corrected`.
     """
-    path, device = model_folder(folder, fast), device and check_device(device)
-    recover(path)
+    relator = _open(model_folder(folder, fast), device and check_device(device))
+    if relator.ready and not lexicon:
+        relator.model.settings = relator.model.settings.model_copy(update={"lexicon": False})
+    return relator if corrections is None else relator.corrected(corrections)
+
+
+def _open(path: Path, device: str | None) -> Relator:
     with MODEL_LOCK:
         before = _version(path)
         model, spellings, pairs = load_stored(path, device)
@@ -190,7 +294,7 @@ def load(
         if relator.inputs.checksums:
             # Opened now, the folder's vectors outlast a new model saved in its place.
             _ = relator.features
-    return relator if _version(path) == before else load(folder, fast, device)
+    return relator if _version(path) == before else _open(path, device)
 
 
 def _version(folder: Path) -> tuple[int, int] | None:

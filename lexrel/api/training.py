@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from os import PathLike
-from typing import Any
+from statistics import stdev
+from typing import Any, cast
 
 import polars as pl
 
 from lexrel.api.given import labelled_pairs
+from lexrel.api.holding_out import hold_out, without_test
 from lexrel.api.inputs import open_features, pinned, read_sources
 from lexrel.api.labels import consistent, infer_task, with_known_inverses
-from lexrel.api.relator import READY, Relator
+from lexrel.api.relator import Relator
+from lexrel.api.shipped import FUSION, READY
 from lexrel.encoders.device import check_device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
@@ -20,14 +24,10 @@ from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
 from lexrel.pairs.reader import Columns
-from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs, Split, vocabulary
-from lexrel.progress import notify
-from lexrel.settings import unknown
+from lexrel.progress import notify, track
 
 MIN_COVERAGE = 0.5
-# Each builder, with its validation and test shares: of the pairs, or of the words.
-SPLITS = {"random": (random_split, 0.1, 0.2), "lexical": (lexical_split, 0.2, 0.3)}
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,14 @@ class Trained:
     # Both on the held-out pairs; the baseline always gives the commonest training label.
     scores: Scores
     baseline: Scores
+    # Each fold's own scores. The two above are then of all the folds' pairs together.
+    folds: tuple[Scores, ...] = ()
+
+    @property
+    def spread(self) -> dict[str, float]:
+        """Each score's standard deviation over the folds."""
+        names = ("accuracy", "macro_f1", "weighted_f1") if self.folds else ()
+        return {name: stdev(getattr(fold, name) for fold in self.folds) for name in names}
 
 
 def _create(
@@ -59,22 +67,6 @@ def _create(
     return create(arch, task, {**settings, **{k: v for k, v in offered.items() if k in fields}})
 
 
-def _hold_out(pairs: Pairs, model: Model, split: str, seed: int) -> Split:
-    if split not in SPLITS:
-        raise LexrelError(unknown("split", split, list(SPLITS)))
-    build, validation, test = SPLITS[split]
-    # Vectors and models may ignore case, so Hot and hot are one word here.
-    parts = build(pairs, seed, validation * model.needs_validation, test, str.lower)
-    needed = {"train": len(model.task.labels), "validation": 2 * model.needs_validation, "test": 1}
-    for name, part in parts._asdict().items():
-        if part["label"].n_unique() < needed[name]:
-            raise LexrelError(
-                f"too few pairs: the {split} split leaves {len(part)} for {name}, which lack a "
-                "label; add pairs" + (", or use --split random" if split == "lexical" else "")
-            )
-    return parts
-
-
 def _check_coverage(features: Features, words: list[str]) -> None:
     for table in (source.embed(words) for source in features.spaces.values()):
         coverage = table.coverage(words)
@@ -89,6 +81,13 @@ def _check_coverage(features: Features, words: list[str]) -> None:
             )
 
 
+def _outcome(model: Model, parts: Split, features: Features) -> tuple[list[str], ...]:
+    """The test pairs' true labels, the model's and the baseline's."""
+    decisions = model.decide(model.probabilities(parts.test, features))
+    said = [model.task.labels[decision] for decision in decisions]
+    return parts.test["label"].to_list(), said, [parts.train["label"].mode().sort()[0]] * len(said)
+
+
 def train(
     pairs: str | PathLike[str] | Pairs | Iterable[tuple[str, str, str]],
     *,
@@ -96,6 +95,8 @@ def train(
     vectors: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     cross_encoder: CrossEncoderSettings | None = None,
     split: str = "random",
+    folds: int | None = None,
+    refit: bool = False,
     symmetric: bool | None = None,
     drop_conflicts: bool = False,
     settings: Mapping[str, Any] | None = None,
@@ -110,8 +111,9 @@ def train(
 ) -> Trained:
     """`pairs` is a file, a frame or (left, right, label) rows.
 
-    The vectors and the cross-encoder default to the ready model's. The arguments from `left` on
-    are the command's column options.
+    The vectors and the cross-encoder default to the shipped fusion's. With `folds` the scores are
+    cross-validated, and the model is the first fold's. With `refit` it is fitted anew, on all the
+    pairs. The arguments from `left` on are the command's column options.
     """
     left, right, label = (None if given is None else str(given) for given in (left, right, label))
     table, spellings = labelled_pairs(
@@ -119,7 +121,7 @@ def train(
     )
     task = infer_task(table, symmetric)
     table = consistent(table, task, drop_conflicts)
-    ready = read_sources(READY / "fusion")
+    ready = read_sources(READY / FUSION)
     given = [vectors] if isinstance(vectors, str | PathLike) else vectors or ready.spaces.values()
     names = {f"words-{n + 1}" if n else "words": str(name) for n, name in enumerate(given)}
     settings = settings or {}
@@ -129,25 +131,36 @@ def train(
     model = _create(arch, task, list(names), settings, device, cross_encoder)
     if vectors and model.tuned_models and not model.spaces:
         raise LexrelError(f"{arch} reads no vectors; name its transformer with --set model=NAME")
-    parts = _hold_out(table, model, split, seed)
-    model.check(parts.train, parts.validation)
+    splits = hold_out(table, model, split, seed, folds)
+    final = [without_test(table, model, seed)] if refit else []
+    for parts in (*splits, *final):
+        model.check(parts.train, parts.validation)
     encoders = (cross_encoder,) if cross_encoder else ready.cross_encoders
     wanted = Sources(
         spaces=names, cross_encoders=encoders, own_pooling=bool(vectors) or ready.own_pooling
     )
-    used = pl.concat(parts)
+    used = pl.concat(chain(*splits, *final)).unique(maintain_order=True)
     opened = open_features(model, wanted, device)
     features = opened.computed(used)
     # A model that took the mean keeps to it, and never has to ask for settings again.
     own_pooling = any(getattr(s, "pools_its_own_way", False) for s in opened.spaces.values())
     sources = pinned(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))
-    model.fit(parts.train, parts.validation, features, seed)
-    decisions = model.decide(model.probabilities(parts.test, features))
-    truth = parts.test["label"].to_list()
-    commonest = parts.train["label"].mode().sort()[0]
+
+    def fitted(parts: Split) -> Relator:
+        fresh = type(model)(model.architecture, model.settings, task)
+        fresh.fit(parts.train, parts.validation, features, seed)
+        return Relator(fresh, sources, parts.train, spellings, device)
+
+    kept, outcomes = None, []
+    for parts in track(splits, "folds", len(splits)) if folds else splits:
+        relator = fitted(parts)
+        kept = kept or relator
+        outcomes.append(_outcome(relator.model, parts, features))
+    truth, said, commonest = ([*chain(*column)] for column in zip(*outcomes, strict=True))
     return Trained(
-        Relator(model, sources, parts.train, spellings, device),
-        score(truth, [task.labels[decision] for decision in decisions]),
-        score(truth, [commonest] * len(truth)),
+        fitted(final[0]) if final else cast(Relator, kept),
+        score(truth, said),
+        score(truth, commonest),
+        tuple(score(*outcome[:2]) for outcome in outcomes if folds),
     )

@@ -12,7 +12,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(ask.predict, ask.related),
+    *(ask.predict, ask.related, ask.synonyms),
     *(learn.train, learn.evaluate, learn.export),
     *(files.audit, files.convert, files.vectors),
 ):

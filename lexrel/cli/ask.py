@@ -12,17 +12,21 @@ import typer
 import lexrel
 from lexrel.cli.options import (
     AllRows,
+    Corrections,
     Device,
     Encoding,
+    Explain,
     Fast,
+    Fine,
     Header,
     Json,
     Left,
+    Lexicon,
     ModelFolder,
     Right,
     print_json,
 )
-from lexrel.cli.outputs import check_output
+from lexrel.cli.outputs import check_apart, check_output
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
@@ -37,22 +41,26 @@ def _write(
     others: list[str],
     output: Path | None,
     as_json: bool,
+    fine: bool,
+    explain: bool,
 ) -> None:
     """Write predictions, each with the other cells of the row that it answers."""
+    from lexrel.api.answers import cells, columns
     from lexrel.pairs.formats.writer import write_rows
 
-    header = ["left", "right", "relation", "probability", *(f"p_{n}" for n in relator.relations)]
+    header = columns(relator.labels(fine), explain)
     taken = {*header, "probabilities"}
     others = [f"input_{name}" if name.lower() in taken else name for name in others]
     if as_json:
-        for answer, cells in answers:
-            print_json(asdict(answer) | dict(zip(others, cells, strict=True)))
+        for answer, given in answers:
+            record = {key: value for key, value in asdict(answer).items() if key in taken}
+            print_json(record | dict(zip(others, given, strict=True)))
         return
 
     def rows() -> Iterator[list[str | float]]:
-        for answer, cells in answers:
-            numbers = (round(p, 4) for p in (answer.probability, *answer.probabilities.values()))
-            yield [answer.left, answer.right, relator.spellings[answer.relation], *numbers, *cells]
+        for answer, given in answers:
+            own = cells(answer, relator.spellings, explain)
+            yield [*(cell if isinstance(cell, str) else round(cell, 4) for cell in own), *given]
 
     write_rows(output, header + others, rows())
 
@@ -91,8 +99,12 @@ def predict(
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Report rows that can't be read, and go on.")
     ] = False,
+    fine: Fine = False,
+    explain: Explain = False,
+    corrections: Corrections = None,
     model: ModelFolder = None,
     fast: Fast = False,
+    lexicon: Lexicon = True,
     device: Device = None,
     as_json: Json = False,
     left: Left = None,
@@ -113,20 +125,23 @@ def predict(
         raise LexrelError(
             "--json prints; to write JSON Lines, name an --output that ends in .jsonl"
         )
-    check_output(output, [input_file, *model_files(model_folder(model, fast))])
-    relator = lexrel.load(model, fast, device)
+    check_output(output, [input_file, corrections, *model_files(model_folder(model, fast))])
+    relator = lexrel.load(model, fast, device, corrections=corrections, lexicon=lexicon)
     if input_file is None:
-        _write([(relator.predict(*terms or ()), [])], relator, [], output, as_json)
+        one, other = terms or ()
+        _write(
+            [(relator.predict(one, other, fine), [])], relator, [], output, as_json, fine, explain
+        )
         return
     columns = Columns(left, right, None, header, encoding, all_rows)
     typed = input_file == STANDARD_INPUT and os.isatty(0)
     with (
         open_table(input_file, columns, skip_bad_rows=skip_bad_rows, live=True) as table,
-        answerer(relator, input_file) as answer,
+        answerer(relator, input_file, fine) as answer,
     ):
         others = [n for n in range(len(table.header)) if n not in (table.left, table.right)]
         answers = _answers(table, answer, others, typed)
-        _write(answers, relator, [table.header[n] for n in others], output, as_json)
+        _write(answers, relator, [table.header[n] for n in others], output, as_json, fine, explain)
 
 
 def related(
@@ -138,8 +153,15 @@ def related(
     words: Annotated[
         Path | None, typer.Option(help="Search this list, one term a line, not the built-in one.")
     ] = None,
+    pos: Annotated[
+        str | None, typer.Option(help="Only this word class: noun, verb, adjective or adverb.")
+    ] = None,
+    fine: Fine = False,
+    explain: Explain = False,
+    corrections: Corrections = None,
     model: ModelFolder = None,
     fast: Fast = False,
+    lexicon: Lexicon = True,
     device: Device = None,
     as_json: Json = False,
     encoding: Encoding = None,
@@ -148,6 +170,44 @@ def related(
     from lexrel.pairs.formats.word_list import read_word_list
 
     candidates = read_word_list(words, encoding) if words else None
-    relator = lexrel.load(model, fast, device)
-    found = relator.related(word, relation, top, candidates)
-    _write([(prediction, []) for prediction in found], relator, [], None, as_json)
+    relator = lexrel.load(model, fast, device, corrections=corrections, lexicon=lexicon)
+    found = relator.related(word, relation, top, candidates, pos, fine)
+    fine = fine or relation.lower() not in relator.relations
+    _write([(prediction, []) for prediction in found], relator, [], None, as_json, fine, explain)
+
+
+def synonyms(
+    terms: Annotated[Path, typer.Argument(help="One term a line, or - for standard input.")],
+    output: Annotated[Path | None, typer.Option(help="Write the groups here.")] = None,
+    min_probability: Annotated[
+        float | None, typer.Option(help="Lower it to merge more pairs, and more wrong ones.")
+    ] = None,
+    review: Annotated[
+        Path | None, typer.Option(help="Write each merged pair here, the doubtful ones first.")
+    ] = None,
+    corrections: Corrections = None,
+    model: ModelFolder = None,
+    fast: Fast = False,
+    lexicon: Lexicon = True,
+    device: Device = None,
+    encoding: Encoding = None,
+) -> None:
+    """Print the groups of terms that a search engine may treat as one, in Solr's format."""
+    from lexrel.api.destination import model_files
+    from lexrel.api.relator import model_folder
+    from lexrel.pairs.formats.solr import write_synonyms
+    from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
+    from lexrel.pairs.formats.writer import check_suffix
+    from lexrel.progress import notify
+
+    inputs = [terms, corrections, *model_files(model_folder(model, fast))]
+    check_output(output, inputs)
+    if review:
+        check_suffix(review)
+        check_output(review, inputs)
+        check_apart(review, output)
+    given = read_word_list(terms, encoding, MAX_TERMS)
+    relator = lexrel.load(model, fast, device, corrections=corrections, lexicon=lexicon)
+    groups = relator.synonyms(given, min_probability, review)
+    write_synonyms(output, groups)
+    notify(f"put {sum(map(len, groups)):,} of {len(given):,} terms in {len(groups):,} groups")

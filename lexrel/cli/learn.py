@@ -13,10 +13,12 @@ from lexrel.cli.options import (
     Device,
     Encoding,
     Fast,
+    Fine,
     Header,
     Json,
     Label,
     Left,
+    Lexicon,
     ModelFolder,
     PairFile,
     Right,
@@ -27,19 +29,28 @@ from lexrel.cli.outputs import check_output
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
-    from lexrel import Scores
+    from lexrel import Scores, Trained
 
 
 def _print_scores(
-    scores: "Scores", baseline: "Scores", spellings: dict[str, str], as_json: bool
+    scores: "Scores",
+    baseline: "Scores",
+    spellings: dict[str, str],
+    as_json: bool,
+    trained: "Trained | None" = None,
 ) -> None:
+    folds, spread = (trained.folds, trained.spread) if trained else ((), {})
     if as_json:
-        print_json(asdict(scores) | {"baseline": asdict(baseline)})
+        by_fold = {"folds": [*map(asdict, folds)], "spread": spread} if folds else {}
+        print_json(asdict(scores) | {"baseline": asdict(baseline)} | by_fold)
         return
     width = max(map(len, ["commonest label", *scores.labels]))
     print(f"{'':{width}}  accuracy  macro-F1  weighted F1")
-    for name, row in (("model", scores), ("commonest label", baseline)):
-        print(f"{name:{width}}  {row.accuracy:8.3f}  {row.macro_f1:8.3f}  {row.weighted_f1:11.3f}")
+    rows = {"model": vars(scores), "  ± over folds": spread, "commonest label": vars(baseline)}
+    for name, row in rows.items():
+        if row:
+            numbers = "{accuracy:8.3f}  {macro_f1:8.3f}  {weighted_f1:11.3f}".format_map(row)
+            print(f"{name:{width}}  {numbers}")
     print(f"\n{'':{width}}  precision  recall     F1    pairs")
     for name, one in spelt(scores.labels, spellings).items():
         numbers = f"{one.precision:9.3f}  {one.recall:6.3f}  {one.f1:5.3f}  {one.pairs:7,}"
@@ -67,6 +78,12 @@ def train(
     split: Annotated[
         str, typer.Option(help="Hold out pairs (random) or whole words (lexical).")
     ] = "random",
+    folds: Annotated[
+        int | None, typer.Option(help="Score by cross-validation over this many folds.")
+    ] = None,
+    refit: Annotated[
+        bool, typer.Option("--refit", help="After scoring, save a model fitted on every row.")
+    ] = False,
     symmetric: Annotated[
         bool | None,
         typer.Option("--symmetric/--directed", help="Whether (a, b) and (b, a) have one label."),
@@ -106,6 +123,8 @@ def train(
             arch=arch,
             vectors=vectors,
             split=split,
+            folds=folds,
+            refit=refit,
             symmetric=symmetric,
             drop_conflicts=drop_conflicts,
             settings=dict(map(_setting, settings or ())),
@@ -119,9 +138,12 @@ def train(
             all_rows=all_rows,
         )
         trained.model.save(out, overwrite)
-    counts = f"{len(trained.model.pairs):,} pairs and scored on {trained.scores.pairs:,} others"
-    notify(f"trained {arch} on {counts}; saved in {out}")
-    _print_scores(trained.scores, trained.baseline, trained.model.spellings, as_json)
+    scored = f"and scored on {trained.scores.pairs:,} others"
+    if folds or refit:
+        by = f"{folds} folds" if folds else "an earlier fit"
+        scored = f"(the scores are of {by}, on {trained.scores.pairs:,} held-out pairs)"
+    notify(f"trained {arch} on {len(trained.model.pairs):,} pairs {scored}; saved in {out}")
+    _print_scores(trained.scores, trained.baseline, trained.model.spellings, as_json, trained)
 
 
 def evaluate(
@@ -133,7 +155,9 @@ def evaluate(
     predicted: Annotated[
         str | None, typer.Option(help="Name or number of that file's column of predictions.")
     ] = None,
+    fine: Fine = False,
     fast: Fast = False,
+    lexicon: Lexicon = True,
     device: Device = None,
     as_json: Json = False,
     left: Left = None,
@@ -160,15 +184,16 @@ def evaluate(
     if predictions:
         said = read_predictions(predictions, gold, replace(columns, label=predicted))
     else:
-        relator = lexrel.load(model, fast, device)
-        if strange := sorted(v for k, v in spellings.items() if k not in relator.relations):
+        relator = lexrel.load(model, fast, device, lexicon=lexicon)
+        labels = relator.labels(fine)
+        if strange := sorted(v for k, v in spellings.items() if k not in labels):
             raise LexrelError(
                 f"{file} has labels that the model lacks: {', '.join(strange[:5])}; "
-                f"the model's are {', '.join(relator.spellings.values())}"
+                f"the model's are {', '.join(spelt(dict.fromkeys(labels), relator.spellings))}"
             )
         if seen := int((~unseen(relator.pairs, gold)).sum()):
             notify(f"{seen:,} of these {len(gold):,} pairs are among the model's training pairs")
-        answers = relator.predict_many(sides(gold))
+        answers = relator.predict_many(sides(gold), fine)
         said = [answer.relation for answer in track(answers, "predicting", len(gold))]
     truth = gold["label"].to_list()
     commonest = gold["label"].mode().sort()[0]
@@ -190,14 +215,17 @@ def export(
     from lexrel.api.destination import model_files
     from lexrel.api.export import specialise
     from lexrel.api.relator import model_folder
+    from lexrel.api.shipped import FUSION, READY
     from lexrel.files import is_standard_output
     from lexrel.pairs.formats.word_list import read_word_list
     from lexrel.progress import notify
     from lexrel.vectors.writer import write_word2vec
 
-    check_output(output, [words, *model_files(model_folder(model, fast=False))])
+    # The default model's own vectors are cut down to four bits, so fusion's serve.
+    folder = model_folder(model or READY / FUSION, fast=False)
+    check_output(output, [words, *model_files(folder)])
     terms = read_word_list(words, encoding) if words else None
-    result = specialise(lexrel.load(model, device=device), terms, near.lower(), apart.lower())
+    result = specialise(lexrel.load(folder, device=device), terms, near.lower(), apart.lower())
     write_word2vec(result.vectors, output)
     say = notify if is_standard_output(output) else print
     if result.before is None or result.after is None:

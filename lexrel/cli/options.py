@@ -40,11 +40,20 @@ AllRows = Annotated[
 Device = Annotated[str | None, typer.Option(help="Where networks run: auto, cpu or cuda.")]
 PairFile = Annotated[Path, typer.Argument(help="Labelled pairs: TSV, CSV, xlsx, JSON or Parquet.")]
 ModelFolder = Annotated[
-    Path | None, typer.Option(help="A folder from `lexrel train`, instead of the ready model.")
+    Path | None,
+    typer.Option(help="A folder from `lexrel train`, or distilled, fusion or fusion-lite."),
 ]
 Fast = Annotated[
-    bool, typer.Option("--fast", help="Use the ready model without its cross-encoder.")
+    bool, typer.Option("--fast", help="Use the quickest ready model, distilled. It is the default.")
 ]
+Fine = Annotated[bool, typer.Option("--fine", help="Also tell sibling, form, meronym and holonym.")]
+Explain = Annotated[
+    bool, typer.Option("--explain", help="Add a column, source, that says who gave the answer.")
+]
+Corrections = Annotated[
+    Path | None, typer.Option(help="A pair file whose labels overrule the model, in both orders.")
+]
+Lexicon = Annotated[bool, typer.Option(help="Whether the ready model consults its lexicon.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

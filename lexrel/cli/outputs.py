@@ -28,3 +28,13 @@ def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
                 f"{output or 'standard output'} is also an input, and writing it would destroy "
                 "that; name another output"
             )
+
+
+def check_apart(one: Path, other: Path | None) -> None:
+    """Two outputs must not be one file. None is standard output."""
+    places = [
+        None if is_standard_output(path) else path and path.resolve() for path in (one, other)
+    ]
+    files = [_identity(place or sys.stdout) for place in places]
+    if places[0] == places[1] or (files[0] and files[0] == files[1]):
+        raise LexrelError(f"{one} is named for two outputs; give each its own")

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
-from lexrel.api.relator import Prediction, Relator
+from lexrel.api import Prediction, Relator
 from lexrel.files import Busy, cache_folder, claim
 from lexrel.fingerprint import code_digest, digest
 from lexrel.pairs.reader import STANDARD_INPUT
@@ -19,17 +19,18 @@ KEPT_DAYS = 30
 Answerer: TypeAlias = Callable[[list[tuple[str, str]]], list[Prediction]]
 
 
-def _journal(relator: Relator, file: Path) -> Path:
-    """Another model, or other code, has another journal."""
+def _journal(relator: Relator, file: Path, fine: bool) -> Path:
+    """Another model, other corrections or other code has another journal."""
     model = relator.model
     key = digest(
-        str(file.resolve()),
+        [str(file.resolve()), fine, sorted(relator.corrections.items())],
         relator.inputs.model_dump_json(),
         model.task.model_dump_json(),
         model.architecture,
         model.settings.model_dump_json(exclude={"device"}),
         code_digest(type(model).__module__, Relator.__module__),
         *(model.state[name].tobytes() for name in sorted(model.state)),
+        *model.files.values(),
     )
     return cache_folder() / "unfinished" / f"{key}.sqlite"
 
@@ -37,8 +38,8 @@ def _journal(relator: Relator, file: Path) -> Path:
 class _KeptAnswers:
     """Answers are found by their pair, so the file may be mended between two runs."""
 
-    def __init__(self, relator: Relator, database: sqlite3.Connection) -> None:
-        self._relator, self._database = relator, database
+    def __init__(self, answer: Answerer, database: sqlite3.Connection) -> None:
+        self._answer, self._database = answer, database
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("CREATE TABLE IF NOT EXISTS answers (pair TEXT PRIMARY KEY, answer TEXT)")
         [self.count] = database.execute("SELECT count(*) FROM answers").fetchone()
@@ -50,7 +51,7 @@ class _KeptAnswers:
         for pair, key in keys.items() if self._resumed else ():
             for (kept,) in self._database.execute("SELECT answer FROM answers WHERE pair=?", [key]):
                 answers[pair] = Prediction(*pair, *json.loads(kept))
-        new = list(self._relator.predict_many(pair for pair in keys if pair not in answers))
+        new = self._answer([pair for pair in keys if pair not in answers])
         if self._writable:
             self._keep({keys[answer.left, answer.right]: answer for answer in new})
         answers |= {(answer.left, answer.right): answer for answer in new}
@@ -58,8 +59,8 @@ class _KeptAnswers:
 
     def _keep(self, answers: dict[str, Prediction]) -> None:
         rows = (
-            (key, json.dumps([answer.relation, answer.probability, answer.probabilities]))
-            for key, answer in answers.items()
+            (key, json.dumps([a.relation, a.probability, a.probabilities, a.source]))
+            for key, a in answers.items()
         )
         try:
             with self._database as database:
@@ -71,22 +72,26 @@ class _KeptAnswers:
 
 
 @contextmanager
-def answerer(relator: Relator, file: Path) -> Iterator[Answerer]:
+def answerer(relator: Relator, file: Path, fine: bool = False) -> Iterator[Answerer]:
     """Answers batches of the file's pairs. A pipe can't be read again, so nothing is kept of it."""
+
+    def answer(pairs: list[tuple[str, str]]) -> list[Prediction]:
+        return list(relator.predict_many(pairs, fine))
+
     kept = None
     with ExitStack() as stack:
         if file != STANDARD_INPUT and file.is_file():
-            journal = _journal(relator, file)
+            journal = _journal(relator, file, fine)
             try:
                 stack.enter_context(claim(journal, wait=False))
                 database = stack.enter_context(closing(sqlite3.connect(journal)))
-                kept = _KeptAnswers(relator, database)
+                kept = _KeptAnswers(answer, database)
             except Busy:
                 pass  # The other run of this file keeps the same answers.
             except (OSError, sqlite3.Error) as error:
                 notify(f"note: if this run stops, it will have to start over: {journal}: {error}")
         if kept is None:
-            yield lambda pairs: list(relator.predict_many(pairs))
+            yield answer
             return
         if kept.count:
             notify(f"going on from an earlier run, which left {kept.count:,} answers")

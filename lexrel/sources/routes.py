@@ -14,7 +14,6 @@ from lexrel.settings import unknown
 from lexrel.sources import cache, conda
 from lexrel.sources.compression import ARCHIVE_ERRORS, decompress
 from lexrel.sources.declared import Source, catalog
-from lexrel.sources.download import download, probe
 from lexrel.sources.verify import verify
 
 NO_ADDRESS = "no working address is known"
@@ -82,6 +81,8 @@ def unreachable(name: str) -> str | None:
         return None
     if kept.exists() or kept.with_suffix(".unpacked").exists():
         return None
+    from lexrel.sources.download import probe  # It imports requests, which slows every start.
+
     fault = probe(source.url) if source.url else NO_ADDRESS
     return None if source.conda_package and shutil.which("micromamba") else fault
 
@@ -105,6 +106,8 @@ def from_mirror(source: Source) -> None:
 
 
 def from_address(source: Source) -> None:
+    from lexrel.sources.download import download
+
     if not source.url:
         raise LexrelError(NO_ADDRESS)
     partial = cache.workplace(source, "partial")

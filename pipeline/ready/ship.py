@@ -4,7 +4,8 @@ from string import Template
 import polars as pl
 
 from lexrel.api.neighbours import WordIndex
-from lexrel.api.relator import WORD_INDEX, Relator
+from lexrel.api.relator import Relator
+from lexrel.api.shipped import WORD_INDEX
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_text
 from lexrel.models.core.storage import load_model

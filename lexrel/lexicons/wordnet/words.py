@@ -27,18 +27,23 @@ UNMARKED_SLURS = re.compile(
 )
 
 
-def salience(wordnet: WordNet) -> Salience:
-    # The tagged texts are too small to show which words are common, so the glosses count too.
-    in_glosses: Counter[str] = Counter()
+def gloss_counts(wordnet: WordNet) -> Counter[str]:
+    """The tagged texts are too small to show which words are common, so the glosses count too."""
+    counts: Counter[str] = Counter()
     for synset in wordnet.synsets:
         tokens = re.findall(r"[\w'-]+", synset.gloss)
-        in_glosses.update(tokens)
-        in_glosses.update(filter(wordnet.senses.__contains__, map(" ".join, pairwise(tokens))))
+        counts.update(tokens)
+        counts.update(filter(wordnet.senses.__contains__, map(" ".join, pairwise(tokens))))
+    return counts
+
+
+def salience(wordnet: WordNet) -> Salience:
+    in_glosses = gloss_counts(wordnet)
     found: Salience = defaultdict(dict)
     for word, senses in wordnet.senses.items():
         tags = sum(sense.tags for sense in senses)
         uses = 1.5 + 2 * tags + in_glosses[word]
-        if not _is_plain(word, tags, in_glosses[word]) or _offends(word, senses):
+        if not _is_plain(word, tags, in_glosses[word]) or offends(word, senses):
             continue
         familiarity = min(1.0, math.log(uses) / math.log(FAMILIAR_USES))
         if " " in word:
@@ -73,7 +78,7 @@ def _is_common_sense(word: str, synset: Synset) -> bool:
     if clipped and synset.words[0].startswith(word):
         return False
     numeral = any(other.isdigit() for other in synset.words)
-    return word in synset.words and not numeral and not _is_offensive(synset)
+    return word in synset.words and not numeral and not is_offensive(synset)
 
 
 def _inflected_uses(word: str, wordnet: WordNet) -> float:
@@ -87,13 +92,13 @@ def _inflected_uses(word: str, wordnet: WordNet) -> float:
     return 0.1 * sum(sense.tags for sense in senses if sense.synset.word_class in classes)
 
 
-def _offends(word: str, senses: list[Sense]) -> bool:
+def offends(word: str, senses: list[Sense]) -> bool:
     """A well-attested word such as "queen" survives a minor offensive sense."""
-    ranks = [sense.rank for sense in senses if _is_offensive(sense.synset)]
+    ranks = [sense.rank for sense in senses if is_offensive(sense.synset)]
     attested = sum(sense.tags for sense in senses) >= 10
     return bool(UNMARKED_SLURS.search(word) or (ranks and (min(ranks) == 1 or not attested)))
 
 
-def _is_offensive(synset: Synset) -> bool:
+def is_offensive(synset: Synset) -> bool:
     usages = {word for usage in synset.follow(USAGE) for word in usage.words}
     return bool(usages & OFFENSIVE_USAGES or OFFENSIVE_GLOSS.search(synset.gloss))

@@ -29,7 +29,9 @@ def modules() -> list[str]:
 
 
 def architectures() -> dict[str, Architecture]:
-    return {name: found for module in modules() for name, found in family(module).items()}
+    """Those that can be trained."""
+    every = (item for module in modules() for item in family(module).items())
+    return {name: found for name, found in every if found.model.trainable}
 
 
 def create(

@@ -41,10 +41,21 @@ def save_model(
         "pairs_sha256": hashlib.sha256(table.getvalue()).hexdigest(),
         "spellings": {label: spelt for label, spelt in spellings.items() if spelt != label},
     }
+    if model.files:
+        description["files_sha256"] = {
+            name: hashlib.sha256(content).hexdigest() for name, content in model.files.items()
+        }
     write_json(folder / DESCRIPTION, description)
     write_json(folder / SOURCES, sources.model_dump(mode="json"))
     (folder / WEIGHTS).write_bytes(weights)
     (folder / TRAINING_PAIRS).write_bytes(table.getvalue())
+    for name, content in model.files.items():
+        (folder / name).write_bytes(content)
+
+
+def own_files(description: Mapping[str, Any]) -> dict[str, str]:
+    """The checksums of `Model.files`, which all lie in the folder itself."""
+    return {Path(name).name: value for name, value in description.get("files_sha256", {}).items()}
 
 
 class Stored(NamedTuple):
@@ -94,4 +105,8 @@ def _restore(description: dict[str, Any], folder: Path, device: str | None) -> S
         in_family=description["family"],
     )
     model.state = load(weights)
+    for name, checksum in own_files(description).items():
+        model.files[name] = (folder / name).read_bytes()
+        if hashlib.sha256(model.files[name]).hexdigest() != checksum:
+            raise LexrelError(f"{name} does not match its checksum")
     return Stored(model, dict(description.get("spellings", {})), pairs)

@@ -45,6 +45,10 @@ class TableError(LexrelError):
         self.line = line
 
 
+class NoRows(TableError):
+    """A header with nothing under it."""
+
+
 def peekable(rows: Iterator[Row]) -> Iterator[Row]:
     return tee(rows, 1)[0]
 

@@ -11,7 +11,16 @@ from lexrel.pairs.formats.column_names import plain
 from lexrel.pairs.formats.columns import Columns, locate
 from lexrel.pairs.formats.header import is_comment, names_columns, split_header
 from lexrel.pairs.formats.notes import NoteFinder
-from lexrel.pairs.formats.rows import PAUSE, Formatted, Row, Rows, TableError, arrived, peekable
+from lexrel.pairs.formats.rows import (
+    PAUSE,
+    Formatted,
+    NoRows,
+    Row,
+    Rows,
+    TableError,
+    arrived,
+    peekable,
+)
 from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.pairs.terms import check_term, tidy_label
 from lexrel.progress import notify
@@ -68,7 +77,7 @@ class Table:
         label = cast(int, self.label)
         pairs = make_pairs((row[self.left], row[self.right], row[label]) for row in self)
         if pairs.is_empty():
-            raise TableError("there is a header, but no pairs")
+            raise NoRows("there is a header, but no pairs")
         return pairs
 
     def batches(self, size: int) -> Iterator[list[list[str]]]:

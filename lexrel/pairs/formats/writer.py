@@ -28,11 +28,16 @@ FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)[\s']*[=+\-@]")
 MISLEADING_SUFFIXES = {".xls", ".ods", ".json", ".gz", ".zip"}
 
 
-def write_rows(path: Path | None, header: list[str], rows: Records) -> None:
-    """With no path, TSV goes to standard output. A file appears whole or not at all."""
+def check_suffix(path: Path | None) -> str:
     suffix = path.suffix.lower() if path else ""
     if suffix in MISLEADING_SUFFIXES:
         raise LexrelError(f"{path}: name a file that ends in one of {', '.join(WRITERS)}")
+    return suffix
+
+
+def write_rows(path: Path | None, header: list[str], rows: Records) -> None:
+    """With no path, TSV goes to standard output. A file appears whole or not at all."""
+    suffix = check_suffix(path)
     with output_stream(path) as stream:
         WRITERS.get(suffix, _write_tsv)(stream, header, rows)
 

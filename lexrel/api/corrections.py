@@ -1,0 +1,39 @@
+"""Labels that overrule a model's answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypeAlias
+
+from lexrel.api.given import labelled_pairs
+from lexrel.errors import LexrelError
+from lexrel.pairs.formats.rows import NoRows
+from lexrel.pairs.reader import AUTOMATIC
+from lexrel.settings import unknown
+
+Corrections: TypeAlias = dict[tuple[str, str], str]
+
+
+def read_corrections(
+    given: Any, labels: Sequence[str], inverses: Mapping[str, str], as_read: Callable[[str], str]
+) -> Corrections:
+    """Each pair's label and, where that has an inverse, its reverse's."""
+    where = str(given) if isinstance(given, str | PathLike) else "the corrections"
+    try:
+        pairs, _ = labelled_pairs(given, AUTOMATIC)
+    except LexrelError as error:
+        # The review of a list with no synonyms is a header alone.
+        if isinstance(error.__cause__, NoRows):
+            return {}
+        raise
+    corrections: Corrections = {}
+    for left, right, label in pairs.iter_rows():
+        if label not in labels:
+            raise LexrelError(f"{where}, {left} / {right}: {unknown('label', label, [*labels])}")
+        pair = as_read(left), as_read(right)
+        for key, said in ((pair, label), (pair[::-1], inverses.get(label))):
+            if said and corrections.setdefault(key, said) != said:
+                raise LexrelError(
+                    f"{where}: {key[0]} / {key[1]} is given as {corrections[key]} and as {said}, "
+                    "in one order or the other; keep one"
+                )
+    return corrections

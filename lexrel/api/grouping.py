@@ -1,0 +1,88 @@
+"""From the probabilities of pairs to groups of synonyms, which no single link can chain."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations, product
+from typing import NamedTuple, TypeAlias
+
+Pair: TypeAlias = tuple[int, int]
+# Terms that the user has called synonyms. Most hold one.
+Unit: TypeAlias = tuple[int, ...]
+
+# Merging two groups judges every pair across them, so their size is bounded.
+MAX_GROUP = 50
+
+
+class Link(NamedTuple):
+    probability: float
+    left: int
+    right: int
+
+
+def ordered(one: int, other: int) -> Pair:
+    return min(one, other), max(one, other)
+
+
+class Grouping:
+    """Terms are numbers. `judge` gives each pair's probability of being synonyms."""
+
+    def __init__(
+        self, judge: Callable[[list[Pair]], Iterable[float]], apart: set[Pair], least: float
+    ) -> None:
+        self._judge, self._apart, self._least = judge, apart, least
+        self._probabilities: dict[Pair, float] = {}
+        self._group_of: dict[int, tuple[Unit, ...]] = {}
+
+    def _ask(self, pairs: Iterable[Pair]) -> None:
+        new = sorted({pair for pair in pairs if pair not in self._probabilities})
+        self._probabilities.update(zip(new, self._judge(new), strict=True))
+
+    def _group(self, term: int) -> tuple[Unit, ...]:
+        return self._group_of.get(term, ((term,),))
+
+    def _keep(self, group: tuple[Unit, ...]) -> None:
+        self._group_of.update((term, group) for unit in group for term in unit)
+
+    def _across(self, one: Sequence[Unit], other: Sequence[Unit]) -> list[list[Pair]]:
+        return [[ordered(*pair) for pair in product(*units)] for units in product(one, other)]
+
+    def _may_join(self, across: list[list[Pair]]) -> bool:
+        return not any(self._apart.intersection(pairs) for pairs in across)
+
+    def bind(self, pairs: Iterable[Pair]) -> None:
+        """Join terms whatever the model says, unless that would join two that must stay apart."""
+        for left, right in pairs:
+            one, other = self._group(left), self._group(right)
+            if one != other and self._may_join(self._across(one, other)):
+                self._keep((one[0] + other[0],))
+
+    def _agree(self, across: list[list[Pair]]) -> bool:
+        """The pairs across two groups must reach the limit on average, and each reach half."""
+        for asked in (False, True):
+            if asked:
+                self._ask(pair for pairs in across for pair in pairs)
+            # Before asking, an unknown pair counts as sure, so that a hopeless merge costs nothing.
+            scores = [max(self._probabilities.get(pair, 1.0) for pair in pairs) for pairs in across]
+            if min(scores) < self._least / 2 or sum(scores) < self._least * len(scores):
+                return False
+        return True
+
+    def merge(self, candidates: set[Pair]) -> None:
+        """The surest links go first."""
+        self._ask(candidates)
+        strong = [pair for pair in candidates if self._probabilities[pair] >= self._least]
+        for left, right in sorted(strong, key=lambda pair: (-self._probabilities[pair], pair)):
+            one, other = self._group(left), self._group(right)
+            if one != other and len(one) + len(other) <= MAX_GROUP:
+                across = self._across(one, other)
+                if self._may_join(across) and self._agree(across):
+                    self._keep(one + other)
+
+    def groups(self) -> list[list[int]]:
+        distinct = set(self._group_of.values())
+        return sorted(sorted(term for unit in group for term in unit) for group in distinct)
+
+    def links(self) -> list[Link]:
+        """Every merged pair, the least probable first."""
+        pairs = [pair for group in self.groups() for pair in combinations(group, 2)]
+        self._ask(pairs)
+        return sorted(Link(self._probabilities[pair], *pair) for pair in pairs)

@@ -1,0 +1,57 @@
+"""Pairs as the ready network reads them: [CLS] left [SEP] right, with each term's word vector."""
+
+import gzip
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from lexrel.vectors.compact import CompactWords, expand
+from lexrel.vectors.table import Matrix
+
+# The first rows of the token table. No text is read as one of them.
+OPENING, SEPARATOR, UNKNOWN = range(3)
+_REMEMBERED_TERMS = 20_000
+
+
+class Batch(NamedTuple):
+    """Pairs with one number of tokens, so that nothing is padded."""
+
+    # Pairs by tokens by width.
+    tokens: Matrix
+    # Pairs by tokens by 2: which term a token belongs to.
+    sides: Matrix
+    # Pairs by 2 by dimensions.
+    vectors: Matrix
+
+
+class PairReader:
+    def __init__(
+        self, tokenizer: bytes, table: Mapping[str, np.ndarray], words: CompactWords
+    ) -> None:
+        self._tokenizer = Tokenizer.from_buffer(gzip.decompress(tokenizer))
+        self._table, self._words = table, words
+        self._term = lru_cache(_REMEMBERED_TERMS)(self._read)
+
+    def _read(self, term: str) -> tuple[list[int], Matrix]:
+        return self._tokenizer.encode(term).ids, self._words.vector(term)
+
+    def batches(
+        self, pairs: Sequence[tuple[str, str]], most_tokens: int
+    ) -> Iterator[tuple[list[int], Batch]]:
+        """Each batch with the numbers of its pairs."""
+        by_length = defaultdict(list)
+        for row, pair in enumerate(pairs):
+            (left, left_vector), (right, right_vector) = map(self._term, pair)
+            tokens = [OPENING, *left, SEPARATOR, *right]
+            sides = [0] * (1 + len(left)) + [1] * (1 + len(right))
+            by_length[len(tokens)].append((row, tokens, sides, (left_vector, right_vector)))
+        for length, read in by_length.items():
+            size = max(1, most_tokens // length)
+            for start in range(0, len(read), size):
+                rows, ids, owners, vectors = map(np.array, zip(*read[start:][:size], strict=True))
+                one_hot = np.eye(2, dtype=np.float32)[owners]
+                yield rows.tolist(), Batch(expand(self._table, ids), one_hot, vectors)

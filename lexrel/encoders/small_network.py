@@ -1,0 +1,54 @@
+"""The ready model's network, run by onnxruntime on the CPU."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import onnxruntime
+
+from lexrel.encoders.pieces import Batch, PairReader
+from lexrel.fanout import local_cores
+from lexrel.lexicons.thesaurus.labels import FINE, MIRROR
+
+_BATCH_TOKENS = 256
+_MAX_THREADS = 8
+# A pair is asked the other way round too, unless one label has this probability at once.
+_SURE = 0.9
+
+
+def log_softmax(logits: np.ndarray) -> np.ndarray:
+    return logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
+
+
+class SmallNetwork:
+    def __init__(self, graph: bytes, reader: PairReader) -> None:
+        options = onnxruntime.SessionOptions()
+        # Its own threads would not outlast a fork, so batches get a thread each instead.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._reader = reader
+
+    def _run(self, batch: tuple[list[int], Batch]) -> tuple[list[int], np.ndarray]:
+        rows, inputs = batch[0], batch[1]._asdict()
+        if len(rows) == 1:
+            # A lone row has kernels that round otherwise, which the integer steps would magnify.
+            inputs = {name: array.repeat(2, axis=0) for name, array in inputs.items()}
+        return rows, self._session.run(None, inputs)[0][: len(rows)]
+
+    def _one_way(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        logits = np.empty((len(pairs), len(FINE)))
+        with ThreadPoolExecutor(min(local_cores(), _MAX_THREADS)) as pool:
+            for rows, found in pool.map(self._run, self._reader.batches(pairs, _BATCH_TOKENS)):
+                logits[rows] = found
+        return log_softmax(logits)
+
+    def log_probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """A column for each fine label. (b, a) gets exactly the mirror image of (a, b)."""
+        ordered = [(min(pair), max(pair)) for pair in pairs]
+        logs = self._one_way(ordered)
+        doubtful = np.flatnonzero(logs.max(axis=1) < np.log(_SURE))
+        backwards = self._one_way([ordered[row][::-1] for row in doubtful])[:, MIRROR]
+        logs[doubtful] = log_softmax((logs[doubtful] + backwards) / 2)
+        turned = np.array([left > right for left, right in pairs], dtype=bool)
+        return np.where(turned[:, None], logs[:, MIRROR], logs)

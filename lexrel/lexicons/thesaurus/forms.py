@@ -1,0 +1,115 @@
+"""The forms of a term: its inflections, and its other spellings."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexrel.packing import from_lines, pack, to_lines, unpack
+
+# Penn Treebank tags, each with the word class that takes it.
+PLURAL = "NNS"
+TAG_CLASSES = {PLURAL: "n", "JJR": "a", "JJS": "a"} | dict.fromkeys(
+    ("VBD", "VBN", "VBG", "VBZ"), "v"
+)
+
+_WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,/:-]\d+)*|[^\W\d_]+|[^\w\s'\u2019.-]|(?<=\w)-(?!\w)")
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_IDLE_IN_NUMBERS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))|(?<=\d)\.0(?![\d.])")
+_ENDS_OF_SINGULARS = ("ss", "us", "is")
+
+
+class Inflected(NamedTuple):
+    lemma: str
+    tag: str
+
+
+def words_of(term: str) -> list[str]:
+    """In lower case and without accents. Signs count as words, since C++ is not C#."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", term.lower()))
+    plain = re.sub(r"(?<=[a-z])['\u2019](?=[a-z])", "", unicodedata.normalize("NFC", plain))
+    plain = _IDLE_IN_NUMBERS.sub("", plain)
+    return ["and" if word == "&" else word for word in _WORD.findall(plain)] or [term]
+
+
+def regular_plural(noun: str) -> str:
+    if re.search("[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if re.search("(?:[sxz]|[cs]h)$", noun) else "s")
+
+
+def _rows(lines: list[str], key: str) -> list[list[str]]:
+    """The other cells of the sorted lines that begin with `key`. A dict is slow to load."""
+    start = bisect_left(lines, f"{key}\t")
+    return [line.split("\t")[2:] for line in lines[start : bisect_left(lines, f"{key}\n", start)]]
+
+
+def pack_forms(inflections: Sequence[tuple[str, str, str]], american: Mapping[str, str]) -> bytes:
+    """`inflections` are (lemma, tag, form), the usual form of each first."""
+
+    def lines(rows: Iterable[tuple[str, str, str]]) -> np.ndarray:
+        ranked, places = [], Counter[str]()
+        for key, *cells in rows:
+            ranked.append("\t".join([key, f"{places[key]:02}", *cells]))
+            places[key] += 1
+        return from_lines(sorted(ranked))
+
+    return pack(
+        by_lemma=lines(inflections),
+        by_form=lines((form, lemma, tag) for lemma, tag, form in inflections),
+        british=from_lines(american),
+        american=from_lines(american.values()),
+    )
+
+
+class Forms:
+    def __init__(self, packed: bytes) -> None:
+        lines = {name: to_lines(array) for name, array in unpack(packed).items()}
+        self._by_lemma, self._by_form = lines["by_lemma"], lines["by_form"]
+        self._american = dict(zip(lines["british"], lines["american"], strict=True))
+
+    def _word_lemmas(self, word: str) -> list[Inflected]:
+        if listed := _rows(self._by_form, word):
+            return [Inflected(lemma, tag) for lemma, tag in listed if lemma != word]
+        if not word.endswith("s") or word.endswith(_ENDS_OF_SINGULARS):
+            return []
+        # A word that the table lacks, such as a new one, can still be a regular plural.
+        stems = (word[:-1], word[:-2], word[:-3] + "y")
+        return [Inflected(s, PLURAL) for s in stems if len(s) > 2 and regular_plural(s) == word]
+
+    def lemmas(self, term: str) -> list[Inflected]:
+        """What `term` may be an inflection of. A phrase inflects its last word, or its first."""
+        first, space, rest = term.partition(" ")
+        start, last = re.split(r"(?=[^ -]*$)", term, maxsplit=1)
+        found = [Inflected(start + lemma, tag) for lemma, tag in self._word_lemmas(last)]
+        if space:
+            found += [Inflected(f"{lemma} {rest}", tag) for lemma, tag in self._word_lemmas(first)]
+        return found
+
+    def inflect(self, lemma: str, tag: str) -> str | None:
+        words = lemma.split(" ")
+        at = 0 if TAG_CLASSES[tag] == "v" else -1
+        if tag == PLURAL and "of" in words[1:-1]:
+            at = words.index("of", 1) - 1
+        form = next((form for its, form in _rows(self._by_lemma, words[at]) if its == tag), None)
+        if form is None and tag == PLURAL:
+            form = words[at] if self._word_lemmas(words[at]) else regular_plural(words[at])
+        if form is None:
+            return None
+        words[at] = form
+        return " ".join(words)
+
+    def other_spellings(self, word: str) -> list[str]:
+        pairs = (pair for pair in self._american.items() if word in pair)
+        return [spelt for pair in pairs for spelt in pair if spelt != word]
+
+    def respelt(self, term: str) -> list[str]:
+        return [self._american.get(word, word) for word in words_of(term)]
+
+    def spelling(self, term: str) -> str:
+        """One text for T-shirt and tshirt, for 5 kg and 5kg, for colour and color."""
+        return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(self.respelt(term)))

@@ -1,0 +1,123 @@
+"""What a term may mean, and which other senses those meanings lead to."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from lexrel.lexicons.thesaurus.senses import Link, Senses
+
+# Synsets, each with how readily a term calls it to mind, from 0 to 1.
+Weights: TypeAlias = dict[int, float]
+
+# What is left of a weight after each further step along a link.
+_STEP = 0.6
+_MAX_STEPS_UP, _MAX_STEPS_DOWN = 8, 3
+
+
+class Reading(NamedTuple):
+    """A term as one of the dictionary's, itself or inflected."""
+
+    entry: int
+    tag: str | None
+    synsets: Weights
+
+
+def strongest(weighted: Iterable[tuple[int, float]]) -> Weights:
+    found: Weights = {}
+    for synset, weight in weighted:
+        if weight > found.get(synset, 0):
+            found[synset] = weight
+    return found
+
+
+def overlap(one: Mapping[int, float], other: Mapping[int, float]) -> float:
+    return max((one[synset] * other[synset] for synset in one.keys() & other.keys()), default=0.0)
+
+
+class Meanings:
+    def __init__(self, senses: Senses, readings: list[Reading]) -> None:
+        self._senses, self.readings = senses, readings
+        self.own = strongest(item for reading in readings for item in reading.synsets.items())
+        self.familiarity = max((senses.familiarity(r.entry) for r in readings), default=0.0)
+
+    def step(self, start: Weights, link: Link, backwards: bool = False) -> Weights:
+        follow = self._senses.follow
+        return strongest(
+            (end, weight)
+            for synset, weight in start.items()
+            for end in follow(synset, link, backwards)
+        )
+
+    def _walk(self, link: Link, steps: int, backwards: bool = False) -> Weights:
+        reached, front = [], self.own
+        for taken in range(steps):
+            front = self.step(front, link, backwards)
+            reached += [(synset, weight * _STEP**taken) for synset, weight in front.items()]
+        return strongest(reached)
+
+    def _joined(self, *parts: Weights) -> Weights:
+        return strongest(item for part in parts for item in part.items())
+
+    def _fainter(self, weights: Weights) -> Weights:
+        return {synset: weight * _STEP**2 for synset, weight in weights.items()}
+
+    @cached_property
+    def ancestors(self) -> Weights:
+        return self._walk(Link.PARENT, _MAX_STEPS_UP)
+
+    @cached_property
+    def wholes(self) -> Weights:
+        return self._walk(Link.WHOLE, 2)
+
+    @cached_property
+    def heads(self) -> Weights:
+        return self.step(self.own, Link.HEAD)
+
+    @cached_property
+    def alike(self) -> Weights:
+        return self._joined(self.heads, self._fainter(self.step(self.own, Link.ALIKE)))
+
+    @cached_property
+    def cluster(self) -> Weights:
+        """Its senses and, more faintly, the adjectives that they restate."""
+        return self._joined(self.own, self._fainter(self.heads))
+
+    @cached_property
+    def opposed(self) -> Weights:
+        return self.step(self.cluster, Link.OPPOSITE)
+
+    @cached_property
+    def families(self) -> Weights:
+        """Verbs of one parent are left out: they are as often synonyms as alternatives."""
+        nouns = {s: weight for s, weight in self.own.items() if self._senses.classes[s] == "n"}
+        return self._joined(self.step(nouns, Link.PARENT), self.step(self.own, Link.FAMILY))
+
+    @cached_property
+    def opposites(self) -> dict[tuple[int, int], float]:
+        """Direct antonyms, each as an entry and its synset."""
+        found: dict[tuple[int, int], float] = {}
+        for entry, _, synsets in self.readings:
+            for other, synset, other_synset in self._senses.opposites(entry):
+                key = other, other_synset
+                found[key] = max(found.get(key, 0), synsets.get(synset, 0))
+        return found
+
+    def reached(self, relation: str) -> Weights:
+        """The synsets whose members may stand in `relation` to this term."""
+
+        def both(start: Weights, *links: Link) -> list[Weights]:
+            return [self.step(start, link, backwards=True) for link in links]
+
+        ways: dict[str, Callable[[], list[Weights]]] = {
+            "synonym": lambda: [
+                self.own,
+                *map(self._fainter, [self.alike, *both(self.own, Link.HEAD)]),
+            ],
+            "antonym": lambda: [self.opposed, *map(self._fainter, both(self.opposed, Link.HEAD))],
+            "hypernym": lambda: [self.ancestors],
+            "hyponym": lambda: [self._walk(Link.PARENT, _MAX_STEPS_DOWN, backwards=True)],
+            "sibling": lambda: both(self.families, Link.PARENT, Link.FAMILY),
+            "holonym": lambda: [self.wholes],
+            "meronym": lambda: [self._walk(Link.WHOLE, 2, backwards=True)],
+        }
+        return self._joined(*ways[relation]()) if relation in ways else {}

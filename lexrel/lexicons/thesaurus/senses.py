@@ -1,0 +1,108 @@
+"""WordNet as arrays: each term's senses with how common they are, and the links among senses."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from lexrel.packing import to_lines
+
+WORD_CLASSES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
+# Shares are stored in a byte.
+FULL = 255
+
+
+class Link(IntEnum):
+    PARENT = 0
+    WHOLE = 1
+    OPPOSITE = 2
+    ALIKE = 3
+    # From an adjective to the one whose cluster it stands in.
+    HEAD = 4
+    # From an adjective, such as red, to a cluster whose members exclude each other.
+    FAMILY = 5
+
+
+class Edges:
+    """Pairs of numbers, found by the first."""
+
+    def __init__(self, starts: np.ndarray, ends: np.ndarray) -> None:
+        self._order = np.argsort(starts, kind="stable").astype(np.int32)
+        self._bounds = np.concatenate([[0], np.cumsum(np.bincount(starts))], dtype=np.int32).data
+        self._ends = ends[self._order]
+
+    def _span(self, start: int) -> slice:
+        inside = start + 1 < len(self._bounds)
+        return slice(self._bounds[start], self._bounds[start + 1]) if inside else slice(0)
+
+    def __getitem__(self, start: int) -> list[int]:
+        return self._ends[self._span(start)].tolist()
+
+    def rows(self, start: int) -> list[int]:
+        return self._order[self._span(start)].tolist()
+
+
+class Senses:
+    """Terms and synsets are numbers; `terms`, which is sorted, names the former."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._arrays = arrays
+        self.terms = to_lines(arrays["terms"])
+        self.classes = arrays["classes"].tobytes().decode()
+        self._owners = np.repeat(np.arange(len(self.terms)), arrays["sense_counts"])
+        self._of_term = Edges(self._owners, arrays["synsets"])
+        self._links: dict[tuple[Link, bool], Edges] = {}
+        self._opposites = Edges(*arrays["opposites"][:2])
+
+    @cached_property
+    def _solid(self) -> dict[str, int]:
+        """The terms that have spaces or marks, without them."""
+        text = self._arrays["terms"].tobytes().translate(None, b" -'.").decode()
+        spellings = enumerate(zip(self.terms, text.splitlines(), strict=True))
+        return {solid: number for number, (term, solid) in spellings if solid != term}
+
+    @cached_property
+    def _of_synset(self) -> Edges:
+        return Edges(self._arrays["synsets"], self._owners)
+
+    def number(self, term: str) -> int | None:
+        place = bisect_left(self.terms, term)
+        return place if self.terms[place : place + 1] == [term] else None
+
+    def spelt(self, solid: str) -> int | None:
+        """The term that is `solid`, or is so without its spaces and marks."""
+        return self._solid.get(solid) if (number := self.number(solid)) is None else number
+
+    def _weights(self, edges: Edges, start: int) -> dict[int, float]:
+        shares = (self._arrays["commonness"][edges.rows(start)] / FULL) ** 2
+        return dict(zip(edges[start], shares.tolist(), strict=True))
+
+    def of(self, term: int) -> dict[int, float]:
+        """Its synsets, each with its use as a share of the commonest one's."""
+        return self._weights(self._of_term, term)
+
+    def members(self, synset: int) -> dict[int, float]:
+        return self._weights(self._of_synset, synset)
+
+    def familiarity(self, term: int) -> float:
+        """From 0, for a word that is hardly written, to 1 for an everyday one."""
+        return int(self._arrays["familiarity"][term]) / FULL
+
+    def may_offer(self, term: int) -> bool:
+        """False for a slur: it is answered, but never suggested."""
+        return not self._arrays["offensive"][term]
+
+    def follow(self, synset: int, link: Link, backwards: bool = False) -> list[int]:
+        if (link, backwards) not in self._links:
+            starts, ends = self._arrays[link.name]
+            self._links[link, backwards] = Edges(ends, starts) if backwards else Edges(starts, ends)
+        return self._links[link, backwards][synset]
+
+    def opposites(self, term: int) -> list[tuple[int, int, int]]:
+        """WordNet's direct antonyms: the other term, this term's synset, and the other's."""
+        return [
+            (a, b, c)
+            for a, b, c in self._arrays["opposites"][1:].T[self._opposites.rows(term)].tolist()
+        ]

@@ -1,0 +1,91 @@
+"""The ready model: a small cross-encoder, and a lexicon whose evidence is weighed with it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexrel.encoders.pieces import PairReader
+from lexrel.encoders.small_network import SmallNetwork
+from lexrel.errors import LexrelError
+from lexrel.lexicons.thesaurus.evidence import Evidence, evidence
+from lexrel.lexicons.thesaurus.forms import Forms
+from lexrel.lexicons.thesaurus.labels import COARSE, FINE, INVERSES
+from lexrel.lexicons.thesaurus.senses import Senses
+from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.models.core.base import Model
+from lexrel.models.core.features import Features
+from lexrel.models.core.registry import Architecture
+from lexrel.models.core.task import Task
+from lexrel.models.distilled_parts.weighing import TO_COARSE, Findings, Weighing, speakers, weigh
+from lexrel.packing import unpack
+from lexrel.pairs.table import Pairs, sides
+from lexrel.vectors.compact import CompactWords
+
+TASK = Task(labels=COARSE, inverses={label: INVERSES[label] for label in COARSE})
+FILES = ("network.onnx", "tokenizer.json.gz", "tokens.npz", "words.npz", "forms.npz", "senses.npz")
+NETWORK, TOKENIZER, TOKENS, WORDS, FORMS, SENSES = FILES
+
+
+class DistilledSettings(Weighing):
+    lexicon: bool = True
+    # The default of `synonyms`.
+    merge_probability: float = 0.9
+
+
+class Judged(NamedTuple):
+    # A column for each fine label.
+    probabilities: np.ndarray
+    speakers: list[str]
+
+
+class Distilled(Model[DistilledSettings]):
+    settings_type = DistilledSettings
+    spaces = ()
+    trainable = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: value for k, value in self.__dict__.items() if k not in vars(type(self))}
+
+    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        raise LexrelError("the ready model is made by `make ready`, in a clone of lexrel")
+
+    @cached_property
+    def forms(self) -> Forms:
+        return Forms(self.files[FORMS])
+
+    @cached_property
+    def words(self) -> CompactWords:
+        return CompactWords(unpack(self.files[WORDS]), self.forms)
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        return Thesaurus(Senses(unpack(self.files[SENSES])), self.forms, self.words.closeness)
+
+    @cached_property
+    def network(self) -> SmallNetwork:
+        reader = PairReader(self.files[TOKENIZER], unpack(self.files[TOKENS]), self.words)
+        return SmallNetwork(self.files[NETWORK], reader)
+
+    def knows(self, word: str) -> bool:
+        return self.words.row(word) is not None or bool(self.thesaurus.meanings(word).own)
+
+    def evidence(self, left: str, right: str) -> Evidence:
+        return evidence(self.thesaurus, left, right) if self.settings.lexicon else Evidence()
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> Judged:
+        """The terms must be in lower case."""
+        findings = Findings.of([self.evidence(*pair) for pair in pairs])
+        opinions = np.zeros((len(pairs), len(FINE)))
+        if len(asked := np.flatnonzero(~findings.settled.any(axis=1))):
+            opinions[asked] = self.network.log_probabilities([pairs[row] for row in asked])
+        return Judged(
+            weigh(opinions, findings, self.settings), speakers(opinions, findings, self.settings)
+        )
+
+    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        return self.judge(sides(pairs)).probabilities @ TO_COARSE
+
+
+ARCHITECTURES = {"distilled": Architecture(Distilled)}

@@ -1,0 +1,109 @@
+"""How the network's opinion and the lexicon's evidence become one answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from pydantic import Field, NonNegativeFloat, PositiveFloat
+
+from lexrel.lexicons.thesaurus.evidence import LINKS, Evidence
+from lexrel.lexicons.thesaurus.labels import COARSE, FINE, FINER
+from lexrel.settings import Settings
+
+# Fine labels by coarse ones.
+TO_COARSE = np.array([[FINER.get(fine, fine) == coarse for coarse in COARSE] for fine in FINE])
+_FORM, _SYNONYM, _OTHER = map(FINE.index, ("form", "synonym", "other"))
+_SPEAKS_FOR = np.array([[label == fine for fine in FINE] for label in LINKS.values()])
+_RULED_OUT = -20.0
+_MIDDLING_FAMILIARITY = 0.6
+
+
+class Weighing(Settings):
+    """Amounts are added to a label's log probability."""
+
+    # What each kind of link adds, between two words' commonest senses.
+    same_sense: NonNegativeFloat = 5
+    alike: NonNegativeFloat = 2
+    opposite: NonNegativeFloat = 8
+    opposed: NonNegativeFloat = 3
+    kind: NonNegativeFloat = 4
+    same_parent: NonNegativeFloat = 2
+    part: NonNegativeFloat = 4
+    # Between rarer senses a link adds less, by this power of how common they are.
+    rarity: PositiveFloat = 0.3
+    # How much more a link adds between familiar words, which puts the usual answer first.
+    familiarity: float = Field(1, ge=0, le=1.6)
+    # The share that counts where a link joins only a part of each phrase.
+    partial: float = Field(0.6, ge=0, le=1)
+    # Taken from synonym where the lexicon knows both terms, and does not list them as alike.
+    unlisted: NonNegativeFloat = 0
+    # These hold with the lexicon and without. They correct the mix of the training pairs.
+    antonym: float = 0
+    synonym: float = 0
+    hypernym: float = 0
+    sibling: float = 0
+    meronym: float = 0
+
+    def gains(self) -> np.ndarray:
+        both_ways = {"kind_of": "kind", "has_kind": "kind", "part_of": "part", "has_part": "part"}
+        return np.array([getattr(self, both_ways.get(link, link)) for link in LINKS])
+
+    def priors(self) -> np.ndarray:
+        both_ways = {"hyponym": "hypernym", "holonym": "meronym"}
+        return np.array([getattr(self, both_ways.get(label, label), 0.0) for label in FINE])
+
+
+class Findings(NamedTuple):
+    """The evidence on many pairs, as arrays."""
+
+    links: np.ndarray
+    familiarity: np.ndarray
+    known: np.ndarray
+    partial: np.ndarray
+    numbers_differ: np.ndarray
+    # The probabilities of a pair that the lexicon settles, and zeros for any other.
+    settled: np.ndarray
+
+    @classmethod
+    def of(cls, found: Sequence[Evidence]) -> Self:
+        settled = np.zeros((len(found), len(FINE)))
+        for row, each in zip(settled, found, strict=True):
+            if each.settled:
+                label, probability = each.settled
+                row[FINE.index(label)], row[_OTHER] = probability, 1 - probability
+        arrays = {name: np.array([getattr(e, name) for e in found]) for name in cls._fields[:-1]}
+        return cls(**arrays, settled=settled)
+
+
+def boosts(findings: Findings, weighing: Weighing) -> np.ndarray:
+    """What the links add to each fine label."""
+    scale = 1 + weighing.familiarity * (findings.familiarity - _MIDDLING_FAMILIARITY)
+    scale = scale * np.where(findings.partial, weighing.partial, 1)
+    added = scale[:, None] * weighing.gains() * findings.links**weighing.rarity
+    return (added[:, :, None] * _SPEAKS_FOR).max(axis=1)
+
+
+def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.ndarray:
+    """Fine probabilities, from the network's log probabilities."""
+    added = boosts(findings, weighing)
+    logits = opinions + weighing.priors() + added
+    logits[findings.known & (added[:, _SYNONYM] == 0), _SYNONYM] -= weighing.unlisted
+    logits[findings.known | findings.numbers_differ, _FORM] = _RULED_OUT
+    logits[findings.numbers_differ, _SYNONYM] = _RULED_OUT
+    weighed = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+    return np.where(findings.settled.any(axis=1, keepdims=True), findings.settled, weighed)
+
+
+def decide_finely(probabilities: np.ndarray) -> np.ndarray:
+    """The likeliest fine label within the likeliest coarse one, so that the two always agree."""
+    coarse = (probabilities @ TO_COARSE).argmax(axis=1)
+    return (probabilities * TO_COARSE.T[coarse]).argmax(axis=1)
+
+
+def speakers(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> list[str]:
+    """For each pair, which of the two gave the answer: lexicon, model or both."""
+    said = decide_finely(weigh(opinions, findings, weighing))
+    alone = decide_finely(np.exp(opinions + weighing.priors()))
+    linked = boosts(findings, weighing)[np.arange(len(said)), said] > 0
+    decided = findings.settled.any(axis=1) | (said != alone)
+    return np.where(decided, "lexicon", np.where(linked, "both", "model")).tolist()

@@ -1,0 +1,91 @@
+"""Vectors in four bits a value, small enough to ship."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from lexrel.lexicons.thesaurus.forms import Forms
+from lexrel.packing import to_lines
+from lexrel.vectors.table import Matrix, Vectors, unit_length
+
+_MIDDLE = 7.5
+# The step, in standard deviations, at which 16 levels lose the least of a normal distribution.
+_STEP = 0.335
+_SHORTEST_PART = 3
+_REMEMBERED_WORDS = 20_000
+_BLOCK_ROWS = 1024
+
+
+def squeeze(matrix: Matrix) -> dict[str, np.ndarray]:
+    """The matrix needs an even number of columns."""
+    centre, spread = matrix.mean(axis=0), matrix.std(axis=0)
+    standard = (matrix - centre) / spread
+    steps = (_STEP * np.sqrt((standard**2).mean(axis=1, keepdims=True))).astype(np.float16)
+    levels = np.clip(np.round(standard / steps + _MIDDLE), 0, 15).astype(np.uint8)
+    codes = levels[:, ::2] << 4 | levels[:, 1::2]
+    return {"codes": codes, "steps": steps, "centre": centre, "spread": spread}
+
+
+def expand(squeezed: Mapping[str, np.ndarray], rows: np.ndarray | slice | int) -> Matrix:
+    codes = squeezed["codes"][rows]
+    matrix = np.empty((*codes.shape[:-1], 2 * codes.shape[-1]), dtype=np.float32)
+    matrix[..., ::2], matrix[..., 1::2] = codes >> 4, codes & 15
+    matrix -= _MIDDLE
+    matrix *= squeezed["steps"][rows]
+    matrix *= squeezed["spread"]
+    matrix += squeezed["centre"]
+    return matrix
+
+
+class CompactWords:
+    """A vector source for any term: the mean of its words, or of their lemmas or parts."""
+
+    name = "the ready model's word table"
+
+    def __init__(self, arrays: Mapping[str, np.ndarray], forms: Forms) -> None:
+        self._arrays, self._forms = arrays, forms
+        self.words = to_lines(arrays["words"])
+        self._rows = dict(zip(self.words, range(len(self.words)), strict=True))
+        self.dimensions = len(arrays["centre"])
+        self._word = lru_cache(_REMEMBERED_WORDS)(self._word_vector)
+
+    def row(self, word: str) -> int | None:
+        spellings = (word, *(found.lemma for found in self._forms.lemmas(word)))
+        return next((self._rows[each] for each in spellings if each in self._rows), None)
+
+    def _word_vector(self, word: str) -> Matrix:
+        if (row := self.row(word)) is not None:
+            return unit_length(expand(self._arrays, row))
+        # Noise that depends on the word alone: an unknown word is near to itself, and no other.
+        noise = np.random.default_rng(zlib.crc32(word.encode())).random(self.dimensions) - 0.5
+        total, rest = 0.5 * unit_length(noise.astype(np.float32)), word
+        while len(rest) >= _SHORTEST_PART and word.isalpha():
+            ends = range(len(rest), _SHORTEST_PART - 1, -1)
+            end = next((end for end in ends if rest[:end] in self._rows), 1)
+            if end > 1:
+                total = total + end / len(word) * self._word_vector(rest[:end])
+            rest = rest[end:]
+        return unit_length(total)
+
+    def vector(self, term: str) -> Matrix:
+        words = [term] if term in self._rows else self._forms.respelt(term)
+        vectors = [self._word(word) for word in words]
+        if len(words) > 1 and (solid := "".join(words)).isalpha() and self.row(solid) is not None:
+            vectors += [self._word(solid)] * len(words)
+        return unit_length(np.sum(vectors, axis=0))
+
+    def embed(self, words: Sequence[str]) -> Vectors:
+        distinct = list(dict.fromkeys(words))
+        matrix = np.array([self.vector(term) for term in distinct], dtype=np.float32)
+        return Vectors(distinct, matrix.reshape(len(distinct), self.dimensions), self.name)
+
+    def closeness(self, one: str, other: str) -> float:
+        return float(self.vector(one) @ self.vector(other))
+
+    def closeness_to_all(self, term: str) -> Matrix:
+        """Its cosine with each of `words`."""
+        vector = self.vector(term)
+        blocks = (slice(at, at + _BLOCK_ROWS) for at in range(0, len(self.words), _BLOCK_ROWS))
+        return np.concatenate([unit_length(expand(self._arrays, rows)) @ vector for rows in blocks])

@@ -1,0 +1,60 @@
+"""The scores of the distilled model, with its lexicon and without, and of fusion before it."""
+
+from typing import Any
+
+import numpy as np
+
+import lexrel
+from lexrel.api.relator import Relator
+from lexrel.api.shipped import FUSION, READY
+from lexrel.evaluation.metrics import calibration_error
+from lexrel.files import write_json
+from lexrel.progress import notify
+from pipeline.ready.judging import measures
+from pipeline.ready.judging.sets import BENCHMARKS, PARTS, Part, asked_rows
+from pipeline.ready.pack import FOLDER
+from pipeline.ready.settings import RIVAL, SCORES, load_settings
+
+
+def _benchmark(relator: Relator, name: str, part: Part, most: int) -> dict[str, Any]:
+    rows, benchmark, fine = asked_rows(name, part, most), BENCHMARKS[name], bool(relator.ready)
+    truth, pairs = [row[2] for row in rows], [row[:2] for row in rows]
+    answers = list(relator.predict_many(pairs))
+    said = [answer.relation for answer in answers]
+    targets = np.array([relator.relations.index(label) for label in measures.coarse(truth)])
+    probabilities = np.array([[*answer.probabilities.values()] for answer in answers])
+    scores = {
+        "pairs": len(rows),
+        "f1": measures.with_mean(
+            measures.f1_by_label(measures.coarse(truth), said, benchmark.coarse)
+        ),
+        "calibration_error": calibration_error(targets, probabilities),
+    }
+    if fine:
+        said = [a.relation.replace("form", "synonym") for a in relator.predict_many(pairs, fine)]
+        scores["fine_f1"] = measures.with_mean(measures.f1_by_label(truth, said, benchmark.fine))
+    return scores
+
+
+def _scores(relator: Relator, part: Part) -> dict[str, Any]:
+    notify(f"scoring {relator.model.architecture} on {part}")
+    most, groups = load_settings().choice.pairs, relator.synonyms(measures.catalogue_terms(part))
+    return {name: _benchmark(relator, name, part, most) for name in BENCHMARKS} | {
+        "catalogue": measures.catalogue_scores(groups, part),
+        "opposites": measures.opposites_found(relator, part),
+    }
+
+
+def ready_rival() -> None:
+    """Score the shipped fusion on the ready model's sets."""
+    relator = lexrel.load(READY / FUSION)
+    write_json(RIVAL, {part: _scores(relator, part) for part in PARTS}, digits=6)
+
+
+def ready_score() -> None:
+    """Score the packed ready model, with its lexicon and without."""
+    relators = {"lexicon": lexrel.load(FOLDER), "network": lexrel.load(FOLDER, lexicon=False)}
+    scores = {
+        part: {k: _scores(relator, part) for k, relator in relators.items()} for part in PARTS
+    }
+    write_json(SCORES, scores, digits=6)

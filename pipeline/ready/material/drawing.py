@@ -1,0 +1,61 @@
+"""Draws training pairs from candidates: the clearer the likelier, and each pair once."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+from lexrel.lexicons.wordnet.database import WordNet
+from lexrel.lexicons.wordnet.relations import Candidate, relations
+
+# The label of a pair that is left to the teacher.
+UNLABELLED = "unlabelled"
+# A candidate's odds of being drawn grow with this power of its score.
+_PREFERENCE = 4
+_MAX_PAIRS_PER_WORD = 40
+# What WordNet may also say of a pair with this label. Any other label needs its silence.
+_TOLERATED = {"antonym": {"antonym", "hypernym", "hyponym"}, "synonym": {"synonym"}}
+_TOLERATED |= {"hypernym": {"hypernym"}}
+
+
+class Drawing:
+    def __init__(
+        self,
+        wordnet: WordNet,
+        barred: set[frozenset[str]],
+        counts: Mapping[str, int],
+        generator: random.Random,
+    ) -> None:
+        self.by_kind: dict[str, list[tuple[Candidate, str]]] = defaultdict(list)
+        self._wordnet, self._taken = wordnet, set(barred)
+        self._counts, self._generator = counts, generator
+
+    def _is_disputed(self, pair: Candidate, label: str) -> bool:
+        known = pair.left in self._wordnet.senses and pair.right in self._wordnet.senses
+        said = relations(self._wordnet, pair.left, pair.right) if known else set()
+        return not said <= _TOLERATED.get(label, set())
+
+    def draw(
+        self, kind: str, label: str, candidates: Iterable[Candidate], verify: bool = True
+    ) -> list[Candidate]:
+        waits = [
+            (-math.log(1 - self._generator.random()) / pair.score**_PREFERENCE, pair)
+            for pair in candidates
+            if pair.score > 0
+        ]
+        drawn: list[Candidate] = []
+        uses: Counter[str] = Counter()
+        for _, pair in sorted(waits):
+            if len(drawn) == self._counts[kind]:
+                break
+            key = frozenset((pair.left, pair.right))
+            if len(key) == 1 or key in self._taken:
+                continue
+            if max(uses[term] for term in key) >= _MAX_PAIRS_PER_WORD:
+                continue
+            if not (verify and self._is_disputed(pair, label)):
+                drawn.append(pair)
+                self._taken.add(key)
+                uses.update(key)
+        self.by_kind[kind] += [(pair, label) for pair in drawn]
+        return drawn

@@ -1,0 +1,130 @@
+"""WordNet, LemmInflect's inflections and breame's spellings, packed for the ready model."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from lexrel import sources
+from lexrel.files import write_bytes
+from lexrel.lexicons.thesaurus.forms import TAG_CLASSES, pack_forms
+from lexrel.lexicons.thesaurus.senses import FULL, Link
+from lexrel.lexicons.wordnet.database import (
+    ANTONYM,
+    HYPERNYM,
+    INSTANCE_OF,
+    SIMILAR,
+    Sense,
+    Synset,
+    WordNet,
+    read_wordnet,
+)
+from lexrel.lexicons.wordnet.relations import PART_OF
+from lexrel.lexicons.wordnet.words import gloss_counts, is_offensive, offends
+from lexrel.packing import from_lines, pack
+from pipeline.ready.material.frequency import read_pieces, whole_words
+from pipeline.ready.settings import FORMS, SENSES, load_settings
+
+# The clusters whose adjectives are alternatives, and not shades of one meaning.
+FAMILIES = {"chromatic", "achromatic", "cardinal", "ordinal"}
+# The log shares of the rarest word in the vocabulary, and of an everyday one.
+_RAREST, _EVERYDAY = -16.5, -9.0
+_EVERYDAY_USES = 400
+
+
+def open_wordnet() -> WordNet:
+    return read_wordnet(sources.fetch("nltk/wordnet"))
+
+
+def familiarities(wordnet: WordNet, log_shares: Mapping[str, float]) -> dict[str, float]:
+    """From 0 to 1: two parts for a word's use on the web, and one for its use in WordNet."""
+    in_glosses, found = gloss_counts(wordnet), {}
+    for term, senses in wordnet.senses.items():
+        uses = 2 * sum(sense.tags for sense in senses) + in_glosses[term] + len(senses)
+        in_wordnet = min(1.0, math.log(uses) / math.log(_EVERYDAY_USES))
+        shares = [log_shares.get(word, _RAREST) for word in term.replace("-", " ").split()]
+        on_web = np.clip((min(shares) - _RAREST) / (_EVERYDAY - _RAREST), 0, 1)
+        # Nothing says how often a phrase's words stand together.
+        found[term] = (2 * float(on_web) * (1 if len(shares) == 1 else 0.4) + in_wordnet) / 3
+    return found
+
+
+def commonness(term: str, senses: list[Sense]) -> list[float]:
+    """Each sense's use, as a share of the commonest one's."""
+    uses = [sense.tags + 1 / sense.rank for sense in senses]
+    for number, (synset, _, _) in enumerate(senses):
+        # Most words are somebody's surname, and an insult is not what a shop means.
+        if (synset.follow(INSTANCE_OF) and synset.topic == 18) or is_offensive(synset):
+            uses[number] *= 0.2
+        elif term not in synset.words:
+            uses[number] *= 0.6
+    return [each / max(uses) for each in uses]
+
+
+def _links(synset: Synset) -> Iterator[tuple[Link, Synset]]:
+    yield from ((Link.PARENT, target) for target in synset.follow(HYPERNYM, INSTANCE_OF))
+    yield from ((Link.WHOLE, target) for target in synset.follow(*PART_OF))
+    yield from ((Link.OPPOSITE, target) for target in synset.follow(ANTONYM))
+    alike = ("^", "$") if synset.word_class == "a" else ("$",)
+    yield from ((Link.ALIKE, target) for target in synset.follow(*alike))
+    for head in synset.follow(SIMILAR) if synset.is_satellite else ():
+        yield Link.FAMILY if head.words[0] in FAMILIES else Link.HEAD, head
+
+
+def _columns(rows: set[tuple[int, ...]], width: int) -> np.ndarray:
+    return np.array(sorted(rows), dtype=np.int32).reshape(-1, width).T.copy()
+
+
+def sense_arrays(wordnet: WordNet, familiarity: Mapping[str, float]) -> dict[str, np.ndarray]:
+    terms = sorted(wordnet.senses)
+    term_number = {term: number for number, term in enumerate(terms)}
+    number = {synset: number for number, synset in enumerate(wordnet.synsets)}
+    links: dict[Link, set[tuple[int, ...]]] = {link: set() for link in Link}
+    opposites: set[tuple[int, ...]] = set()
+    for synset in wordnet.synsets:
+        for link, target in _links(synset):
+            links[link].add((number[synset], number[target]))
+        for symbol, target, joined in synset.pointers:
+            if symbol == ANTONYM and joined:
+                one, other = (term_number[word.lower()] for word in joined)
+                opposites.add((one, other, number[synset], number[target]))
+                opposites.add((other, one, number[target], number[synset]))
+    shares = [share for term in terms for share in commonness(term, wordnet.senses[term])]
+    synsets = [number[sense.synset] for term in terms for sense in wordnet.senses[term]]
+    return {link.name: _columns(rows, 2) for link, rows in links.items()} | {
+        "terms": from_lines(terms),
+        "classes": np.array([ord(synset.word_class) for synset in wordnet.synsets], np.uint8),
+        "sense_counts": np.array([len(wordnet.senses[term]) for term in terms], np.uint8),
+        "synsets": np.array(synsets, np.int32),
+        "commonness": np.ceil(FULL * np.sqrt(shares)).astype(np.uint8),
+        "familiarity": np.array([round(FULL * familiarity[term]) for term in terms], np.uint8),
+        "offensive": np.array([offends(term, wordnet.senses[term]) for term in terms]),
+        "opposites": _columns(opposites, 4),
+    }
+
+
+def make_forms(wordnet: WordNet) -> bytes:
+    from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
+    from lemminflect import getAllInflections
+
+    rows = []
+    for word in sorted(filter(str.isalpha, wordnet.senses)):
+        classes = {sense.synset.word_class for sense in wordnet.senses[word]}
+        inflections = getAllInflections(word)
+        # LemmInflect leaves out a participle that equals the past tense.
+        for tag, forms in ({"VBN": inflections.get("VBD", ())} | inflections).items():
+            if TAG_CLASSES.get(tag) in classes:
+                rows += [(word, tag, form) for form in forms if form.isalpha()]
+    american = {
+        british: spelt
+        for british, spelt in sorted(BRITISH_ENGLISH_SPELLINGS.items())
+        if (british + spelt).isalpha()
+    }
+    return pack_forms(rows, american)
+
+
+def ready_lexicon() -> None:
+    """Pack the ready model's senses, inflections and spellings."""
+    wordnet, log_shares = open_wordnet(), whole_words(read_pieces(load_settings().base))
+    write_bytes(SENSES, pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares))))
+    write_bytes(FORMS, make_forms(wordnet))

@@ -1,0 +1,137 @@
+"""The ready model's training pairs."""
+
+import math
+import random
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+import polars as pl
+
+from lexrel import sources
+from lexrel.files import atomic
+from lexrel.lexicons.fallows.pairs import read_fallows
+from lexrel.lexicons.thesaurus.forms import Forms
+from lexrel.lexicons.thesaurus.senses import Senses
+from lexrel.lexicons.wordnet import relations as kinds
+from lexrel.lexicons.wordnet.database import WordNet
+from lexrel.lexicons.wordnet.relations import Candidate
+from lexrel.lexicons.wordnet.words import Salience, at_least, is_offensive
+from lexrel.packing import unpack
+from lexrel.vectors.compact import CompactWords
+from pipeline.ready.judging.sets import PARTS, pairs_of
+from pipeline.ready.material import negatives
+from pipeline.ready.material.drawing import UNLABELLED, Drawing
+from pipeline.ready.material.lexicon import commonness, open_wordnet
+from pipeline.ready.material.phrases import Composer
+from pipeline.ready.material.words import open_words
+from pipeline.ready.settings import FORMS, PAIRS, SENSES, load_settings
+
+_PLAIN = re.compile(r"[a-z]{2,}(?:[ -][a-z]+){0,2}")
+_MIN_SALIENCE = 0.2
+_SEARCHED_TERMS = 16_000
+# Lexicographer files whose terms a shop would list: artifacts and food.
+_GOODS = (6, 13)
+
+
+def _salience(wordnet: WordNet, familiarity: Mapping[str, float]) -> Salience:
+    """Wider than the starter pairs': it has names, phrases and rarer words too."""
+    found: Salience = defaultdict(dict)
+    for term, known in familiarity.items():
+        senses = wordnet.senses[term]
+        shares = commonness(term, senses)
+        for (synset, _, _), share in zip(senses, shares, strict=True):
+            if not is_offensive(synset):
+                boost = 0.2 * (synset.topic in _GOODS)
+                found[synset][term] = math.sqrt(min(1, known + boost) * share / sum(shares) ** 0.5)
+    return at_least(found, _MIN_SALIENCE)
+
+
+def _draw_fallows(drawing: Drawing, familiarity: Mapping[str, float], table: CompactWords) -> None:
+    """The book lists loosely, so the nearer of its pairs are preferred."""
+    rows = read_fallows(sources.fetch("fallows/51155-0.txt")).pairs.rows()
+    for wanted in ("antonym", "synonym"):
+        scored = (
+            Candidate(
+                math.sqrt(familiarity[a] * familiarity[b])
+                * float(table.vector(a) @ table.vector(b)),
+                *(a, b, ""),
+            )
+            for a, b, label in rows
+            if label == wanted and a in familiarity and b in familiarity
+        )
+        drawing.draw(f"fallows-{wanted}", wanted, scored)
+
+
+def _draw_composed(
+    drawing: Drawing, composer: Composer, words: Salience, counts: Mapping[str, int]
+) -> None:
+    plain = {
+        label: [pair for pair, _ in drawing.by_kind[label]]
+        for label in ("antonym", "synonym", "hypernym", "sibling", "holonym")
+    }
+    plain["other"] = [pair for kind in ("neighbour", "random") for pair, _ in drawing.by_kind[kind]]
+    for label, pairs in plain.items():
+        drawing.draw("inflected", label, composer.inflected(pairs, 3 * counts["inflected"]), False)
+        if label != "holonym":
+            lead = label not in ("hypernym", "other")
+            phrases = composer.in_context(pairs, counts["in-context"], lead)
+            drawing.draw("in-context", label, phrases)
+    for kind, label, make in (
+        ("narrowed", "hypernym", composer.narrowed),
+        ("two-kinds", "sibling", composer.two_kinds),
+        ("two-things", "other", composer.two_things),
+        ("two-sizes", "sibling", composer.two_sizes),
+        ("one-size", "synonym", composer.one_size),
+    ):
+        drawing.draw(kind, label, make(counts[kind]))
+    drawing.draw("form", "form", composer.forms_of(words), verify=False)
+
+
+def ready_pairs() -> None:
+    """Draw the ready model's training pairs, none of which any of its test sets holds."""
+    settings, wordnet, table = load_settings(), open_wordnet(), open_words()
+    senses, generator = Senses(unpack(SENSES.read_bytes())), random.Random(settings.seed)
+    familiarity = {
+        term: senses.familiarity(number)
+        for number, term in enumerate(senses.terms)
+        if _PLAIN.fullmatch(term) and senses.may_offer(number)
+    }
+    words = _salience(wordnet, familiarity)
+    barred = {pair for part in PARTS for pair in pairs_of(part)}
+    drawing = Drawing(wordnet, barred, settings.pairs, generator)
+    draw = drawing.draw
+
+    related = draw("direct-antonym", "antonym", kinds.direct_antonyms(words), verify=False)
+    related += draw("antonym", "antonym", kinds.indirect_antonyms(words))
+    related += draw("synonym", "synonym", kinds.synonyms(words))
+    related += draw("hypernym", "hypernym", kinds.hypernyms(words))
+    related += draw("holonym", "holonym", kinds.linked(words, kinds.PART_OF))
+    _draw_fallows(drawing, familiarity, table)
+    draw("sibling", "sibling", negatives.siblings(words, table, generator))
+    draw("associated", "other", kinds.linked(words, kinds.ASSOCIATED))
+    draw("shared-word", "other", negatives.sharing_a_word(words, generator))
+
+    surest: dict[str, float] = {}
+    for synset, scores in words.items():
+        for term, score in scores.items():
+            boost = 1.3 if synset.topic in _GOODS else 1
+            surest[term] = max(surest.get(term, 0), boost * math.sqrt(score * familiarity[term]))
+    searched = dict(sorted(surest.items(), key=lambda item: -item[1])[:_SEARCHED_TERMS])
+    draw("nearest", UNLABELLED, negatives.neighbours(searched, table, range(1, 7)))
+    draw("neighbour", "other", negatives.neighbours(searched, table, (25, 40, 60, 90, 150)))
+    # Dealing the same words out again keeps a word from giving its label away.
+    dealt = [term for pair in related for term in (pair.left, pair.right)]
+    draw("random", "other", negatives.at_random(dealt, 2 * settings.pairs["random"], generator))
+    composer = Composer(words, Forms(FORMS.read_bytes()), generator)
+    _draw_composed(drawing, composer, words, settings.pairs)
+
+    rows = [
+        (pair.left, pair.right, label, kind, pair.score)
+        for kind, drawn in drawing.by_kind.items()
+        for pair, label in drawn
+    ]
+    with atomic(PAIRS) as draft:
+        pl.DataFrame(rows, ["left", "right", "label", "kind", "score"], orient="row").write_parquet(
+            draft
+        )

@@ -1,0 +1,41 @@
+"""The ready model as a model folder, inside the package."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexrel.api.relator import Relator
+from lexrel.api.shipped import DISTILLED
+from lexrel.errors import LexrelError
+from lexrel.files import atomic
+from lexrel.lexicons.thesaurus.labels import FINER
+from lexrel.models.core.features import Sources
+from lexrel.models.distilled import FILES, TASK, Distilled, DistilledSettings
+from pipeline.ready.material.drawing import UNLABELLED
+from pipeline.ready.settings import CHOICE, PAIRS, WORK
+
+FOLDER = Path("lexrel/ready", DISTILLED)
+MAX_BYTES = 40_000_000
+
+
+def assemble(settings: Mapping[str, Any]) -> Relator:
+    """From the files that the earlier stages made."""
+    model = Distilled(DISTILLED, DistilledSettings.parse(settings, "settings"), TASK)
+    model.files = {name: (WORK / name).read_bytes() for name in FILES}
+    # Fallows' pairs shape the weights, but the book itself is not passed on.
+    own = (pl.col("label") != UNLABELLED) & ~pl.col("kind").str.starts_with("fallows")
+    pairs = (
+        pl.read_parquet(PAIRS).filter(own).select("left", "right", pl.col("label").replace(FINER))
+    )
+    return Relator(model, Sources(spaces={}, lowercase=True), pairs.sort("left", "right"))
+
+
+def ready_pack() -> None:
+    """Put the ready model in the package, with the chosen settings."""
+    with atomic(FOLDER) as draft:
+        assemble(json.loads(CHOICE.read_bytes())["settings"]).save(draft)
+        if (size := sum(path.stat().st_size for path in draft.iterdir())) > MAX_BYTES:
+            raise LexrelError(f"the model takes {size:,} bytes; lower student.tokens or layers")

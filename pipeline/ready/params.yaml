@@ -1,0 +1,81 @@
+# The settings of `make ready`, whose graph is the dvc.yaml beside this file.
+
+# The network that the student starts from. Its vocabulary also says how common a word is.
+base: cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24
+
+# The table that finds neighbours: these sources side by side, reduced to their main axes.
+words:
+  sources:
+  - hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
+  - spacy-lg
+  wordnet_words: 54000
+  other_words: 8000
+  dimensions: 160
+
+seed: 0
+
+# The most pairs of each kind. None is in a set that the model is chosen or scored on.
+pairs:
+  direct-antonym: 4000
+  antonym: 12000
+  synonym: 36000
+  hypernym: 50000
+  holonym: 10000
+  fallows-antonym: 9000
+  fallows-synonym: 6000
+  sibling: 28000
+  associated: 9000  # a topic, an attribute or a derived word
+  shared-word: 9000
+  nearest: 11000  # neighbours that WordNet does not relate; the teacher labels them
+  neighbour: 16000  # farther ones, taken as unrelated
+  random: 36000
+  inflected: 2200  # for each label
+  in-context: 2200  # for each label: a pair, with one word added to both terms
+  narrowed: 2500  # a phrase and its head
+  two-kinds: 2500  # one head with two modifiers
+  two-things: 2500  # two heads
+  two-sizes: 2000
+  one-size: 500
+  form: 5000
+
+# `fusion`, as the package has it, fitted anew on the fine labels.
+teacher:
+  pairs: 20000
+  landmarks: 4096
+
+student:
+  tokens: 52000
+  layers: 10
+  frozen_layers: 3
+  batch_size: 64
+  learning_rate: 0.00012
+  # Each pair is seen once in the first phase, and those of these kinds as often as this.
+  repeats: {direct-antonym: 3}
+  # The second phase sees the teacher's pairs twice, beside this many of the others.
+  recalled_pairs: 50000
+  # The teacher's share of the target, where a pair also has a label.
+  teacher_share: 0.5
+
+# How the lexicon is weighed. Each setting in turn takes the value that scores best on validation.
+choice:
+  pairs: 2500  # from each benchmark
+  rounds: 3
+  grid:
+    same_sense: [2, 3, 4, 5, 6, 8]
+    alike: [0, 1, 2, 3, 4]
+    opposite: [6, 8, 10, 12]
+    opposed: [1, 2, 3, 4, 6]
+    kind: [2, 3, 4, 5, 6, 8]
+    same_parent: [0, 1, 2, 3]
+    part: [2, 4, 6, 8]
+    rarity: [0.05, 0.1, 0.2, 0.3, 0.5]
+    partial: [0.3, 0.6, 1]
+    unlisted: [0, 0.5, 1, 2]
+    antonym: [-1, -0.5, 0, 0.5, 1]
+    synonym: [-1, -0.5, 0, 0.5, 1]
+    hypernym: [-1, -0.5, 0, 0.5, 1]
+    sibling: [-1, -0.5, 0, 0.5, 1]
+    meronym: [-1, -0.5, 0, 0.5, 1]
+  # The default of `synonyms` is the lowest of these that is this precise on the catalogue.
+  merge_probabilities: [0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95]
+  precision: 0.95

@@ -1,0 +1,63 @@
+"""The settings and the files of `make ready`."""
+
+from pathlib import Path
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from lexrel.settings import Settings
+from pipeline.params import read_yaml
+
+PARAMS = Path("pipeline/ready/params.yaml")
+WORK = Path("data/ready")
+FORMS, SENSES, WORDS = (WORK / f"{name}.npz" for name in ("forms", "senses", "words"))
+PAIRS, TAUGHT = WORK / "pairs.parquet", WORK / "taught.parquet"
+TOKENS, TOKENIZER = WORK / "tokens.npz", WORK / "tokenizer.json.gz"
+PRACTISED, DISTILLED = WORK / "practised.safetensors", WORK / "distilled.safetensors"
+GRAPH = WORK / "network.onnx"
+RECORDS = Path("reports/ready")
+CHOICE, SCORES, RIVAL = (RECORDS / f"{name}.json" for name in ("choice", "scores", "fusion"))
+
+
+class WordSettings(Settings):
+    sources: tuple[str, ...] = Field(min_length=1)
+    wordnet_words: PositiveInt
+    other_words: PositiveInt
+    dimensions: PositiveInt = Field(multiple_of=2)
+
+
+class TeacherSettings(Settings):
+    pairs: PositiveInt
+    landmarks: PositiveInt
+
+
+class StudentSettings(Settings):
+    tokens: PositiveInt
+    layers: PositiveInt
+    frozen_layers: NonNegativeInt
+    batch_size: PositiveInt
+    learning_rate: PositiveFloat
+    repeats: dict[str, PositiveInt]
+    recalled_pairs: NonNegativeInt
+    teacher_share: float = Field(ge=0, le=1)
+
+
+class ChoiceSettings(Settings):
+    pairs: PositiveInt
+    rounds: PositiveInt
+    grid: dict[str, tuple[float, ...]]
+    merge_probabilities: tuple[float, ...]
+    precision: float = Field(gt=0, le=1)
+
+
+class ReadySettings(Settings):
+    base: str
+    words: WordSettings
+    seed: NonNegativeInt
+    pairs: dict[str, NonNegativeInt]
+    teacher: TeacherSettings
+    student: StudentSettings
+    choice: ChoiceSettings
+
+
+def load_settings() -> ReadySettings:
+    return ReadySettings.parse(read_yaml(PARAMS.read_text(encoding="utf-8")), str(PARAMS))

@@ -1,0 +1,1 @@
+"""The small network, and how it learns from its teacher."""

@@ -1,0 +1,82 @@
+"""The student as an ONNX graph, whose large products are of integers."""
+
+import copy
+import warnings
+
+import torch
+from torch import Tensor, nn
+
+from lexrel.encoders.pieces import Batch
+from lexrel.files import write_bytes
+from pipeline.ready.settings import DISTILLED, GRAPH, load_settings
+from pipeline.ready.student.network import Student
+from pipeline.ready.student.tokens import open_reader
+from pipeline.ready.student.training import make_student
+
+# Weights keep to seven bits: with eight, AVX2's sum of two products can overflow.
+_LARGEST_WEIGHT, _LARGEST_STATE, _ZERO = 63, 127, 128
+
+
+class _IntegerLinear(nn.Module):
+    """Each token is scaled by itself. onnxruntime's own quantiser scales a whole batch at once,
+    which would make an answer depend on the pairs that were asked with it."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight = linear.weight.detach().T
+        self.steps = nn.Buffer(weight.abs().amax(dim=0) / _LARGEST_WEIGHT)
+        self.levels = nn.Buffer((weight / self.steps).round().to(torch.int8).contiguous())
+        self.one, self.zero = nn.Buffer(torch.tensor(1.0)), nn.Buffer(torch.tensor(_ZERO).byte())
+        self.bias = linear.bias
+
+    def forward(self, states: Tensor) -> Tensor:
+        operator = torch.onnx.ops.symbolic
+        steps = states.abs().amax(dim=1, keepdim=True) / _LARGEST_STATE + 1e-12
+        inputs = (states / steps, self.one, self.zero)
+        levels = operator("QuantizeLinear", inputs, dtype=torch.uint8, shape=states.shape)
+        shape = (states.shape[0], len(self.steps))
+        inputs = (levels, self.levels, self.zero)
+        product = operator("MatMulInteger", inputs, dtype=torch.int32, shape=shape)
+        return product.float() * self.steps * steps + self.bias
+
+
+def to_onnx(student: Student, example: Batch) -> bytes:
+    """`example` needs two pairs or more, or the graph would take only its number of them."""
+    student = copy.deepcopy(student).eval()
+    for layer in (*student.lower, *student.upper):
+        for name, part in list(layer.named_children()):
+            if isinstance(part, nn.Linear):
+                setattr(layer, name, _IntegerLinear(part))
+    pairs, length = torch.export.Dim("pairs"), torch.export.Dim("length")
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            student,
+            tuple(map(torch.from_numpy, example)),
+            input_names=Batch._fields,
+            output_names=["logits"],
+            dynamic_shapes=({0: pairs, 1: length}, {0: pairs, 1: length}, {0: pairs}),
+            opset_version=20,
+            dynamo=True,
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    graph = model.graph
+    # The exporter's notes hold stack traces, with the paths of the machine that ran it.
+    for parts in (
+        [graph],
+        graph.node,
+        graph.input,
+        graph.output,
+        graph.value_info,
+        graph.initializer,
+    ):
+        for part in parts:
+            part.ClearField("metadata_props")
+    return model.SerializeToString()
+
+
+def ready_export() -> None:
+    """Write the trained student as ONNX."""
+    [(_, example)] = open_reader().batches([("one", "two"), ("three", "four")], 100)
+    write_bytes(GRAPH, to_onnx(make_student(load_settings(), DISTILLED), example))

@@ -1,0 +1,48 @@
+"""The teacher: `fusion` on the fine labels, and its probabilities for the student to learn."""
+
+from typing import cast
+
+import polars as pl
+
+from lexrel.api.inputs import open_features, read_sources
+from lexrel.api.shipped import FUSION, READY
+from lexrel.encoders.memo import FrozenNetwork, embed_once
+from lexrel.files import atomic
+from lexrel.lexicons.thesaurus.labels import FINE, INVERSES
+from lexrel.models.core.features import Features
+from lexrel.models.core.registry import create
+from lexrel.models.core.storage import load_model
+from lexrel.models.core.task import Task
+from lexrel.pairs.table import pair_keys, vocabulary
+from pipeline.ready.material.drawing import UNLABELLED
+from pipeline.ready.settings import PAIRS, TAUGHT, load_settings
+
+# A form needs no teacher.
+LABELS = tuple(label for label in FINE if label != "form")
+# Pairs are drawn clearest first, and the teacher reads from this first share of each kind.
+_CLEAREST = 0.4
+
+
+def ready_teacher() -> None:
+    """Fit the teacher on some of the pairs, and keep its view of those and of the unlabelled."""
+    settings, pairs = load_settings(), pl.read_parquet(PAIRS)
+    place = (pl.int_range(pl.len()) / pl.len()).over("kind", "label")
+    clear = pairs.filter(pl.col("label").is_in(LABELS) & (place < _CLEAREST))
+    train = clear.sample(settings.teacher.pairs, seed=settings.seed)
+    asked = pl.concat([train, pairs.filter(label=UNLABELLED)])
+
+    task = Task(labels=LABELS, inverses={label: INVERSES[label] for label in LABELS})
+    shipped = load_model(READY / FUSION).settings.model_dump()
+    model = create("fusion", task, shipped | {"landmarks": settings.teacher.landmarks})
+    opened = open_features(model, read_sources(READY / FUSION))
+    features = Features(
+        {
+            k: embed_once(cast(FrozenNetwork, s), vocabulary(asked))
+            for k, s in opened.spaces.items()
+        },
+        [embed_once(cast(FrozenNetwork, s), pair_keys(asked)) for s in opened.cross_encoders],
+    )
+    model.fit(train, train.clear(), features, settings.seed)
+    opinions = pl.DataFrame(model.probabilities(asked, features), list(LABELS))
+    with atomic(TAUGHT) as draft:
+        asked.hstack(opinions).with_columns(form=0.0).write_parquet(draft)

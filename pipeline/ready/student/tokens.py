@@ -1,0 +1,46 @@
+"""The student's vocabulary: the base model's, cut to English in lower case, and never trained."""
+
+import gzip
+
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from lexrel.encoders.pieces import UNKNOWN, PairReader
+from lexrel.files import write_bytes
+from lexrel.models.finetuned_parts.body import Base
+from lexrel.packing import pack, unpack
+from lexrel.vectors.compact import squeeze
+from pipeline.ready.material.frequency import read_pieces
+from pipeline.ready.material.words import open_words
+from pipeline.ready.settings import TOKENIZER, TOKENS, load_settings
+
+# In capitals, which the tokenizer takes out of any text.
+_SPECIAL = ("[CLS]", "[SEP]", "[UNK]")
+
+
+def make_tokenizer(log_shares: dict[str, float]) -> bytes:
+    vocabulary = [*((name, 0.0) for name in _SPECIAL), *log_shares.items()]
+    tokenizer = Tokenizer(models.Unigram(vocabulary, UNKNOWN))
+    tokenizer.normalizer = normalizers.Sequence(
+        [normalizers.NFKD(), normalizers.StripAccents(), normalizers.Lowercase()]
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    return gzip.compress(tokenizer.to_str().encode(), mtime=0)
+
+
+def open_reader() -> PairReader:
+    return PairReader(TOKENIZER.read_bytes(), unpack(TOKENS.read_bytes()), open_words())
+
+
+def ready_tokens() -> None:
+    """Keep the base model's commonest pieces, and all the shortest, with their embeddings."""
+    settings = load_settings()
+    pieces = {
+        text: piece
+        for rank, (text, piece) in enumerate(read_pieces(settings.base).items())
+        if rank < settings.student.tokens or len(text) <= 2
+    }
+    base = Base(settings.base, "cpu").transformer
+    rows = [*base.tokenizer.convert_tokens_to_ids(_SPECIAL), *(p.row for p in pieces.values())]
+    embeddings = base.network.embeddings.word_embeddings.weight.detach().numpy()
+    write_bytes(TOKENS, pack(**squeeze(embeddings[rows])))
+    write_bytes(TOKENIZER, make_tokenizer({t: round(p.log_share, 2) for t, p in pieces.items()}))
