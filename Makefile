@@ -6,7 +6,7 @@ ifneq ($(wildcard ../shared/mirror),)
 export LEXREL_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: run test test-lowest lint wheel repro report experiments paper search finetune bench setup
+.PHONY: run test test-lowest lint wheel repro report experiments paper search finetune ready bench setup
 
 # Every model of dvc.yaml on a sample of the starter pairs, in runs/starter.
 run: setup
@@ -60,6 +60,10 @@ search: setup
 finetune: setup
 	.venv/bin/python -m pipeline finetune
 	$(MAKE) report
+
+# The model in lexrel/ready/distilled. It takes hours, and resumes. The shipped fusion is read as it is.
+ready: setup
+	.venv/bin/dvc repro --single-item pipeline/ready/dvc.yaml
 
 bench: setup
 	.venv/bin/dvc repro embed@antonymy embed@dictionary encode@dictionary split@relations

@@ -567,28 +567,38 @@ stages:
       - reports/data/features/relations/pretrained
       - reports/data/pairs/relations.json
       - data/starter/WORDNET-LICENSE.txt
-      - lexrel/api/destination.py
-      - lexrel/api/given.py
-      - lexrel/api/inputs.py
-      - lexrel/api/neighbours.py
-      - lexrel/api/relator.py
+      - lexrel/api
       - lexrel/encoders
       - lexrel/evaluation/metrics.py
-      - lexrel/models/core
-      - lexrel/pairs/formats
-      - lexrel/pairs/reader.py
-      - lexrel/pairs/table.py
-      - lexrel/pairs/terms.py
+      - lexrel/lexicons/thesaurus
+      - lexrel/models/core/base.py
+      - lexrel/models/core/features.py
+      - lexrel/models/core/registry.py
+      - lexrel/models/core/storage.py
+      - lexrel/models/core/task.py
+      - lexrel/models/distilled.py
+      - lexrel/models/distilled_parts/weighing.py
+      - lexrel/packing.py
+      - lexrel/pairs
       - lexrel/vectors
       - pipeline/evaluation/scope.py
       - pipeline/evaluation/scored.py
-      - pipeline/ready
+      - pipeline/ready/fusion_card.md
+      - pipeline/ready/fusion_card.py
+      - pipeline/ready/probes.tsv
+      - pipeline/ready/ship.py
       - pipeline/report/results.py
       - pipeline/report/table.py
-      - pipeline/training
+      - pipeline/training/models.py
+      - pipeline/training/records.py
+      - pipeline/training/runs.py
+      - pipeline/training/settings.py
     outs:
-      - lexrel/ready: {cache: false}
-      - docs/model-card.md: {cache: false}
+      - lexrel/ready/WORDNET-LICENSE.txt: {cache: false}
+      - lexrel/ready/fusion: {cache: false}
+      - lexrel/ready/fusion-lite: {cache: false}
+      - lexrel/ready/words.safetensors: {cache: false}
+      - docs/fusion-card.md: {cache: false}
 
 # Of the models that `make finetune` trains, outside this graph.
 metrics:

@@ -48,8 +48,8 @@ def _folds(pairs: Pairs, split: str, count: int, seed: int) -> Iterator[tuple[Pa
     if len(words) < 2 * count:
         raise LexrelError(f"{len(words)} words are too few for {count} folds of words")
     for _, held_out in KFold(count, shuffle=True, random_state=seed).split(words):
-        inside = np.isin(numbers.reshape(terms.shape), held_out)
-        yield pairs.filter(~inside.any(axis=1)), pairs.filter(inside.all(axis=1))
+        inside = np.isin(numbers.reshape(terms.shape), held_out).sum(axis=1)
+        yield pairs.filter(inside == 0), pairs.filter(inside == 2)
 
 
 def hold_out(pairs: Pairs, model: Model, split: str, seed: int, folds: int | None) -> list[Split]:

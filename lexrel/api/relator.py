@@ -145,12 +145,12 @@ class Relator:
             notify(f"warning: '{word}' does not look like English, which is all the model knows")
 
     def _judge(
-        self, terms: list[tuple[str, str]], fine: bool
+        self, terms: list[tuple[str, str]], fine: bool, word_class: str | None
     ) -> Iterator[tuple[list[float], int, str]]:
         """Each pair's probabilities, decision and source."""
         with MODEL_LOCK:
             if self.ready:
-                probabilities, sources = self.ready.judge(terms)
+                probabilities, sources = self.ready.judge(terms, word_class)
                 probabilities = probabilities if fine else probabilities @ TO_COARSE
             else:
                 table = pl.DataFrame(terms, schema=["left", "right"], orient="row")
@@ -160,7 +160,11 @@ class Relator:
         return zip(probabilities.tolist(), decisions, sources, strict=True)
 
     def answers(
-        self, pairs: Iterator[tuple[str, str]], fine: bool = False, warn: bool = True
+        self,
+        pairs: Iterator[tuple[str, str]],
+        fine: bool = False,
+        warn: bool = True,
+        word_class: str | None = None,
     ) -> Iterator[Prediction]:
         labels = self.labels(fine)
         while chunk := list(islice(pairs, CHUNK)):
@@ -168,7 +172,7 @@ class Relator:
             if warn:
                 self.warn_if_foreign(term for pair in terms for term in pair)
             for asked, pair, (row, best, source) in zip(
-                chunk, terms, self._judge(terms, fine), strict=True
+                chunk, terms, self._judge(terms, fine, word_class), strict=True
             ):
                 if label := self.corrections.get(pair):
                     best, source = (
@@ -220,10 +224,11 @@ class Relator:
         self.warn_if_foreign([query])
         spelling = {self.as_read(term): term for term in (() if candidates is None else candidates)}
         given = None if candidates is None else list(spelling)
-        narrowed = None if pos is None else (self.ready or _lexicon_model(), class_named(pos))
+        word_class = None if pos is None else class_named(pos)
+        narrowed = (self.ready or _lexicon_model(), word_class) if word_class else None
         near = candidates_for(self, query, relation, top, given, narrowed)
         asked = ((word, str(spelling.get(term, term))) for term in near)
-        answers = self.answers(asked, fine or relation not in self.relations, warn=False)
+        answers = self.answers(asked, fine or relation not in self.relations, False, word_class)
         found = sorted((p for p in answers if p.relation == relation), key=lambda p: -p.probability)
         if self.ready and candidates is None and relation != "form":
             found = list(without_forms(self.ready, query, found))

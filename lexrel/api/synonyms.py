@@ -53,10 +53,10 @@ def near_pairs(rows: Matrix) -> list[Pair]:
 
 def _listed_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[Pair]:
     """Terms that have a base form or a sense in common."""
-    sharing: dict[str | int, list[int]] = defaultdict(list)
+    sharing: dict[str, list[int]] = defaultdict(list)
     for number, term in enumerate(terms):
         senses = thesaurus.meanings(term).own
-        common = (synset for synset, weight in senses.items() if weight >= _RAREST_SENSE)
+        common = (f"synset {key}" for key, weight in senses.items() if weight >= _RAREST_SENSE)
         for key in (*thesaurus.bases(term), *common):
             sharing[key].append(number)
     for numbers in sharing.values():

@@ -128,7 +128,7 @@ def predict(
     check_output(output, [input_file, corrections, *model_files(model_folder(model, fast))])
     relator = lexrel.load(model, fast, device, corrections=corrections, lexicon=lexicon)
     if input_file is None:
-        one, other = terms or ()
+        one, other = terms or []
         _write(
             [(relator.predict(one, other, fine), [])], relator, [], output, as_json, fine, explain
         )

@@ -71,14 +71,18 @@ class Distilled(Model[DistilledSettings]):
     def knows(self, word: str) -> bool:
         return self.words.row(word) is not None or bool(self.thesaurus.meanings(word).own)
 
-    def evidence(self, left: str, right: str) -> Evidence:
-        return evidence(self.thesaurus, left, right) if self.settings.lexicon else Evidence()
+    def evidence(self, left: str, right: str, word_class: str | None = None) -> Evidence:
+        return (
+            evidence(self.thesaurus, left, right, word_class)
+            if self.settings.lexicon
+            else Evidence()
+        )
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> Judged:
-        """The terms must be in lower case."""
-        findings = Findings.of([self.evidence(*pair) for pair in pairs])
+    def judge(self, pairs: Sequence[tuple[str, str]], word_class: str | None = None) -> Judged:
+        """The terms must be in lower case. With `word_class`, only those senses count."""
+        findings = Findings.of([self.evidence(*pair, word_class) for pair in pairs])
         opinions = np.zeros((len(pairs), len(FINE)))
-        if len(asked := np.flatnonzero(~findings.settled.any(axis=1))):
+        if asked := np.flatnonzero(~findings.settled.any(axis=1)).tolist():
             opinions[asked] = self.network.log_probabilities([pairs[row] for row in asked])
         return Judged(
             weigh(opinions, findings, self.settings), speakers(opinions, findings, self.settings)

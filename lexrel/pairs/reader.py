@@ -1,24 +1,20 @@
 """People's pair files, read whole or as a stream."""
 
-import io
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, cast
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.binary import parquet_rows, workbook_rows
 from lexrel.pairs.formats.columns import Columns
 from lexrel.pairs.formats.rows import Rows, TableError
 from lexrel.pairs.formats.stream import Table
-from lexrel.pairs.formats.text import text_rows
+from lexrel.pairs.formats.text import STANDARD_INPUT, opened, text_rows
 from lexrel.pairs.table import Pairs
 
-__all__ = ["Columns", "Table", "open_table", "read_pairs", "read_spelt"]
+__all__ = ["STANDARD_INPUT", "Columns", "Table", "open_table", "read_pairs", "read_spelt"]
 
 AUTOMATIC = Columns()
-STANDARD_INPUT = Path("-")
 
 
 def read_pairs(path: Path, columns: Columns = AUTOMATIC, predictions: bool = False) -> Pairs:
@@ -60,13 +56,7 @@ def open_table(
 
 def _open_rows(path: Path, stack: ExitStack, encoding: str | None, live: bool) -> Rows:
     """The first bytes tell the format, whatever the file is called."""
-    if path == STANDARD_INPUT and sys.stdin is None:
-        raise TableError("it is closed")
-    try:
-        raw = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
-    except OSError as error:
-        raise TableError(f"can't be read: {error.strerror}") from error
-    stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(cast(Any, raw))
+    stream = opened(path, stack)
     magic = stream.peek(4)[:4]
     if not magic:
         raise TableError("the file is empty")

@@ -11,9 +11,10 @@ from lexrel.api.relator import Relator
 from lexrel.api.shipped import DISTILLED
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
-from lexrel.lexicons.thesaurus.labels import FINER
+from lexrel.lexicons.thesaurus.labels import FINER, INVERSES
 from lexrel.models.core.features import Sources
 from lexrel.models.distilled import FILES, TASK, Distilled, DistilledSettings
+from lexrel.pairs.table import make_pairs
 from pipeline.ready.material.drawing import UNLABELLED
 from pipeline.ready.settings import CHOICE, PAIRS, WORK
 
@@ -27,10 +28,11 @@ def assemble(settings: Mapping[str, Any]) -> Relator:
     model.files = {name: (WORK / name).read_bytes() for name in FILES}
     # Fallows' pairs shape the weights, but the book itself is not passed on.
     own = (pl.col("label") != UNLABELLED) & ~pl.col("kind").str.starts_with("fallows")
-    pairs = (
-        pl.read_parquet(PAIRS).filter(own).select("left", "right", pl.col("label").replace(FINER))
-    )
-    return Relator(model, Sources(spaces={}, lowercase=True), pairs.sort("left", "right"))
+    rows = pl.read_parquet(PAIRS).filter(own).select("left", "right", "label").iter_rows()
+    # Training turned each pair at random; here they stand in the order of the alphabet.
+    turned = ((a, b, label) if a < b else (b, a, INVERSES[label]) for a, b, label in rows)
+    pairs = make_pairs(sorted((a, b, FINER.get(label, label)) for a, b, label in turned))
+    return Relator(model, Sources(spaces={}, lowercase=True), pairs)
 
 
 def ready_pack() -> None:

@@ -51,8 +51,10 @@ student:
   learning_rate: 0.00012
   # Each pair is seen once in the first phase, and those of these kinds as often as this.
   repeats: {direct-antonym: 3}
-  # The second phase sees the teacher's pairs twice, beside this many of the others.
-  recalled_pairs: 50000
+
+# The second phase: the teacher's pairs, twice, among this many of the labelled ones.
+lessons:
+  recalled_pairs: 200000
   # The teacher's share of the target, where a pair also has a label.
   teacher_share: 0.5
 

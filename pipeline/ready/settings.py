@@ -37,6 +37,9 @@ class StudentSettings(Settings):
     batch_size: PositiveInt
     learning_rate: PositiveFloat
     repeats: dict[str, PositiveInt]
+
+
+class LessonSettings(Settings):
     recalled_pairs: NonNegativeInt
     teacher_share: float = Field(ge=0, le=1)
 
@@ -56,6 +59,7 @@ class ReadySettings(Settings):
     pairs: dict[str, NonNegativeInt]
     teacher: TeacherSettings
     student: StudentSettings
+    lessons: LessonSettings
     choice: ChoiceSettings
 
 

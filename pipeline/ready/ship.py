@@ -1,5 +1,7 @@
+import shutil
 from pathlib import Path
 from string import Template
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -12,13 +14,13 @@ from lexrel.models.core.storage import load_model
 from lexrel.pairs.table import Pairs, vocabulary
 from pipeline import paths
 from pipeline.params import GroupName, load_params, pick
-from pipeline.ready.model_card import held_out_figures, probe_table
+from pipeline.ready.fusion_card import held_out_figures, probe_table
 from pipeline.tables import read_gold
 from pipeline.training.models import stored_features, stored_space
 from pipeline.training.runs import Run, plan
 
 READY = Path("lexrel/ready")
-CARD = Path("docs/model-card.md")
+CARD = Path("docs/fusion-card.md")
 MAX_BYTES = 5_000_000
 INDEX_DIMENSIONS = 56
 
@@ -31,7 +33,7 @@ def _refit(run: Run, pairs: Pairs) -> Relator:
 
 
 def ship(group: GroupName) -> None:
-    """Fit the ready models on all of a group's pairs, package them and write their card."""
+    """Fit the fusion models on all of a group's pairs, package them and write their card."""
     params = load_params()
     runs = [plan(params, group, name)[0] for name in pick(params.models, group, "group")]
     first = runs[0]
@@ -39,7 +41,8 @@ def ship(group: GroupName) -> None:
         paths.made_by(f"parse@{group}", paths.PAIRS / group / first.dataset) / "*.parquet"
     )
     relators = {run.model: _refit(run, pairs) for run in runs}
-    with atomic(READY) as folder:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
         for name, relator in relators.items():
             relator.save(folder / name)
         words = stored_space(group, relators["fusion"].model.spaces[0])
@@ -50,9 +53,11 @@ def ship(group: GroupName) -> None:
         )
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         if size > MAX_BYTES:
-            raise LexrelError(
-                f"the ready models take {size:,} bytes; lower landmarks or components"
-            )
+            raise LexrelError(f"the models take {size:,} bytes; lower landmarks or components")
+        # One by one, since the distilled model lies beside them.
+        for part in folder.iterdir():
+            with atomic(READY / part.name) as draft:
+                shutil.move(part, draft)
     gold = read_gold(group, first.dataset, first.split)
     # Fusion needs no validation part, so its measured twin may learn from those words too.
     apart = pairs.filter(~pl.any_horizontal(pl.col("left", "right").is_in(vocabulary(gold))))
@@ -60,7 +65,7 @@ def ship(group: GroupName) -> None:
     figures = [held_out_figures(twin, gold, stored_features(group, twin)) for twin in twins]
     sources = relators["fusion"].inputs
     card = Template(
-        Path(__file__).with_name("model_card.md").read_text(encoding="utf-8")
+        Path(__file__).with_name("fusion_card.md").read_text(encoding="utf-8")
     ).substitute(
         pairs=f"{len(pairs):,}",
         test_pairs=f"{len(gold):,}",

@@ -16,7 +16,8 @@ from pipeline.params import load_params, read_yaml
 
 STAGES = {
     name: stage.get("do", stage)
-    for name, stage in read_yaml(Path("dvc.yaml").read_text())["stages"].items()
+    for file in ("dvc.yaml", "pipeline/ready/dvc.yaml")
+    for name, stage in read_yaml(Path(file).read_text())["stages"].items()
     if name != "check"  # Its output is a constant.
 }
 FAMILIES = [f"lexrel.models.{family}" for family in load_params().families]
@@ -27,6 +28,7 @@ REACHED = {
     "presets": FAMILIES,
     "audit": ["lexrel.models.classic", "lexrel.models.yardsticks"],
 }
+NO_CODE = re.compile(r"\$|\.toml|\.md|\.tsv|templates|^lexrel/ready")
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +54,7 @@ def test_a_stage_lists_the_code_that_it_imports_and_no_other(graph, name):
     listed = [
         Path(dep)
         for dep in STAGES[name]["deps"]
-        if dep.startswith(("lexrel", "pipeline")) and not re.search(r"\$|\.toml|templates", dep)
+        if dep.startswith(("lexrel", "pipeline")) and not NO_CODE.search(dep)
     ]
     assert {file for file in files if not any(map(file.is_relative_to, listed))} == set()
     assert [dep for dep in listed if not any(file.is_relative_to(dep) for file in files)] == []

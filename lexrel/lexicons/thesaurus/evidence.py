@@ -80,11 +80,13 @@ def _is_number(word: str) -> bool:
     return word[-1].isdigit()
 
 
-def evidence(thesaurus: Thesaurus, left: str, right: str) -> Evidence:
+def evidence(
+    thesaurus: Thesaurus, left: str, right: str, word_class: str | None = None
+) -> Evidence:
     one, other = thesaurus.bases(left), thesaurus.bases(right)
     if shared := one.keys() & other.keys():
         return Evidence(settled=("form", max(one[base] * other[base] for base in shared)))
-    meanings = [thesaurus.meanings(term) for term in (left, right)]
+    meanings = [thesaurus.meanings_as(term, word_class) for term in (left, right)]
     known = all(each.own for each in meanings)
     words = [thesaurus.forms.respelt(term) for term in (left, right)]
     numbers = [sorted(filter(_is_number, each)) for each in words]

@@ -38,7 +38,7 @@ def suggest(
 ) -> list[str]:
     """The most promising first."""
     senses, scores = thesaurus.senses, dict[str, float]()
-    for reading in thesaurus.meanings(term).readings:
+    for reading in thesaurus.meanings_as(term, word_class).readings:
         for weight, entry, synset in _linked(thesaurus, reading, relation):
             if weight and senses.may_offer(entry) and word_class in (None, senses.classes[synset]):
                 lemma = senses.terms[entry]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from lexrel.lexicons.thesaurus.forms import PLURAL, TAG_CLASSES, Forms, Inflected, regular_plural
-from lexrel.lexicons.thesaurus.meanings import Meanings, Reading
+from lexrel.lexicons.thesaurus.meanings import Meanings, Reading, Weights
 from lexrel.lexicons.thesaurus.senses import Senses
 
 _REMEMBERED_TERMS = 8192
@@ -52,15 +52,32 @@ class Thesaurus:
             lemmas.append((1.0 if share == 1 else low + (high - low) * share / high, lemma))
         return {self.forms.spelling(base): p for p, base in [*sorted(lemmas), (1.0, term)]}
 
+    def meanings_as(self, term: str, word_class: str | None) -> Meanings:
+        """As if the term had no senses of another class."""
+        whole = self.meanings(term)
+        if word_class is None:
+            return whole
+        top = max(
+            (w for s, w in whole.own.items() if self.senses.classes[s] == word_class), default=0
+        )
+        readings = [
+            reading._replace(synsets=self._of_class(reading.synsets, word_class, 1 / top))
+            for reading in (whole.readings if top else ())
+        ]
+        return Meanings(self.senses, readings)
+
+    def _of_class(self, synsets: Weights, word_class: str, scale: float = 1) -> Weights:
+        return {s: w * scale for s, w in synsets.items() if self.senses.classes[s] == word_class}
+
     def _meanings(self, term: str) -> Meanings:
         readings = []
         if (entry := self.entry(term)) is not None:
             readings.append(Reading(entry, None, self.senses.of(entry)))
         for (lemma, tag), share in self.lemmas(term).items():
             if share and (entry := self.entry(lemma)) is not None:
-                synsets = self.senses.of(entry).items()
-                fitting = {s: w for s, w in synsets if self.senses.classes[s] == TAG_CLASSES[tag]}
-                if fitting:
-                    scale = share / max(fitting.values()) ** 0.5
-                    readings.append(Reading(entry, tag, {s: w * scale for s, w in fitting.items()}))
+                synsets = self._of_class(self.senses.of(entry), TAG_CLASSES[tag])
+                if synsets:
+                    # The inflection shows the class, so that class's senses count for more.
+                    scale = share / max(synsets.values()) ** 0.5
+                    readings.append(Reading(entry, tag, {s: w * scale for s, w in synsets.items()}))
         return Meanings(self.senses, readings)

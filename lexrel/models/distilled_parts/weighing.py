@@ -32,9 +32,9 @@ class Weighing(Settings):
     # Between rarer senses a link adds less, by this power of how common they are.
     rarity: PositiveFloat = 0.3
     # How much more a link adds between familiar words, which puts the usual answer first.
-    familiarity: float = Field(1, ge=0, le=1.6)
+    familiarity: float = Field(default=1, ge=0, le=1.6)
     # The share that counts where a link joins only a part of each phrase.
-    partial: float = Field(0.6, ge=0, le=1)
+    partial: float = Field(default=0.6, ge=0, le=1)
     # Taken from synonym where the lexicon knows both terms, and does not list them as alike.
     unlisted: NonNegativeFloat = 0
     # These hold with the lexicon and without. They correct the mix of the training pairs.

@@ -39,6 +39,8 @@ def find_sides(cells: list[str]) -> tuple[int, int] | None:
     names = [plain(cell) for cell in cells]
     numbered = [name[:-1] for name in names if re.fullmatch(r"\D+1", name)]
     stems = [stem for stem in numbered if stem + "2" in names and stem + "3" not in names]
+    # Polars numbers unnamed columns from column_0.
+    stems = [stem for stem in stems if stem + "0" not in names]
     known = [match[0] for name in names for match in TERM_NAME.finditer(name)]
     candidates = [
         SIDE_NAMES[0],

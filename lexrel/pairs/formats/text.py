@@ -3,9 +3,12 @@
 import codecs
 import io
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import chain
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 import webencodings
 
@@ -13,9 +16,20 @@ from lexrel.pairs.formats.delimited import delimited_rows
 from lexrel.pairs.formats.records import NO_RECORD, json_array_rows, json_lines_rows
 from lexrel.pairs.formats.rows import PAUSE, Row, Rows, TableError, arrived, peekable
 
+STANDARD_INPUT = Path("-")
 MAX_LINE_LENGTH = 100_000
 JSON_ARRAY = re.compile(r"\s*\[\s*[{\[]")
 JSON_LINES = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["{\[]|$))')
+
+
+def opened(path: Path, stack: ExitStack) -> "io.BufferedReader[Any]":
+    if path == STANDARD_INPUT and sys.stdin is None:
+        raise TableError("it is closed")
+    try:
+        raw = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
+    except OSError as error:
+        raise TableError(f"can't be read: {error.strerror}") from error
+    return raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(cast(Any, raw))
 
 
 def decoded(stream: "io.BufferedReader[Any]", encoding: str | None) -> tuple[Iterator[str], str]:

@@ -15,6 +15,9 @@ from pipeline.ready.judging.sets import BENCHMARKS, PARTS, Part, asked_rows
 from pipeline.ready.pack import FOLDER
 from pipeline.ready.settings import RIVAL, SCORES, load_settings
 
+# Fusion has no chosen probability for `synonyms`, so it merges what it would call synonyms.
+LIKELY = 0.5
+
 
 def _benchmark(relator: Relator, name: str, part: Part, most: int) -> dict[str, Any]:
     rows, benchmark, fine = asked_rows(name, part, most), BENCHMARKS[name], bool(relator.ready)
@@ -38,11 +41,13 @@ def _benchmark(relator: Relator, name: str, part: Part, most: int) -> dict[str, 
 
 def _scores(relator: Relator, part: Part) -> dict[str, Any]:
     notify(f"scoring {relator.model.architecture} on {part}")
-    most, groups = load_settings().choice.pairs, relator.synonyms(measures.catalogue_terms(part))
-    return {name: _benchmark(relator, name, part, most) for name in BENCHMARKS} | {
-        "catalogue": measures.catalogue_scores(groups, part),
-        "opposites": measures.opposites_found(relator, part),
-    }
+    most = load_settings().choice.pairs
+    scores = {name: _benchmark(relator, name, part, most) for name in BENCHMARKS}
+    groups = relator.synonyms(measures.catalogue_terms(part), None if relator.ready else LIKELY)
+    scores["catalogue"] = measures.catalogue_scores(groups, part)
+    if relator.ready or part == "test":  # It takes fusion minutes.
+        scores["opposites"] = measures.opposites_found(relator, part)
+    return scores
 
 
 def ready_rival() -> None:

@@ -54,7 +54,7 @@ BENCHMARKS = {
 
 
 def benchmark_rows(name: str, part: Part) -> list[Row]:
-    folder, validation, labels = BENCHMARKS[name]
+    folder, validation, labels, *_ = BENCHMARKS[name]
     return [
         (left.lower(), right.lower(), labels.get(label, "other"))
         for file in (validation if part == "validation" else ("test",))

@@ -120,10 +120,10 @@ def ready_distil() -> None:
     """Train the student further, on the teacher's probabilities."""
     settings = load_settings()
     student, taught = make_student(settings, PRACTISED), pl.read_parquet(TAUGHT)
-    labels = _one_hot(taught) * (1 - settings.student.teacher_share)
+    labels = _one_hot(taught) * (1 - settings.lessons.teacher_share)
     soft = labels + (1 - labels.sum(axis=1, keepdims=True)) * taught.select(FINE).to_numpy()
     recalled = _labelled(settings.student).sample(
-        settings.student.recalled_pairs, seed=settings.seed
+        settings.lessons.recalled_pairs, seed=settings.seed
     )
     pairs = pl.concat([part.select("left", "right") for part in (taught, taught, recalled)])
     targets = np.concatenate([soft, soft, _one_hot(recalled)], dtype=np.float32)

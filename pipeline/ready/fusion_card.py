@@ -1,4 +1,4 @@
-"""The measured parts of the ready model's card."""
+"""The measured parts of the shipped fusion models' card."""
 
 from pathlib import Path
 

@@ -1,0 +1,55 @@
+from itertools import combinations
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexrel.api.grouping import MAX_GROUP, Grouping
+from lexrel.api.synonyms import NEIGHBOURS, near_pairs
+from lexrel.vectors.table import unit_length
+
+EVERY = list(combinations(range(7), 2))
+
+
+def grouped(probabilities, least=0.8, apart=(), bound=()):
+    grouping = Grouping(lambda pairs: [probabilities.get(p, 0) for p in pairs], set(apart), least)
+    grouping.bind(bound)
+    grouping.merge(set(probabilities))
+    return grouping
+
+
+def test_one_bad_link_does_not_chain_two_groups():
+    for least in (0.3, 0.8):
+        assert grouped({(0, 1): 1, (2, 3): 1, (1, 2): 0.99}, least).groups() == [[0, 1], [2, 3]]
+        assert grouped({(0, 1): 1, (1, 2): 0.99}, least).groups() == [[0, 1]]
+
+
+def test_a_weaker_pair_is_carried_by_the_rest_of_its_group():
+    grouping = grouped({(0, 1): 1, (1, 2): 0.95, (0, 2): 0.7})
+    assert grouping.links() == [(0.7, 0, 2), (0.95, 1, 2), (1, 0, 1)]
+
+
+def test_a_term_that_the_user_bound_joins_its_partners_whole_group():
+    assert grouped({(0, 1): 1}, bound=[(1, 2)]).groups() == [[0, 1, 2]]
+
+
+def test_a_group_stops_growing_at_the_limit():
+    everything = dict.fromkeys(combinations(range(MAX_GROUP + 5), 2), 1.0)
+    assert [len(group) for group in grouped(everything).groups()] == [MAX_GROUP, 5]
+
+
+@given(st.dictionaries(st.sampled_from(EVERY), st.floats(0.3, 1)), st.sets(st.sampled_from(EVERY)))
+def test_merged_pairs_reach_the_limit_on_average_and_none_was_forbidden(probabilities, apart):
+    grouping = grouped(probabilities, apart=apart)
+    for group in grouping.groups():
+        inside = [probabilities.get(pair, 0) for pair in combinations(group, 2)]
+        assert np.mean(inside) >= 0.8 - 1e-9 and min(inside) >= 0.4
+        assert not apart & set(combinations(group, 2))
+
+
+def test_neighbours_are_those_of_an_exhaustive_search(monkeypatch):
+    monkeypatch.setattr("lexrel.api.synonyms._CELLS_AT_ONCE", 300)
+    rows = unit_length(np.random.default_rng(0).normal(size=(40, 6)))
+    nearest = np.argsort(-rows @ rows.T)[:, 1 : NEIGHBOURS + 1]
+    expected = {tuple(sorted((row, other))) for row in range(40) for other in nearest[row]}
+    assert set(near_pairs(rows)) == expected

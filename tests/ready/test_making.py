@@ -1,0 +1,165 @@
+"""The code of `make ready`, on a toy WordNet and a tiny network; and the committed results."""
+
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from lexrel.encoders.pieces import PairReader
+from lexrel.encoders.small_network import SmallNetwork, log_softmax
+from lexrel.lexicons.thesaurus.evidence import LINKS, evidence
+from lexrel.lexicons.thesaurus.forms import Forms, pack_forms
+from lexrel.lexicons.thesaurus.labels import FINE
+from lexrel.lexicons.thesaurus.senses import Senses
+from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.lexicons.wordnet.database import read_wordnet
+from lexrel.lexicons.wordnet.relations import Candidate
+from lexrel.models.distilled_parts.weighing import Weighing
+from lexrel.packing import from_lines
+from lexrel.pairs.table import make_pairs
+from lexrel.vectors.compact import CompactWords, expand, squeeze
+from pipeline.ready.judging.card import CARD, card_text
+from pipeline.ready.judging.choose import climb
+from pipeline.ready.judging.sets import PARTS, listed
+from pipeline.ready.material.drawing import Drawing
+from pipeline.ready.material.lexicon import sense_arrays
+from pipeline.ready.settings import CHOICE, load_settings
+from pipeline.ready.student import training
+from pipeline.ready.student.export import to_onnx
+from pipeline.ready.student.network import Student
+from pipeline.ready.student.tokens import make_tokenizer
+from tests import toy_wordnet
+
+FORMS = Forms(pack_forms([("hot", "JJR", "hotter"), ("cold", "JJR", "colder")], {}))
+PAIRS = [("ab", "cd"), ("ba", "dc"), ("a b", "c"), ("a", "b"), ("abcd", "dd")]
+
+
+@pytest.fixture(scope="module")
+def wordnet(tmp_path_factory):
+    return read_wordnet(toy_wordnet.write(tmp_path_factory.mktemp("wordnet")))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    generator = np.random.default_rng(0)
+    tokens, words = (generator.normal(size=(8, width)).astype("f") for width in (16, 4))
+    table = CompactWords(squeeze(words) | {"words": from_lines("abcdefgh")}, FORMS)
+    return PairReader(make_tokenizer(dict.fromkeys("▁abcd", -1.0)), squeeze(tokens), table)
+
+
+@pytest.fixture
+def stock(tiny_cross_encoder):
+    torch.manual_seed(0)
+    return transformers.AutoModel.from_pretrained(tiny_cross_encoder).eval()
+
+
+def tensors(reader, pairs):
+    read = list(reader.batches(pairs, 100))
+    return [r for rows, _ in read for r in rows], [[*map(torch.from_numpy, b)] for _, b in read]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "links"),
+    [
+        ("sofas", "couch", {"same_sense": 1}),
+        ("hotter", "colder", {"opposite": 1, "opposed": 1}),
+        ("boiling", "cold", {"opposed": 0.36}),
+        ("boiling", "hot", {"alike": 1}),
+        ("dog", "animal", {"kind_of": 0.6}),
+        ("dessert", "ice-cream", {"has_kind": 1}),
+        ("dog food", "cat food", {"same_parent": 1}),
+        ("paw", "dog", {"part_of": 1}),
+        ("paw", "sofa", {}),
+    ],
+)
+def test_the_packed_lexicon_finds_each_kind_of_link(wordnet, left, right, links):
+    senses = Senses(sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5)))
+    found = evidence(Thesaurus(senses, FORMS, lambda *_: 0.0), left, right)
+    assert {k: v for k, v in zip(LINKS, found.links, strict=True) if v} == pytest.approx(links)
+    assert not senses.may_offer(senses.number("cur"))
+
+
+def test_no_barred_repeated_or_disputed_pair_is_drawn(wordnet):
+    drawing = Drawing(wordnet, {frozenset(("paw", "sofa"))}, {"any": 9}, random.Random(0))
+    offered = [("sofa", "paw"), ("dog", "animal"), ("dog", "sofa"), ("sofa", "dog"), ("a", "a")]
+    [drawn] = drawing.draw("any", "other", (Candidate(1, *pair, "n") for pair in offered))
+    assert {drawn.left, drawn.right} == {"dog", "sofa"}
+
+
+def test_four_bits_keep_a_vectors_direction():
+    matrix = np.random.default_rng(0).normal(3, np.arange(1, 65), (50, 64)).astype("f")
+    error = expand(squeeze(matrix), slice(None)) - matrix
+    assert np.linalg.norm(error) < 0.12 * np.linalg.norm(matrix)
+
+
+def test_the_student_starts_as_the_stock_network_whatever_lengths_share_a_step(stock, reader):
+    _, batches = tensors(reader, PAIRS)
+    assert len(batches) > 1
+    for states, (tokens, _, _) in zip(
+        Student(stock, 2, 1, 4).states(*batches), batches, strict=True
+    ):
+        expected = stock(inputs_embeds=tokens, output_hidden_states=True).hidden_states[2]
+        torch.testing.assert_close(states, expected, atol=1e-4, rtol=1e-4)
+
+
+def test_a_turned_pair_gets_the_inverse_label():
+    pairs = make_pairs([("a", "b", "hypernym")] * 20)
+    asked, targets = training.shuffled(pairs, np.eye(len(FINE))[[FINE.index("hypernym")] * 20], 0)
+    labelled = {(pair, FINE[row.argmax()]) for pair, row in zip(asked, targets, strict=True)}
+    assert labelled == {(("a", "b"), "hypernym"), (("b", "a"), "hyponym")}
+
+
+def test_it_learns_resumes_exactly_and_survives_export(stock, reader, monkeypatch):
+    monkeypatch.setattr(training, "_STEPS_BETWEEN_SAVES", 10)
+    monkeypatch.setattr(training, "_WARM_UP_STEPS", 1)
+    settings = load_settings().student.model_copy(update={"batch_size": 5, "learning_rate": 0.005})
+    lesson = PAIRS * 40, np.eye(len(FINE), dtype="f")[[0, 1, 2, 3, 4] * 40]
+
+    def trained(rate):
+        torch.manual_seed(0)
+        training.learn(student := Student(stock, 2, 1, 4), reader, lesson, settings, rate)
+        return student
+
+    whole = trained(lambda _: 1)
+    with pytest.raises(ZeroDivisionError):
+        trained(lambda done: 1 / (done < 0.6))
+    resumed = trained(lambda done: 1 / (done >= 0.5))
+    torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), atol=0, rtol=0)
+
+    rows, batches = tensors(reader, PAIRS)
+    logits = whole.logits(*batches).detach().numpy()
+    assert logits.argmax(axis=1).tolist() == rows
+    if not hasattr(torch.onnx, "ops"):
+        pytest.skip("the export needs torch 2.8")
+    graph = to_onnx(whole, next(reader.batches(PAIRS[:2], 100))[1])
+    exported = SmallNetwork(graph, reader)._one_way(PAIRS)[rows]
+    assert np.exp(exported) == pytest.approx(np.exp(log_softmax(logits)), abs=0.05)
+    assert str(Path.cwd()).encode() not in graph
+
+
+def test_the_search_moves_only_the_settings_that_gain():
+    best = climb(lambda tried: -abs(tried.kind - 6), load_settings().choice)
+    assert best == Weighing(kind=6)
+
+
+def test_the_shipped_settings_are_the_chosen_ones_and_the_card_is_current(ready):
+    assert (
+        ready.model.settings.model_dump().items()
+        >= json.loads(CHOICE.read_text())["settings"].items()
+    )
+    # The probes that end the card may round otherwise on another processor.
+    assert CARD.read_text().split("| Kind")[0] == card_text().split("| Kind")[0]
+
+
+@pytest.mark.parametrize("name", ["catalogue", "opposites"])
+def test_the_model_labelled_lists_share_no_pair_with_each_other_or_the_training(ready, name):
+    validation, test = (
+        {frozenset((group[0], other)) for group in listed(name, part) for other in group[1:]}
+        for part in PARTS
+    )
+    assert not validation & test
+    assert not (validation | test) & set(map(frozenset, ready.pairs.select("left", "right").rows()))
