@@ -8,8 +8,9 @@ import numpy as np
 from lexrel.api.answers import Prediction
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
+from lexrel.lexicons.thesaurus.evidence import LINKS
 from lexrel.lexicons.thesaurus.senses import WORD_CLASSES
-from lexrel.lexicons.thesaurus.suggestions import classes_of, forms_of, in_inflection_of, suggest
+from lexrel.lexicons.thesaurus.suggestions import forms_of, in_inflection_of, query_tags, suggest
 from lexrel.settings import unknown
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 NEAR_WORDS = 100
 # Of the words that are judged, at most this share comes from the lexicon.
 _SUGGESTED = 0.5
+_OPPOSITE = list(LINKS).index("opposite")
 
 
 def class_named(pos: str) -> str:
@@ -38,7 +40,9 @@ def _suggested(ready: "Distilled", query: str, relation: str, word_class: str | 
 
 
 def _of_class(ready: "Distilled", terms: Iterable[str], word_class: str | None) -> Iterator[str]:
-    return (t for t in terms if word_class is None or word_class in classes_of(ready.thesaurus, t))
+    return (
+        t for t in terms if word_class is None or word_class in ready.thesaurus.meanings(t).classes
+    )
 
 
 def _from_lexicon(
@@ -90,12 +94,20 @@ def candidates_for(
 
 
 def without_forms(ready: "Distilled", query: str, found: list[Prediction]) -> Iterator[Prediction]:
-    """A list of synonyms has no use for the query's plural, nor for one word in two spellings."""
-    seen = {ready.forms.spelling(query)}
+    """A list has no use for the query's own forms, nor for one word in two spellings.
+
+    Nor, unless the query is inflected, for larger beside large; but closed, a direct antonym of
+    open, stays beside close.
+    """
+    thesaurus, seen = ready.thesaurus, {ready.forms.spelling(query)}
+    plain = set() if query_tags(thesaurus, query) else {answer.right for answer in found}
     for answer in found:
-        settled = ready.evidence(query, answer.right).settled
-        is_form = settled is not None and settled[0] == "form" and answer.relation == "synonym"
-        spelling = ready.forms.spelling(answer.right)
-        if answer.source == "correction" or not (is_form or spelling in seen):
+        term, spelling = answer.right, ready.forms.spelling(answer.right)
+        is_form = answer.relation == "synonym" and ready.evidence(query, term).settled
+        repeats = query_tags(thesaurus, term) and any(
+            lemma in plain and ready.evidence(query, term).links[_OPPOSITE] == 0
+            for lemma, _ in thesaurus.lemmas(term)
+        )
+        if answer.source == "correction" or not (is_form or repeats or spelling in seen):
             seen.add(spelling)
             yield answer

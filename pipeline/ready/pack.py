@@ -16,7 +16,7 @@ from lexrel.models.core.features import Sources
 from lexrel.models.distilled import FILES, TASK, Distilled, DistilledSettings
 from lexrel.pairs.table import make_pairs
 from pipeline.ready.material.drawing import UNLABELLED
-from pipeline.ready.settings import CHOICE, PAIRS, WORK
+from pipeline.ready.settings import CHOICE, EVERYDAY, PAIRS, WORK
 
 FOLDER = Path("lexrel/ready", DISTILLED)
 MAX_BYTES = 40_000_000
@@ -28,7 +28,9 @@ def assemble(settings: Mapping[str, Any]) -> Relator:
     model.files = {name: (WORK / name).read_bytes() for name in FILES}
     # Fallows' pairs shape the weights, but the book itself is not passed on.
     own = (pl.col("label") != UNLABELLED) & ~pl.col("kind").str.starts_with("fallows")
-    rows = pl.read_parquet(PAIRS).filter(own).select("left", "right", "label").iter_rows()
+    rows = (
+        pl.read_parquet([PAIRS, EVERYDAY]).filter(own).select("left", "right", "label").iter_rows()
+    )
     # Training turned each pair at random; here they stand in the order of the alphabet.
     turned = ((a, b, label) if a < b else (b, a, INVERSES[label]) for a, b, label in rows)
     pairs = make_pairs(sorted((a, b, FINER.get(label, label)) for a, b, label in turned))

@@ -37,6 +37,11 @@ pairs:
   two-sizes: 2000
   one-size: 500
   form: 5000
+  # For the second phase alone.
+  everyday-random: 20000
+  everyday-redealt: 14000  # the words of antonyms, paired anew
+  everyday-neighbour: 9000
+  colours: 700  # and as many again before a noun
 
 # `fusion`, as the package has it, fitted anew on the fine labels.
 teacher:
@@ -52,9 +57,9 @@ student:
   # Each pair is seen once in the first phase, and those of these kinds as often as this.
   repeats: {direct-antonym: 3}
 
-# The second phase: the teacher's pairs, twice, among this many of the labelled ones.
+# The second phase: the teacher's pairs twice, the everyday pairs, and the clearest of each kind again.
 lessons:
-  recalled_pairs: 200000
+  recalled_share: 0.4
   # The teacher's share of the target, where a pair also has a label.
   teacher_share: 0.5
 
@@ -63,21 +68,27 @@ choice:
   pairs: 2500  # from each benchmark
   rounds: 3
   grid:
-    same_sense: [2, 3, 4, 5, 6, 8]
-    alike: [0, 1, 2, 3, 4]
-    opposite: [6, 8, 10, 12]
-    opposed: [1, 2, 3, 4, 6]
-    kind: [2, 3, 4, 5, 6, 8]
+    same_sense: [6, 8, 10, 12]
+    alike: [0, 2, 3, 4, 6]
+    opposite: [10, 12, 14]
+    opposed: [2, 3, 4, 6, 8]
+    kind: [4, 6, 8, 10]
+    close_kin: [0, 3, 6, 9, 12]
+    close: [0, 1, 2, 4]
     same_parent: [0, 1, 2, 3]
-    part: [2, 4, 6, 8]
-    rarity: [0.05, 0.1, 0.2, 0.3, 0.5]
+    part: [4, 6, 8, 10]
+    # Less would suit the benchmarks, which count any sense, but not the order of `related`.
+    rarity: [0.15, 0.2, 0.3]
     partial: [0.3, 0.6, 1]
-    unlisted: [0, 0.5, 1, 2]
+    unlisted: [0, 1, 2, 3]
+    other_class: [0, 1, 2, 3]
     antonym: [-1, -0.5, 0, 0.5, 1]
     synonym: [-1, -0.5, 0, 0.5, 1]
     hypernym: [-1, -0.5, 0, 0.5, 1]
     sibling: [-1, -0.5, 0, 0.5, 1]
     meronym: [-1, -0.5, 0, 0.5, 1]
+  # Then the one under which the validation labels are likeliest.
+  temperatures: [1, 1.25, 1.5, 1.75, 2, 2.5]
   # The default of `synonyms` is the lowest of these that is this precise on the catalogue.
-  merge_probabilities: [0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95]
+  merge_probabilities: [0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9]
   precision: 0.95

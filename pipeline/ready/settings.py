@@ -10,7 +10,7 @@ from pipeline.params import read_yaml
 PARAMS = Path("pipeline/ready/params.yaml")
 WORK = Path("data/ready")
 FORMS, SENSES, WORDS = (WORK / f"{name}.npz" for name in ("forms", "senses", "words"))
-PAIRS, TAUGHT = WORK / "pairs.parquet", WORK / "taught.parquet"
+PAIRS, EVERYDAY, TAUGHT = (WORK / f"{name}.parquet" for name in ("pairs", "everyday", "taught"))
 TOKENS, TOKENIZER = WORK / "tokens.npz", WORK / "tokenizer.json.gz"
 PRACTISED, DISTILLED = WORK / "practised.safetensors", WORK / "distilled.safetensors"
 GRAPH = WORK / "network.onnx"
@@ -40,7 +40,7 @@ class StudentSettings(Settings):
 
 
 class LessonSettings(Settings):
-    recalled_pairs: NonNegativeInt
+    recalled_share: float = Field(ge=0, le=1)
     teacher_share: float = Field(ge=0, le=1)
 
 
@@ -48,6 +48,7 @@ class ChoiceSettings(Settings):
     pairs: PositiveInt
     rounds: PositiveInt
     grid: dict[str, tuple[float, ...]]
+    temperatures: tuple[PositiveFloat, ...]
     merge_probabilities: tuple[float, ...]
     precision: float = Field(gt=0, le=1)
 

@@ -142,8 +142,8 @@ def test_it_learns_resumes_exactly_and_survives_export(stock, reader, monkeypatc
 
 
 def test_the_search_moves_only_the_settings_that_gain():
-    best = climb(lambda tried: -abs(tried.kind - 6), load_settings().choice)
-    assert best == Weighing(kind=6)
+    best = climb(lambda tried: -abs(tried.kind - 8), load_settings().choice)
+    assert best == Weighing(kind=8)
 
 
 def test_the_shipped_settings_are_the_chosen_ones_and_the_card_is_current(ready):

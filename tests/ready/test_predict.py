@@ -33,6 +33,8 @@ CASES = [
     ("red shirt", "blue shirt", "sibling"),
     ("64GB", "128 gb", "sibling"),
     ("2 mm screw", "-2 mm screws", "sibling"),
+    ("small hoodie", "large hoodie", "sibling"),
+    ("XL", "medium", "sibling"),
     ("mice", "mouse", "form"),
     ("women", "woman", "form"),
     ("vloggers", "vlogger", "form"),

@@ -4,6 +4,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from lexrel.lexicons.thesaurus.meanings import Meanings, overlap
+from lexrel.lexicons.thesaurus.sizes import amounts
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 
 # Each kind of link, and the label that it speaks for.
@@ -15,26 +16,33 @@ LINKS = {
     "kind_of": "hypernym",
     "has_kind": "hyponym",
     "same_parent": "sibling",
+    "same_family": "sibling",
     "part_of": "holonym",
     "has_part": "meronym",
 }
 # Synonyms that share this much of their letters are spellings, such as adviser and advisor.
 _SAME_LETTERS = 0.83
 _MAIN_SENSE = 0.5
+# The cosines between which closeness rises from 0 to 1.
+_NEAR, _NEAREST = 0.55, 0.85
 
 
 class Evidence(NamedTuple):
     # For each of `LINKS`, how common the senses are that it joins, from 0 to 1.
     links: tuple[float, ...] = (0.0,) * len(LINKS)
+    # From 0 to 1, by their word vectors.
+    closeness: float = 0.0
+    # Like a link, for a noun and its direct parent. WordNet lists many synonyms so.
+    kin: float = 0.0
     familiarity: float = 0.0
-    # Whether both terms have an entry, so that the lack of a link means something.
+    # Whether both terms have an entry, so that the lack of a link means something. If not, the
+    # links join only the words in which two phrases differ.
     known: bool = False
-    # Whether the links join only the words in which two phrases differ.
-    partial: bool = False
+    other_class: bool = False
     # A label that the terms' very letters settle, and how surely.
     settled: tuple[str, float] | None = None
-    # Whether they hold different numbers, and so cannot name one thing.
-    numbers_differ: bool = False
+    # Whether they hold different numbers or sizes, and so cannot name one thing.
+    amounts_differ: bool = False
 
 
 def _opposite(one: Meanings, other: Meanings) -> float:
@@ -57,6 +65,7 @@ def _links(left: Meanings, right: Meanings) -> tuple[float, ...]:
         overlap(left.ancestors, right.own),
         overlap(right.ancestors, left.own),
         # Two names of one thing have one parent too.
+        0.0 if same else overlap(left.parents, right.parents),
         0.0 if same else overlap(left.families, right.families),
         overlap(left.wholes, right.own),
         overlap(right.wholes, left.own),
@@ -76,29 +85,41 @@ def _spelt_alike(one: str, other: str) -> bool:
     return one[0] == other[0] and SequenceMatcher(None, one, other).ratio() >= _SAME_LETTERS
 
 
-def _is_number(word: str) -> bool:
-    return word[-1].isdigit()
+def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] | None:
+    one, other = thesaurus.bases(left), thesaurus.bases(right)
+    if shared := one.keys() & other.keys():
+        return "form", max(one[base] * other[base] for base in shared)
+    same = overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own)
+    return ("form", 1.0) if same >= _MAIN_SENSE and _spelt_alike(*sorted((left, right))) else None
 
 
 def evidence(
     thesaurus: Thesaurus, left: str, right: str, word_class: str | None = None
 ) -> Evidence:
-    one, other = thesaurus.bases(left), thesaurus.bases(right)
-    if shared := one.keys() & other.keys():
-        return Evidence(settled=("form", max(one[base] * other[base] for base in shared)))
-    meanings = [thesaurus.meanings_as(term, word_class) for term in (left, right)]
-    known = all(each.own for each in meanings)
+    if settled := _settled(thesaurus, left, right):
+        return Evidence(settled=settled)
+    one, other = (thesaurus.meanings_as(term, word_class) for term in (left, right))
+    known = bool(one.own and other.own)
     words = [thesaurus.forms.respelt(term) for term in (left, right)]
-    numbers = [sorted(filter(_is_number, each)) for each in words]
-    numbers_differ = all(numbers) and numbers[0] != numbers[1]
-    if numbers_differ:
-        rests = [" ".join("0" if _is_number(w) else w for w in each) for each in words]
-        if thesaurus.bases(rests[0]).keys() & thesaurus.bases(rests[1]).keys():
-            return Evidence(settled=("sibling", 1.0))
+    (rest, held), (other_rest, other_held) = map(amounts, words)
+    amounts_differ = bool(held and other_held) and held != other_held
+    # Bare, small and large are antonyms.
+    two_sizes = amounts_differ and not _opposite(one, other)
+    if two_sizes and thesaurus.bases(rest).keys() & thesaurus.bases(other_rest).keys():
+        return Evidence(settled=("sibling", 1.0))
+    other_class = known and not one.classes & other.classes
     if not known and max(map(len, words)) > 1 and all(parts := _differing(*words)):
-        meanings = [thesaurus.meanings(part) for part in parts]
-    links = _links(*meanings)
-    if known and links[0] >= _MAIN_SENSE and _spelt_alike(*sorted((left, right))):
-        return Evidence(settled=("form", 1.0))
-    familiarity = (meanings[0].familiarity + meanings[1].familiarity) / 2
-    return Evidence(links, familiarity, known, not known, None, numbers_differ)
+        left, right = parts
+        one, other = thesaurus.meanings(left), thesaurus.meanings(right)
+    # Terms that share a word are near for that reason alone.
+    apart = set(left.split()).isdisjoint(right.split())
+    closeness = (thesaurus.closeness(left, right) - _NEAR) / (_NEAREST - _NEAR) if apart else 0.0
+    return Evidence(
+        links=_links(one, other),
+        closeness=min(max(closeness, 0.0), 1.0),
+        kin=max(overlap(one.parents, other.own), overlap(other.parents, one.own)),
+        familiarity=(one.familiarity + other.familiarity) / 2,
+        known=known,
+        other_class=other_class,
+        amounts_differ=amounts_differ,
+    )

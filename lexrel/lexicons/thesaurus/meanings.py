@@ -12,6 +12,7 @@ Weights: TypeAlias = dict[int, float]
 # What is left of a weight after each further step along a link.
 _STEP = 0.6
 _MAX_STEPS_UP, _MAX_STEPS_DOWN = 8, 3
+_USUAL_SENSE = 0.25
 
 
 class Reading(NamedTuple):
@@ -32,6 +33,14 @@ def strongest(weighted: Iterable[tuple[int, float]]) -> Weights:
 
 def overlap(one: Mapping[int, float], other: Mapping[int, float]) -> float:
     return max((one[synset] * other[synset] for synset in one.keys() & other.keys()), default=0.0)
+
+
+def _joined(*parts: Weights) -> Weights:
+    return strongest(item for part in parts for item in part.items())
+
+
+def _fainter(weights: Weights) -> Weights:
+    return {synset: weight * _STEP**2 for synset, weight in weights.items()}
 
 
 class Meanings:
@@ -55,12 +64,6 @@ class Meanings:
             reached += [(synset, weight * _STEP**taken) for synset, weight in front.items()]
         return strongest(reached)
 
-    def _joined(self, *parts: Weights) -> Weights:
-        return strongest(item for part in parts for item in part.items())
-
-    def _fainter(self, weights: Weights) -> Weights:
-        return {synset: weight * _STEP**2 for synset, weight in weights.items()}
-
     @cached_property
     def ancestors(self) -> Weights:
         return self._walk(Link.PARENT, _MAX_STEPS_UP)
@@ -75,22 +78,34 @@ class Meanings:
 
     @cached_property
     def alike(self) -> Weights:
-        return self._joined(self.heads, self._fainter(self.step(self.own, Link.ALIKE)))
+        return _joined(self.heads, _fainter(self.step(self.own, Link.ALIKE)))
 
     @cached_property
     def cluster(self) -> Weights:
         """Its senses and, more faintly, the adjectives that they restate."""
-        return self._joined(self.own, self._fainter(self.heads))
+        return _joined(self.own, _fainter(self.heads))
 
     @cached_property
     def opposed(self) -> Weights:
         return self.step(self.cluster, Link.OPPOSITE)
 
     @cached_property
+    def classes(self) -> set[str]:
+        """The word classes in which it has a usual sense."""
+        least = _USUAL_SENSE * max(self.own.values(), default=0)
+        return {self._senses.classes[s] for s, weight in self.own.items() if weight >= least}
+
+    @cached_property
     def families(self) -> Weights:
-        """Verbs of one parent are left out: they are as often synonyms as alternatives."""
+        """Through their opposite, the greys join the other colours."""
+        own = self.step(self.own, Link.FAMILY)
+        return _joined(own, self.step(own, Link.OPPOSITE))
+
+    @cached_property
+    def parents(self) -> Weights:
+        """Of nouns alone: verbs of one parent are as often synonyms as alternatives."""
         nouns = {s: weight for s, weight in self.own.items() if self._senses.classes[s] == "n"}
-        return self._joined(self.step(nouns, Link.PARENT), self.step(self.own, Link.FAMILY))
+        return self.step(nouns, Link.PARENT)
 
     @cached_property
     def opposites(self) -> dict[tuple[int, int], float]:
@@ -105,19 +120,16 @@ class Meanings:
     def reached(self, relation: str) -> Weights:
         """The synsets whose members may stand in `relation` to this term."""
 
-        def both(start: Weights, *links: Link) -> list[Weights]:
-            return [self.step(start, link, backwards=True) for link in links]
+        def back(start: Weights, link: Link) -> Weights:
+            return self.step(start, link, backwards=True)
 
         ways: dict[str, Callable[[], list[Weights]]] = {
-            "synonym": lambda: [
-                self.own,
-                *map(self._fainter, [self.alike, *both(self.own, Link.HEAD)]),
-            ],
-            "antonym": lambda: [self.opposed, *map(self._fainter, both(self.opposed, Link.HEAD))],
+            "synonym": lambda: [self.own, *map(_fainter, [self.alike, back(self.own, Link.HEAD)])],
+            "antonym": lambda: [self.opposed, _fainter(back(self.opposed, Link.HEAD))],
             "hypernym": lambda: [self.ancestors],
             "hyponym": lambda: [self._walk(Link.PARENT, _MAX_STEPS_DOWN, backwards=True)],
-            "sibling": lambda: both(self.families, Link.PARENT, Link.FAMILY),
+            "sibling": lambda: [back(self.parents, Link.PARENT), back(self.families, Link.FAMILY)],
             "holonym": lambda: [self.wholes],
             "meronym": lambda: [self._walk(Link.WHOLE, 2, backwards=True)],
         }
-        return self._joined(*ways[relation]()) if relation in ways else {}
+        return _joined(*ways[relation]()) if relation in ways else {}

@@ -7,9 +7,7 @@ from lexrel.lexicons.thesaurus.meanings import Meanings, Reading
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 
 # A query counts as inflected from this share on.
-_INFLECTED = 0.6
-# A word is of a class if one of its senses there is this common.
-_USUAL_SENSE = 0.25
+_INFLECTED = 0.5
 
 
 def _linked(
@@ -27,10 +25,17 @@ def _linked(
 def forms_of(thesaurus: Thesaurus, term: str, word_class: str | None) -> list[str]:
     forms, found = thesaurus.forms, []
     for lemma in (term, *(each.lemma for each in thesaurus.lemmas(term))):
-        classes = classes_of(thesaurus, lemma) or {"n"}
+        classes = thesaurus.meanings(lemma).classes or {"n"}
         tags = (t for t, c in TAG_CLASSES.items() if c in classes and word_class in (None, c))
         found += [lemma, *filter(None, (forms.inflect(lemma, tag) for tag in tags))]
     return [spelt for form in found for spelt in (form, *forms.other_spellings(form))]
+
+
+def query_tags(thesaurus: Thesaurus, term: str) -> dict[str, str]:
+    """By word class, the inflection that the term is likely to be in."""
+    classes = thesaurus.meanings(term).classes or {"n"}
+    tags = (tag for (_, tag), share in thesaurus.lemmas(term).items() if share >= _INFLECTED)
+    return {TAG_CLASSES[tag]: tag for tag in sorted(tags)[::-1] if TAG_CLASSES[tag] in classes}
 
 
 def suggest(
@@ -38,31 +43,25 @@ def suggest(
 ) -> list[str]:
     """The most promising first."""
     senses, scores = thesaurus.senses, dict[str, float]()
+    # WordNet has entries such as bigger, whose links lead to plain adjectives.
+    degree = query_tags(thesaurus, term).get("a")
     for reading in thesaurus.meanings_as(term, word_class).readings:
         for weight, entry, synset in _linked(thesaurus, reading, relation):
-            if weight and senses.may_offer(entry) and word_class in (None, senses.classes[synset]):
-                lemma = senses.terms[entry]
-                if form := thesaurus.forms.inflect(lemma, reading.tag) if reading.tag else lemma:
-                    score = weight**0.3 * (0.2 + senses.familiarity(entry))
-                    scores[form] = max(score, scores.get(form, 0))
+            its_class, lemma = senses.classes[synset], senses.terms[entry]
+            tag = reading.tag or (degree if its_class == "a" else None)
+            form = thesaurus.forms.inflect(lemma, tag) if tag else lemma
+            if form and weight and senses.may_offer(entry) and word_class in (None, its_class):
+                score = weight**0.3 * (0.2 + senses.familiarity(entry))
+                scores[form] = max(score, scores.get(form, 0))
     return sorted(scores, key=lambda form: -scores[form])
-
-
-def classes_of(thesaurus: Thesaurus, term: str) -> set[str]:
-    own = thesaurus.meanings(term).own
-    least = _USUAL_SENSE * max(own.values(), default=0)
-    return {thesaurus.senses.classes[synset] for synset, weight in own.items() if weight >= least}
 
 
 def in_inflection_of(thesaurus: Thesaurus, term: str, words: Iterable[str]) -> Iterator[str]:
     """Those of `words` that the thesaurus would offer, inflected as `term` is where it is."""
-    senses = thesaurus.senses
-    tags = [tag for (_, tag), share in thesaurus.lemmas(term).items() if share >= _INFLECTED]
-    own = classes_of(thesaurus, term) or {"n"}
-    tags = [tag for tag in tags if TAG_CLASSES[tag] in own]
+    senses, tags = thesaurus.senses, query_tags(thesaurus, term)
     for word in words:
         if (entry := senses.number(word)) is not None and senses.may_offer(entry):
-            classes = classes_of(thesaurus, word)
-            forms = (thesaurus.forms.inflect(word, t) for t in tags if TAG_CLASSES[t] in classes)
+            classes = thesaurus.meanings(word).classes
+            forms = (thesaurus.forms.inflect(word, tags[c]) for c in tags if c in classes)
             if form := next(filter(None, forms), None) if tags else word:
                 yield form

@@ -21,7 +21,7 @@ class Thesaurus:
         self, senses: Senses, forms: Forms, closeness: Callable[[str, str], float]
     ) -> None:
         """`closeness` is the cosine of two terms. It tells shoes / shoe from shorts / short."""
-        self.senses, self.forms, self._closeness = senses, forms, closeness
+        self.senses, self.forms, self.closeness = senses, forms, closeness
         self.meanings = lru_cache(_REMEMBERED_TERMS)(self._meanings)
         self.bases = lru_cache(_REMEMBERED_TERMS)(self._bases)
 
@@ -38,7 +38,7 @@ class Thesaurus:
             return 1.0
         if tag == PLURAL and term == self.forms.inflect(lemma, tag) != regular_plural(lemma):
             return _IRREGULAR_PLURAL
-        share = (self._closeness(term, lemma) - _APART) / (_TOGETHER - _APART)
+        share = (self.closeness(term, lemma) - _APART) / (_TOGETHER - _APART)
         return min(max(share, 0.0), 1.0) * (1 if tag == PLURAL else _AS_OTHER_FORM[1])
 
     def lemmas(self, term: str) -> dict[Inflected, float]:

@@ -22,27 +22,35 @@ class Weighing(Settings):
     """Amounts are added to a label's log probability."""
 
     # What each kind of link adds, between two words' commonest senses.
-    same_sense: NonNegativeFloat = 5
+    same_sense: NonNegativeFloat = 8
     alike: NonNegativeFloat = 2
-    opposite: NonNegativeFloat = 8
-    opposed: NonNegativeFloat = 3
-    kind: NonNegativeFloat = 4
+    opposite: NonNegativeFloat = 12
+    opposed: NonNegativeFloat = 4
+    kind: NonNegativeFloat = 6
     same_parent: NonNegativeFloat = 2
-    part: NonNegativeFloat = 4
+    same_family: NonNegativeFloat = 6
+    part: NonNegativeFloat = 6
+    # Added to synonym for the closest word vectors: of a noun and its parent, and of any terms.
+    close_kin: NonNegativeFloat = 0
+    close: NonNegativeFloat = 0
     # Between rarer senses a link adds less, by this power of how common they are.
-    rarity: PositiveFloat = 0.3
+    rarity: PositiveFloat = 0.2
     # How much more a link adds between familiar words, which puts the usual answer first.
     familiarity: float = Field(default=1, ge=0, le=1.6)
     # The share that counts where a link joins only a part of each phrase.
     partial: float = Field(default=0.6, ge=0, le=1)
     # Taken from synonym where the lexicon knows both terms, and does not list them as alike.
     unlisted: NonNegativeFloat = 0
+    # Added to other where the terms are of different word classes.
+    other_class: NonNegativeFloat = 0
     # These hold with the lexicon and without. They correct the mix of the training pairs.
     antonym: float = 0
     synonym: float = 0
     hypernym: float = 0
     sibling: float = 0
     meronym: float = 0
+    # All log probabilities are divided by it.
+    temperature: PositiveFloat = 1
 
     def gains(self) -> np.ndarray:
         both_ways = {"kind_of": "kind", "has_kind": "kind", "part_of": "part", "has_part": "part"}
@@ -57,10 +65,12 @@ class Findings(NamedTuple):
     """The evidence on many pairs, as arrays."""
 
     links: np.ndarray
+    closeness: np.ndarray
+    kin: np.ndarray
     familiarity: np.ndarray
     known: np.ndarray
-    partial: np.ndarray
-    numbers_differ: np.ndarray
+    other_class: np.ndarray
+    amounts_differ: np.ndarray
     # The probabilities of a pair that the lexicon settles, and zeros for any other.
     settled: np.ndarray
 
@@ -78,9 +88,12 @@ class Findings(NamedTuple):
 def boosts(findings: Findings, weighing: Weighing) -> np.ndarray:
     """What the links add to each fine label."""
     scale = 1 + weighing.familiarity * (findings.familiarity - _MIDDLING_FAMILIARITY)
-    scale = scale * np.where(findings.partial, weighing.partial, 1)
+    scale = scale * np.where(findings.known, 1, weighing.partial)
     added = scale[:, None] * weighing.gains() * findings.links**weighing.rarity
-    return (added[:, :, None] * _SPEAKS_FOR).max(axis=1)
+    added = (added[:, :, None] * _SPEAKS_FOR).max(axis=1)
+    as_kin = scale * weighing.close_kin * findings.kin**weighing.rarity * findings.closeness
+    added[:, _SYNONYM] = np.maximum(added[:, _SYNONYM], as_kin)
+    return added
 
 
 def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.ndarray:
@@ -88,8 +101,11 @@ def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.nd
     added = boosts(findings, weighing)
     logits = opinions + weighing.priors() + added
     logits[findings.known & (added[:, _SYNONYM] == 0), _SYNONYM] -= weighing.unlisted
-    logits[findings.known | findings.numbers_differ, _FORM] = _RULED_OUT
-    logits[findings.numbers_differ, _SYNONYM] = _RULED_OUT
+    logits[:, _SYNONYM] += weighing.close * findings.closeness
+    logits[:, _OTHER] += weighing.other_class * findings.other_class
+    logits /= weighing.temperature
+    logits[findings.known | findings.amounts_differ, _FORM] = _RULED_OUT
+    logits[findings.amounts_differ, _SYNONYM] = _RULED_OUT
     weighed = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
     return np.where(findings.settled.any(axis=1, keepdims=True), findings.settled, weighed)
 
@@ -103,7 +119,7 @@ def decide_finely(probabilities: np.ndarray) -> np.ndarray:
 def speakers(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> list[str]:
     """For each pair, which of the two gave the answer: lexicon, model or both."""
     said = decide_finely(weigh(opinions, findings, weighing))
-    alone = decide_finely(np.exp(opinions + weighing.priors()))
+    alone = decide_finely(np.exp((opinions + weighing.priors()) / weighing.temperature))
     linked = boosts(findings, weighing)[np.arange(len(said)), said] > 0
     decided = findings.settled.any(axis=1) | (said != alone)
     return np.where(decided, "lexicon", np.where(linked, "both", "model")).tolist()

@@ -8,9 +8,15 @@ import numpy as np
 
 from lexrel.errors import LexrelError
 from lexrel.files import write_json
-from lexrel.lexicons.thesaurus.labels import FINE
+from lexrel.lexicons.thesaurus.labels import COARSE, FINE
 from lexrel.models.distilled import Distilled
-from lexrel.models.distilled_parts.weighing import Findings, Weighing, decide_finely, weigh
+from lexrel.models.distilled_parts.weighing import (
+    TO_COARSE,
+    Findings,
+    Weighing,
+    decide_finely,
+    weigh,
+)
 from pipeline.ready.judging import measures
 from pipeline.ready.judging.sets import BENCHMARKS, Row, asked_rows
 from pipeline.ready.pack import assemble
@@ -18,6 +24,7 @@ from pipeline.ready.settings import CHOICE, ChoiceSettings, load_settings
 
 # A value must beat the one in place by this much, so that noise moves nothing.
 _LEAST_GAIN = 0.0003
+_LEAST_PROBABILITY = 1e-4
 
 
 class Heard(NamedTuple):
@@ -32,6 +39,13 @@ class Heard(NamedTuple):
         decisions = decide_finely(weigh(self.opinions, self.findings, weighing))
         said = ["synonym" if FINE[number] == "form" else FINE[number] for number in decisions]
         return mean(measures.f1_by_label(self.truth, said, self.counted).values())
+
+    def log_loss(self, weighing: Weighing) -> float:
+        probabilities = weigh(self.opinions, self.findings, weighing) @ TO_COARSE
+        true = probabilities[
+            range(len(self.truth)), [*map(COARSE.index, measures.coarse(self.truth))]
+        ]
+        return float(-np.log(np.maximum(true, _LEAST_PROBABILITY)).mean())
 
 
 def _hear(model: Distilled, rows: Sequence[Row], counted: tuple[str, ...]) -> Heard:
@@ -62,6 +76,10 @@ def ready_choose() -> None:
     }
     sets["catalogue"] = _hear(model, measures.catalogue_rows("validation", relator), ("synonym",))
     weighing = climb(lambda tried: mean(heard.f1(tried) for heard in sets.values()), settings)
+    tempered = (weighing.model_copy(update={"temperature": t}) for t in settings.temperatures)
+    weighing = min(
+        tempered, key=lambda tried: mean(heard.log_loss(tried) for heard in sets.values())
+    )
 
     relator, terms = assemble(weighing.model_dump()), measures.catalogue_terms("validation")
     merging: list[dict[str, Any]] = [

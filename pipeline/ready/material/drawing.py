@@ -5,6 +5,8 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+import polars as pl
+
 from lexrel.lexicons.wordnet.database import WordNet
 from lexrel.lexicons.wordnet.relations import Candidate, relations
 
@@ -16,6 +18,11 @@ _MAX_PAIRS_PER_WORD = 40
 # What WordNet may also say of a pair with this label. Any other label needs its silence.
 _TOLERATED = {"antonym": {"antonym", "hypernym", "hyponym"}, "synonym": {"synonym"}}
 _TOLERATED |= {"hypernym": {"hypernym"}}
+
+
+def clearest(pairs: pl.DataFrame, share: float) -> pl.DataFrame:
+    """That share of each kind which was drawn first."""
+    return pairs.filter((pl.int_range(pl.len()) / pl.len()).over("kind", "label") < share)
 
 
 class Drawing:

@@ -20,12 +20,12 @@ from lexrel.lexicons.wordnet.words import Salience, at_least, is_offensive
 from lexrel.packing import unpack
 from lexrel.vectors.compact import CompactWords
 from pipeline.ready.judging.sets import PARTS, pairs_of
-from pipeline.ready.material import negatives
+from pipeline.ready.material import everyday, negatives
 from pipeline.ready.material.drawing import UNLABELLED, Drawing
 from pipeline.ready.material.lexicon import commonness, open_wordnet
 from pipeline.ready.material.phrases import Composer
 from pipeline.ready.material.words import open_words
-from pipeline.ready.settings import FORMS, PAIRS, SENSES, load_settings
+from pipeline.ready.settings import EVERYDAY, FORMS, PAIRS, SENSES, load_settings
 
 _PLAIN = re.compile(r"[a-z]{2,}(?:[ -][a-z]+){0,2}")
 _MIN_SALIENCE = 0.2
@@ -125,13 +125,15 @@ def ready_pairs() -> None:
     draw("random", "other", negatives.at_random(dealt, 2 * settings.pairs["random"], generator))
     composer = Composer(words, Forms(FORMS.read_bytes()), generator)
     _draw_composed(drawing, composer, words, settings.pairs)
+    everyday.draw_everyday(drawing, composer, words, familiarity, table, settings.pairs, generator)
 
     rows = [
         (pair.left, pair.right, label, kind, pair.score)
         for kind, drawn in drawing.by_kind.items()
         for pair, label in drawn
     ]
-    with atomic(PAIRS) as draft:
-        pl.DataFrame(rows, ["left", "right", "label", "kind", "score"], orient="row").write_parquet(
-            draft
-        )
+    pairs = pl.DataFrame(rows, ["left", "right", "label", "kind", "score"], orient="row")
+    late = pl.col("kind").is_in(everyday.KINDS)
+    for path, part in ((PAIRS, pairs.filter(~late)), (EVERYDAY, pairs.filter(late))):
+        with atomic(path) as draft:
+            part.write_parquet(draft)

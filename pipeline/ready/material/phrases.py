@@ -18,7 +18,7 @@ def _made(left: str, right: str) -> Candidate:
 
 
 class Composer:
-    """Each method yields `count` candidates, or fewer."""
+    """A method that takes a `count` yields that many candidates, or fewer."""
 
     def __init__(self, words: Salience, forms: Forms, generator: random.Random) -> None:
         self._forms, self._random, self._pick = forms, generator, generator.choice
@@ -65,6 +65,11 @@ class Composer:
             else:
                 modifier = self._modifier()
                 yield _made(f"{modifier} {left}", f"{modifier} {right}")
+
+    def before_goods(self, pairs: Sequence[Candidate]) -> Iterator[Candidate]:
+        for _, left, right, _ in pairs:
+            head = self._pick(self._goods)
+            yield _made(f"{left} {head}", f"{right} {head}")
 
     def narrowed(self, count: int) -> Iterator[Candidate]:
         for _ in range(count):

@@ -14,20 +14,19 @@ from lexrel.models.core.registry import create
 from lexrel.models.core.storage import load_model
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import pair_keys, vocabulary
-from pipeline.ready.material.drawing import UNLABELLED
+from pipeline.ready.material.drawing import UNLABELLED, clearest
 from pipeline.ready.settings import PAIRS, TAUGHT, load_settings
 
 # A form needs no teacher.
 LABELS = tuple(label for label in FINE if label != "form")
-# Pairs are drawn clearest first, and the teacher reads from this first share of each kind.
+# The teacher reads from this share of each kind.
 _CLEAREST = 0.4
 
 
 def ready_teacher() -> None:
     """Fit the teacher on some of the pairs, and keep its view of those and of the unlabelled."""
     settings, pairs = load_settings(), pl.read_parquet(PAIRS)
-    place = (pl.int_range(pl.len()) / pl.len()).over("kind", "label")
-    clear = pairs.filter(pl.col("label").is_in(LABELS) & (place < _CLEAREST))
+    clear = clearest(pairs, _CLEAREST).filter(pl.col("label").is_in(LABELS))
     train = clear.sample(settings.teacher.pairs, seed=settings.seed)
     asked = pl.concat([train, pairs.filter(label=UNLABELLED)])
 

@@ -16,9 +16,10 @@ from lexrel.lexicons.thesaurus.labels import FINE, MIRROR
 from lexrel.models.finetuned_parts.body import Base
 from lexrel.pairs.table import sides
 from lexrel.progress import notify, track
-from pipeline.ready.material.drawing import UNLABELLED
+from pipeline.ready.material.drawing import UNLABELLED, clearest
 from pipeline.ready.settings import (
     DISTILLED,
+    EVERYDAY,
     PAIRS,
     PRACTISED,
     TAUGHT,
@@ -101,8 +102,8 @@ def learn(
     checkpoint.unlink(missing_ok=True)
 
 
-def _labelled(settings: StudentSettings) -> pl.DataFrame:
-    pairs = pl.read_parquet(PAIRS).filter(pl.col("label") != UNLABELLED)
+def _labelled(pairs: pl.DataFrame, settings: StudentSettings) -> pl.DataFrame:
+    pairs = pairs.filter(pl.col("label") != UNLABELLED)
     again = [pairs.filter(kind=k) for k, times in settings.repeats.items() for _ in range(1, times)]
     return pl.concat([pairs, *again])
 
@@ -110,7 +111,7 @@ def _labelled(settings: StudentSettings) -> pl.DataFrame:
 def ready_practise() -> None:
     """Fine-tune the student on every labelled pair."""
     settings = load_settings()
-    student, pairs = make_student(settings), _labelled(settings.student)
+    student, pairs = make_student(settings), _labelled(pl.read_parquet(PAIRS), settings.student)
     lesson = shuffled(pairs, _one_hot(pairs), settings.seed)
     learn(student, open_reader(), lesson, settings.student, lambda done: 1 - (1 - _HANDOVER) * done)
     write_bytes(PRACTISED, save(student.state_dict()))
@@ -122,9 +123,8 @@ def ready_distil() -> None:
     student, taught = make_student(settings, PRACTISED), pl.read_parquet(TAUGHT)
     labels = _one_hot(taught) * (1 - settings.lessons.teacher_share)
     soft = labels + (1 - labels.sum(axis=1, keepdims=True)) * taught.select(FINE).to_numpy()
-    recalled = _labelled(settings.student).sample(
-        settings.lessons.recalled_pairs, seed=settings.seed
-    )
+    recalled = clearest(pl.read_parquet(PAIRS), settings.lessons.recalled_share)
+    recalled = pl.concat([_labelled(recalled, settings.student), pl.read_parquet(EVERYDAY)])
     pairs = pl.concat([part.select("left", "right") for part in (taught, taught, recalled)])
     targets = np.concatenate([soft, soft, _one_hot(recalled)], dtype=np.float32)
     lesson = shuffled(pairs, targets, settings.seed + 1)
