@@ -570,7 +570,7 @@ stages:
       - lexrel/api
       - lexrel/encoders
       - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/thesaurus
+      - lexrel/lexicons
       - lexrel/models/core/base.py
       - lexrel/models/core/features.py
       - lexrel/models/core/registry.py

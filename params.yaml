@@ -188,7 +188,7 @@ groups:
         hypernym: hyponym
         hyponym: hypernym
         other: other
-    benchmark: false  # the ready model: it learns from WordNet, as several test sets derive from it
+    benchmark: false  # the shipped fusion: it learns from WordNet, as several test sets derive from it
 
 # CENN's context spaces.
 contexts:
@@ -1821,7 +1821,7 @@ search:
         - 3
         - 4
         - 5
-    relations-base:  # the ready model keeps the bare words, which are read twice as fast
+    relations-base:  # the shipped fusion keeps the bare words, which are read twice as fast
       group: relations
       splits:
       - lexical

@@ -10,7 +10,7 @@ from lexrel.errors import run_command
 from lexrel.files import write_json
 from pipeline.params import pick
 
-BENCHMARKS = ("training", "search", "vectors", "predicting", "growth", "shortcuts")
+BENCHMARKS = ("training", "search", "vectors", "predicting", "ready", "growth", "shortcuts")
 OUTPUT = Path("reports/benchmarks.json")
 
 

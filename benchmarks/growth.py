@@ -32,15 +32,16 @@ def _fusion(count: int) -> float:
 
 
 def _predicting(count: int) -> float:
-    """The whole command with --fast, once its encoder is loaded."""
+    """The whole command with fusion-lite, once its encoder is loaded."""
     from benchmarks.predicting import starter_pairs
     from lexrel.cli.ask import predict
 
     with tempfile.TemporaryDirectory() as folder:
         given, output = Path(folder, "pairs.tsv"), Path(folder, "answers.tsv")
+        lite = Path("fusion-lite")
         starter_pairs(count).write_csv(given, separator="\t")
-        predict(["hot", "cold"], output=output, fast=True)
-        return timed(lambda: predict(input_file=given, output=output, fast=True))[0]
+        predict(["hot", "cold"], output=output, model=lite)
+        return timed(lambda: predict(input_file=given, output=output, model=lite))[0]
 
 
 def _corpus(passages: int) -> float:

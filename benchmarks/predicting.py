@@ -1,4 +1,4 @@
-"""The ready `fusion`, against a transformers pipeline that runs only its cross-encoder."""
+"""The shipped `fusion`, against a transformers pipeline that runs only its cross-encoder."""
 
 from collections import deque
 

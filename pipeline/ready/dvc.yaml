@@ -99,6 +99,7 @@ stages:
       - pipeline/ready/settings.py
     outs:
       - data/ready/pairs.parquet
+      - data/ready/everyday.parquet
 
   ready-teacher:
     wdir: ../..
@@ -173,6 +174,7 @@ stages:
       - data/ready/tokens.npz
       - data/ready/tokenizer.json.gz
       - data/ready/pairs.parquet
+      - data/ready/everyday.parquet
       - data/ready/taught.parquet
       - data/ready/practised.safetensors
       - lexrel/api/neighbours.py
@@ -272,6 +274,7 @@ stages:
       - data/ready/tokenizer.json.gz
       - data/ready/network.onnx
       - data/ready/pairs.parquet
+      - data/ready/everyday.parquet
       - reports/ready/choice.json
       - lexrel/api
       - lexrel/encoders
