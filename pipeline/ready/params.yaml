@@ -42,6 +42,7 @@ pairs:
   everyday-redealt: 14000  # the words of antonyms, paired anew
   everyday-neighbour: 9000
   colours: 700  # and as many again before a noun
+  one-frame: 2000  # set phrases that differ in their last word
 
 # `fusion`, as the package has it, fitted anew on the fine labels.
 teacher:

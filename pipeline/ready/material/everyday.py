@@ -16,7 +16,7 @@ from pipeline.ready.material import negatives
 from pipeline.ready.material.drawing import Drawing
 from pipeline.ready.material.phrases import Composer
 
-KINDS = ("everyday-random", "everyday-redealt", "everyday-neighbour", "colours")
+KINDS = ("everyday-random", "everyday-redealt", "everyday-neighbour", "colours", "one-frame")
 _EVERYDAY = 0.55
 
 
@@ -56,3 +56,4 @@ def draw_everyday(
     # WordNet calls all colours alike, since they stand in one cluster.
     colours = drawing.draw("colours", "sibling", _colours(words), verify=False)
     drawing.draw("colours", "sibling", composer.before_goods(colours))
+    drawing.draw("one-frame", "other", composer.one_frame(counts["one-frame"]))

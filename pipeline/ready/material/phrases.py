@@ -32,6 +32,13 @@ class Composer:
         self._goods_in_any_sense = {
             term for s, scores in words.items() if s.topic in (_ARTIFACT, _FOOD) for term in scores
         }
+        self._nouns = [term for synset, term in clear if synset.word_class == "n"]
+        self._idioms = [
+            term
+            for synset, scores in words.items()
+            for term in scores
+            if synset.word_class in "ar" and " " in term
+        ]
         self._modifiers = [
             [term for synset, term in clear if synset.word_class == "a"],
             [term for synset, term in clear if synset.topic == _SUBSTANCE],
@@ -89,6 +96,14 @@ class Composer:
             shared, one, other = self._modifier(), self._pick(self._goods), self._pick(self._goods)
             partner = self._pick([f"{shared} {other}", shared, f"{one} {other}", self._phrase()])
             yield _made(f"{shared} {one}", partner)
+
+    def one_frame(self, count: int) -> Iterator[Candidate]:
+        """A set phrase, such as on the way, and the same with another last word."""
+        for _ in range(count):
+            idiom = self._pick(self._idioms)
+            frame = idiom.rpartition(" ")[0]
+            one, other = (f"{frame} {self._pick(self._nouns)}" for _ in range(2))
+            yield _made(self._pick([idiom, idiom, one]), other)
 
     def two_sizes(self, count: int) -> Iterator[Candidate]:
         for _ in range(count):
