@@ -1,7 +1,7 @@
 """What releases offered and stored.
 
-The files here were written by the code of 2fcc50f, and format-2/ and best/ by the commits that
-added them.
+The files here were written by the code of 2fcc50f, and format-2/, best/ and distilled/ by the
+commits that added them.
 """
 
 import importlib
@@ -64,6 +64,12 @@ def test_a_model_folder_keeps_its_spellings_and_pairs():
     assert (first.spellings["antonym"], second.spellings["antonym"]) == ("antonym", "Antonym")
     for relator in (first, second):
         assert set() < set(relator.pairs.rows()) <= set(toy.antonym_pairs().rows())
+
+
+def test_a_distilled_folder_keeps_its_lexicon():
+    pairs = [("hotter", "colder"), ("sofas", "couch"), ("colour", "color"), ("paw", "dog")]
+    answers = lexrel.load(HERE / "distilled").predict_many(pairs, fine=True)
+    assert [each.relation for each in answers] == ["antonym", "synonym", "form", "holonym"]
 
 
 def test_a_vector_table_opens():
