@@ -55,6 +55,7 @@ student:
   frozen_layers: 3
   batch_size: 64
   learning_rate: 0.00012
+  precision: bfloat16  # on a processor without instructions for it, float32 is quicker
   # Each pair is seen once in the first phase, and those of these kinds as often as this.
   repeats: {direct-antonym: 3}
 

@@ -1,6 +1,7 @@
 """The settings and the files of `make ready`."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -36,6 +37,7 @@ class StudentSettings(Settings):
     frozen_layers: NonNegativeInt
     batch_size: PositiveInt
     learning_rate: PositiveFloat
+    precision: Literal["float32", "bfloat16"]
     repeats: dict[str, PositiveInt]
 
 

@@ -113,10 +113,12 @@ def test_a_turned_pair_gets_the_inverse_label():
     assert labelled == {(("a", "b"), "hypernym"), (("b", "a"), "hyponym")}
 
 
-def test_it_learns_resumes_exactly_and_survives_export(stock, reader, monkeypatch):
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_it_learns_resumes_exactly_and_survives_export(stock, reader, monkeypatch, precision):
     monkeypatch.setattr(training, "_STEPS_BETWEEN_SAVES", 10)
     monkeypatch.setattr(training, "_WARM_UP_STEPS", 1)
-    settings = load_settings().student.model_copy(update={"batch_size": 5, "learning_rate": 0.005})
+    changes = {"batch_size": 5, "learning_rate": 0.005, "precision": precision}
+    settings = load_settings().student.model_copy(update=changes)
     lesson = PAIRS * 40, np.eye(len(FINE), dtype="f")[[0, 1, 2, 3, 4] * 40]
 
     def trained(rate):

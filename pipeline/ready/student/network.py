@@ -59,7 +59,10 @@ class Layer(nn.Module):
         return torch.einsum("bhij,bjhd->bihd", weights, values).flatten(2)
 
     def forward(self, states: Tensor, shapes: Sequence[Sequence[int]]) -> Tensor:
-        attended = _flat([self._attention(part) for part in _texts(self.attend(states), shapes)])
+        projected = _texts(self.attend(states).float(), shapes)
+        # Products this small are slower in bfloat16.
+        with torch.autocast("cpu", enabled=False):
+            attended = _flat([self._attention(part) for part in projected])
         states = self.mixed(states + self.mix(attended))
         return self.narrowed(states + self.narrow(nn.functional.gelu(self.widen(states))))
 

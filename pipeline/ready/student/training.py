@@ -87,8 +87,9 @@ def learn(
             group["lr"] = scale * factor
         read = list(reader.batches(pairs[step * size : (step + 1) * size], 10**6))
         wanted = torch.tensor(targets[[step * size + row for rows, _ in read for row in rows]])
-        logits = student.logits(*([*map(torch.from_numpy, batch)] for _, batch in read))
-        loss = torch.nn.functional.cross_entropy(logits, wanted, label_smoothing=_SMOOTHING)
+        with torch.autocast("cpu", torch.bfloat16, enabled=settings.precision == "bfloat16"):
+            logits = student.logits(*([*map(torch.from_numpy, batch)] for _, batch in read))
+            loss = torch.nn.functional.cross_entropy(logits, wanted, label_smoothing=_SMOOTHING)
         loss.backward()
         if not torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0).isfinite():
             raise Diverged("training diverged; lower student.learning_rate")
