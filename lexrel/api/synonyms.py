@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from lexrel.api.answers import Prediction
 from lexrel.api.given import given_terms
 from lexrel.api.grouping import Grouping, Pair, ordered
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
+from lexrel.lexicons.thesaurus.evidence import usual_likeness
 from lexrel.lexicons.thesaurus.labels import FINER
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.pairs.formats.word_list import MAX_TERMS
@@ -74,6 +76,14 @@ def candidate_pairs(relator: "Relator", terms: Sequence[str]) -> set[Pair]:
     return listed.union(pairs[:budget])
 
 
+def _interchangeable(relator: "Relator", answer: Prediction) -> float:
+    """A search engine swaps terms in every sense, so a likeness in a rare one counts for less."""
+    ready, probability = relator.ready, answer.probabilities["synonym"]
+    if not (ready and ready.settings.lexicon) or answer.source == "correction":
+        return probability
+    return probability * usual_likeness(ready.thesaurus, answer.left, answer.right)
+
+
 def find_synonyms(relator: "Relator", given: Iterable[str], least: float | None) -> Synonyms:
     if "synonym" not in relator.relations:
         raise LexrelError(f"the model has no label synonym, only {', '.join(relator.relations)}")
@@ -94,7 +104,7 @@ def find_synonyms(relator: "Relator", given: Iterable[str], least: float | None)
 
     def judge(pairs: list[Pair]) -> Iterator[float]:
         answers = relator.answers(((terms[a], terms[b]) for a, b in pairs), warn=False)
-        return (a.probabilities["synonym"] for a in track(answers, "judging pairs", len(pairs)))
+        return (_interchangeable(relator, a) for a in track(answers, "judging pairs", len(pairs)))
 
     numbers = {term: number for number, term in enumerate(terms)}
     corrected = {

@@ -125,9 +125,9 @@ def test_a_run_that_stopped_goes_on_even_in_a_mended_file(command, own, monkeypa
     Path("in.tsv").write_text("up\tdown\n" + ASKED)
     asked, predict_many = [], Relator.predict_many
 
-    def counted(relator, pairs):
+    def counted(relator, pairs, fine):
         asked.extend(pairs := list(pairs))
-        return predict_many(relator, pairs)
+        return predict_many(relator, pairs, fine)
 
     monkeypatch.setattr(Relator, "predict_many", counted)
     assert not command(*arguments).error

@@ -51,6 +51,13 @@ def test_a_higher_probability_merges_less(command, terms):
     )
 
 
+def test_words_that_are_alike_only_in_a_rare_sense_stay_apart(ready):
+    assert ready.predict("coach", "train").relation == "synonym"
+    assert ready.synonyms(["coach", "train", "flashlight", "torch"]) == [["flashlight", "torch"]]
+    corrected = ready.corrected([("coach", "train", "synonym")])
+    assert corrected.synonyms(["coach", "train"], 1) == [["coach", "train"]]
+
+
 @pytest.mark.parametrize("name", ["review.tsv", "review.csv", "review.xlsx"])
 def test_a_review_lists_the_doubtful_first_and_read_back_changes_nothing(command, terms, name):
     command("synonyms", terms, "--review", name)

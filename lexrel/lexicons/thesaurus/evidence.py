@@ -25,6 +25,8 @@ _SAME_LETTERS = 0.83
 _MAIN_SENSE = 0.5
 # The cosines between which closeness rises from 0 to 1.
 _NEAR, _NEAREST = 0.55, 0.85
+# Below this cosine, word vectors show no likeness at all.
+_FAR = 0.2
 
 
 class Evidence(NamedTuple):
@@ -91,6 +93,18 @@ def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] |
         return "form", max(one[base] * other[base] for base in shared)
     same = overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own)
     return ("form", 1.0) if same >= _MAIN_SENSE and _spelt_alike(*sorted((left, right))) else None
+
+
+def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
+    """From 0 to 1. It is low for words that are alike only in a rare sense, such as can and fire.
+
+    Either a common sense or near vectors will do, since WordNet's counts are few and dated.
+    """
+    one, other = thesaurus.meanings(left).own, thesaurus.meanings(right).own
+    if not (one and other) or _settled(thesaurus, left, right):
+        return 1.0
+    nearness = (thesaurus.closeness(left, right) - _FAR) / (_NEAR - _FAR)
+    return min(overlap(one, other) ** 0.5 + max(nearness, 0.0), 1.0)
 
 
 def evidence(
