@@ -8,7 +8,6 @@ import numpy as np
 from lexrel.api.answers import Prediction
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
-from lexrel.lexicons.thesaurus.evidence import LINKS
 from lexrel.lexicons.thesaurus.senses import WORD_CLASSES
 from lexrel.lexicons.thesaurus.suggestions import forms_of, in_inflection_of, query_tags, suggest
 from lexrel.settings import unknown
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 NEAR_WORDS = 100
 # Of the words that are judged, at most this share comes from the lexicon.
 _SUGGESTED = 0.5
-_OPPOSITE = list(LINKS).index("opposite")
 
 
 def class_named(pos: str) -> str:
@@ -101,12 +99,12 @@ def without_forms(ready: "Distilled", query: str, found: list[Prediction]) -> It
     """
     thesaurus, seen = ready.thesaurus, {ready.forms.spelling(query)}
     plain = set() if query_tags(thesaurus, query) else {answer.right for answer in found}
+    opposites = {entry for entry, _ in thesaurus.meanings(query).opposites}
     for answer in found:
         term, spelling = answer.right, ready.forms.spelling(answer.right)
         is_form = answer.relation == "synonym" and ready.evidence(query, term).settled
-        repeats = query_tags(thesaurus, term) and any(
-            lemma in plain and ready.evidence(query, term).links[_OPPOSITE] == 0
-            for lemma, _ in thesaurus.lemmas(term)
+        repeats = thesaurus.entry(term) not in opposites and any(
+            share and lemma in plain for (lemma, _), share in thesaurus.lemmas(term).items()
         )
         if answer.source == "correction" or not (is_form or repeats or spelling in seen):
             seen.add(spelling)

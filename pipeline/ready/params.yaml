@@ -89,8 +89,10 @@ choice:
     hypernym: [-1, -0.5, 0, 0.5, 1]
     sibling: [-1, -0.5, 0, 0.5, 1]
     meronym: [-1, -0.5, 0, 0.5, 1]
-  # Then the one under which the validation labels are likeliest.
+  # Then the two under which the validation labels are likeliest. `related` needs some doubt.
   temperatures: [1, 1.25, 1.5, 1.75, 2, 2.5]
-  # The default of `synonyms` is the lowest of these that is this precise on the catalogue.
+  doubts: [0.05, 0.1, 0.15]
+  # The default of `synonyms` is the lowest of these that is this precise on the catalogue. That
+  # catalogue's errors shaped the lexicon's rules, so another one will come out less precise.
   merge_probabilities: [0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9]
-  precision: 0.95
+  precision: 0.98

@@ -51,6 +51,7 @@ class ChoiceSettings(Settings):
     rounds: PositiveInt
     grid: dict[str, tuple[float, ...]]
     temperatures: tuple[PositiveFloat, ...]
+    doubts: tuple[float, ...]
     merge_probabilities: tuple[float, ...]
     precision: float = Field(gt=0, le=1)
 

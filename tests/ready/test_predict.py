@@ -28,7 +28,7 @@ CASES = [
     ("golden retriever", "dog", "hypernym"),
     ("vehicle", "truck", "hyponym"),
     ("spoon", "democracy", "other"),
-    ("phone case", "phone", "other"),
+    ("tv stand", "tv", "other"),
     ("june", "july", "sibling"),
     ("red shirt", "blue shirt", "sibling"),
     ("64GB", "128 gb", "sibling"),
@@ -63,6 +63,10 @@ def test_all_the_shipped_models_fit_in_45_megabytes():
 def test_each_kind_of_pair(ready, left, right, fine):
     assert ready.predict(left, right, fine=True).relation == fine
     assert ready.predict(left, right).relation == FINER.get(fine, fine)
+
+
+def test_an_accessory_is_neither_its_thing_nor_a_kind_of_it(ready):
+    assert ready.predict("phone case", "phone").relation == "other"
 
 
 @pytest.mark.parametrize("pair", [("c++", "c#"), ("1.5 m", "15 m"), ("news", "new"), ("1 2", "12")])

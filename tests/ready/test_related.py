@@ -28,6 +28,23 @@ def test_the_usual_answer_is_among_the_first_in_the_querys_inflection(ready, wor
     assert [a.probability for a in found] == sorted((a.probability for a in found), reverse=True)
 
 
+@pytest.mark.parametrize(
+    ("word", "relation", "usual", "rare"),
+    [
+        ("happy", "synonym", "glad", "felicitous"),
+        ("guitar", "hypernym", "musical instrument", "device"),
+    ],
+)
+def test_of_two_sure_answers_the_usual_comes_first(ready, word, relation, usual, rare):
+    found = words(ready.related(word, relation, top=20))
+    assert found.index(usual) < found.index(rare)
+
+
+def test_a_plain_word_gets_no_inflections_of_its_opposite_but_those_listed_as_one(ready):
+    assert {"sell", "sold", "selling"} & set(words(ready.related("buy", "antonym"))) == {"sell"}
+    assert {"close", "closed"} <= set(words(ready.related("open", "antonym")))
+
+
 def test_it_searches_50000_words_that_it_may_offer(ready):
     senses = ready.ready.thesaurus.senses
     entries = (senses.number(word) for word in ready.word_vectors.words)

@@ -23,17 +23,15 @@ LINKS = {
 # Synonyms that share this much of their letters are spellings, such as adviser and advisor.
 _SAME_LETTERS = 0.83
 _MAIN_SENSE = 0.5
-# The cosines between which closeness rises from 0 to 1.
-_NEAR, _NEAREST = 0.55, 0.85
-# Below this cosine, word vectors show no likeness at all.
-_FAR = 0.2
+# The cosines between which word vectors come to vouch for a likeness.
+_FAR, _NEAR = 0.2, 0.55
 
 
 class Evidence(NamedTuple):
     # For each of `LINKS`, how common the senses are that it joins, from 0 to 1.
     links: tuple[float, ...] = (0.0,) * len(LINKS)
-    # From 0 to 1, by their word vectors.
-    closeness: float = 0.0
+    # Of their word vectors, but not below 0.
+    cosine: float = 0.0
     # Like a link, for a noun and its direct parent. WordNet lists many synonyms so.
     kin: float = 0.0
     familiarity: float = 0.0
@@ -127,10 +125,9 @@ def evidence(
         one, other = thesaurus.meanings(left), thesaurus.meanings(right)
     # Terms that share a word are near for that reason alone.
     apart = set(left.split()).isdisjoint(right.split())
-    closeness = (thesaurus.closeness(left, right) - _NEAR) / (_NEAREST - _NEAR) if apart else 0.0
     return Evidence(
         links=_links(one, other),
-        closeness=min(max(closeness, 0.0), 1.0),
+        cosine=max(thesaurus.closeness(left, right), 0.0) if apart else 0.0,
         kin=max(overlap(one.parents, other.own), overlap(other.parents, one.own)),
         familiarity=(one.familiarity + other.familiarity) / 2,
         known=known,

@@ -16,6 +16,10 @@ _FORM, _SYNONYM, _OTHER = map(FINE.index, ("form", "synonym", "other"))
 _SPEAKS_FOR = np.array([[label == fine for fine in FINE] for label in LINKS.values()])
 _RULED_OUT = -20.0
 _MIDDLING_FAMILIARITY = 0.6
+# The cosines between which closeness rises from 0 to 1.
+_CLOSE, _CLOSEST = 0.55, 0.85
+_DIRECTNESS = np.array([0.5 if link in ("alike", "opposed") else 1 for link in LINKS])
+_EVEN_ODDS = np.isin(FINE, COARSE) / len(COARSE)
 
 
 class Weighing(Settings):
@@ -35,7 +39,7 @@ class Weighing(Settings):
     close: NonNegativeFloat = 0
     # Between rarer senses a link adds less, by this power of how common they are.
     rarity: PositiveFloat = 0.2
-    # How much more a link adds between familiar words, which puts the usual answer first.
+    # How much more a link adds between familiar words.
     familiarity: float = Field(default=1, ge=0, le=1.6)
     # The share that counts where a link joins only a part of each phrase.
     partial: float = Field(default=0.6, ge=0, le=1)
@@ -51,6 +55,9 @@ class Weighing(Settings):
     meronym: float = 0
     # All log probabilities are divided by it.
     temperature: PositiveFloat = 1
+    # The share of the least usual pair's probability that is spread evenly over the coarse labels.
+    # It changes no coarse answer, but orders the sure ones: happy is glad before it is felicitous.
+    doubt: float = Field(default=0, ge=0, lt=1)
 
     def gains(self) -> np.ndarray:
         both_ways = {"kind_of": "kind", "has_kind": "kind", "part_of": "part", "has_part": "part"}
@@ -65,7 +72,7 @@ class Findings(NamedTuple):
     """The evidence on many pairs, as arrays."""
 
     links: np.ndarray
-    closeness: np.ndarray
+    cosine: np.ndarray
     kin: np.ndarray
     familiarity: np.ndarray
     known: np.ndarray
@@ -83,6 +90,16 @@ class Findings(NamedTuple):
                 row[FINE.index(label)], row[_OTHER] = probability, 1 - probability
         arrays = {name: np.array([getattr(e, name) for e in found]) for name in cls._fields[:-1]}
         return cls(**arrays, settled=settled)
+
+    @property
+    def closeness(self) -> np.ndarray:
+        return np.clip((self.cosine - _CLOSE) / (_CLOSEST - _CLOSE), 0, 1)
+
+    @property
+    def usualness(self) -> np.ndarray:
+        """From 0 to 1: familiar words, which are near, and linked in their common senses."""
+        linked = (_DIRECTNESS * self.links**0.5).max(axis=1)
+        return np.mean([self.familiarity, self.cosine, linked], axis=0)
 
 
 def boosts(findings: Findings, weighing: Weighing) -> np.ndarray:
@@ -107,6 +124,7 @@ def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.nd
     logits[findings.known | findings.amounts_differ, _FORM] = _RULED_OUT
     logits[findings.amounts_differ, _SYNONYM] = _RULED_OUT
     weighed = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+    weighed += weighing.doubt * (1 - findings.usualness[:, None]) * (_EVEN_ODDS - weighed)
     return np.where(findings.settled.any(axis=1, keepdims=True), findings.settled, weighed)
 
 

@@ -1,6 +1,7 @@
 """The ready model's settings, chosen on validation pairs."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from statistics import mean
 from typing import Any, NamedTuple, cast
 
@@ -76,7 +77,10 @@ def ready_choose() -> None:
     }
     sets["catalogue"] = _hear(model, measures.catalogue_rows("validation", relator), ("synonym",))
     weighing = climb(lambda tried: mean(heard.f1(tried) for heard in sets.values()), settings)
-    tempered = (weighing.model_copy(update={"temperature": t}) for t in settings.temperatures)
+    tempered = (
+        weighing.model_copy(update={"temperature": temperature, "doubt": doubt})
+        for temperature, doubt in product(settings.temperatures, settings.doubts)
+    )
     weighing = min(
         tempered, key=lambda tried: mean(heard.log_loss(tried) for heard in sets.values())
     )
