@@ -99,4 +99,4 @@ def ready_choose() -> None:
         "validation_f1": {name: heard.f1(weighing) for name, heard in sets.items()},
         "merging": merging,
     }
-    write_json(CHOICE, record, digits=4)
+    write_json(CHOICE, record, digits=6)
