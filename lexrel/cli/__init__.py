@@ -1,5 +1,8 @@
 """The `lexrel` command. Each command imports what it needs, so that `--help` is instant."""
 
+import atexit
+import gc
+
 import typer
 
 from lexrel.cli import ask, files, learn
@@ -20,4 +23,8 @@ for command in (
 
 
 def main() -> None:
+    # Looking for cycles among the imported modules, as they load and again at exit, would take
+    # a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     run_command(app)
