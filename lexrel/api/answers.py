@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import polars as pl
-
 
 @dataclass(frozen=True)
 class Prediction:
@@ -35,6 +33,8 @@ def as_frame(rows: Iterable[list[str | float]], names: list[str], asked: Any) ->
         import pandas
 
         return pandas.DataFrame(list(rows), index=asked.index, columns=names)
+    import polars as pl
+
     numeric = ("probability", "p_")
     schema = {name: pl.Float64 if name.startswith(numeric) else pl.String for name in names}
     return pl.DataFrame(list(rows), schema=schema, orient="row")

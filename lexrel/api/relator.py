@@ -8,8 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, cast
 
-import polars as pl
-
 from lexrel.api.answers import Prediction, as_frame, cells, columns
 from lexrel.api.corrections import Corrections, read_corrections
 from lexrel.api.destination import check_destination
@@ -55,7 +53,7 @@ class Relator:
         self,
         model: Model,
         inputs: Sources,
-        pairs: Pairs | bytes,
+        pairs: "Pairs | bytes",
         spellings: Mapping[str, str] = {},
         device: str | None = None,
     ) -> None:
@@ -78,6 +76,8 @@ class Relator:
     def pairs(self) -> Pairs:
         """What it was trained on."""
         if isinstance(stored := self._pairs, bytes):
+            import polars as pl
+
             try:
                 stored = pl.read_parquet(io.BytesIO(stored), columns=["left", "right", "label"])
             except (OSError, pl.exceptions.PolarsError) as error:
@@ -153,6 +153,8 @@ class Relator:
                 probabilities, sources = self.ready.judge(terms, word_class)
                 probabilities = probabilities if fine else probabilities @ TO_COARSE
             else:
+                import polars as pl
+
                 table = pl.DataFrame(terms, schema=["left", "right"], orient="row")
                 probabilities = self.model.probabilities(table, self.features)
                 sources = ["model"] * len(terms)

@@ -7,8 +7,6 @@ from os import PathLike
 from statistics import stdev
 from typing import Any, cast
 
-import polars as pl
-
 from lexrel.api.given import labelled_pairs
 from lexrel.api.holding_out import hold_out, without_test
 from lexrel.api.inputs import open_features, pinned, read_sources
@@ -24,7 +22,7 @@ from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
 from lexrel.pairs.reader import Columns
-from lexrel.pairs.table import Pairs, Split, vocabulary
+from lexrel.pairs.table import Pairs, Split, distinct, vocabulary
 from lexrel.progress import notify, track
 
 MIN_COVERAGE = 0.5
@@ -89,7 +87,7 @@ def _outcome(model: Model, parts: Split, features: Features) -> tuple[list[str],
 
 
 def train(
-    pairs: str | PathLike[str] | Pairs | Iterable[tuple[str, str, str]],
+    pairs: "str | PathLike[str] | Pairs | Iterable[tuple[str, str, str]]",
     *,
     arch: str = "fusion",
     vectors: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
@@ -139,7 +137,7 @@ def train(
     wanted = Sources(
         spaces=names, cross_encoders=encoders, own_pooling=bool(vectors) or ready.own_pooling
     )
-    used = pl.concat(chain(*splits, *final)).unique(maintain_order=True)
+    used = distinct(chain(*splits, *final))
     opened = open_features(model, wanted, device)
     features = opened.computed(used)
     # A model that took the mean keeps to it, and never has to ask for settings again.

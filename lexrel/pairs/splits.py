@@ -5,8 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-import polars as pl
-
 from lexrel.errors import LexrelError
 from lexrel.pairs.table import Pairs, Split, sides, vocabulary
 
@@ -78,6 +76,8 @@ def _deal(sizes: Counter[str], seed: int, validation: float, test: float) -> dic
 
 
 def _gather(pairs: Pairs, parts: Iterable[int | None]) -> Split:
+    import polars as pl
+
     part_of_row = pl.Series(list(parts), dtype=pl.Int8)
     return Split(
         *(

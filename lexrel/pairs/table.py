@@ -1,13 +1,15 @@
-"""Pairs: a polars frame of strings with the columns left, right and label."""
+"""Pairs: a polars frame of strings with the columns left, right and label.
+
+The library imports polars only where it is used, since the ready model answers without it.
+"""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-import polars as pl
+if TYPE_CHECKING:
+    import polars as pl
 
-Pairs: TypeAlias = pl.DataFrame
-
-SCHEMA = {"left": pl.String, "right": pl.String, "label": pl.String}
+Pairs: TypeAlias = "pl.DataFrame"
 
 
 class Split(NamedTuple):
@@ -17,7 +19,16 @@ class Split(NamedTuple):
 
 
 def make_pairs(rows: Iterable[tuple[str, str, str]]) -> Pairs:
-    return pl.DataFrame(list(rows), schema=SCHEMA, orient="row")
+    import polars as pl
+
+    schema = dict.fromkeys(("left", "right", "label"), pl.String)
+    return pl.DataFrame(list(rows), schema=schema, orient="row")
+
+
+def distinct(tables: Iterable[Pairs]) -> Pairs:
+    import polars as pl
+
+    return pl.concat(tables).unique(maintain_order=True)
 
 
 def sides(pairs: Pairs) -> list[tuple[str, str]]:
@@ -30,11 +41,13 @@ def vocabulary(*tables: Pairs) -> list[str]:
 
 
 def reverse(pairs: Pairs) -> Pairs:
-    return pairs.with_columns(left=pl.col("right"), right=pl.col("left"))
+    return pairs.with_columns(left="right", right="left")
 
 
-def unordered_key() -> pl.Expr:
+def unordered_key() -> "pl.Expr":
     """An expression that is equal for (a, b) and (b, a)."""
+    import polars as pl
+
     return pl.struct(
         first=pl.min_horizontal("left", "right"), second=pl.max_horizontal("left", "right")
     )

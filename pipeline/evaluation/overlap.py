@@ -48,7 +48,7 @@ def _at_hand(name: str) -> Place | None:
     return place if Path(paths.SPLITS, *place).exists() else None
 
 
-def _used_pairs(params: Params, tuning: Tuning) -> Pairs | None:
+def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
     """All that the record's description allows it to have used; None if that cannot be known."""
     described = json.loads(tuning.file.read_bytes()).get("data")
     if described is None:  # An early record, which left nothing out.

@@ -130,6 +130,8 @@ def test_the_three_commands_import_neither_torch_nor_transformers(tmp_path):
     script = """
 import sys
 from lexrel.cli import app
+app(["predict", "wet", "dry"], standalone_mode=False)
+assert "polars" not in sys.modules
 for line in "predict --input pairs.csv", "related cold", "synonyms terms.txt --review r.tsv":
     app([*line.split(), "--corrections", "pairs.csv"], standalone_mode=False)
 assert not {"torch", "transformers", "requests"} & sys.modules.keys()

@@ -9,8 +9,6 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
 from typing import IO, Any
 
-import polars as pl
-
 from lexrel.pairs.formats.rows import SAMPLE_ROWS, Formatted, Row, Rows, TableError, cell_text
 from lexrel.progress import notify
 
@@ -77,6 +75,8 @@ def _shown(cell: Any) -> str:
 
 
 def parquet_rows(path: Path) -> Rows:
+    import polars as pl
+
     def rows() -> Iterator[Row]:
         try:
             table = pl.scan_parquet(path, glob=False)

@@ -12,8 +12,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TypeAlias
 
-import polars as pl
-
 from lexrel.errors import LexrelError
 from lexrel.files import output_stream
 
@@ -104,6 +102,8 @@ def _write_workbook(stream: IO[bytes], header: list[str], rows: Records) -> None
 
 def _write_parquet(stream: IO[bytes], header: list[str], rows: Records) -> None:
     """Polars can't append to a file, so batches are spilled and then joined."""
+    import polars as pl
+
     remaining = iter(rows)
     batch = list(islice(remaining, PARQUET_BATCH))
     schema = {
