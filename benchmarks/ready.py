@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
@@ -29,9 +30,11 @@ def _command(*arguments: str | os.PathLike[str]) -> tuple[float, float]:
     return seconds, int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def _first_answer(name: str, repeats: int = 5) -> tuple[float, float]:
-    runs = [_command("predict", "hot", "cold", "--model", name) for _ in range(repeats)]
-    return median(seconds for seconds, _ in runs), max(peak for _, peak in runs)
+def _short_commands(*lines: str, rounds: int = 9) -> Iterator[tuple[float, float]]:
+    """The median seconds and the peak of each. They take turns, so noise falls on all alike."""
+    taken = [[_command(*line.split()) for line in lines] for _ in range(rounds)]
+    for runs in zip(*taken, strict=True):
+        yield median(seconds for seconds, _ in runs), max(peak for _, peak in runs)
 
 
 def _pairs_a_second(name: str, count: int = 2000) -> float:
@@ -48,9 +51,10 @@ def _synonyms(count: int = 20_000) -> tuple[float, float]:
 
 
 def measure() -> dict[str, float]:
-    (start, peak), (fusion_start, fusion_peak) = map(_first_answer, ("distilled", "fusion"))
+    (start, peak), (fusion_start, fusion_peak), (related_seconds, related_peak) = _short_commands(
+        "predict hot cold", "predict hot cold --model fusion", "related cold --relation antonym"
+    )
     rate, fusion_rate = map(_pairs_a_second, ("distilled", "fusion"))
-    related_seconds, related_peak = _command("related", "cold", "--relation", "antonym")
     synonyms_seconds, synonyms_peak = _synonyms()
     return {
         "ready_start_speedup": fusion_start / start,
