@@ -61,7 +61,7 @@ finetune: setup
 	.venv/bin/python -m pipeline finetune
 	$(MAKE) report
 
-# The model in lexrel/ready/distilled. It takes hours, and resumes. The shipped fusion is read as it is.
+# The model in lexrel/ready/distilled. It resumes if it is killed. The shipped fusion is read as it is.
 ready: setup
 	.venv/bin/dvc repro --single-item pipeline/ready/dvc.yaml
 
