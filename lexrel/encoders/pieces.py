@@ -39,6 +39,14 @@ class PairReader:
     def _read(self, term: str) -> tuple[list[int], Matrix]:
         return self._tokenizer.encode(term).ids, self._words.vector(term)
 
+    def unread(self, term: str) -> list[str]:
+        """The parts that the vocabulary lacks, which all look the same to the network."""
+        if UNKNOWN not in self._term(term)[0]:
+            return []
+        read = self._tokenizer.encode(term)
+        spans = zip(read.ids, read.offsets, strict=True)
+        return [term[start:end] for token, (start, end) in spans if token == UNKNOWN]
+
     def batches(
         self, pairs: Sequence[tuple[str, str]], most_tokens: int
     ) -> Iterator[tuple[list[int], Batch]]:

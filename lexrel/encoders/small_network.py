@@ -14,6 +14,8 @@ _BATCH_TOKENS = 256
 _MAX_THREADS = 8
 # A pair is asked the other way round too, unless one label has this probability at once.
 _SURE = 0.9
+# For terms that differ in what it cannot read, such as another script.
+_NO_OPINION = np.log([0.6 if label == "other" else 0.4 / (len(FINE) - 1) for label in FINE])
 
 
 def log_softmax(logits: np.ndarray) -> np.ndarray:
@@ -50,5 +52,7 @@ class SmallNetwork:
         doubtful = np.flatnonzero(logs.max(axis=1) < np.log(_SURE))
         backwards = self._one_way([ordered[row][::-1] for row in doubtful])[:, MIRROR]
         logs[doubtful] = log_softmax((logs[doubtful] + backwards) / 2)
+        unread = self._reader.unread
+        logs[[unread(left) != unread(right) for left, right in pairs]] = _NO_OPINION
         turned = np.array([left > right for left, right in pairs], dtype=bool)
         return np.where(turned[:, None], logs[:, MIRROR], logs)

@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -122,6 +123,13 @@ def test_other_languages_get_one_warning(command, rows, warnings):
     outcome = command("predict", "--input", "-", stdin=f"left\tright\n{rows}")
     assert len(outcome.rows) == 1 + rows.count("\n")
     assert outcome.notes.count("does not look like English") == warnings
+
+
+def test_terms_that_it_cannot_read_are_not_taken_for_one(ready):
+    terms = ["猫", "狗", "стол", "шкаф", "😀", "🚗", "red 大", "red 小"]
+    answers = ready.predict_many(combinations(terms, 2), fine=True)
+    assert {answer.relation for answer in answers} == {"other"}
+    assert ready.synonyms([*terms, "sofa ★", "couch ★"]) == [["sofa ★", "couch ★"]]
 
 
 def test_the_three_commands_import_neither_torch_nor_transformers(tmp_path):
