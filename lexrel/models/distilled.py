@@ -84,9 +84,8 @@ class Distilled(Model[DistilledSettings]):
         opinions = np.zeros((len(pairs), len(FINE)))
         if asked := np.flatnonzero(~findings.settled.any(axis=1)).tolist():
             opinions[asked] = self.network.log_probabilities([pairs[row] for row in asked])
-        return Judged(
-            weigh(opinions, findings, self.settings), speakers(opinions, findings, self.settings)
-        )
+        weighed = weigh(opinions, findings, self.settings)
+        return Judged(weighed, speakers(weighed, opinions, findings, self.settings))
 
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
         return self.judge(sides(pairs)).probabilities @ TO_COARSE

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
+from lexrel.encoders.small_network import log_softmax
 from lexrel.lexicons.thesaurus.evidence import LINKS, Evidence
 from lexrel.lexicons.thesaurus.labels import COARSE, FINE, FINER
 from lexrel.settings import Settings
@@ -123,7 +124,7 @@ def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.nd
     logits /= weighing.temperature
     logits[findings.known | findings.amounts_differ, _FORM] = _RULED_OUT
     logits[findings.amounts_differ, _SYNONYM] = _RULED_OUT
-    weighed = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+    weighed = np.exp(log_softmax(logits))
     weighed += weighing.doubt * (1 - findings.usualness[:, None]) * (_EVEN_ODDS - weighed)
     return np.where(findings.settled.any(axis=1, keepdims=True), findings.settled, weighed)
 
@@ -134,9 +135,11 @@ def decide_finely(probabilities: np.ndarray) -> np.ndarray:
     return (probabilities * TO_COARSE.T[coarse]).argmax(axis=1)
 
 
-def speakers(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> list[str]:
+def speakers(
+    weighed: np.ndarray, opinions: np.ndarray, findings: Findings, weighing: Weighing
+) -> list[str]:
     """For each pair, which of the two gave the answer: lexicon, model or both."""
-    said = decide_finely(weigh(opinions, findings, weighing))
+    said = decide_finely(weighed)
     alone = decide_finely(np.exp((opinions + weighing.priors()) / weighing.temperature))
     linked = boosts(findings, weighing)[np.arange(len(said)), said] > 0
     decided = findings.settled.any(axis=1) | (said != alone)

@@ -19,7 +19,7 @@ from lexrel.lexicons.wordnet.database import (
     WordNet,
     read_wordnet,
 )
-from lexrel.lexicons.wordnet.relations import PART_OF
+from lexrel.lexicons.wordnet.relations import PART_OF, PERSON
 from lexrel.lexicons.wordnet.words import gloss_counts, is_offensive, offends
 from lexrel.packing import from_lines, pack
 from pipeline.ready.material.frequency import read_pieces, whole_words
@@ -54,7 +54,7 @@ def commonness(term: str, senses: list[Sense]) -> list[float]:
     uses = [sense.tags + 1 / sense.rank for sense in senses]
     for number, (synset, _, _) in enumerate(senses):
         # Most words are somebody's surname, and an insult is not what a shop means.
-        if (synset.follow(INSTANCE_OF) and synset.topic == 18) or is_offensive(synset):
+        if (synset.follow(INSTANCE_OF) and synset.topic == PERSON) or is_offensive(synset):
             uses[number] *= 0.2
         elif term not in synset.words:
             uses[number] *= 0.6

@@ -23,15 +23,13 @@ from pipeline.ready.judging.sets import PARTS, pairs_of
 from pipeline.ready.material import everyday, negatives
 from pipeline.ready.material.drawing import UNLABELLED, Drawing
 from pipeline.ready.material.lexicon import commonness, open_wordnet
-from pipeline.ready.material.phrases import Composer
+from pipeline.ready.material.phrases import GOODS, Composer
 from pipeline.ready.material.words import open_words
 from pipeline.ready.settings import EVERYDAY, FORMS, PAIRS, SENSES, load_settings
 
 _PLAIN = re.compile(r"[a-z]{2,}(?:[ -][a-z]+){0,2}")
 _MIN_SALIENCE = 0.2
 _SEARCHED_TERMS = 16_000
-# Lexicographer files whose terms a shop would list: artifacts and food.
-_GOODS = (6, 13)
 
 
 def _salience(wordnet: WordNet, familiarity: Mapping[str, float]) -> Salience:
@@ -42,7 +40,7 @@ def _salience(wordnet: WordNet, familiarity: Mapping[str, float]) -> Salience:
         shares = commonness(term, senses)
         for (synset, _, _), share in zip(senses, shares, strict=True):
             if not is_offensive(synset):
-                boost = 0.2 * (synset.topic in _GOODS)
+                boost = 0.2 * (synset.topic in GOODS)
                 found[synset][term] = math.sqrt(min(1, known + boost) * share / sum(shares) ** 0.5)
     return at_least(found, _MIN_SALIENCE)
 
@@ -115,7 +113,7 @@ def ready_pairs() -> None:
     surest: dict[str, float] = {}
     for synset, scores in words.items():
         for term, score in scores.items():
-            boost = 1.3 if synset.topic in _GOODS else 1
+            boost = 1.3 if synset.topic in GOODS else 1
             surest[term] = max(surest.get(term, 0), boost * math.sqrt(score * familiarity[term]))
     searched = dict(sorted(surest.items(), key=lambda item: -item[1])[:_SEARCHED_TERMS])
     draw("nearest", UNLABELLED, negatives.neighbours(searched, table, range(1, 7)))

@@ -7,8 +7,8 @@ from lexrel.lexicons.thesaurus.forms import TAG_CLASSES, Forms
 from lexrel.lexicons.wordnet.relations import Candidate
 from lexrel.lexicons.wordnet.words import Salience
 
-# Lexicographer files.
-_ARTIFACT, _FOOD, _QUANTITY, _SUBSTANCE = 6, 13, 23, 27
+# Lexicographer files. The terms that a shop would list are in those of artifacts and food.
+GOODS, _QUANTITY, _SUBSTANCE = (6, 13), 23, 27
 _CLEAR, _CLEAR_PAIR = 0.5, 0.2
 _SCALES = (("xs", "s", "m", "l", "xl", "xxl", "3xl"), ("mini", "regular", "medium", "jumbo"))
 
@@ -28,9 +28,9 @@ class Composer:
             for term, score in scores.items()
             if score >= _CLEAR and term.isalpha() and len(term) > 2
         ]
-        self._goods = [term for synset, term in clear if synset.topic in (_ARTIFACT, _FOOD)]
+        self._goods = [term for synset, term in clear if synset.topic in GOODS]
         self._goods_in_any_sense = {
-            term for s, scores in words.items() if s.topic in (_ARTIFACT, _FOOD) for term in scores
+            term for s, scores in words.items() if s.topic in GOODS for term in scores
         }
         self._nouns = [term for synset, term in clear if synset.word_class == "n"]
         self._idioms = [
