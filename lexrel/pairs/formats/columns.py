@@ -23,6 +23,8 @@ class Columns:
     encoding: str | None = None
     # No row below the header is a comment, a note or another header.
     all_rows: bool = False
+    # False for a table whose layout no option can set, so that its errors suggest none.
+    adjustable: bool = True
 
     def names(self) -> list[str]:
         given = (self.left, self.right, self.label)

@@ -12,7 +12,13 @@ from lexrel.pairs.terms import check_term
 MAX_TERMS = 100_000
 
 
-def read_word_list(path: Path, encoding: str | None = None, limit: int | None = None) -> list[str]:
+def read_word_list(
+    path: Path,
+    encoding: str | None = None,
+    limit: int | None = None,
+    column: str | None = None,
+    header: bool | None = None,
+) -> list[str]:
     """Its distinct terms. `-` is standard input."""
     terms: dict[str, None] = {}
     where = name = "standard input" if path == STANDARD_INPUT else str(path)
