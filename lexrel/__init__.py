@@ -8,6 +8,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from lexrel import telemetry
 from lexrel.errors import LexrelError
 from lexrel.process import MODEL_LOCK
 
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from lexrel.api import Prediction, Relator, Scores, Trained, load, train
 
 __all__ = ["LexrelError", "Prediction", "Relator", "Scores", "Trained", "load", "train"]
+
+# This runs before any other module of lexrel, and so before those import their libraries.
+telemetry.turn_off()
 
 
 def __getattr__(name: str) -> Any:

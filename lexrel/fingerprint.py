@@ -11,7 +11,7 @@ _PACKAGES = ("lexrel.", "pipeline.")
 # These move, check or report bytes, and decide nothing that a result holds.
 PLUMBING = (
     *(f"lexrel.{name}" for name in ("errors", "fanout", "files", "fingerprint", "progress")),
-    *(f"lexrel.{name}" for name in ("process", "settings", "sources")),
+    *(f"lexrel.{name}" for name in ("process", "settings", "sources", "telemetry")),
     *(f"pipeline.{name}" for name in ("costs", "params", "paths", "receipts", "tables")),
 )
 

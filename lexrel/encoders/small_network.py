@@ -24,6 +24,8 @@ def log_softmax(logits: np.ndarray) -> np.ndarray:
 
 class SmallNetwork:
     def __init__(self, graph: bytes, reader: PairReader) -> None:
+        # `lexrel.telemetry` comes too late for a program that has imported onnxruntime already.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         # Its own threads would not outlast a fork, so batches get a thread each instead.
         options.intra_op_num_threads = 1
