@@ -50,7 +50,8 @@ def _frame_rows(frame: Any, columns: Columns, labelled: bool) -> Iterator[tuple[
         try:
             places = locate(header, sample, columns, labelled, predictions=False)[: 2 + labelled]
         except TableError as error:
-            cause = str(error).replace("--", "") if labelled else "name two columns left and right"
+            # In Python the command's options are arguments, which only `train` takes.
+            cause = error.explained(columns.options() if labelled else ()).replace("--", "")
             raise LexrelError(f"the data frame: {cause}") from None
     return zip(*(values[cast(int, place)] for place in places), strict=True)
 
@@ -83,7 +84,7 @@ def labelled_pairs(given: Any, columns: Columns) -> tuple[Pairs, dict[str, str]]
         return read_spelt(Path(given), columns)
     if _is_frame(given):
         given = _frame_rows(given, columns, labelled=True)
-    elif columns != AUTOMATIC:
+    elif columns.adjustable and columns != AUTOMATIC:
         raise LexrelError("column options are for a file or a data frame, not for rows")
     rows = [
         (check_term(left), check_term(right), _label(label))

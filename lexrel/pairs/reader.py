@@ -1,15 +1,15 @@
 """People's pair files, read whole or as a stream."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-from lexrel.errors import LexrelError
-from lexrel.pairs.formats.binary import parquet_rows, workbook_rows
 from lexrel.pairs.formats.columns import Columns
-from lexrel.pairs.formats.rows import Rows, TableError
+from lexrel.pairs.formats.delimited import delimited_rows
+from lexrel.pairs.formats.rows import Row
+from lexrel.pairs.formats.source import Reading, open_source
 from lexrel.pairs.formats.stream import Table
-from lexrel.pairs.formats.text import STANDARD_INPUT, opened, text_rows
+from lexrel.pairs.formats.text import STANDARD_INPUT
 from lexrel.pairs.table import Pairs
 
 __all__ = ["STANDARD_INPUT", "Columns", "Table", "open_table", "read_pairs", "read_spelt"]
@@ -43,27 +43,10 @@ def open_table(
     With `predictions`, the label is the column whose name says that it is predicted.
     With `live`, a pipe's rows are given as they come, and its first ones settle the layout.
     """
-    name, unit = "standard input" if path == STANDARD_INPUT else str(path), "line"
-    try:
-        with ExitStack() as stack:
-            source = _open_rows(path, stack, columns.encoding, live)
-            unit = source.unit
-            yield Table(source, name, columns, labelled, predictions, skip_bad_rows)
-    except TableError as error:
-        where = f"{name}, {unit} {error.line}" if error.line else name
-        raise LexrelError(f"{where}: {error}") from error
+    reading = Reading(columns.options(predictions), delimited_rows, _holds_a_table)
+    with open_source(path, reading, columns.encoding, live) as source:
+        yield Table(source, columns, labelled, predictions, skip_bad_rows)
 
 
-def _open_rows(path: Path, stack: ExitStack, encoding: str | None, live: bool) -> Rows:
-    """The first bytes tell the format, whatever the file is called."""
-    stream = opened(path, stack)
-    magic = stream.peek(4)[:4]
-    if not magic:
-        raise TableError("the file is empty")
-    if magic == b"\xd0\xcf\x11\xe0":
-        raise TableError("an .xls or password-protected workbook can't be read; save it as .xlsx")
-    if magic not in (b"PK\x03\x04", b"PAR1"):
-        return text_rows(stream, encoding, live and not stream.seekable())
-    if path == STANDARD_INPUT or not stream.seekable():
-        raise TableError("xlsx and Parquet can't be read from a pipe; give the file's path")
-    return parquet_rows(path) if magic == b"PAR1" else workbook_rows(stream)
+def _holds_a_table(sheet: list[Row]) -> bool:
+    return any(row.filled() > 1 for row in sheet)

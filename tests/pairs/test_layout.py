@@ -6,6 +6,7 @@ import re
 import pytest
 
 from lexrel.errors import LexrelError
+from lexrel.pairs.formats.writer import WRITERS, write_rows
 from lexrel.pairs.reader import Columns, open_table, read_pairs
 
 PAIRS = [
@@ -121,17 +122,11 @@ def test_no_other_column_is_taken_for_labels_of_ones_own(file, names, template):
     ("below", "line"),
     [
         ("\nthird draft,may,unread\n", 7),
-        ("taken from roget, 1911, with thanks\n", 6),
-        ("Total,4,pairs\n", 6),
-        ("total,4,4\n", 6),
-        ("\nRead by,us,2021\nKept by,us,2021\n", 7),
-        ("w1,w2,y\n" + BODY, 6),
-        ("Begriff,Partner,Art\n" + BODY, 6),
-        ("Read in May, twice, yes\n" + BODY, 6),
-        ("#up,down,antonym\n", 6),
+        ("\ntaken from roget, 1911, with thanks\n", 7),
+        ("\nTotal,4,pairs\nRead by,us,2021\n", 7),
+        ("\nup,down,antonym\n\nRead in May, twice, yes\n", 9),
         ("right,left,label\n" + BODY, 6),
         ("relation,word1,word2\n" + BODY, 6),
-        ("term,partner,relation\n" + BODY, 6),
     ],
 )
 def test_a_row_that_may_be_no_pair_is_refused_unless_all_rows_are(file, below, line):
@@ -151,11 +146,68 @@ def test_a_row_that_may_be_no_pair_is_refused_unless_all_rows_are(file, below, l
         "#1,best,synonym\n#fff,white,synonym\n#up,#down,antonym\n",
         "left,right,antonym\n",
         "Oslo,Norway,part\n",
+        "source,target,reverse\nx,y,type\nWi-Fi 6,Home Router,Found In\n",
+        "word1,word2,synonym\nlabel,tag,synonym\nTotal,4,pairs\n",
+        "#up,down,antonym\n//,slashes,symbol\n#,hash,symbol\n",
+        '"# of legs",leg count,synonym\n',
+        "\nmay,june,sibling\n",
+        "\nWi-Fi 6,Home Router,Found In\nup,down,antonym\n",
         '"#up",down,antonym\n##ing,##ed,other\n',
     ],
 )
-def test_an_unusual_pair_is_still_a_pair(file, below):
-    assert len(read_pairs(file(CSV + below))) == len(PAIRS) + len(below.strip().splitlines())
+@pytest.mark.parametrize("table", [CSV, BODY])
+def test_a_row_in_the_body_is_a_pair_whatever_its_words(file, table, below):
+    assert len(read_pairs(file(table + below))) == len(PAIRS) + len(below.strip().splitlines())
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_a_review_reads_back_whatever_its_terms_begin_with(tmp_path, suffix):
+    terms = ["# of legs", "// x", "#sale", "#", "//", "## y"]
+    pairs = [(term, "# z", "synonym") for term in terms]
+    path = tmp_path / f"review{suffix}"
+    write_rows(path, ["left", "right", "relation", "probability"], [(*p, 0.9) for p in pairs])
+    assert read_pairs(path, Columns(adjustable=False)).rows() == pairs
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "mended"),
+    [
+        ("Begriff,Partner,Art\n" + BODY, "header left,right,relation", CSV),
+        (
+            lines("{0},{topic},{2},{1}"),
+            "header left,right,relation",
+            "left,topic,relation,right\n" + lines("{0},{topic},{2},{1}"),
+        ),
+        (
+            "word1,word2,class,verdict\n" + lines("{},{},{pos},{}"),
+            "the header relation",
+            "word1,word2,class,relation\n" + lines("{},{},{pos},{}"),
+        ),
+        ("left,right\nwet,dry\n", "name the columns left, right and relation", CSV),
+        (BODY + CSV, "put the header on the first line", CSV),
+        (CSV + "right,left,label\n", "delete it", CSV),
+        (CSV + "\nthird draft,may,unread\n", "start it with '# '", CSV + "\n# third draft,a,b\n"),
+    ],
+)
+def test_a_table_that_takes_no_options_is_told_how_to_be_mended(file, content, message, mended):
+    fixed = Columns(adjustable=False)
+    with pytest.raises(LexrelError, match=message) as refusal:
+        read_pairs(file(content), fixed)
+    assert "--" not in str(refusal.value)
+    assert read_pairs(file(mended), fixed).rows() == PAIRS
+
+
+def test_a_table_that_takes_no_options_still_takes_an_encoding(file, capsys):
+    with pytest.raises(LexrelError, match="give --encoding"):
+        read_pairs(file(CSV + "caf\udce9,bar,other\n"), Columns(adjustable=False))
+    read_pairs(file("head,tail,verdict\n" + BODY), Columns(adjustable=False))
+    note = capsys.readouterr().err
+    assert "line 1: read as a header" in note and "--" not in note
+
+
+def test_predictions_are_not_sent_to_options_that_would_change_the_gold_file(file):
+    with pytest.raises(LexrelError, match="header left,right,relation"):
+        read_pairs(file(lines("{0},{topic},{2},{1}")), predictions=True)
 
 
 @pytest.mark.parametrize(

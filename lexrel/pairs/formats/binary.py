@@ -2,21 +2,23 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import date, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from lexrel.pairs.formats.rows import SAMPLE_ROWS, Formatted, Row, Rows, TableError, cell_text
 from lexrel.progress import notify
 
 PARQUET_BATCH = 20_000
 PLAIN_NUMBER = re.compile(r"(#,)?#*(0*)(?:\.(0+))?(%?)")
+# Scores a sheet's first rows. The sheet with the highest score is read, and 0 means "not this one".
+SheetRank: TypeAlias = Callable[[list[Row]], int]
 
 
-def workbook_rows(stream: IO[bytes]) -> Rows:
+def workbook_rows(stream: IO[bytes], rank: SheetRank) -> Rows:
     def rows() -> Iterator[Row]:
         import openpyxl
 
@@ -24,7 +26,7 @@ def workbook_rows(stream: IO[bytes]) -> Rows:
             with warnings.catch_warnings(action="ignore"):  # about styles, which don't matter here
                 workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             with closing(workbook):
-                sheet = _sheet_of_pairs(workbook)
+                sheet = _best_sheet(workbook, rank)
                 width = sheet.max_column or 0
                 sheet.reset_dimensions()  # some programs state too few rows
                 for line, cells in enumerate(sheet.iter_rows(), 1):
@@ -35,19 +37,20 @@ def workbook_rows(stream: IO[bytes]) -> Rows:
     return Rows(rows())
 
 
-def _sheet_of_pairs(workbook: Any) -> Any:
-    sheets = [
-        sheet
-        for sheet in workbook.worksheets
-        if sheet.sheet_state == "visible"
-        and any(
-            sum(value is not None for value in values) > 1
-            for values in sheet.iter_rows(max_row=SAMPLE_ROWS, max_col=100, values_only=True)
-        )
-    ] or workbook.worksheets[:1]
-    chosen = workbook.active if workbook.active in sheets else sheets[0]
-    if len(sheets) > 1:
-        notify(f"note: of the workbook's {len(sheets)} sheets, only {chosen.title!r} is read")
+def _best_sheet(workbook: Any, rank: SheetRank) -> Any:
+    def first_rows(sheet: Any) -> list[Row]:
+        rows = sheet.iter_rows(max_row=SAMPLE_ROWS, max_col=100, values_only=True)
+        return [Row(line, list(map(cell_text, row))) for line, row in enumerate(rows, 1)]
+
+    visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+    ranks = {sheet: score for sheet in visible if (score := rank(first_rows(sheet)))}
+    chosen = max(
+        ranks,
+        key=lambda sheet: (ranks[sheet], sheet is workbook.active),
+        default=workbook.worksheets[0],
+    )
+    if len(ranks) > 1:
+        notify(f"note: of the workbook's {len(ranks)} sheets, only {chosen.title!r} is read")
     return chosen
 
 

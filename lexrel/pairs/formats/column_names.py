@@ -17,6 +17,7 @@ REMARK = re.compile(
     r"\w*pos\d?|wordclass|partofspeech|(?:note|comment|remark|example)s?|gloss|definition"
     "|dataset|fold|split|checked|reviewed|verified|done|date|author|annotator"
 )
+RATING = re.compile(r"score|rating|sim(?!p)|relatedness|mean(?!ing)|avg|average|grade")
 
 
 def plain(name: str) -> str:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lexrel.pairs.formats import column_names as known
-from lexrel.pairs.formats.contents import RELATION, SENTENCE, Column
+from lexrel.pairs.formats.contents import NUMBER, RELATION, SENTENCE, Column
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.settings import unknown
 
 COLUMN_NUMBER = re.compile("[0-9]{1,6}")
+LAYOUT_OPTIONS = ("--left", "--right", "--label", "--header", "--no-header", "--all-rows")
+NAME_THE_COLUMNS = "start the file with the header left,right,relation, in the columns' order"
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,16 @@ class Columns:
     label: str | None = None
     header: bool | None = None
     encoding: str | None = None
-    # No row below the header is a comment, a note or another header.
+    # No row below the header is a comment, a footnote or another header.
     all_rows: bool = False
     # False for a table whose layout no option can set, so that its errors suggest none.
     adjustable: bool = True
+
+    def options(self, predictions: bool = False) -> tuple[str, ...]:
+        """The command's options that a message about this table may suggest."""
+        # An option for the layout of a file of predictions would change the gold file's too.
+        layout = ("--predicted", "--all-rows") if predictions else LAYOUT_OPTIONS
+        return ("--encoding", *(layout if self.adjustable else ()))
 
     def names(self) -> list[str]:
         given = (self.left, self.right, self.label)
@@ -42,10 +50,13 @@ def locate(
 ) -> Positions:
     """The header of a table that has none is a row of empty names."""
     names, option = header.cells, "--predicted" if predictions else "--label"
-    left, right = _position(given.left, "--left", header), _position(given.right, "--right", header)
-    label = _position(given.label, option, header)
+    left, right = position(given.left, "--left", header), position(given.right, "--right", header)
+    label = position(given.label, option, header)
     table = [Column.of(body, place, name) for place, name in enumerate(names)]
     shown = ", ".join(map(repr, names[:20])) if any(names) else f"1 to {len(names)}"
+
+    roles = "the columns left, right and relation" if labelled else "two columns left and right"
+    rename = f"name {roles}" if any(names) else NAME_THE_COLUMNS
 
     def spare() -> list[Column]:
         free = (c for c in table if c.place not in (left, right, label))
@@ -58,26 +69,41 @@ def locate(
     wanted = [left, right].count(None)
     if label is None:
         named = [table[n] for n in known.find_label(names, predictions) if n not in (left, right)]
-        if labelled and named and (rival := _rival_label(named, spare(), wanted)):
-            both = f"{names[named[0].place]!r} or {names[rival.place]!r}"
-            raise TableError(f"the labels could be in {both}; give {option}", header.line)
         label = named[0].place if named else _only_label(spare(), wanted, labelled)
+        if labelled and label is not None:
+            rival = _rival_label(named, spare(), wanted) if named else None
+            # Beside predictions, a column of numbers holds the system's confidence.
+            rival = rival or (None if predictions else _rival_ratings(table[label], spare()))
+            if rival:
+                one, other = (shown_column(header, place) for place in (label, rival.place))
+                raise TableError(
+                    f"the labels could be in {one} or {other}",
+                    header.line,
+                    f"give {option}",
+                    "give the right one, and no other, the header relation",
+                )
     if label is None and labelled:
-        raise TableError(
-            f"can't find the labels in the columns {shown}; give {option}", header.line
-        )
+        cause = f"can't find the labels in the columns {shown}"
+        raise TableError(cause, header.line, f"give {option}", rename)
     found = _only_terms(spare(), wanted, label)
     if len(found) < wanted:
         cause = f"can't tell which of the columns {shown} hold the two terms"
-        raise TableError(f"{cause}; give --left and --right", header.line)
+        raise TableError(cause, header.line, "give --left and --right", rename)
     left = found.pop(0).place if left is None else left
     right = found.pop(0).place if right is None else right
     if len({left, right, label}) < 3:
-        raise TableError(f"--left, --right and {option} must be different columns", header.line)
+        what = "the two terms and the label" if labelled else "the two terms"
+        raise TableError(f"{what} must be in different columns", header.line)
     return Positions(left, right, label)
 
 
-def _position(given: str | None, option: str, header: Row) -> int | None:
+def shown_column(header: Row, place: int) -> str:
+    name = header.cells[place].strip()
+    return repr(name) if name else f"column {place + 1}"
+
+
+def position(given: str | None, option: str, header: Row) -> int | None:
+    """Where the column is that the user gave `option`, by name or by number."""
     names, line = header.cells, header.line
     if given is None:
         return None
@@ -117,9 +143,19 @@ def _rival_label(named: list[Column], spare: list[Column], wanted: int) -> Colum
     """`class` or `type` can also be a word class or a topic."""
     best, *rivals = named
     if best.name in known.LOOSE_LABEL_NAMES and not best.family:
-        others = [c for c in spare if c is not best and c.wordy and _may_be_label(c)]
+        others = [c for c in spare if c.wordy and _may_be_label(c)]
         rivals += [c for c in others[wanted:] if c.variety < len(c.values) or best.remarks]
     return next(iter(rivals), None)
+
+
+def _rival_ratings(label: Column, spare: list[Column]) -> Column | None:
+    """A graded file's labels are its ratings, and not the flag or the type that stands by them."""
+    if label.name in known.LABEL_NAMES and label.name not in known.LOOSE_LABEL_NAMES:
+        return None
+    numbers = [c for c in spare if c.mostly(NUMBER) and not (c.numbers_rows or c.remarks)]
+    named = [c for c in numbers if known.RATING.search(c.name)]
+    # Beside the names of relations, other numbers are more likely to be counts.
+    return next(iter(named if label.family is RELATION else named + numbers), None)
 
 
 def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:

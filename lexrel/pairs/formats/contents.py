@@ -1,6 +1,7 @@
 """What a column holds, judged from a sample of the rows."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from lexrel.pairs.formats.column_names import REMARK, plain
@@ -36,6 +37,13 @@ class Column(NamedTuple):
     @property
     def numeric(self) -> bool:
         return bool(self.values) and all(map(NUMBER.fullmatch, self.values))
+
+    @property
+    def numbers_rows(self) -> bool:
+        """Whether it is an index or an id: named so, or whole numbers that only go up."""
+        whole = [int(value) for value in self.values if value.isdecimal() and len(value) < 20]
+        rising = len(whole) == len(self.values) and all(a < b for a, b in pairwise(whole))
+        return self.name.endswith(("id", "index")) or (rising and self.place == 0)
 
     @property
     def remarks(self) -> bool:

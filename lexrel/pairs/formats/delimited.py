@@ -19,11 +19,11 @@ UNCLOSED = (
 )
 
 
-def delimited_rows(lines: Iterator[Row]) -> Iterator[Row]:
+def delimited_rows(lines: Iterator[Row], separator: str | None = None) -> Iterator[Row]:
     sample = [row.cells[0] for row in arrived(lines)]
     sample = [line for line in sample if not line.startswith("#")] or sample or [""]
     declared = DECLARED_SEPARATOR.fullmatch(sample[0])
-    separator = declared[1] if declared else _separator(sample)
+    separator = declared[1] if declared else separator or likeliest_separator(sample)
     for row in lines:
         if row is PAUSE:
             yield row
@@ -36,11 +36,11 @@ def delimited_rows(lines: Iterator[Row]) -> Iterator[Row]:
             continue
         cells, fault = _cells(text, lines, separator)
         if separator != "\t":
-            cells = [m[1] or m[2] if (m := GUARDED.fullmatch(cell)) else cell for cell in cells]
+            cells = list(map(unguarded, cells))
         yield Row(row.line, cells, row.fault or fault, text, f"{separator} " in text)
 
 
-def _separator(lines: list[str]) -> str:
+def likeliest_separator(lines: list[str]) -> str:
     if sum("\t" in line.strip() for line in lines) * 2 > len(lines):
         return "\t"
 
@@ -50,6 +50,10 @@ def _separator(lines: list[str]) -> str:
 
     best = max(SEPARATORS, key=fit)
     return best if 4 * fit(best)[0] > len(lines) else " "
+
+
+def unguarded(cell: str) -> str:
+    return (match[1] or match[2]) if (match := GUARDED.fullmatch(cell)) else cell
 
 
 def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], str]:

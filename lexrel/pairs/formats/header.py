@@ -2,11 +2,17 @@
 
 import re
 
-from lexrel.pairs.formats.column_names import LABEL_NAMES, find_label, find_sides, plain
-from lexrel.pairs.formats.columns import Columns
+from lexrel.pairs.formats.column_names import (
+    LABEL_NAMES,
+    LOOSE_LABEL_NAMES,
+    find_label,
+    find_sides,
+    plain,
+)
+from lexrel.pairs.formats.columns import NAME_THE_COLUMNS, Columns
 from lexrel.pairs.formats.contents import NUMBER, RELATION, Column
 from lexrel.pairs.formats.rows import Row, TableError
-from lexrel.progress import notify
+from lexrel.pairs.formats.source import Source
 
 MAX_TITLE_ROWS = 30
 COMMENT = re.compile(r"(?:#+|//)\s+\S")
@@ -16,22 +22,45 @@ NO_TERM = {*LABEL_NAMES, "word1", "term1", "worda", "terma"}
 VAGUE_NAME = re.compile(r"(?:word|term|query|candidate|keyword|headword|phrase|id|index)s?|\w+\d")
 
 
-def is_comment(row: Row) -> bool:
+def is_comment(row: Row, header: Row | None = None) -> bool:
+    """Whether the row is a comment. In quotation marks or in a sheet, `# of pins` is a term."""
     first = row.cells[0] if row.cells else ""
-    marked = COMMENT.match(first) or (first.startswith("#") and row.filled() == 1)
+    if not first.startswith(("#", "//")):
+        return False
+    if row.filled() == 1:
+        marked = first.startswith("#") or COMMENT.match(first)
+    else:
+        bare = row.text.lstrip().startswith(first)
+        marked = bare and COMMENT.match(first) and not _is_an_answer(row, header)
     # NumPy and others write the header as a comment.
     return bool(marked) and not (
         names_columns(row) or {"left", "right"} <= {*map(plain, row.cells)}
     )
 
 
+def _is_an_answer(row: Row, header: Row | None) -> bool:
+    """Whether the row is one of lexrel's own answers, as in a review. Those are never comments."""
+    ours = header and header.cells[:4] == ["left", "right", "relation", "probability"]
+    return bool(ours and len(row.cells) > 3 and NUMBER.fullmatch(row.cells[3].strip()))
+
+
 def names_columns(row: Row) -> bool:
     return not NO_TERM.isdisjoint(map(plain, row.cells)) and find_sides(row.cells) is not None
 
 
-def split_header(sample: list[Row], given: Columns, labelled: bool) -> tuple[Row | None, list[Row]]:
+def can_only_be_a_header(row: Row) -> bool:
+    """True of `word1,word2,label`, but not of `head,tail,type`, which could be a pair as well."""
+    names = set(map(plain, row.cells)) - set(LOOSE_LABEL_NAMES)
+    if NO_TERM.isdisjoint(names) or any(map(RELATION.fullmatch, names)):
+        return False
+    return find_sides(row.cells) is not None
+
+
+def split_header(
+    source: Source, sample: list[Row], given: Columns, labelled: bool
+) -> tuple[Row | None, list[Row]]:
     """The header, if there is one, and the rows below it. Titles and comments are left out."""
-    rows = [row for row in sample if given.all_rows or not is_comment(row)]
+    rows = [row for row in sample if given.all_rows or not is_comment(row, sample[0])]
     start = next((index for index, row in enumerate(rows) if row.filled() > 1), None)
     if start is None:
         cause = "there is only one column; separate the columns by tabs, commas, semicolons or |"
@@ -46,14 +75,16 @@ def split_header(sample: list[Row], given: Columns, labelled: bool) -> tuple[Row
             pair = _pair_above(rows[:index], row, below, named=bool(wanted))
             if pair is None:
                 return row, below
-            if given.header is None and not given.all_rows:
+            in_the_body = not (wanted or can_only_be_a_header(row)) and _has_a_label(first, rest)
+            if given.header is None and not (given.all_rows or in_the_body):
+                left = row.cells[(find_sides(row.cells) or [0])[0]]
                 raise TableError(
-                    f"this looks like a header, but line {pair.line} like a pair; give "
-                    f"--no-header, or --left {row.cells[(find_sides(row.cells) or [0])[0]]!r} "
-                    "if the table starts here",
+                    f"this looks like a header, but line {pair.line} like a pair",
                     row.line,
+                    f"give --no-header, or --left {left!r} if the table starts here",
+                    "put the header on the first line",
                 )
-    has_header = given.header or wanted or _is_header(first, rest, labelled)
+    has_header = given.header or wanted or _is_header(source, first, rest, labelled)
     return (first, rest) if has_header else (None, rows)
 
 
@@ -86,7 +117,7 @@ def _has_a_label(row: Row, below: list[Row]) -> bool:
     return False
 
 
-def _is_header(first: Row, rest: list[Row], labelled: bool) -> bool:
+def _is_header(source: Source, first: Row, rest: list[Row], labelled: bool) -> bool:
     cells = [cell.strip() for cell in first.cells if cell.strip()]
     words = [cell for cell in cells if not NUMBER.fullmatch(cell)]
     if cells == [str(number) for number in range(len(cells))]:  # pandas' own names
@@ -99,8 +130,9 @@ def _is_header(first: Row, rest: list[Row], labelled: bool) -> bool:
     )
     if over_numbers or find_label(cells[2:]) or find_sides(cells):
         if all(map(str.isalpha, cells)) and not find_label(cells) and plain(cells[0]) != "left":
-            notify(
-                f"note: line {first.line} is read as a header; if it is a pair, give --no-header"
+            remedies = ("give --no-header", NAME_THE_COLUMNS)
+            source.note(
+                [first.line], "read as a header", *(f"if it is a pair, {r}" for r in remedies)
             )
         return True
 
@@ -113,6 +145,6 @@ def _is_header(first: Row, rest: list[Row], labelled: bool) -> bool:
     vague = any(VAGUE_NAME.fullmatch(plain(word)) for word in words)
     if labelled or len(words) > 2 or stands_out or vague:
         shown = ", ".join(map(repr, cells[:4]))
-        cause = f"can't tell whether {shown} is a header or a pair; give --header or --no-header"
-        raise TableError(cause, first.line)
+        cause = f"can't tell whether {shown} is a header or a pair"
+        raise TableError(cause, first.line, "give --header or --no-header", NAME_THE_COLUMNS)
     return False

@@ -12,7 +12,8 @@ from lexrel.progress import notify
 NO_RECORD = re.compile(r"\s*(?:$|#|//|```)")
 
 
-def json_array_rows(text: str) -> Rows:
+def json_array_rows(text: str, flat: bool) -> Rows:
+    """With `flat`, an item that is neither an object nor an array is a row of one cell."""
     try:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -20,6 +21,10 @@ def json_array_rows(text: str) -> Rows:
         raise TableError(
             f"this is not one JSON array: {cause}", getattr(error, "lineno", 1)
         ) from None
+    if not items:
+        raise TableError("the file is empty")
+    if flat and not any(isinstance(item, list | dict) for item in items):
+        items = [[item] for item in items]
     records = ((Row(number, []), item) for number, item in enumerate(items, 1))
     return _rows(records, "each item must be one JSON object")._replace(unit="item")
 

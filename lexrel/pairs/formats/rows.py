@@ -2,14 +2,16 @@
 
 import json
 import math
-from collections.abc import Iterator
-from itertools import tee
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, tee
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
 
 # The layout of a file is judged from this many rows, so that the rest can stream.
 SAMPLE_ROWS = 500
+OPTION = re.compile(r"(?<!\S)--[a-z-]+")
 
 
 class Row(NamedTuple):
@@ -37,12 +39,25 @@ class Formatted(str):
     """A spreadsheet's date or number, which its owner sees as some other text."""
 
 
-class TableError(LexrelError):
-    """A fault in a table, to which the reader adds the file's name."""
+def advised(cause: str, remedies: Sequence[str], options: Collection[str]) -> str:
+    """The cause, followed by the first remedy that names no option but those in `options`."""
+    working = (one for one in remedies if all(name in options for name in OPTION.findall(one)))
+    return "; ".join([cause, *islice(working, 1)])
 
-    def __init__(self, cause: str, line: int | None = None) -> None:
+
+class TableError(LexrelError):
+    """A fault in a table, to which the reader adds the file's name and a remedy.
+
+    Not every option reaches every file. So a remedy that names an option is followed by one
+    that says how to mend the file instead, and the reader shows the first that would work.
+    """
+
+    def __init__(self, cause: str, line: int | None = None, *remedies: str) -> None:
         super().__init__(cause)
-        self.line = line
+        self.line, self.remedies = line, remedies
+
+    def explained(self, options: Collection[str]) -> str:
+        return advised(str(self), self.remedies, options)
 
 
 class NoRows(TableError):

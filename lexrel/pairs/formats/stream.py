@@ -1,31 +1,23 @@
 """A table's rows, each of them checked and given, or else reported."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 from statistics import mode
 from typing import cast
 
 from lexrel.errors import LexrelError
+from lexrel.pairs.formats.cells import Width, checked_cell
 from lexrel.pairs.formats.column_names import plain
 from lexrel.pairs.formats.columns import Columns, locate
-from lexrel.pairs.formats.header import is_comment, names_columns, split_header
-from lexrel.pairs.formats.notes import NoteFinder
-from lexrel.pairs.formats.rows import (
-    PAUSE,
-    Formatted,
-    NoRows,
-    Row,
-    Rows,
-    TableError,
-    arrived,
-    peekable,
-)
+from lexrel.pairs.formats.contents import Column
+from lexrel.pairs.formats.header import can_only_be_a_header, is_comment, split_header
+from lexrel.pairs.formats.notes import FootnoteFinder
+from lexrel.pairs.formats.rows import PAUSE, NoRows, Row, TableError, arrived
+from lexrel.pairs.formats.source import Source
 from lexrel.pairs.table import Pairs, make_pairs
-from lexrel.pairs.terms import check_term, tidy_label
+from lexrel.pairs.terms import tidy_label
 from lexrel.progress import notify
 
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL)!)")
 DITTO_MARKS = {'"', "''", "\u201d", "\u201c", "\u3003"}
 
 
@@ -37,14 +29,13 @@ class Table:
 
     def __init__(
         self,
-        source: Rows,
-        name: str,
+        source: Source,
         columns: Columns,
         labelled: bool,
         predictions: bool = False,
         skip_bad_rows: bool = False,
     ) -> None:
-        self._rows, self._where = peekable(source.rows), f"{name}, {source.unit}"
+        self._source, self._rows = source, source.rows
         self._labelled, self._skip_bad_rows = labelled, skip_bad_rows
         self._all_rows = columns.all_rows or source.has_names
         self._no_header = columns.header is False
@@ -57,7 +48,9 @@ class Table:
         if faulty and (not skip_bad_rows or not any(row.cells for row in sample)):
             raise TableError(faulty.fault, faulty.line)
         header, body = (
-            (sample[0], sample[1:]) if source.has_names else split_header(sample, columns, labelled)
+            (sample[0], sample[1:])
+            if source.has_names
+            else split_header(source, sample, columns, labelled)
         )
         self._header, self._start = header, header or body[0]
         names = header or Row(body[0].line, [""] * mode(len(row.cells) for row in body))
@@ -68,7 +61,10 @@ class Table:
             for place, name in enumerate(names.cells)
         ]
         self._names = list(map(plain, names.cells))
-        self._notes = NoteFinder(body, self.label, labelled)
+        self._width = Width.of(names, body, [place for place in roles if place is not None])
+        self._footnotes = None
+        if self.label is not None and (labelled or Column.of(body, self.label).family):
+            self._footnotes = None if self._all_rows else FootnoteFinder(body, self.label)
 
     def __iter__(self) -> Iterator[list[str]]:
         return chain.from_iterable(self.batches(1))
@@ -84,29 +80,24 @@ class Table:
         """The rows, `size` at a time, or fewer where a pipe has no more for now."""
         batch: list[list[str]] = []
         passed_over = []
+        in_the_body = after_a_gap = False
         for row in self._rows:
-            if row is self._header or not (row is PAUSE or row.filled() or row.fault):
+            if row is self._header:
                 continue
-            if row is not PAUSE and self._is_no_pair(row):
+            if row is PAUSE:
+                pass
+            elif not (row.filled() or row.fault):
+                after_a_gap = in_the_body
+            elif self._is_no_pair(row):
                 passed_over.append(row.line)
-            elif row is not PAUSE:
-                try:
-                    batch.append(self._checked(row))
-                except TableError:
-                    raise
-                except LexrelError as error:
-                    if not self._skip_bad_rows:
-                        raise TableError(str(error), row.line) from None
-                    self.bad_rows += 1
-                    notify(f"skipped {self._where} {row.line}: {error}")
+            else:
+                batch += self._read(row, after_a_gap)
+                in_the_body, after_a_gap = True, False
             if batch and (row is PAUSE or len(batch) == size):
                 yield batch
                 batch = []
         yield from filter(None, [batch])
-        if passed_over:
-            more = f" and {len(passed_over) - 20:,} more" if passed_over[20:] else ""
-            lines = ", ".join(map(str, passed_over[:20])) + more
-            notify(f"note: {self._where} {lines}: passed over as a title, comment or header")
+        self._source.note(passed_over, "passed over as a title, comment or header")
 
     def _is_no_pair(self, row: Row) -> bool:
         if row.line < self._start.line:
@@ -118,32 +109,41 @@ class Table:
         own = self._header and sorted(names) == sorted(self._names) != ["left", "right"]
         if own and names == self._names:
             return True
-        if own or (names_columns(row) and not self._no_header):
+        if own or (can_only_be_a_header(row) and not self._no_header):
             raise TableError(
-                "this looks like another table's header; split the file here, or give "
-                "--all-rows if it is a pair",
+                "this looks like another table's header",
                 row.line,
+                "split the file here, or give --all-rows if it is a pair",
+                "delete it, and give the rows below it the columns of those above",
             )
-        return is_comment(row)
+        return is_comment(row, self._header)
 
-    def _checked(self, row: Row) -> list[str]:
-        cells, width = row.cells, len(self.header)
+    def _read(self, row: Row, after_a_gap: bool) -> list[list[str]]:
+        """The row alone in a list, or no row if it is bad and bad rows are skipped."""
+        footnote = after_a_gap and self._footnotes and self._footnotes.begins_at(row, self._rows)
+        try:
+            return [self._checked(row, bool(footnote))]
+        except LexrelError as error:
+            if not self._skip_bad_rows:
+                if isinstance(error, TableError):
+                    raise
+                raise TableError(str(error), row.line) from None
+            self.bad_rows += 1
+            notify(f"skipped {self._source.where} {row.line}: {error}")
+            return []
+
+    def _checked(self, row: Row, is_footnote: bool) -> list[str]:
         if row.fault:
             raise LexrelError(row.fault)
-        if len(cells) <= max(self.left, self.right, self.label or 0):
-            raise LexrelError(f"the row has only {len(cells)} of {width} columns")
-        if any(cell.strip() for cell in cells[width:]):
-            raise LexrelError(
-                f"the row has {len(cells)} columns, not {width}; "
-                "put a cell that holds the separator in quotation marks"
-            )
-        cells = cells[:width] + [""] * (width - len(cells))
+        cells = self._width.fitted(row)
         cells[self.left] = _term(cells[self.left], "left term")
         cells[self.right] = _term(cells[self.right], "right term")
-        if not self._all_rows and self._notes.doubts(row, self._rows):
-            raise LexrelError(
-                f"{', '.join(filter(None, cells))[:60]!r} looks like a note; start it with '# ', "
-                "or give --all-rows if it is a pair"
+        if is_footnote:
+            raise TableError(
+                f"{', '.join(filter(None, cells))[:60]!r} looks like a note under the table",
+                row.line,
+                "start it with '# ', or give --all-rows if it is a pair",
+                "start it with '# ', or delete the empty row above it if it is a pair",
             )
         if self._labelled and self.label is not None:
             spelling = tidy_label(_term(cells[self.label], "label"))
@@ -153,18 +153,6 @@ class Table:
 
 
 def _term(cell: str, role: str) -> str:
-    if not cell.strip():
-        raise LexrelError(f"the {role} is empty")
-    if SPREADSHEET_ERROR.fullmatch(cell.strip()):
-        raise LexrelError(f"the {role} is the spreadsheet error {cell.strip()}")
     if cell.strip() in DITTO_MARKS:
         raise LexrelError(f"the {role} is a ditto mark; write it out")
-    if isinstance(cell, Formatted):
-        raise LexrelError(
-            f"the {role} is a date or a formatted number ({cell}), and its text is not in the "
-            "file; format the cell as Text and type it again"
-        )
-    try:
-        return check_term(cell)
-    except LexrelError as error:
-        raise LexrelError(str(error).replace("term", role, 1)) from None
+    return checked_cell(cell, role)

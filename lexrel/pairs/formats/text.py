@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -12,13 +12,14 @@ from typing import Any, cast
 
 import webencodings
 
-from lexrel.pairs.formats.delimited import delimited_rows
 from lexrel.pairs.formats.records import NO_RECORD, json_array_rows, json_lines_rows
 from lexrel.pairs.formats.rows import PAUSE, Row, Rows, TableError, arrived, peekable
 
 STANDARD_INPUT = Path("-")
 MAX_LINE_LENGTH = 100_000
 JSON_ARRAY = re.compile(r"\s*\[\s*[{\[]")
+# An array of strings, unless a second array follows on the next line, as in JSON Lines.
+FLAT_JSON_ARRAY = re.compile(r'\s*\[\s*(?:"(?!.*\]\s*\n\s*\[)|\]\s*$)')
 JSON_LINES = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["{\[]|$))')
 
 
@@ -56,19 +57,25 @@ def decoded(stream: "io.BufferedReader[Any]", encoding: str | None) -> tuple[Ite
     return pieces(), fault
 
 
-def text_rows(stream: "io.BufferedReader[Any]", encoding: str | None, live: bool) -> Rows:
+def text_rows(
+    stream: "io.BufferedReader[Any]",
+    encoding: str | None,
+    live: bool,
+    split_lines: Callable[[Iterator[Row]], Iterator[Row]],
+    flat_arrays: bool,
+) -> Rows:
     pieces, fault = decoded(stream, encoding)
     start = next(pieces).removeprefix("\ufeff")
     while start.strip() in ("", "[") and (more := next(pieces, None)) is not None:
         start += more
-    if JSON_ARRAY.match(start):
+    if JSON_ARRAY.match(start) or (flat_arrays and FLAT_JSON_ARRAY.match(start)):
         text = "".join(chain([start], pieces))
         if "\ufffd" in text:
             raise TableError(fault)
-        return json_array_rows(text)
+        return json_array_rows(text, flat_arrays)
     lines = peekable(numbered_lines(chain([start], pieces), fault, live))
     first = next((row.cells[0] for row in arrived(lines) if not NO_RECORD.match(row.cells[0])), "")
-    return json_lines_rows(lines) if JSON_LINES.match(first) else Rows(delimited_rows(lines))
+    return json_lines_rows(lines) if JSON_LINES.match(first) else Rows(split_lines(lines))
 
 
 def numbered_lines(pieces: Iterator[str], fault: str, live: bool = False) -> Iterator[Row]:

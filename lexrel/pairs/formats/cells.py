@@ -1,0 +1,77 @@
+"""Checks on a row's cells: that they line up with the columns, and hold what a person wrote."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.formats.contents import NUMBER
+from lexrel.pairs.formats.rows import Formatted, Row
+from lexrel.pairs.terms import check_term
+
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL)!)")
+# 1,5 or 1,200 without quotation marks, which a CSV file's commas cut in two.
+CUT_NUMBER = re.compile(r"(?:^|,)[+-]?\d+,\d")
+
+
+class Width(NamedTuple):
+    """How many cells a row has. More are an error, as they mean that columns may have shifted.
+
+    The exception is a table whose rows end in a list, such as each rater's score. There a shift
+    shows in another way: it pushes text into the first column of numbers.
+    """
+
+    least: int
+    most: int
+    # In a table whose rows end in a list, the first column of numbers from the last used one on.
+    numbers: int | None = None
+
+    @classmethod
+    def of(cls, header: Row, body: list[Row], used: Collection[int]) -> "Width":
+        least, most = max(used) + 1, len(header.cells)
+        widths = [len(row.cells) for row in body]
+        uneven = sum(width != most for width in widths)
+        announced = header.cells[-1].rstrip().endswith(("..", "\u2026"))
+        ragged = len(set(widths)) > 1 and uneven >= max(2, len(body) / 4)
+        if least == most or not (announced or ragged):
+            return cls(least, most)
+        places = range(least - 1, most)
+        numbers = (n for n in places if any(_holds_a_number(row, n) for row in body))
+        return cls(least, most, next(numbers, None))
+
+    def fitted(self, row: Row) -> list[str]:
+        """The row's cells, as many as the table has columns. A list stays in the last one."""
+        cells, most = row.cells, self.most
+        if len(cells) < self.least:
+            raise LexrelError(f"the row has only {len(cells)} of {most} columns")
+        if not any(cell.strip() for cell in cells[most:]):
+            return cells[:most] + [""] * (most - len(cells))
+        used = ",".join(cells[: self.least + 1])
+        cut = used in row.text and CUT_NUMBER.search(used)
+        if self.numbers is None or cut or not _holds_a_number(row, self.numbers):
+            raise LexrelError(
+                f"the row has {len(cells)} columns, not {most}; "
+                "put a cell that holds the separator in quotation marks"
+            )
+        return [*cells[: most - 1], " ".join(cells[most - 1 :]).strip()]
+
+
+def _holds_a_number(row: Row, place: int) -> bool:
+    return place < len(row.cells) and bool(NUMBER.fullmatch(row.cells[place].strip()))
+
+
+def checked_cell(cell: str, role: str) -> str:
+    """The cell as a term or a label. `role` is what messages call it, such as "left term"."""
+    if not cell.strip():
+        raise LexrelError(f"the {role} is empty")
+    if SPREADSHEET_ERROR.fullmatch(cell.strip()):
+        raise LexrelError(f"the {role} is the spreadsheet error {cell.strip()}")
+    if isinstance(cell, Formatted):
+        raise LexrelError(
+            f"the {role} is a date or a formatted number ({cell}), and its text is not in the "
+            "file; format the cell as Text and type it again"
+        )
+    try:
+        return check_term(cell)
+    except LexrelError as error:
+        raise LexrelError(str(error).replace("term", role, 1)) from None
