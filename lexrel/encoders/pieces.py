@@ -14,6 +14,9 @@ from lexrel.vectors.table import Matrix
 
 # The first rows of the token table. No text is read as one of them.
 OPENING, SEPARATOR, UNKNOWN = range(3)
+# The network's memory grows with the square of a pair's tokens. The longest permitted phrase of
+# English has about 25, but a string of symbols can have hundreds.
+MAX_TERM_TOKENS = 32
 _REMEMBERED_TERMS = 20_000
 
 
@@ -28,6 +31,12 @@ class Batch(NamedTuple):
     vectors: Matrix
 
 
+class _Term(NamedTuple):
+    tokens: list[int]
+    vector: Matrix
+    unread: list[str]
+
+
 class PairReader:
     def __init__(
         self, tokenizer: bytes, table: Mapping[str, np.ndarray], words: CompactWords
@@ -36,16 +45,17 @@ class PairReader:
         self._table, self._words = table, words
         self._term = lru_cache(_REMEMBERED_TERMS)(self._read)
 
-    def _read(self, term: str) -> tuple[list[int], Matrix]:
-        return self._tokenizer.encode(term).ids, self._words.vector(term)
+    def _read(self, term: str) -> _Term:
+        read = self._tokenizer.encode(term)
+        ids, spans = read.ids[:MAX_TERM_TOKENS], read.offsets
+        unread = [term[slice(*spans[at])] for at, token in enumerate(ids) if token == UNKNOWN]
+        if len(spans) > MAX_TERM_TOKENS:
+            unread.append(term[spans[MAX_TERM_TOKENS][0] :])
+        return _Term(ids, self._words.vector(term), unread)
 
     def unread(self, term: str) -> list[str]:
-        """The parts that the vocabulary lacks, which all look the same to the network."""
-        if UNKNOWN not in self._term(term)[0]:
-            return []
-        read = self._tokenizer.encode(term)
-        spans = zip(read.ids, read.offsets, strict=True)
-        return [term[start:end] for token, (start, end) in spans if token == UNKNOWN]
+        """The parts that the network never sees: what its vocabulary lacks, and a long tail."""
+        return self._term(term).unread
 
     def batches(
         self, pairs: Sequence[tuple[str, str]], most_tokens: int
@@ -53,7 +63,7 @@ class PairReader:
         """Each batch with the numbers of its pairs."""
         by_length = defaultdict(list)
         for row, pair in enumerate(pairs):
-            (left, left_vector), (right, right_vector) = map(self._term, pair)
+            (left, left_vector, _), (right, right_vector, _) = map(self._term, pair)
             tokens = [OPENING, *left, SEPARATOR, *right]
             sides = [0] * (1 + len(left)) + [1] * (1 + len(right))
             by_length[len(tokens)].append((row, tokens, sides, (left_vector, right_vector)))

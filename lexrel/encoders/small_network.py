@@ -1,6 +1,6 @@
 """The ready model's network, run by onnxruntime on the CPU."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,6 +12,9 @@ from lexrel.lexicons.thesaurus.labels import FINE, MIRROR
 
 _BATCH_TOKENS = 256
 _MAX_THREADS = 8
+# A batch takes memory by the square of its length in tokens. This bounds the sum of those squares
+# over the batches that are under way at once.
+_SQUARED_TOKENS_AT_ONCE = 3000
 # A pair is asked the other way round too, unless one label has this probability at once.
 _SURE = 0.9
 # For terms that differ in what it cannot read, such as another script.
@@ -22,6 +25,20 @@ def log_softmax(logits: np.ndarray) -> np.ndarray:
     return logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
 
 
+def _waves(batches: Iterable[tuple[list[int], Batch]]) -> Iterator[list[tuple[list[int], Batch]]]:
+    """Groups of batches that fit in memory together. The longest pairs go one at a time."""
+    wave: list[tuple[list[int], Batch]] = []
+    room = _SQUARED_TOKENS_AT_ONCE
+    for rows, batch in batches:
+        needed = batch.tokens.shape[1] ** 2
+        if wave and needed > room:
+            yield wave
+            wave, room = [], _SQUARED_TOKENS_AT_ONCE
+        wave.append((rows, batch))
+        room -= needed
+    yield wave
+
+
 class SmallNetwork:
     def __init__(self, graph: bytes, reader: PairReader) -> None:
         # `lexrel.telemetry` comes too late for a program that has imported onnxruntime already.
@@ -29,6 +46,8 @@ class SmallNetwork:
         options = onnxruntime.SessionOptions()
         # Its own threads would not outlast a fork, so batches get a thread each instead.
         options.intra_op_num_threads = 1
+        # It would set aside a block of memory for each shape of batch that it has met.
+        options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._reader = reader
@@ -43,8 +62,9 @@ class SmallNetwork:
     def _one_way(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         logits = np.empty((len(pairs), len(FINE)))
         with ThreadPoolExecutor(min(local_cores(), _MAX_THREADS)) as pool:
-            for rows, found in pool.map(self._run, self._reader.batches(pairs, _BATCH_TOKENS)):
-                logits[rows] = found
+            for wave in _waves(self._reader.batches(pairs, _BATCH_TOKENS)):
+                for rows, found in pool.map(self._run, wave):
+                    logits[rows] = found
         return log_softmax(logits)
 
     def log_probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
