@@ -27,15 +27,13 @@ def is_comment(row: Row, header: Row | None = None) -> bool:
     first = row.cells[0] if row.cells else ""
     if not first.startswith(("#", "//")):
         return False
+    marked = bool(COMMENT.match(first))
     if row.filled() == 1:
-        marked = first.startswith("#") or COMMENT.match(first)
-    else:
-        bare = row.text.lstrip().startswith(first)
-        marked = bare and COMMENT.match(first) and not _is_an_answer(row, header)
+        marked = marked or first.startswith("#")
+    elif not row.text.lstrip().startswith(first) or _is_an_answer(row, header):
+        return False
     # NumPy and others write the header as a comment.
-    return bool(marked) and not (
-        names_columns(row) or {"left", "right"} <= {*map(plain, row.cells)}
-    )
+    return marked and not (names_columns(row) or {"left", "right"} <= {*map(plain, row.cells)})
 
 
 def _is_an_answer(row: Row, header: Row | None) -> bool:

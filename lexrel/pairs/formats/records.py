@@ -13,7 +13,7 @@ NO_RECORD = re.compile(r"\s*(?:$|#|//|```)")
 
 
 def json_array_rows(text: str, flat: bool) -> Rows:
-    """With `flat`, an item that is neither an object nor an array is a row of one cell."""
+    """With `flat`, an array of strings is one column."""
     try:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -24,7 +24,7 @@ def json_array_rows(text: str, flat: bool) -> Rows:
     if not items:
         raise TableError("the file is empty")
     if flat and not any(isinstance(item, list | dict) for item in items):
-        items = [[item] for item in items]
+        items = [{"term": item} for item in items]
     records = ((Row(number, []), item) for number, item in enumerate(items, 1))
     return _rows(records, "each item must be one JSON object")._replace(unit="item")
 

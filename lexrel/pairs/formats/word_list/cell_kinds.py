@@ -1,0 +1,62 @@
+"""What stands beside the terms in a list: the names of columns, figures, ids and totals."""
+
+import re
+
+from lexrel.pairs.formats.column_names import plain
+from lexrel.pairs.formats.contents import BINARY, Column
+
+# Only these qualifiers, since "long term" and "buzz word" are terms themselves.
+TERM_HEADER = re.compile(
+    r"(?:top|site|user|search|query|organic|target)*(?:terms?|keywords?|quer(?:y|ies)|words?)"
+    r"(?:text|string)?|search(?:phrase|text|string)s?|headwords?|keyphrases?"
+)
+OTHER_HEADER = re.compile(r"(?:.*[ _-])?(?i:id|index|sku|url|date)|.*[a-z]I[dD]")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# A count, a share, a price, a date or a time: digits, with no words but months and units.
+FIGURE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}|[ap]m|utc|usd|eur|gbp|(?<=\d)[etzkms])+")
+# What exports write where a figure is missing, and the bullets of a list.
+PLACEHOLDER = re.compile(r"[-*\u2013\u2014\u2022]+|#?n/?a|nan|null|none")
+ADDRESS = re.compile(r"(?:https?://|/)\S*|(?=.*\d)[0-9a-f-]{8,}")
+TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: ?[:(].*)?|sum", re.IGNORECASE)
+
+
+def names_terms(cell: str) -> bool:
+    """Whether the cell is a header such as `Search term`. `#word` is a hashtag."""
+    return bool(TERM_HEADER.fullmatch(plain(cell))) and not re.match(r"\s*[#@]\w", cell)
+
+
+def holds_name(cells: list[str], name: str | None) -> bool:
+    return name is not None and any(plain(cell) == plain(name) for cell in cells if cell)
+
+
+def names_a_column(cells: list[str], name: str | None = None) -> bool:
+    """Whether a cell is a usual header for terms, or the `name` that the user gave."""
+    return any(map(names_terms, cells)) or holds_name(cells, name)
+
+
+def is_figure(cell: str) -> bool:
+    return bool(FIGURE.fullmatch(cell.strip().casefold()))
+
+
+def is_wording(cell: str) -> bool:
+    """Whether the cell holds anything but a figure, or the mark of a missing one."""
+    text = cell.strip().casefold()
+    return bool(text) and not (FIGURE.fullmatch(text) or PLACEHOLDER.fullmatch(text))
+
+
+def holds_figures(column: Column) -> bool:
+    """One value in ten may be something else, such as a second table's header."""
+    return bool(column.values) and 10 * sum(map(is_wording, column.values)) <= len(column.values)
+
+
+def holds_counts(column: Column) -> bool:
+    """Whether it has figures, and not only the marks of missing ones."""
+    return holds_figures(column) and any(map(is_figure, column.values))
+
+
+def holds_codes(column: Column) -> bool:
+    """Whether it holds ids such as q1 and q2, addresses, or yes and no."""
+    shapes = {re.sub(r"\d+", "0", value) for value in column.values}
+    numbered = len(shapes) == 1 < column.variety and " " not in shapes.pop()
+    flags = all(map(BINARY.fullmatch, column.values))
+    return numbered or flags or column.mostly(ADDRESS)
