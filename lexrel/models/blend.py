@@ -55,7 +55,7 @@ class Blend(CalibratedModel[BlendSettings]):
         architecture = str(own.pop("architecture", name))
         found = architectures().get(architecture)
         known = set(found.model.settings_type.model_fields) - {"members"} if found else set()
-        shared = self.settings.model_dump(include=known, exclude_none=True)
+        shared = self.settings.model_dump(include=known, exclude_none=True, exclude_unset=True)
         return create(architecture, self.task, own | shared, where=f"members.{name}")
 
     @property

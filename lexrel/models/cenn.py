@@ -100,6 +100,12 @@ class Cenn(NeuralModel[CennSettings, PairNetwork]):
         theta = self.settings.threshold
         return None if theta is None else math.log(theta / (1 - theta))
 
+    def idle_settings(self) -> dict[str, str]:
+        idle = super().idle_settings()
+        if self.settings.merge == "sum" or len(self.spaces) == 1:
+            idle["dominant_only"] = "no context outweighs another in a plain sum, or on its own"
+        return idle
+
     def build(self, dimensions: int) -> PairNetwork:
         if self.settings.merge == "sum":
             return SumNetwork(dimensions)

@@ -56,6 +56,14 @@ class Classic(ThresholdModel[ClassicSettings]):
     def fixed_threshold(self) -> float | None:
         return None if self.settings.threshold is None else float(logit(self.settings.threshold))
 
+    def idle_settings(self) -> dict[str, str]:
+        if self.settings.classifier == "lr":
+            return dict.fromkeys(("kernels", "gammas"), "logistic regression has no kernel")
+        idle = {"penalties": "only logistic regression has a choice of penalty"}
+        if "rbf" not in self.settings.kernels:
+            idle["gammas"] = "only the rbf kernel has a gamma"
+        return idle
+
     @property
     def _shared(self) -> dict[str, Any]:
         return {"tol": 1e-3, "class_weight": "balanced" if self.settings.balanced else None}

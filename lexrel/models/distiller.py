@@ -86,6 +86,12 @@ def sum_of_leaves(nodes: np.ndarray, inputs: np.ndarray) -> np.ndarray:
 class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
     settings_type = DistillerSettings
 
+    def idle_settings(self) -> dict[str, str]:
+        idle = super().idle_settings()
+        if len(self.settings.layers) < 2:
+            idle["activation"] = "there is no hidden layer"
+        return idle
+
     def build(self, dimensions: int) -> DistillerNetwork:
         return DistillerNetwork(dimensions, self.settings)
 

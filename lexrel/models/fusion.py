@@ -26,6 +26,12 @@ GRAPH_FOLDS = 20
 # Leaving out a word with more pairs than this would cost more than linear time.
 MAX_LEFT_OUT = 500
 MIN_CALIBRATION_PAIRS = 10
+# By the weight of a kernel term, the settings that act only within that term.
+_SETTINGS_OF_TERMS = {
+    "product_weight": ("product_sharpness",),
+    "scalar_weight": ("scalar_sharpness", "shape"),
+    "state_weight": ("state_sharpness",),
+}
 
 
 class FusionSettings(KernelSettings):
@@ -51,6 +57,19 @@ class Fusion(Model[FusionSettings]):
     def uses_cross_encoder(self) -> bool:
         return self.settings.cross_encoder
 
+    def idle_settings(self) -> dict[str, str]:
+        idle: dict[str, str] = {}
+        for weight, within_term in _SETTINGS_OF_TERMS.items():
+            if getattr(self.settings, weight) == 0:
+                idle |= dict.fromkeys(within_term, f"{weight} is 0")
+        if not self.settings.cross_encoder:
+            idle |= dict.fromkeys(("state_weight", "state_sharpness"), "it reads no cross-encoder")
+        if self.task.symmetric:
+            idle["single_weight"] = "the order of a pair's words does not matter in this task"
+        if not self._has_signed_labels:
+            idle["graph"] = "the graph needs a task of two symmetric labels"
+        return idle
+
     def varies_with_seed(self, train: Pairs) -> bool:
         """Only where there are more pairs than can be landmarks, or calibrate."""
         return len(train) > min(self.settings.landmarks, self.settings.calibration_pairs)
@@ -61,8 +80,12 @@ class Fusion(Model[FusionSettings]):
         return None if self.task.symmetric else self.task.mirror
 
     @property
+    def _has_signed_labels(self) -> bool:
+        return self.task.symmetric and len(self.task.labels) == 2
+
+    @property
     def _uses_graph(self) -> bool:
-        return self.settings.graph and self.task.symmetric and len(self.task.labels) == 2
+        return self.settings.graph and self._has_signed_labels
 
     def _blocks(self, pairs: Pairs, features: Features) -> Blocks:
         chosen = self.settings

@@ -119,6 +119,18 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
     def spaces(self) -> tuple[str, ...]:
         return self.settings.spaces
 
+    def idle_settings(self) -> dict[str, str]:
+        idle = super().idle_settings()
+        if self.settings.loss == "contrastive":
+            idle["score"] = "a network without repelling decides by its one distance"
+        else:
+            idle["pulls"] = "a repelling network pulls both labels together, each by one distance"
+        if not self.settings.symmetric:
+            idle["directions"] = "only a symmetric network reads a pair in two directions"
+        if not self.settings.hidden:
+            idle["activation"] = "there is no hidden layer"
+        return idle
+
     def build(self, dimensions: int) -> ParasiameseNetwork:
         return ParasiameseNetwork(dimensions, self.settings)
 

@@ -74,3 +74,8 @@ def test_a_blend_keeps_every_setting_of_its_members():
     kept = model.settings.members["finetuned"]
     assert (kept["architecture"], kept["rank"], kept["max_epochs"]) == ("finetuned", 16, 7)
     assert create("best", toy.ANTONYMY, model.settings.model_dump()).settings == model.settings
+
+
+def test_a_member_keeps_its_own_device_unless_the_blend_is_given_one():
+    model = create("best", toy.ANTONYMY, {"members": {"siamese": {"device": "cpu"}}})
+    assert model.members["siamese"].settings.device == "cpu"

@@ -85,3 +85,8 @@ def test_one_word_probes_ignore_the_other_word(name, blind):
     scores = [model.scores(pairs, toy.features()) for pairs in (PARTS.test, changed)]
     assert_allclose(*scores)
     assert scores[0].std() > 0
+
+
+def test_the_floor_does_not_lift_a_learning_rate_that_starts_below_it():
+    settings = CennSettings(learning_rate=0.005, min_learning_rate=0.1)
+    assert [settings.rate_at(0, batch) for batch in (0, 9000)] == [0.005, 0.005]

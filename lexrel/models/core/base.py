@@ -61,6 +61,10 @@ class Model(ABC, Generic[SettingsType]):
         """Those whose code, with what they import, decides what it learns."""
         return [type(self).__module__]
 
+    def idle_settings(self) -> dict[str, str]:
+        """The settings that cannot change its answers, given the others, each with the reason."""
+        return {}
+
     def check(self, train: Pairs, validation: Pairs) -> None:
         """Raise whatever would stop `fit`, if that can be known before any long work."""
 

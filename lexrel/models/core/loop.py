@@ -39,7 +39,9 @@ class TrainingSettings(Settings):
         if self.halve_every is None:
             return self.learning_rate
         halvings = (epoch if self.halve_unit == "epochs" else batch) // self.halve_every
-        return max(self.learning_rate * 0.5**halvings, self.min_learning_rate)
+        # The floor only ends the halving. It never lifts a rate that starts below it.
+        floor = min(self.min_learning_rate, self.learning_rate)
+        return max(self.learning_rate * 0.5**halvings, floor)
 
     def torch_device(self) -> torch.device:
         return torch.device("cuda" if uses_cuda(self.device) else "cpu")

@@ -65,6 +65,15 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
     @abstractmethod
     def build(self, dimensions: int) -> NetworkType: ...
 
+    def idle_settings(self) -> dict[str, str]:
+        if self.settings.halve_every is None:
+            reason = "the learning rate is never halved, since halve_every is empty"
+            return dict.fromkeys(("halve_unit", "min_learning_rate"), reason)
+        if self.settings.learning_rate <= self.settings.min_learning_rate:
+            reason = "the learning rate is never halved, since it is not above min_learning_rate"
+            return dict.fromkeys(("halve_every", "halve_unit"), reason)
+        return {}
+
     @cached_property
     def network(self) -> NetworkType:
         network = self.build(self.state["centre"].shape[-1])
