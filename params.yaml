@@ -10,7 +10,7 @@ vectors:
 # Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
 #   file      the whole dataset          same_as  a second file that must give the same pairs
 #   format    table | fallows            rename   file's label -> task's label (null drops it)
-#   sample    keep this many pairs
+#   sample    draw the splits from at most this many pairs; not beside a published split
 #   splits    {files: ...} is published, with {part} for train, val and test; with
 #             cut: random | left-word it has no val, and that share of train is held out;
 #             {build: random | lexical} is ours, with shares of the pairs or of the words
@@ -327,7 +327,6 @@ pretrained:
 
 # Settings that all the models of a family share. A family is a file in lexrel/models/. These are
 # the defaults of its settings class, so `lexrel train` has the same; a test holds them equal.
-# `searched` leaves a value to each model's recorded search.
 # Only `score` differs: the library keeps `difference`, which has no floor and so ranks every pair.
 families:
   parasiamese:
@@ -372,21 +371,28 @@ families:
     learning_rate: 0.001
     batch_size: 128
     patience: 6
-  cenn:
+  cenn:  # the recorded searches override threshold, input_norm and both learning rates
     contexts:
     - bag-of-words
     - dependency
     - domain
     - function
-    threshold: searched  # on the output of equation 5; empty takes the best on each validation part
-    input_norm: searched
-    learning_rate: searched
+    threshold: 0.45  # on the output of equation 5; empty takes the best on each validation part
+    input_norm: 2.0
+    learning_rate: 1.0
     batch_size: 100
     halve_every: 100  # batches between halvings of the learning rate
-    min_learning_rate: searched
+    min_learning_rate: 0.1
     max_epochs: 60
     patience: 25
-  classic: {costs: searched, gammas: searched}  # or lists, among which validation picks
+  classic:  # validation picks among these values; the recorded searches override both lists
+    costs:
+    - 0.1
+    - 1.0
+    - 10.0
+    gammas:
+    - 0.25
+    - 1.0
   fusion:
     spaces:
     - words
@@ -424,10 +430,10 @@ families:
 #   inputs   what DVC makes for it beside the word vectors: words (nothing more) | contexts |
 #            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
 #   track    a key of search.tracks      like   another block, whose settings it starts from
-#   preset   table5 takes the paper's own settings, and search the winner in reports/search, over all
-#            else; searched takes that winner only for what neither block nor family gives a value
+#   preset   table5 takes the paper's own settings, and search the winner in reports/search
 #   splits, seeds   instead of the group's
-# Any other key overrides its family's setting.
+# Any other key is a setting of the block's own. Each of these overrides those before it: the class's
+# defaults, the family, like, track, preset, the own keys. `python -m pipeline settings` shows them.
 models:
   antonymy:
     siamese: {family: parasiamese, inputs: words, pulls: synonyms}
@@ -980,13 +986,13 @@ models:
       track: paper
       preset: search
   entailment:
-    lr-concat: {family: classic, inputs: words, preset: searched}
-    lr-diff: {family: classic, inputs: words, preset: searched}
-    svm-concat: {family: classic, inputs: words, preset: searched}
-    svm-diff: {family: classic, inputs: words, preset: searched}
-    snn: {family: cenn, inputs: contexts, preset: searched}
-    scenn: {family: cenn, inputs: contexts, preset: searched}
-    cenn: {family: cenn, inputs: contexts, preset: searched}
+    lr-concat: {family: classic, inputs: words, preset: search}
+    lr-diff: {family: classic, inputs: words, preset: search}
+    svm-concat: {family: classic, inputs: words, preset: search}
+    svm-diff: {family: classic, inputs: words, preset: search}
+    snn: {family: cenn, inputs: contexts, preset: search}
+    scenn: {family: cenn, inputs: contexts, preset: search}
+    cenn: {family: cenn, inputs: contexts, preset: search}
     cenn-dominant:
       family: cenn
       inputs: contexts
@@ -1315,7 +1321,7 @@ search:
       directions: before-hinge
       batch_size: 64
   # By track, or else by family. Each value is equally likely, among those that are valid with the
-  # ones above it.
+  # ones above it. A setting that the searched block gives itself is held at that value instead.
   spaces:
     paper:  # Appendix A, with the layers of Table 5
       positive_margin:

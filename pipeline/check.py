@@ -1,16 +1,18 @@
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from lexrel.contexts.texts import NLTK_CORPORA
 from lexrel.errors import LexrelError
 from lexrel.files import write_text
+from lexrel.models.core.registry import modules
 from lexrel.vectors.sources import open_source
 from pipeline import paths
-from pipeline.params import Choice, Params, load_claims, load_params, pick, read_yaml
+from pipeline.inspection.blocks import check_blocks, without_pending_searches
+from pipeline.inspection.tuning import check_tuning
+from pipeline.params import Params, load_claims, load_params, pick, read_yaml
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
-from pipeline.training.settings import lineage
-from pipeline.tuning.search import search_space, searched_splits
 
 _TRAIN_STAGE = """
   train-{group}:
@@ -19,7 +21,7 @@ _TRAIN_STAGE = """
 
 
 def _check_groups(params: Params) -> None:
-    for group in (*params.datasets, *params.pretrained):
+    for group in (*params.datasets, *params.groups, *params.pretrained):
         pick(params.groups, group, "group in groups:")
         pick(params.datasets, group, "group in datasets:")
     names = Counter(name for datasets in params.datasets.values() for name in datasets)
@@ -39,12 +41,10 @@ def _check_groups(params: Params) -> None:
 
 
 def _check_model(params: Params, group: str, name: str) -> None:
-    block, where = params.models[group][name], f"models.{group}.{name}"
-    # A search that is about to run has no winner yet.
-    blocks = [params.models[group][each] for each in lineage(params, group, name)]
+    block, where = params.models[group][name], params.block_path(group, name)
     splits = [run.split for run in plan(params, group, name)]
-    searched = any(each.takes_winner for each in blocks)
-    model = create_model(params, group, name, split=None if searched else splits[0])
+    known = without_pending_searches(params, group, name, splits[0])
+    model = create_model(known, group, name, split=splits[0])
     spaces = dict.fromkeys(["words", *["encoder"] * (group in params.pretrained)])
     spaces |= dict.fromkeys(params.contexts.spaces)
     if group == "antonymy":
@@ -65,43 +65,49 @@ def _check_model(params: Params, group: str, name: str) -> None:
         raise LexrelError(f"{where} reads {' and '.join(read)}, but its inputs are {block.inputs}")
 
 
-def _check_search(params: Params, name: str) -> None:
-    group, model, *_ = searched_splits(params, name)
-    known = dict(create_model(params, group, model).settings)
-    for setting in search_space(params, group, model):
-        pick(known, setting, f"setting in search.spaces, for {name}:")
-
-
-def _check_choice(params: Params, name: str, choice: Choice) -> None:
-    for group in choice.also_for:
-        pick(params.datasets, group, f"group in search.choices.{name}.also_for:")
-    for model in choice.models:
-        plan(params, choice.group, model, splits=list(choice.splits))
-        known = dict(create_model(params, choice.group, model).settings)
-        if choice.cross_encoder is not None:
-            known = dict.fromkeys(("layer", "template"))
-            readers = pick(params.pretrained, choice.group, "group in pretrained:").cross_encoders
-            if choice.cross_encoder >= len(readers):
-                raise LexrelError(
-                    f"search.choices.{name}.cross_encoder must be below {len(readers)}"
-                )
-        for setting in choice.options:
-            pick(known, setting, f"setting in search.choices.{name}.options:")
+def _check_names(params: Params) -> None:
+    """An option for a group, split, label or dataset that does not exist would be passed over."""
+    for family in params.families:
+        pick(dict.fromkeys(modules()), family, "family in families:")
+    # A group that is not in use stays in `models`, empty, and may keep its options.
+    groups = dict.fromkeys([*params.groups, *params.models])
+    by_group: dict[str, Iterable[str]] = {
+        "search.splits": params.search.splits,
+        "search.sample": params.search.sample,
+        "evaluation.switched_pairs": params.evaluation.switched_pairs,
+    }
+    for where, named in by_group.items():
+        for group in named:
+            pick(groups, group, f"group in {where}:")
+    for group, datasets in params.datasets.items():
+        splits = {split: None for dataset in datasets.values() for split in dataset.splits}
+        for split in params.groups[group].splits:
+            pick(splits, split, f"split in groups.{group}.splits:")
+        for split in params.pretrained[group].splits if group in params.pretrained else ():
+            pick(splits, split, f"split in pretrained.{group}.splits:")
+        if group in params.search.splits:
+            pick(splits, params.search.splits[group], f"split in search.splits.{group}:")
+        task = params.groups[group].task
+        for label in (*task.inverses, *task.inverses.values()):
+            pick(dict.fromkeys(task.labels), label, f"label in groups.{group}.task.inverses:")
+    every = {name: None for datasets in params.datasets.values() for name in datasets}
+    for name in params.evaluation.overlap_allowed:
+        pick(every, name, "dataset in evaluation.overlap_allowed:")
+    if case_study := params.evaluation.case_study:
+        probed = pick(params.datasets, params.evaluation.gates.group, "group in evaluation.gates:")
+        pick(probed, case_study[0], "dataset in evaluation.case_study:")
 
 
 def check() -> None:
-    """Validate all of params.yaml, so that a fault shows before any long stage starts."""
+    """Validate all of params.yaml, and refuse any setting that would have no effect."""
     params = load_params()
     _check_groups(params)
+    _check_names(params)
     for group, blocks in params.models.items():
         for name in blocks:
             _check_model(params, group, name)
-    for name in params.search.trials:
-        _check_search(params, name)
-    for name, choice in params.search.choices.items():
-        _check_choice(params, name, choice)
-    for name in params.search.run:
-        pick(params.search.trials, name, "search in search.run:")
+    check_blocks(params)
+    check_tuning(params)
     for corpus in params.contexts.corpus.nltk:
         pick(NLTK_CORPORA, corpus, "corpus in contexts.corpus.nltk:")
     for space in params.contexts.spaces.keys() & {"words", "encoder"}:

@@ -6,6 +6,7 @@ import typer
 
 from lexrel.encoders.hub import locate
 from lexrel.progress import notify
+from pipeline.check import check
 from pipeline.params import load_params, pick
 from pipeline.training.models import create_model
 from pipeline.workspace import run_module
@@ -27,6 +28,8 @@ def finetune(
         for name, blocks in groups.items()
         for each in ([model] if model else blocks)
     ]
+    # No stage of the graph lists these blocks, so DVC would not check them after a change.
+    check()
     for name, each, _ in chosen:
         for transformer in create_model(params, name, each).tuned_models:
             locate(transformer)

@@ -1,5 +1,6 @@
 """params.yaml, typed."""
 
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -20,6 +21,7 @@ GroupName = Annotated[str, typer.Argument(help="A group of datasets in params.ya
 ModelName = Annotated[str, typer.Argument(help="A block under `models.<group>` in params.yaml.")]
 SpaceName = Annotated[str, typer.Argument(help="A space under `contexts` in params.yaml.")]
 Value = TypeVar("Value")
+Preset = Literal["table5", "search"]
 
 
 class Group(Settings):
@@ -41,13 +43,17 @@ class Block(Settings):
     like: str | None = None
     # Other blocks of the group, which are a blend's members.
     blends: tuple[str, ...] | None = Field(None, min_length=1)
-    preset: Literal["table5", "search", "searched"] | None = None
+    preset: Preset | None = None
     splits: tuple[str, ...] | None = Field(None, min_length=1)
     seeds: tuple[NonNegativeInt, ...] | None = Field(None, min_length=1)
 
     @property
     def takes_winner(self) -> bool:
-        return self.preset in ("search", "searched")
+        return self.preset == "search"
+
+    @property
+    def own_settings(self) -> dict[str, Any]:
+        return self.model_extra or {}
 
 
 class VectorParams(Settings):
@@ -143,6 +149,7 @@ class Choice(Settings):
     also_for: tuple[str, ...] = ()
     # With this, the options are the layer and template of that one of the group's cross-encoders.
     cross_encoder: NonNegativeInt | None = None
+    # It stands in for the preset of each of the models.
     preset: Literal["table5"] | None = None
     seeds: PositiveInt = 1
     sample: PositiveInt | None = None
@@ -151,6 +158,18 @@ class Choice(Settings):
     resplit: bool = False
     # Instead of the task's metric.
     by: Literal["likelihood"] | None = None
+
+    @model_validator(mode="after")
+    def _holds_out_one_way(self) -> Self:
+        if self.word_disjoint and self.resplit:
+            raise ValueError("resplit has no effect beside word_disjoint; give one of the two")
+        return self
+
+    @property
+    def variants(self) -> list[dict[str, Any]]:
+        """Every combination of the options."""
+        combinations = product(*self.options.values())
+        return [dict(zip(self.options, values, strict=True)) for values in combinations]
 
 
 class SearchParams(Settings):
@@ -194,6 +213,11 @@ class Params(Settings):
                 raise ValueError(f"{group}.{name} stands under both models and finetune")
             models |= blocks
         return self
+
+    def block_path(self, group: str, name: str) -> str:
+        """The dotted name under which the block is written in params.yaml."""
+        section = "finetune" if name in self.finetune.get(group, ()) else "models"
+        return f"{section}.{group}.{name}"
 
 
 def pick(section: dict[str, Value], name: str, kind: str) -> Value:

@@ -22,7 +22,19 @@ class SplitSpec(Settings):
             raise ValueError("give either files or build")
         if self.cut and not self.files:
             raise ValueError("cut goes with files; build makes its own validation part")
-        if self.validation + self.test >= 1:
+        used = {"seed", "validation"} if self.cut else set()
+        idle = sorted(self.model_fields_set & {"seed", "validation", "test"} - used)
+        if self.files and idle:
+            remedy = (
+                "draw a split with build"
+                if "test" in idle
+                else "if the split has no validation part, give it `cut: random`"
+            )
+            raise ValueError(
+                f"{idle[0]} has no effect on a published split, whose files decide its parts; "
+                f"remove it, or {remedy}"
+            )
+        if self.build and self.validation + self.test >= 1:
             raise ValueError("validation and test must add up to less than 1")
         return self
 
@@ -43,6 +55,18 @@ class Dataset(Settings):
     def _buildable(self) -> Self:
         if self.file is None and any(split.build for split in self.splits.values()):
             raise ValueError("a split with build needs the dataset's file")
+        return self
+
+    @model_validator(mode="after")
+    def _nothing_is_ignored(self) -> Self:
+        if self.same_as and self.file is None:
+            raise ValueError("same_as has no effect without file, which it is compared with")
+        published = [name for name, split in self.splits.items() if split.files]
+        if self.sample and published:
+            raise ValueError(
+                f"sample has no effect on the published split '{published[0]}', which is kept "
+                "whole; sample a dataset whose splits are all drawn with build"
+            )
         return self
 
     def files(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
-from lexrel.models.core.registry import create
+from lexrel.models.core.registry import create, family
 from lexrel.vectors.table import Vectors
 from pipeline import paths
 from pipeline.params import Params, pick
@@ -22,15 +22,21 @@ def create_model(
     changes: dict[str, Any] | None = None,
     split: str | None = None,
 ) -> Model:
-    """With the preset that the block has for `split`, if one is given."""
+    """An untrained model. It takes a search's winner only if `split` is given."""
     block = block_of(params, group, name)
     return create(
         architecture_of(params, group, name),
         pick(params.groups, group, "group").task,
-        given_settings(params, group, name, split) | (changes or {}),
-        where=f"(families.{block.family} or models.{group}.{name})",
+        given_settings(params, group, name, split, changes),
+        where=f"(families.{block.family} or {params.block_path(group, name)})",
         in_family=block.family,
     )
+
+
+def idle_settings(model: Model, in_family: str) -> dict[str, str]:
+    """Why a setting cannot change this model, for each one that it ignores or has fixed."""
+    fixed = family(in_family)[model.architecture].fixed
+    return dict.fromkeys(fixed, f"{model.architecture} fixes it") | model.idle_settings()
 
 
 def stored_space(group: str, space: str) -> Vectors:

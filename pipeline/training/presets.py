@@ -3,17 +3,18 @@ from lexrel.fingerprint import code_digest, digest
 from pipeline import paths
 from pipeline.params import load_params
 from pipeline.training.runs import plan
-from pipeline.training.settings import taken_settings
+from pipeline.training.settings import architecture_of, given_settings
 
 
 def presets() -> None:
-    """Key each model by the settings that it takes and by its family's code."""
+    """Key each model by its resolved settings and by its family's code."""
     params = load_params()
     keys = {
         group: {
             name: digest(
+                architecture_of(params, group, name),
                 {
-                    r.split: taken_settings(params, group, name, r.split)
+                    r.split: given_settings(params, group, name, r.split)
                     for r in plan(params, group, name)
                 },
                 code_digest(f"lexrel.models.{block.family}"),

@@ -1,19 +1,41 @@
-"""A block's settings: its family's, its track's or another block's, its own, and its preset."""
+"""A block's settings, in the one order in which each source overrides those before it.
+
+The order is the family, the parent block, the track, the preset and the block's own keys. The
+class's defaults lie below them all, and fill in the rest when the model is created.
+"""
 
 import csv
 import json
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from lexrel.errors import LexrelError
 from pipeline import paths
-from pipeline.params import Params, pick
+from pipeline.params import Params, Preset, pick
 from pipeline.training.runs import block_of
 
+_TABLE5 = paths.PUBLISHED / "table5.csv"
 # The paper's Table 5 has one row for Nguyen's data and one for Fallows'.
 _TABLE5_DATA = {"antonymy": "nguyen", "dictionary": "fallows"}
-# A family's value that leaves a setting to `preset: searched`, or else to the class's default.
-SEARCHED = "searched"
+# These are two ways to give one threshold, so whichever comes later empties the other.
+_OTHER_FORM = {"acceptance_margin": "acceptance_factor", "acceptance_factor": "acceptance_margin"}
+
+
+class Layer(NamedTuple):
+    """The settings that one place gives a model."""
+
+    kind: Literal["family", "track", "table5", "search", "block", "variant"]
+    # The dotted name in params.yaml, or the file, that holds the values.
+    source: str
+    values: Mapping[str, Any]
+    # The block that brings the layer in, which is the model's own or one that it is like.
+    block: str | None = None
+
+
+class Resolved(NamedTuple):
+    value: Any
+    layer: Layer
 
 
 def lineage(params: Params, group: str, name: str) -> list[str]:
@@ -21,7 +43,9 @@ def lineage(params: Params, group: str, name: str) -> list[str]:
     names = [name]
     while parent := block_of(params, group, names[-1]).like:
         if parent in names:
-            raise LexrelError(f"models.{group}.{name}.like leads in a circle, back to {parent}")
+            raise LexrelError(
+                f"{params.block_path(group, name)}.like leads in a circle, back to {parent}"
+            )
         names.append(parent)
     return names
 
@@ -33,14 +57,14 @@ def architecture_of(params: Params, group: str, name: str) -> str:
 
 
 def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
-    with (paths.PUBLISHED / "table5.csv").open(encoding="utf-8") as stream:
+    with _TABLE5.open(encoding="utf-8") as stream:
         for row in csv.DictReader(stream):
             if (row.pop("model"), row.pop("dataset")) == (architecture, _TABLE5_DATA.get(group)):
                 return {k: v if k == "activation" else json.loads(v) for k, v in row.items()}
     return None
 
 
-def table5_preset(group: str, architecture: str) -> dict[str, Any]:
+def _table5_preset(group: str, architecture: str) -> dict[str, Any]:
     if published := published_settings(group, architecture):
         # The margin is the paper's only if it is held against the distance, as there.
         return published | {"score": "parasiamese"}
@@ -59,49 +83,54 @@ def search_for(params: Params, group: str, name: str, split: str) -> str:
     return next(known, stems[-1])
 
 
-def _shared(params: Params, group: str, name: str) -> dict[str, Any]:
-    family = block_of(params, group, name).family
-    shared = pick(params.families, family, f"family for models.{group}.{name}:")
-    return {key: value for key, value in shared.items() if value != SEARCHED}
+def _winner(params: Params, group: str, name: str, split: str) -> Layer:
+    search = search_for(params, group, name, split)
+    if not (file := search_file(search)).is_file():
+        raise LexrelError(
+            f"{params.block_path(group, name)}.preset wants a search, but none is recorded for "
+            f"it; run python -m pipeline search {search}"
+        )
+    winner = json.loads(file.read_bytes())["best"]["settings"]
+    return Layer("search", file.as_posix(), winner, name)
 
 
-def _preset(params: Params, group: str, name: str, split: str) -> dict[str, Any]:
-    block = block_of(params, group, name)
+def _block_layers(params: Params, group: str, name: str, split: str | None) -> Iterator[Layer]:
+    block, where = block_of(params, group, name), params.block_path(group, name)
+    if block.track:
+        track = pick(params.search.tracks, block.track, f"track for {where}:")
+        yield Layer("track", f"search.tracks.{block.track}", track, name)
     if block.preset == "table5":
-        return table5_preset(group, architecture_of(params, group, name))
-    if block.takes_winner:
-        search = search_for(params, group, name, split)
-        if not search_file(search).is_file():
-            raise LexrelError(
-                f"models.{group}.{name}.preset wants a search, but none is recorded for it; "
-                f"run python -m pipeline search {search}"
-            )
-        winner = json.loads(search_file(search).read_bytes())["best"]["settings"]
-        if block.preset == "searched":
-            said = _shared(params, group, name) | (block.model_extra or {})
-            return {key: value for key, value in winner.items() if key not in said}
-        return winner
-    return {}
+        published = _table5_preset(group, architecture_of(params, group, name))
+        yield Layer("table5", _TABLE5.as_posix(), published, name)
+    if block.takes_winner and split:
+        yield _winner(params, group, name, split)
+    yield Layer("block", where, block.own_settings, name)
 
 
-def _layers(params: Params, group: str, name: str, split: str | None) -> list[dict[str, Any]]:
-    """Each overrides those before it. The last two are the block's own keys and its preset."""
-    layers = []
+def resolve(
+    params: Params,
+    group: str,
+    name: str,
+    split: str | None,
+    variant: Mapping[str, Any] | None = None,
+) -> dict[str, Resolved]:
+    """Each setting that is given anywhere, with the last layer that gives it.
+
+    A search's winner is for a split, so without a split no winner is taken. A `variant` holds the
+    values that a search, a choice or a comparison is trying, and comes last.
+    """
+    family = block_of(params, group, name).family
+    shared = pick(params.families, family, f"family for {params.block_path(group, name)}:")
+    layers = [Layer("family", f"families.{family}", shared)]
     for each in reversed(lineage(params, group, name)):
-        block = block_of(params, group, each)
-        where = f"track for models.{group}.{each}:"
-        layers += [
-            pick(params.search.tracks, block.track, where) if block.track else {},
-            block.model_extra or {},
-            _preset(params, group, each, split) if split else {},
-        ]
-    return layers
-
-
-def taken_settings(params: Params, group: str, name: str, split: str) -> list[dict[str, Any]]:
-    """What neither the block nor its family says, and DVC therefore cannot see."""
-    *inherited, _, preset = _layers(params, group, name, split)
-    return [*inherited, preset]
+        layers += _block_layers(params, group, each, split)
+    resolved: dict[str, Resolved] = {}
+    for layer in (*layers, Layer("variant", "the variant", variant or {})):
+        for key in layer.values.keys() & _OTHER_FORM:
+            if (earlier := resolved.get(_OTHER_FORM[key])) and earlier.value is not None:
+                resolved[_OTHER_FORM[key]] = Resolved(None, layer)
+        resolved |= {key: Resolved(value, layer) for key, value in layer.values.items()}
+    return resolved
 
 
 def _member(params: Params, group: str, name: str, split: str | None) -> dict[str, Any]:
@@ -111,9 +140,29 @@ def _member(params: Params, group: str, name: str, split: str | None) -> dict[st
     return architecture | given_settings(params, group, name, split)
 
 
-def given_settings(params: Params, group: str, name: str, split: str | None) -> dict[str, Any]:
-    """A search's winner is for a split, so without one there are no presets."""
-    layers = [_shared(params, group, name), *_layers(params, group, name, split)]
+def given_settings(
+    params: Params,
+    group: str,
+    name: str,
+    split: str | None,
+    variant: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """The values that `resolve` finds, and for a blend those of its members too."""
+    given = {key: each.value for key, each in resolve(params, group, name, split, variant).items()}
     if blends := block_of(params, group, name).blends:
-        layers.append({"members": {each: _member(params, group, each, split) for each in blends}})
-    return {key: value for layer in layers for key, value in layer.items()}
+        members = {each: _member(params, group, each, split) for each in blends}
+        given["members"] = (variant or {}).get("members", members)
+    return given
+
+
+def fixed_by_block(params: Params, group: str, name: str) -> dict[str, Any]:
+    """The values that no preset of this block can change, since its own keys decide them."""
+    own = block_of(params, group, name).own_settings
+    return {_OTHER_FORM[key]: None for key in _OTHER_FORM if key in own} | own
+
+
+def with_preset(params: Params, group: str, name: str, preset: Preset | None) -> Params:
+    """A copy of the params in which this block has another preset, or none."""
+    block = block_of(params, group, name).model_copy(update={"preset": preset})
+    models = params.models | {group: params.models[group] | {name: block}}
+    return params.model_copy(update={"models": models})

@@ -1,6 +1,5 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
 from statistics import fmean
 from typing import Annotated, Any
 
@@ -21,17 +20,16 @@ from pipeline import paths
 from pipeline.data.tuning_pairs import places, tuning_pairs
 from pipeline.params import Choice, Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, stored_space, vectors_label
-from pipeline.training.settings import architecture_of, table5_preset
+from pipeline.training.settings import with_preset
 from pipeline.tuning.validate import Variant, validate
 
 
 def _models(params: Params, choice: Choice, changes: dict[str, Any]) -> dict[str, list[Model]]:
-    def created(name: str) -> Model:
-        architecture = architecture_of(params, choice.group, name)
-        preset = table5_preset(choice.group, architecture) if choice.preset else {}
-        return create_model(params, choice.group, name, preset | changes)
+    def created(name: str, split: str) -> Model:
+        used = with_preset(params, choice.group, name, choice.preset) if choice.preset else params
+        return create_model(used, choice.group, name, changes, split)
 
-    return {split: [created(name) for name in choice.models] for split in choice.splits}
+    return {split: [created(name, split) for name in choice.models] for split in choice.splits}
 
 
 def _with_readings(group: str, readings: Sequence[Vectors], model: Model) -> Features:
@@ -61,8 +59,7 @@ def _reading_variants(
 def _choose(params: Params, choice: Choice) -> dict[str, Any]:
     served = [p for group in (choice.group, *choice.also_for) for p in places(params, group)]
     pairs, data = tuning_pairs(places(params, choice.group, choice.splits), served, choice.sample)
-    combinations = product(*choice.options.values())
-    options = [dict(zip(choice.options, values, strict=True)) for values in combinations]
+    options = choice.variants
     if choice.cross_encoder is None:
         features = partial(stored_features, choice.group)
         variants = [Variant(_models(params, choice, option), features) for option in options]

@@ -6,8 +6,8 @@ import typer
 from lexrel.errors import LexrelError
 from pipeline.data.tuning_pairs import places, tuning_pairs
 from pipeline.params import GroupName, ModelName, load_params, read_yaml
-from pipeline.training.models import create_model, stored_features
-from pipeline.training.runs import plan
+from pipeline.training.models import create_model, idle_settings, stored_features
+from pipeline.training.runs import block_of, plan
 from pipeline.tuning.validate import Variant, validate
 
 
@@ -40,6 +40,11 @@ def compare(
         )
         for change in changed
     ]
+    family = block_of(params, group, model).family
+    idle = [idle_settings(m, family) for each in variants for [m] in each.models.values()]
+    for key in (key for change in changed for key in change):
+        if all(key in reasons for reasons in idle):
+            raise LexrelError(f"{key} has no effect on {model}: {idle[0][key]}")
     pairs, _ = tuning_pairs(places(params, group, splits), places(params, group))
     for text, found in zip(changes, validate(variants, pairs, seeds, word_disjoint), strict=True):
         for kind, scores in found.items():

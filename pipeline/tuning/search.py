@@ -1,6 +1,7 @@
 from functools import partial
 from typing import Annotated, Any
 
+import optuna
 import typer
 from optuna.trial import FrozenTrial
 
@@ -14,12 +15,29 @@ from pipeline.data.tuning_pairs import TuningData, places, tuning_pairs
 from pipeline.params import Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, vectors_label
 from pipeline.training.runs import block_of, plan
-from pipeline.training.settings import architecture_of, published_settings, search_file, search_for
+from pipeline.training.settings import (
+    architecture_of,
+    fixed_by_block,
+    published_settings,
+    search_file,
+    search_for,
+    with_preset,
+)
 
 
-def search_space(params: Params, group: str, model: str) -> Space:
+def space_name(params: Params, group: str, model: str) -> str:
     block = block_of(params, group, model)
-    return pick(params.search.spaces, block.track or block.family, "space in search.spaces:")
+    name = block.track or block.family
+    pick(params.search.spaces, name, "space in search.spaces:")
+    return name
+
+
+def _search_space(params: Params, group: str, model: str) -> Space:
+    """The block's own keys will override the winner, so every trial holds them fixed too."""
+    space = params.search.spaces[space_name(params, group, model)]
+    fixed = fixed_by_block(params, group, model)
+    drawn = {key: values for key, values in space.items() if key not in fixed}
+    return drawn | {key: [fixed[key]] for key in space if key in fixed}
 
 
 def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]:
@@ -43,7 +61,10 @@ def _table5_trial(params: Params, group: str, model: str) -> dict[str, Any]:
         return {}
     factor = published["acceptance_margin"] / published["negative_margin"]
     # Table 5 gives no patience; this is the longer of the paper's two.
-    return published | {"acceptance_factor": factor, "patience": 5}
+    trial = published | {"acceptance_factor": factor, "patience": 5}
+    # A block whose own keys depart from that row cannot try it.
+    fixed = fixed_by_block(params, group, model)
+    return trial if all(fixed.get(key, value) == value for key, value in trial.items()) else {}
 
 
 def _described(params: Params, name: str) -> tuple[Search, TuningData]:
@@ -55,8 +76,9 @@ def _described(params: Params, name: str) -> tuple[Search, TuningData]:
         chosen.sample.get(group),
     )
     return Search(
-        search_space(params, group, model),
-        partial(create_model, params, group, model),
+        _search_space(params, group, model),
+        # Each trial stands where the block's preset will, above all that a parent block gives.
+        partial(create_model, with_preset(params, group, model, None), group, model, split=split),
         sorted(pairs.values(), key=lambda parts: len(parts[0])),
         partial(stored_features, group),
         chosen.prune,
@@ -71,7 +93,7 @@ def describe_search(params: Params, name: str) -> Search:
 
 def _fingerprint(search: Search) -> str:
     """Of all that a trial's outcome depends on, so that a changed search gets a new study."""
-    model = search.create({})
+    model = search.create(search.settings(search.draw(0)))
     fixed = model.settings.model_dump(mode="json", exclude={*search.space, "device"})
     return digest(
         [fixed, model.task.model_dump(), list(search.space.items()), search.prune, search.seed],
@@ -97,6 +119,7 @@ def search(
     ] = None,
 ) -> None:
     """Search a model's settings on validation data. An interrupted search resumes."""
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
     params = load_params()
     for name in names or params.search.trials:
         budget = pick(params.search.trials, name, "search in search.trials:")
@@ -107,7 +130,7 @@ def search(
         if not finished:
             raise LexrelError(f"every trial of {name} diverged; see search.spaces")
         best = max(finished, key=lambda trial: trial["validation"])
-        untrained = described.create({})
+        untrained = described.create(best["settings"])
         vectors = vectors_label(described.features(untrained), untrained)
         facts = {"vectors": vectors, "data": data.model_dump(), "pruning": described.prune}
         write_json(search_file(name), facts | {"best": best, "trials": trials})

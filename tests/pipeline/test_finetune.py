@@ -60,7 +60,8 @@ def test_validation_is_cut_from_train_and_the_rows_stay_as_published(benchmark):
     assert not set(rest["left"]) & set(validation["left"])
     assert read_gold(GROUP, "kinds", "random").rows() == TEST.rows()
     with editing_params() as params:
-        del params["datasets"][GROUP]["kinds"]["splits"]["random"]["cut"]
+        published = params["datasets"][GROUP]["kinds"]["splits"]["random"]
+        del published["cut"], published["validation"]
     with pytest.raises(LexrelError, match="no validation part, give it `cut: random`"):
         prepare(GROUP)
 

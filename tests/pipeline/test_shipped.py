@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.params import Params, load_claims, load_params, read_yaml
+from pipeline.params import load_claims, load_params, read_yaml
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
 from pipeline.training.settings import published_settings, search_file, search_for
@@ -91,15 +91,3 @@ def test_the_settings_in_use_are_those_that_validation_chose(name):
     else:
         used = dict(PARAMS.pretrained[choice.group].cross_encoders[choice.cross_encoder])
     assert json.loads(json.dumps(used)).items() >= winner.items()
-
-
-def test_a_value_in_params_overrides_what_was_left_to_the_search():
-    winner = json.loads(search_file("entailment/cenn").read_text())["best"]["settings"]
-    written = read_yaml(Path("params.yaml").read_text())
-    written["families"]["cenn"]["threshold"] = None
-    written["models"]["entailment"]["cenn"]["learning_rate"] = 0.123
-    for model in ("cenn", "cenn-domain"):
-        assert settings("entailment", model, "lexical").items() >= winner.items()
-        changed = create_model(Params.parse(written, ""), "entailment", model, split="lexical")
-        expected = winner | {"threshold": None, "learning_rate": 0.123}
-        assert dict(changed.settings).items() >= expected.items()

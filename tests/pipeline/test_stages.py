@@ -66,7 +66,6 @@ def test_the_shipped_settings_are_their_classes_defaults():
         kind = next(iter(family(name).values())).model.settings_type
         # Which spaces there are is for the pipeline to say; params.yaml explains the score.
         shared = {key: value for key, value in settings.items() if key not in ("contexts", "score")}
-        shared = {key: value for key, value in shared.items() if value != "searched"}
         assert kind(**shared) == kind(), name
     for space in (*params.contexts.skipgram.values(), *params.contexts.counted.values()):
         assert space.model_dump(exclude_defaults=True).keys() <= {"extractor"}

@@ -151,8 +151,42 @@ def test_a_block_that_is_like_another_changes_only_what_it_says(two_splits):
     before = keys()
     with editing_params() as params:
         params["models"]["antonymy"][BEST]["batch_size"] = 7
-    assert [name for name, key in keys().items() if key != before[name]] == ["child"]
+    assert [name for name, key in keys().items() if key != before[name]] == [BEST, "child"]
     with editing_params() as params:
         params["models"]["antonymy"][BEST]["like"] = "child"
     with pytest.raises(LexrelError, match="leads in a circle"):
         check()
+
+
+def test_a_blocks_own_key_holds_in_its_search_and_in_training(two_splits):
+    # The family's positive margin is too large for this one, so only the search makes it valid.
+    own = {"learning_rate": 0.005, "negative_margin": 1.8}
+    with editing_params() as params:
+        params["models"]["antonymy"][BEST] |= own
+    search()
+    trials = json.loads(RECORD.read_text())["trials"]
+    assert [trial["settings"].items() >= own.items() for trial in trials] == [True, True]
+    with editing_params() as params:
+        params["models"]["antonymy"][BEST]["learning_rate"] = 0.02
+    train("antonymy", BEST, split=["random"])
+    used = json.loads(Path(f"data/models/antonymy/{BEST}/toy/random/0/model.json").read_text())
+    assert (used["settings"]["learning_rate"], used["settings"]["negative_margin"]) == (0.02, 1.8)
+
+
+def test_a_childs_search_starts_from_its_parents_winner(two_splits):
+    RECORD.parent.mkdir()
+    RECORD.write_text(json.dumps({"best": {"settings": {"batch_size": 7}}}))
+    with editing_params() as params:
+        params["models"]["antonymy"]["child"] = {
+            "family": "parasiamese",
+            "inputs": "words",
+            "like": BEST,
+            "preset": "search",
+        }
+        params["search"]["trials"]["antonymy/child"] = 1
+    assert describe_search(load_params(), "antonymy/child").create({}).settings.batch_size == 7
+
+
+def test_compare_refuses_a_setting_that_the_model_ignores(prepared):
+    with pytest.raises(LexrelError, match=f"pulls has no effect on {BEST}"):
+        compare("antonymy", BEST, ["{pulls: synonyms}", "{patience: 1}"])

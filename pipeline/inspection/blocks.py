@@ -1,0 +1,118 @@
+"""Refuses the keys of blocks, families and tracks that no model would train with."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from lexrel.errors import LexrelError
+from lexrel.models.blend import Blend
+from lexrel.models.core.base import Model
+from pipeline.params import Params, Preset
+from pipeline.training.models import create_model, idle_settings
+from pipeline.training.runs import block_of, plan
+from pipeline.training.settings import (
+    Resolved,
+    lineage,
+    resolve,
+    search_file,
+    search_for,
+    with_preset,
+)
+
+
+class _Use(NamedTuple):
+    """One block on one split."""
+
+    where: str
+    model: Model
+    resolved: dict[str, Resolved]
+    idle: dict[str, str]
+    # It is None too while the block's search has no winner.
+    preset: Preset | None
+
+
+def without_pending_searches(params: Params, group: str, name: str, split: str) -> Params:
+    """The params less the presets whose search is still to run, and so has no winner yet."""
+    members = block_of(params, group, name).blends or ()
+    for each in (n for block in (name, *members) for n in lineage(params, group, block)):
+        if block_of(params, group, each).takes_winner:
+            search = search_for(params, group, each, split)
+            if search in params.search.run or not search_file(search).is_file():
+                params = with_preset(params, group, each, None)
+    return params
+
+
+def _uses(params: Params, group: str, name: str) -> Iterator[_Use]:
+    block, where = block_of(params, group, name), params.block_path(group, name)
+    for split in dict.fromkeys(run.split for run in plan(params, group, name)):
+        known = without_pending_searches(params, group, name, split)
+        model = create_model(known, group, name, split=split)
+        idle = idle_settings(model, block.family)
+        if isinstance(model, Blend):
+            if not block.blends:
+                raise LexrelError(f"{where} is a blend; name its members' blocks in blends")
+            reason = "a blend is put together from its members' runs, so set it in their blocks"
+            idle = dict.fromkeys(dict(model.settings), reason)
+        preset = block_of(known, group, name).preset
+        yield _Use(where, model, resolve(known, group, name, split), idle, preset)
+
+
+def _why_unused(use: _Use, source: str, key: str) -> str | None:
+    """Why the model does not train with the value that `source` gives, or None if it does."""
+    if key in use.idle:
+        return use.idle[key]
+    winner = use.resolved[key].layer.source
+    return None if winner == source else f"{winner} overrides it"
+
+
+def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> None:
+    block, where = block_of(params, group, name), params.block_path(group, name)
+    for key in block.own_settings:
+        if all(key in use.idle for use in uses):
+            raise LexrelError(f"{where}.{key} has no effect: {uses[0].idle[key]}")
+    taken = {
+        layer.kind
+        for use in uses
+        for key, (_, layer) in use.resolved.items()
+        if layer.block == name and key not in use.idle
+    }
+    if any(use.preset and use.preset not in taken for use in uses):
+        raise LexrelError(
+            f"{where}.preset has no effect: the block's own keys override all that it would set"
+        )
+    # A track also names the space of the block's search, which is an effect by itself.
+    searched = any(entry.split("/")[:2] == [group, name] for entry in params.search.trials)
+    if block.track and "track" not in taken and not searched:
+        raise LexrelError(
+            f"{where}.track has no effect: all its settings are overridden, or unused by this model"
+        )
+
+
+def _check_shared(source: str, values: Mapping[str, Any], uses: list[_Use]) -> None:
+    """A shared key must reach one of its blocks, unless it only spells out the class's default."""
+    for key, value in values.items():
+        reasons = [_why_unused(use, source, key) for use in uses]
+        default = uses[0].model.settings_type.model_fields[key].default
+        if all(reasons) and value != (list(default) if isinstance(default, tuple) else default):
+            raise LexrelError(
+                f"{source}.{key} has no effect on any block: in {uses[0].where}, for one, "
+                f"{reasons[0]}; set it in a block that uses it, or remove it"
+            )
+
+
+def check_blocks(params: Params) -> None:
+    """A family or a track that no block names passes, since it is there to be taken up later."""
+    of_family: dict[str, list[_Use]] = defaultdict(list)
+    of_track: dict[str, list[_Use]] = defaultdict(list)
+    for group, blocks in params.models.items():
+        for name, block in blocks.items():
+            uses = list(_uses(params, group, name))
+            _check_block(params, group, name, uses)
+            of_family[block.family] += uses
+            for each in lineage(params, group, name):
+                if track := blocks[each].track:
+                    of_track[track] += uses
+    for family, uses in of_family.items():
+        _check_shared(f"families.{family}", params.families[family], uses)
+    for track, uses in of_track.items():
+        _check_shared(f"search.tracks.{track}", params.search.tracks[track], uses)
