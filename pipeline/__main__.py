@@ -13,6 +13,7 @@ from pipeline.params import load_params
 COMMANDS = {
     "watch": "data.watch",
     "check": "check",
+    "settings": "inspection.settings",
     "fetch": "data.fetch",
     "parse": "data.parse",
     "split": "data.split",
