@@ -313,7 +313,10 @@ stages:
     do:
       vars: [group: antonymy]
       <<: &train
-        cmd: python -m pipeline train ${group} ${key}
+        cmd:
+          - python -m pipeline train ${group} ${key}
+          # An experiment stops at this stage, and `dvc plots diff` must see its scores.
+          - python -m pipeline plots
         params:
           - families.${item.family}
           - groups.${group}
@@ -366,6 +369,7 @@ stages:
     deps:
       - reports/scores
       - pipeline/evaluation/evaluate.py
+      - pipeline/evaluation/plots.py
       - pipeline/evaluation/scope.py
       - pipeline/evaluation/scored.py
       - pipeline/training/records.py

@@ -39,6 +39,7 @@ COMMANDS = {
     "evaluate-level": "evaluation.level",
     "evaluate-triangles": "evaluation.triangles",
     "evaluate-gates": "evaluation.gates",
+    "plots": "evaluation.plots",
     "report": "report.write",
     "mistakes": "report.mistakes",
     "ship": "ready.ship",

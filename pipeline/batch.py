@@ -13,7 +13,9 @@ from pipeline.__main__ import build_app
 
 
 def _run_all() -> None:
-    for line in re.findall(r"^> python -m pipeline (.*)", sys.stdin.read(), re.MULTILINE):
+    lines = re.findall(r"^> python -m pipeline (.*)", sys.stdin.read(), re.MULTILINE)
+    # Every training stage ends with the same `plots`, whose files `evaluate` writes again anyway.
+    for line in dict.fromkeys(lines):
         notify(f"> {line}")
         arguments = shlex.split(line)
         if status := build_app(arguments[:1])(arguments, standalone_mode=False):

@@ -16,6 +16,21 @@ def ran(output):
     return set(re.findall(r"Running stage '(.*?)'", output))
 
 
+def plotted(project, name, *revisions):
+    """The points that `dvc plots diff` draws in one plot, by revision."""
+    output = project.run("dvc", "plots", "diff", "--json", *revisions)
+    # DVC also warns that the toy project has no threshold sweep.
+    shown = json.JSONDecoder().raw_decode(output, output.index("{"))[0]["data"]
+    points = {}
+    for point in shown[f"reports/plots/{name}.csv"][0]["content"]["data"]["values"]:
+        points.setdefault(point["rev"], []).append(point)
+    return points
+
+
+def bars(points):
+    return {point["model"]: round(float(point["score"]), 4) for point in points}
+
+
 def test_a_second_repro_does_nothing_and_workers_invalidate_nothing(project):
     assert not ran(project.run("dvc", "repro", "evaluate"))
     results = project.results()
@@ -31,6 +46,10 @@ def test_in_a_fresh_clone_one_model_trains_alone_and_shows_in_the_diffs(fresh):
     assert re.search(rf"{RATE} +- +0.05", fresh.run("dvc", "params", "diff"))
     moved = json.loads(fresh.run("dvc", "metrics", "diff", "--json"))
     assert list(moved) == [SCORES] and moved[SCORES]["test.random.f1"]["diff"] > 0
+    drawn = plotted(fresh, "scores")
+    before, after = bars(drawn["HEAD"]), bars(drawn["workspace"])
+    assert before[BEST] == moved[SCORES]["test.random.f1"]["old"]
+    assert after == before | {BEST: moved[SCORES]["test.random.f1"]["new"]}
     _, *shown = fresh.run("python", "-m", "pipeline", "experiments").splitlines()
     headings = [line.split("  ")[0] for line in shown]
     assert headings == [f"{BEST} random validation", f"{BEST} random test", RATE]
@@ -45,6 +64,8 @@ def test_a_temporary_experiment_sees_own_files_and_leaves_the_workspace_alone(pr
     assert project.run("git", "status", "--porcelain") == ""
     moved = json.loads(project.run("dvc", "metrics", "diff", "HEAD", "longer", "--json"))
     assert moved[SCORES]["test.random.f1"]["diff"] > 0
+    curves = plotted(project, "learning", "HEAD", "longer")
+    assert len(curves["longer"]) > len(curves["HEAD"]) == 2
 
 
 def test_an_edit_to_a_family_or_its_helper_retrains_that_family_alone(project):

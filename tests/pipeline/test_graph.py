@@ -49,7 +49,9 @@ def imported(graph, *roots):
 
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage_lists_the_code_that_it_imports_and_no_other(graph, name):
-    command = STAGES[name]["cmd"].split()[3]
+    commands = STAGES[name]["cmd"]
+    # Of several commands, the first makes the stage's outputs.
+    command = (commands if isinstance(commands, str) else commands[0]).split()[3]
     files = imported(graph, f"pipeline.{COMMANDS[command]}", *REACHED.get(command, ()))
     listed = [
         Path(dep)

@@ -8,10 +8,14 @@ import pytest
 from sklearn.metrics import confusion_matrix, f1_score
 
 from lexrel.errors import LexrelError
+from lexrel.files import write_json
 from pipeline.check import check
 from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
 from pipeline.evaluation.evaluate import evaluate
+from pipeline.evaluation.plots import plots
+from pipeline.evaluation.scored import probe_basis
+from pipeline.params import load_params
 from pipeline.report.write import report
 from pipeline.tables import read_gold
 from pipeline.training.records import read_records
@@ -91,6 +95,34 @@ def test_rows_and_verdicts_that_params_no_longer_describe_are_marked(prepared, c
     assert "(stale)" in table("verdicts") and BEST in table("stale")
 
 
+def test_the_plots_mark_what_an_experiment_leaves_behind(prepared, capsys):
+    def plotted(name, column):
+        plots()
+        return set(pl.read_csv(f"reports/plots/{name}.csv")[column])
+
+    for name in (BEST, "cosine"):
+        train("antonymy", name)
+    plots()
+    params = load_params()
+    write_json(
+        Path("reports/data/gates.json"), {"basis": probe_basis(params, params.evaluation.gates)}
+    )
+    sweep, swept = Path("reports/plots/thresholds.csv"), "dataset,threshold\ntoy,0.10\n"
+    sweep.write_text(swept)
+    written = Path("params.yaml").read_text()
+
+    with editing_params() as params:
+        params["families"]["parasiamese"]["patience"] = 1
+    assert plotted("scores", "model") == {f"{BEST} (stale)", "cosine"}
+    assert plotted("learning", "model") == {f"{BEST} (stale)"}
+    assert plotted("thresholds", "dataset") == {"toy (stale)"}
+
+    Path("params.yaml").write_text(written)
+    Path("reports/scores/antonymy/cosine.runs.jsonl").write_text("<<<<<<< a merge conflict")
+    assert plotted("scores", "model") == {BEST} and sweep.read_text() == swept
+    assert "not plotted: reports/scores/antonymy/cosine" in capsys.readouterr().err
+
+
 def test_a_new_group_of_three_labels_goes_all_the_way_to_the_report(prepared):
     toy.directed_pairs().write_csv("data/own/kinds.csv")
     labels = ["hypernym", "hyponym", "other"]
@@ -124,3 +156,4 @@ def test_a_new_group_of_three_labels_goes_all_the_way_to_the_report(prepared):
     assert "| other | .571 |" in table("classes-mine-random")
     assert "| majority | random | .190 (" in table("intervals-kinds")
     assert "| kinds claim | holds on one seed |" in table("verdicts")
+    assert "†" not in Path("reports/README.md").read_text()
