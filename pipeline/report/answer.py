@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pipeline.report.marks import PRETRAINED
 from pipeline.report.papers import PAPERS_MODELS, Paper, read_papers
-from pipeline.report.results import Column, Results
+from pipeline.report.results import Column
 from pipeline.report.table import escaped
 from pipeline.report.tables.scores import METRICS, ScoreTables
 from pipeline.report.verdicts import FAILS, HOLDS, OF_MAIN_CLAIM, UNCLEAR, Verdict
@@ -49,8 +49,8 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def _plain(results: Results, model: str) -> str:
-    return _PLAIN_NAMES.get(model, model) + PRETRAINED * results.is_pretrained(model)
+def _plain(model: str) -> str:
+    return _PLAIN_NAMES.get(model, model)
 
 
 def _vectors(paper: Paper, used: str) -> str:
@@ -66,20 +66,20 @@ def _vectors(paper: Paper, used: str) -> str:
 
 
 def _stronger(group: str, model: str, verdicts: list[Verdict]) -> dict[str, str]:
-    """The models that a verdict puts above this one, each with that verdict's mark of staleness."""
+    """The models that a verdict puts above this one, each with its marks in that verdict."""
     found = {}
     for verdict in verdicts:
         if verdict.claim.group == group and len(verdict.claim.compare) == 1:
             [match] = verdict.claim.compare.items()
             winner, loser = match if verdict.outcome == HOLDS else match[::-1]
             if verdict.outcome != UNCLEAR and loser == model:
-                found[winner] = verdict.stale
+                found[winner] = PRETRAINED * (winner in verdict.pretrained) + verdict.stale
     return found
 
 
-def _defeats(results: Results, as_written: dict[str, str], tuned: dict[str, str]) -> str:
+def _defeats(as_written: dict[str, str], tuned: dict[str, str]) -> str:
     def names(winners: dict[str, str]) -> str:
-        return listed(_plain(results, model) + stale for model, stale in winners.items())
+        return listed(_plain(model) + marks for model, marks in winners.items())
 
     if not tuned:
         return f" Its best model loses to {names(as_written)}." if as_written else ""
@@ -111,17 +111,19 @@ def _answer(scores: ScoreTables, paper: Paper, main: Verdict, verdicts: list[Ver
     claim = f"It claims that {paper.main_claim}. {vectors}, that {OF_MAIN_CLAIM[main.outcome]}."
     column = Column("", datasets, "lexical", metric)
     labels = {written: "run here, as written", tuned: "run here, tuned"}
-    labels |= {model: _plain(results, model) for winners in stronger for model in winners}
+    labels |= {model: _plain(model) for winners in stronger for model in winners}
     return Answer(
         main.claim.about,
         paper,
         f"{main.claim.about} {_OUTCOMES[main.outcome]} here{main.stale}.",
-        claim + _defeats(results, *stronger),
+        claim + _defeats(*stronger),
         " ".join(_rest(paper, main, verdicts)),
         f"{paper.question} ({METRICS[metric]})",
         results.published_mean(written, column),
         {
-            label + STALE * results.is_stale(model, column): score
+            label
+            + PRETRAINED * results.is_pretrained(model, column)
+            + STALE * results.is_stale(model, column): score
             for model, label in labels.items()
             if (score := results.mean(model, column)) is not None
         },

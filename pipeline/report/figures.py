@@ -114,7 +114,8 @@ def score_intervals(
     series = list(dict.fromkeys(name for by_series in scores.values() for name in by_series))
     figure = Figure(figsize=(8, 1.4 + 0.5 * len(scores)), layout="constrained")
     axes = figure.subplots()
-    for number, (name, colour, marker) in enumerate(zip(series, COLOURS, "xsDo^v", strict=False)):
+    styles = zip(series, cycle(COLOURS), cycle("xsDo^vPX*<>"), strict=False)
+    for number, (name, colour, marker) in enumerate(styles):
         points = [(row, found[name]) for row, found in enumerate(scores.values()) if name in found]
         places = [row + 0.6 * (number + 0.5) / len(series) - 0.3 for row, _ in points]
         values = [point for _, point in points]

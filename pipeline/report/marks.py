@@ -1,6 +1,8 @@
 """The signs beside names and scores, and what each one means."""
 
-from pipeline.evaluation.scored import COLLAPSE
+from collections.abc import Sequence
+
+from pipeline.evaluation.scored import COLLAPSE, Scored
 from pipeline.training.records import STALE
 
 PAPERS_BEST = " ★"
@@ -13,6 +15,27 @@ MEANINGS = {
     " ±": "± is the standard deviation over seeds.",
     STALE: "A stale figure was measured with other settings than params.yaml now has.",
 }
+
+
+def run_marks(scored: Scored) -> str:
+    """What follows a name that stands for this one run."""
+    return PRETRAINED * scored.record.origin.pretrained + STALE * bool(scored.stale)
+
+
+def with_pretrained_marks(name: str, cells: Sequence[tuple[str, bool]]) -> list[str]:
+    """A model's name, and then its cells, each given with whether its runs used a transformer.
+
+    One name can stand for other settings in each group. The name gets the mark only if it is true
+    of every cell that is not empty; otherwise the cells of which it is true get it.
+    """
+    everywhere = {pretrained for text, pretrained in cells if text} == {True}
+    return [
+        name + PRETRAINED * everywhere,
+        *(
+            text + PRETRAINED * bool(text and pretrained and not everywhere)
+            for text, pretrained in cells
+        ),
+    ]
 
 
 def legend(text: str) -> list[str]:

@@ -108,7 +108,7 @@ def _contents(
     yield "Entailment", {**dict(scores.entailment()), "contexts": spaces, **gates}
     for group in (group for group in benchmark_groups(params) if group not in PAPERS_MODELS):
         runs = [each for each in scores.scored if each.run.group == group]
-        by_class = class_tables(scores.results, runs)
+        by_class = class_tables(runs)
         yield title_of(group), {f"scores-{group}": scores.group(group), **dict(by_class)}
     yield "Intervals", dict(scores.intervals())
     yield "Search", dict(searches(params))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.evaluation.scored import Scored, results_table
-from pipeline.report.marks import COLLAPSED, PRETRAINED
+from pipeline.report.marks import COLLAPSED, PRETRAINED, with_pretrained_marks
 from pipeline.report.papers import PAPER_TRACK, starred
 from pipeline.report.table import Table
 from pipeline.training.records import STALE
@@ -33,7 +33,7 @@ def signed(value: float) -> str:
 
 class Results:
     def __init__(self, scored: list[Scored], published: pl.DataFrame) -> None:
-        self._pretrained = {each.run.model for each in scored if each.record.origin.pretrained}
+        self._pretrained = {each.run[1:4] for each in scored if each.record.origin.pretrained}
         self._collapsed = {each.run[1:4] for each in scored if each.collapsed}
         self._measured: dict[tuple[str, ...], list[float]] = defaultdict(list)
         self._vectors: dict[tuple[str, str], str] = {}
@@ -65,8 +65,9 @@ class Results:
     def is_stale(self, model: str, column: Column) -> bool:
         return any((model, dataset, column.split) in self._stale for dataset in column.datasets)
 
-    def is_pretrained(self, model: str) -> bool:
-        return model in self._pretrained
+    def is_pretrained(self, model: str, column: Column) -> bool:
+        """Whether a run behind this figure used a transformer, as its record says."""
+        return any((model, each, column.split) in self._pretrained for each in column.datasets)
 
     def vectors(self, model: str, dataset: str) -> str:
         return self._vectors.get((model, dataset), "none")
@@ -111,8 +112,13 @@ class Results:
         )
         return f"Published figures are in parentheses, from {commonest}{others}".rstrip(".") + "."
 
-    def name(self, model: str) -> str:
-        return starred(model) + PRETRAINED * self.is_pretrained(model)
+    def name(self, model: str, column: Column) -> str:
+        return starred(model) + PRETRAINED * self.is_pretrained(model, column)
+
+    def row(self, model: str, columns: Sequence[Column], texts: Sequence[str]) -> list[str]:
+        """The model's name and its text for each column, with the marks that they need."""
+        pretrained = (self.is_pretrained(model, column) for column in columns)
+        return with_pretrained_marks(starred(model), list(zip(texts, pretrained, strict=True)))
 
     def table(
         self,
@@ -130,7 +136,7 @@ class Results:
         for model in shown:
             cells = [(self.ours(model, c), self.published(model, c)) for c in columns]
             texts = [f"{ours} ({theirs})" if ours and theirs else ours for ours, theirs in cells]
-            rows.append([self.name(model), *texts])
+            rows.append(self.row(model, columns, texts))
             for dataset in (d for c in columns if self._by_seed(model, c) for d in c.datasets):
                 by_vectors[self._vectors[model, dataset]][model] = None
         for model in rivals if shown else ():

@@ -1,4 +1,4 @@
-"""A table of text, rendered as Markdown or LaTeX."""
+"""A table of text, and its Markdown."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -6,31 +6,9 @@ from dataclasses import dataclass
 
 from pipeline.report.marks import legend
 
-_LONGEST_LINE = 70
-_LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': "''",
-    "[": "{[}",
-    "*": "{*}",
-    "±": r"$\pm$",
-    "†": r"$\dagger$",
-    "‡": r"$\ddagger$",
-    "★": r"$\star$",
-}
-
 
 def escaped(text: str) -> str:
     return re.sub(r"([\\|*`<\[]|\b_|_\b)", r"\\\1", text)
-
-
-def _latex(text: str) -> str:
-    return text.translate(str.maketrans(_LATEX))
 
 
 @dataclass(frozen=True)
@@ -47,15 +25,17 @@ class Table:
     @property
     def notes(self) -> str:
         """Its note, and the meaning of each mark that it shows."""
-        text = " ".join(cell for row in (self.header, *self.rows) for cell in row)
+        text = " ".join(cell for row in ([self.title], self.header, *self.rows) for cell in row)
         return " ".join([self.note, *legend(text)]).strip()
 
-    def _alignments(self) -> str:
+    @property
+    def alignments(self) -> str:
+        """For each column, "l" for left or "r" for right."""
         return "".join("l" if n < self.text_columns else "r" for n in range(len(self.header)))
 
     def grid(self) -> str:
         header, *rows = ([escaped(cell) for cell in row] for row in (self.header, *self.rows))
-        rule = ["---" if side == "l" else "---:" for side in self._alignments()]
+        rule = ["---" if side == "l" else "---:" for side in self.alignments]
         return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 
     def body(self) -> str:
@@ -63,21 +43,3 @@ class Table:
 
     def markdown(self) -> str:
         return f"### {escaped(self.title)}\n\n{self.body()}"
-
-    def latex(self) -> str:
-        """Needs the booktabs and graphicx packages."""
-        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.rows))
-        columns = [
-            "p{11cm}" if any(len(row[n]) > _LONGEST_LINE for row in self.rows) else side
-            for n, side in enumerate(self._alignments())
-        ]
-        lines = [
-            r"\begin{table}[htbp]",
-            r"\centering",
-            rf"\caption{{{_latex(self.title)}. {_latex(self.notes)}}}",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{''.join(columns)}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            *(r"\end{tabular}}", r"\end{table}"),
-        ]
-        return "\n".join(lines) + "\n"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lexrel.evaluation.simulation import GAP, SCORE
-from pipeline.evaluation.scored import basis, claimed_runs, stale_mark
+from pipeline.evaluation.scored import Scored, basis, claimed_runs, stale_mark
 from pipeline.params import Claim, Params, load_claims
 from pipeline.receipts import read_facts
-from pipeline.report.marks import COLLAPSED, PRETRAINED
-from pipeline.report.results import Results, decimal, signed
+from pipeline.report.marks import COLLAPSED, PRETRAINED, legend
+from pipeline.report.results import decimal, signed
 from pipeline.report.table import Table, escaped
 
 HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "too close to tell"
@@ -21,7 +21,8 @@ class Verdict(NamedTuple):
     facts: dict[str, Any]
     claim: Claim
     stale: str
-    pretrained: bool
+    # The models whose runs behind it used a transformer.
+    pretrained: frozenset[str]
 
     @property
     def name(self) -> str:
@@ -40,38 +41,54 @@ class Verdict(NamedTuple):
         return self.outcome + " on one seed" * (self.facts["seeds"] == 1) + self.stale
 
     @property
+    def mark(self) -> str:
+        return PRETRAINED * bool(self.pretrained)
+
+    @property
     def interval(self) -> str:
-        return f"{signed(self.facts['low'])} to {signed(self.facts['high'])}"
+        return f"({signed(self.facts['low'])} to {signed(self.facts['high'])})"
 
     @property
     def lead(self) -> str:
-        return f"{signed(self.facts['difference'])} ({self.interval})"
+        return f"{signed(self.facts['difference'])} {self.interval}{self.mark}"
 
     def cells(self) -> list[str]:
         facts = self.facts
         data = f"{facts['group'] if self.pooled else facts['dataset']}, {facts['split']}"
-        lead = signed(facts["difference"]) + COLLAPSED * bool(facts["collapsed"])
         corrected = "<.001" if facts["corrected_p"] < 0.001 else decimal(facts["corrected_p"])
         return [
-            self.name + PRETRAINED * self.pretrained,
+            self.name + self.mark,
             self.word,
-            data,
-            lead,
+            data + COLLAPSED * bool(facts["collapsed"]),
+            signed(facts["difference"]),
             self.interval,
             corrected,
         ]
 
 
+def _pretrained(facts: dict[str, Any], claim: Claim, runs: list[Scored]) -> frozenset[str]:
+    """Of the claim's runs, only those of this verdict's track and datasets count."""
+    matches = claim.tracks.get(facts["track"], {})
+    return frozenset(
+        each.run.model
+        for each in runs
+        if each.record.origin.pretrained
+        and each.run.model in (*matches, *matches.values())
+        and facts["dataset"] in ("all", each.run.dataset)
+    )
+
+
 class Verdicts:
-    def __init__(self, params: Params, results: Results) -> None:
+    def __init__(self, params: Params) -> None:
         self.claims = load_claims(params)
-        now = {name: basis(claimed_runs(params, claim)) for name, claim in self.claims.items()}
+        runs = {name: claimed_runs(params, claim) for name, claim in self.claims.items()}
+        now = {name: basis(some) for name, some in runs.items()}
         every = [
             Verdict(
                 row,
                 claim,
                 stale_mark(row["basis"], now[row["claim"]]),
-                any(map(results.is_pretrained, claim.models)),
+                _pretrained(row, claim, runs[row["claim"]]),
             )
             for row in read_facts("verdicts", "evaluate-claims")
             if (claim := self.claims.get(row["claim"]))
@@ -129,7 +146,8 @@ class Verdicts:
                 if items
             ]
             parts.append(" ".join([f"**{escaped(about)}.**", *main]) + "\n\n" + "".join(lines))
-        return "\n".join(parts)
+        meanings = " ".join(legend("".join(parts)))
+        return "\n".join(parts + [f"{meanings}\n"] * bool(meanings))
 
     def tables(self) -> Iterator[tuple[str, Table]]:
         header = ["Claim", "Verdict", "Data", "Lead", "95% interval", "Corrected p"]

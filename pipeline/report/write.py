@@ -4,19 +4,20 @@ from pathlib import Path
 import polars as pl
 
 from lexrel.files import atomic, write_text
-from lexrel.pairs.formats.writer import write_rows
 from pipeline import paths
 from pipeline.evaluation.scored import all_scored
 from pipeline.params import load_params
 from pipeline.receipts import has_facts
 from pipeline.report.answer import answers
 from pipeline.report.glossary import TERMS
+from pipeline.report.latex import table_latex
 from pipeline.report.markdown import opening, report_markdown
 from pipeline.report.marks import legend
 from pipeline.report.outline import Report, outline
 from pipeline.report.pages import render
 from pipeline.report.pictures import FIGURES, draw
 from pipeline.report.results import Results
+from pipeline.report.spreadsheet import spreadsheet_rows, table_csv
 from pipeline.report.table import escaped
 from pipeline.report.tables.audit import leak
 from pipeline.report.tables.scores import ScoreTables
@@ -36,7 +37,8 @@ def score_tables() -> ScoreTables:
 
 
 def report_page(whole: Report, parameters: str) -> str:
-    return render("report.html", report=whole, parameters=parameters, legend=legend, terms=TERMS)
+    helpers = {"legend": legend, "spreadsheet_rows": spreadsheet_rows}
+    return render("report.html", report=whole, parameters=parameters, terms=TERMS, **helpers)
 
 
 def _update_readme(whole: Report, scores: ScoreTables, verdicts: Verdicts | None) -> None:
@@ -51,7 +53,7 @@ def _update_readme(whole: Report, scores: ScoreTables, verdicts: Verdicts | None
 def report() -> None:
     """Write the tables in three formats, the figures, the page and the README's results."""
     scores = score_tables()
-    verdicts = Verdicts(scores.params, scores.results) if has_facts("verdicts") else None
+    verdicts = Verdicts(scores.params) if has_facts("verdicts") else None
     found = answers(scores, verdicts.pooled) if verdicts else []
     with atomic(FIGURES) as folder:
         folder.mkdir()
@@ -60,8 +62,8 @@ def report() -> None:
     with atomic(paths.REPORTS / "tables") as folder:
         for name, table in whole.tables().items():
             write_text(folder / f"{name}.md", table.markdown())
-            write_text(folder / f"{name}.tex", table.latex())
-            write_rows(folder / f"{name}.csv", list(table.header), table.rows)
+            write_text(folder / f"{name}.tex", table_latex(table))
+            write_text(folder / f"{name}.csv", table_csv(table))
     write_text(paths.REPORTS / "README.md", report_markdown(whole))
     write_text(paths.REPORTS / "index.html", report_page(whole, paths.PARAMS.read_text("utf-8")))
     if README.exists():

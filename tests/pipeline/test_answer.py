@@ -17,7 +17,7 @@ def scores():
 
 @cache
 def verdicts_of(scores):
-    return Verdicts(scores.params, scores.results).pooled
+    return Verdicts(scores.params).pooled
 
 
 def answered(scores, outcomes, stale=""):

@@ -82,7 +82,11 @@ def from_markdown(name):
 def from_latex(name):
     text = Path(f"reports/tables/{name}.tex").read_text(encoding="utf-8")
     text = re.sub(r"\$\\(dagger|ddagger|star)\$", "", text).replace(r"$\pm$", "±")
-    lines = (line.removesuffix(r"\\") for line in text.splitlines() if line.endswith(r"\\"))
+    stacked = r"\\begin\{tabular\}\[.\]\{@\{\}.@\{\}\}(.*?)\\end\{tabular\}"
+    text = re.sub(stacked, lambda cell: cell[1].replace(r"-\\", "-").replace(r"\\", " "), text)
+    header, *lines = (line[:-2] for line in text.splitlines() if line.endswith(r"\\"))
+    # Each part of a long table repeats the header.
+    lines = [header, *(line for line in lines if line != header)]
     return [[cell.strip() for cell in line.split("&")] for line in lines]
 
 

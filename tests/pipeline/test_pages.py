@@ -75,23 +75,47 @@ def test_tables_sort_by_number_with_empty_cells_last_and_summaries_in_place(show
     assert page.locator("#injected").count() == 0
 
 
-def test_a_table_is_copied_as_sorted_and_no_text_becomes_a_formula(show):
-    rows = [["=1+1", "-.25"], ["b", "+.1 to +.2"]]
-    page = show(page_of(Table("", ["Word", "Lead"], rows)))
+@pytest.mark.parametrize("refused", [False, True])
+def test_a_table_is_copied_as_sorted_with_figures_unguarded_and_names_as_text(show, refused):
+    rows = [["=cmd()", "-.031"], ["-foo", "+.072 (+.046 to +.099)"], ["a\t=1", "-.004 ±.002"]]
+    page = show(page_of(Table("", ["@Word", "Lead"], [*rows, ['"=1"', "+.5"]])))
+    page.evaluate("navigator.clipboard.writeText('')")
+    if refused:
+        page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")
     page.get_by_role("button", name="Lead").click()
     page.get_by_role("button", name="Copy").click()
-    expect(page.get_by_role("status")).to_have_text("Copied")
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied == "Word\tLead\nb\t'+.1 to +.2\n'=1+1\t-.25\n"
+    expect(page.get_by_role("status")).to_contain_text("refused" if refused else "Copied")
+    if refused:
+        page.keyboard.press("ControlOrMeta+C")
+    assert page.evaluate("navigator.clipboard.readText()").splitlines() == [
+        "'@Word\tLead",
+        '"""=1"""\t+.5',
+        "'-foo\t.072 (.046 to .099)",
+        '"a\t=1"\t\u2212.004 ±.002',
+        "'=cmd()\t-.031",
+    ]
+    assert column(page, 1) == ['"=1"', "-foo", "a\t=1", "=cmd()"]
+
+
+def test_copy_gives_the_same_cells_as_the_csv_link(show):
+    page = show()
+    verdicts = page.locator("#table-verdicts")
+    verdicts.get_by_role("button", name="Copy").click()
+    expect(verdicts.get_by_role("status")).to_have_text("Copied")
+    lines = page.evaluate("navigator.clipboard.readText()").splitlines()
+    file = Path("reports", verdicts.get_by_role("link", name="CSV").get_attribute("href"))
+    header, *rows = csv.reader(file.read_text(encoding="utf-8").splitlines())
+    assert [line.split("\t") for line in lines] == [header, *rows]
+    assert min(float(row[header.index("Lead")]) for row in rows) < 0
 
 
 def test_mistakes_filter_by_test_model_label_and_word(show):
-    pairs = [["Hot", "cold", "antonym"], [MARKUP, "big", "synonym"], ["shot", "go", "synonym"]]
+    pairs = [["Hot", "cold", "antonym"], [MARKUP, "big", "synonym"], ["shot", "=go()", "synonym"]]
     wrong = {"one": [[0, "synonym"], [1, "antonym"], [2, "antonym"]], "two": [[2, "antonym"]]}
     tests = [{"name": "first", "pairs": pairs, "wrong": wrong}]
     page = show(mistakes_page([*tests, {"name": "second", "pairs": pairs, "wrong": {"two": []}}]))
     assert (column(page, 1), column(page, 5)) == (["shot", "Hot", MARKUP], ["2", "1", "1"])
-    assert page.locator("#injected").count() == 0
+    assert page.locator("#injected").count() == 0 and column(page, 2)[0] == "=go()"
     page.fill("#word", "HOT")
     assert column(page, 1) == ["shot", "Hot"]
     page.select_option("#label", "antonym")
@@ -150,8 +174,9 @@ def test_each_table_links_to_the_same_cells_as_csv_and_to_its_latex(show):
     assert len(tables) == len(list(Path("reports/tables").glob("*.md")))
     for (as_csv, as_latex), rows in tables:
         with Path("reports", as_csv).open(encoding="utf-8", newline="") as file:
-            assert [[cell.removeprefix("'") for cell in row] for row in csv.reader(file)] == rows
-        assert Path("reports", as_latex).read_text().count(r" \\") == len(rows)
+            assert list(csv.reader(file)) == rows
+        latex = Path("reports", as_latex).read_text()
+        assert latex.count(" \\\\\n") - latex.count(r"\toprule") == len(rows) - 1
 
 
 def test_on_a_phone_the_first_column_stays_in_view_and_leaves_room(show):

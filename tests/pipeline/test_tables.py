@@ -1,21 +1,12 @@
-import re
-import shutil
-import subprocess
-from pathlib import Path
 from types import SimpleNamespace
 
 import polars as pl
-import pytest
 
 from pipeline.evaluation.scored import Scored
 from pipeline.report.papers import starred
 from pipeline.report.results import Column, Results
 from pipeline.report.table import Table
 from pipeline.training.runs import Run
-
-AWKWARD = Table(
-    "50% of a_b", ["Word", "F1"], [["[a]|<b>&$#{}~^\\", ".5 ±.1"], ["*x* † ★", "1"]], '"no"'
-)
 
 
 def scored(model, confusion):
@@ -47,17 +38,5 @@ def test_the_starred_model_leads_its_papers_main_table():
 
 
 def test_markdown_keeps_cells_as_text():
-    assert AWKWARD.grid().splitlines()[2] == r"| \[a]\|\<b>&$#{}~^\\ | .5 ±.1 |"
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_the_committed_latex_compiles(tmp_path):
-    tables = [path.read_text() for path in sorted(Path("reports/tables").glob("*.tex"))]
-    assert tables
-    body = r"\clearpage ".join([AWKWARD.latex(), *tables])
-    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
-    (tmp_path / "all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
-    log = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace").stdout
-    written = re.search(r"Output written on all.pdf \((\d+) pages", log)
-    assert written and int(written[1]) == len(tables) + 1, log[-2000:]
+    awkward = Table("", ["Word", "F1"], [["[a]|<b>&$#{}~^\\", ".5 ±.1"]])
+    assert awkward.grid().splitlines()[2] == r"| \[a]\|\<b>&$#{}~^\\ | .5 ±.1 |"

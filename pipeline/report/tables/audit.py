@@ -10,6 +10,7 @@ from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import basis, stale_mark, switched_runs
 from pipeline.params import Params
 from pipeline.receipts import has_facts, read_facts
+from pipeline.report.marks import with_pretrained_marks
 from pipeline.report.results import Column, decimal
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import ScoreTables
@@ -170,21 +171,27 @@ def baselines(params: Params) -> Table:
 
 
 def switched(params: Params) -> Table:
-    def mark(facts: dict[str, Any]) -> str:
-        probed = switched_runs(params, facts["group"], facts["dataset"], facts["split"])
-        return stale_mark(facts["basis"], basis(probed))
-
     audited = [facts for facts in _audited(params) if facts["switched"]]
-    names = list(dict.fromkeys(name for facts in audited for name in facts["switched"]))
+    probed = [switched_runs(params, f["group"], f["dataset"], f["split"]) for f in audited]
+    header = ["Dataset", "Split"]
     rows = [
-        [facts["dataset"], facts["split"] + mark(facts)]
-        + [" / ".join(f"{s:.0%}" for s in facts["switched"].get(name, ())) for name in names]
-        for facts in audited
+        [facts["dataset"], facts["split"] + stale_mark(facts["basis"], basis(runs))]
+        for facts, runs in zip(audited, probed, strict=True)
     ]
+    for model in dict.fromkeys(name for facts in audited for name in facts["switched"]):
+        cells = [
+            (
+                " / ".join(f"{share:.0%}" for share in facts["switched"].get(model, ())),
+                any(each.run.model == model and each.record.origin.pretrained for each in runs),
+            )
+            for facts, runs in zip(audited, probed, strict=True)
+        ]
+        for row, cell in zip([header, *rows], with_pretrained_marks(model, cells), strict=True):
+            row.append(cell)
     note = (
         "The shares of true test pairs / of switched pairs that a model's first seed accepts. A "
         "switched pair joins the left word of one true pair to the right word of another, and is "
         "not known to be true. Where the two shares are close, the model judges the words one by "
         "one, or, for antonyms, takes whatever is no synonym for an antonym."
     )
-    return Table("Switched pairs", ["Dataset", "Split", *names], rows, note, 2)
+    return Table("Switched pairs", header, rows, note, 2)

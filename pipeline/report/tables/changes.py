@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pipeline.params import Params
+from pipeline.report.marks import PRETRAINED
+from pipeline.report.papers import starred
 from pipeline.report.results import Column, Results, signed
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import is_variant
@@ -14,8 +16,8 @@ def _changes(
     results: Results, title: str, changes: dict[str, str], columns: list[Column], note: str
 ) -> Table:
     table = results.table(title, list(changes), columns, note)
-    by_name = {results.name(model): change for model, change in changes.items()}
-    rows = [[name, by_name[name], *cells] for name, *cells in table.rows]
+    by_name = {starred(model): change for model, change in changes.items()}
+    rows = [[name, by_name[name.removesuffix(PRETRAINED)], *cells] for name, *cells in table.rows]
     return replace(table, header=["Model", "Change", *table.header[1:]], rows=rows, text_columns=2)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from lexrel.evaluation.metrics import ClassScores, class_scores
 from pipeline.evaluation.scored import Scored
-from pipeline.report.results import Results, decimal
+from pipeline.report.marks import run_marks
+from pipeline.report.papers import starred
+from pipeline.report.results import decimal
 from pipeline.report.table import Table
-from pipeline.training.records import STALE
 
 
 def _by_label(scored: Scored) -> ClassScores:
@@ -30,16 +31,17 @@ def _confusion(scored: Scored, where: str) -> Table:
     note = (
         f"Summed over {len(record.seeds)} seeds' test decisions. Vectors: {record.origin.vectors}."
     )
-    return Table(f"{where}: confusion matrix of {scored.name}", header, rows, note)
+    title = f"{where}: confusion matrix of {scored.run.model}{run_marks(scored)}"
+    return Table(title, header, rows, note)
 
 
-def class_tables(results: Results, scored: list[Scored]) -> Iterator[tuple[str, Table]]:
+def class_tables(scored: list[Scored]) -> Iterator[tuple[str, Table]]:
     for (dataset, split), grouped in groupby(scored, lambda each: each.run[2:4]):
         some, where = list(grouped), f"{dataset}, {split}"
         f1 = [dict(zip(s.record.labels, map(decimal, _by_label(s).f1), strict=True)) for s in some]
         labels = list(dict.fromkeys(label for by_label in f1 for label in by_label))
         rows = [[label, *(by_label.get(label, "") for by_label in f1)] for label in labels]
-        names = (results.name(each.run.model) + STALE * bool(each.stale) for each in some)
+        names = (starred(each.run.model) + run_marks(each) for each in some)
         header, note = ["Label", *names], "From the confusion matrices."
         yield f"classes-{dataset}-{split}", Table(f"{where}: F1 by label", header, rows, note)
         for each in some:

@@ -10,10 +10,12 @@ from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import Scored
 from pipeline.params import Params
 from pipeline.report.figures import Point
+from pipeline.report.marks import run_marks, with_pretrained_marks
+from pipeline.report.papers import starred
 from pipeline.report.results import Column, decimal
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import METRICS, ScoreTables
-from pipeline.training.records import STALE, Origin, source_name
+from pipeline.training.records import Origin, source_name
 from pipeline.training.runs import plan
 
 COMPARED = ("fusion-lite", "fusion", "finetuned", "best")
@@ -77,21 +79,28 @@ class CostTables:
         runs = benchmark.models.get(model)
         return cpu_minutes(self.params, runs, self._costs) if runs else None
 
+    def _score_and_cost(self, benchmark: Benchmark, model: str) -> tuple[str, bool]:
+        """The cell, and whether its runs used a transformer."""
+        column, cost = benchmark.column, self._cost(benchmark, model)
+        text = self.results.ours(model, column) + (f", {_minutes(cost)} min" if cost else "")
+        return text, self.results.is_pretrained(model, column)
+
     def field(self) -> Table:
         """The groups that have fine-tuned models."""
         rows = []
         papers: dict[str, None] = {}
-        for benchmark in (each for each in self.benchmarks if each.group in self.params.finetune):
+        shown = [each for each in self.benchmarks if each.group in self.params.finetune]
+        for benchmark in shown:
             column, published = benchmark.column, ""
             if rivals := self.results.published_models(column):
                 published = f"{self.results.published(rivals[0], column)} {rivals[0]}"
                 papers[self.results.paper(rivals[0], column)] = None
-            cells = [
-                self.results.ours(model, column) + (f", {_minutes(cost)} min" if cost else "")
-                for model in COMPARED
-                for cost in [self._cost(benchmark, model)]
-            ]
-            rows.append([column.heading, METRICS[column.metric], published, *cells])
+            rows.append([column.heading, METRICS[column.metric], published])
+        header = ["Benchmark", "Metric", "Published"]
+        for model in COMPARED:
+            cells = [self._score_and_cost(benchmark, model) for benchmark in shown]
+            for row, cell in zip([header, *rows], with_pretrained_marks(model, cells), strict=True):
+                row.append(cell)
         vectors = {
             name: None
             for benchmark in self.benchmarks
@@ -104,14 +113,13 @@ class CostTables:
             f"and then CPU-minutes. {COST_NOTE} Published is the highest figure in the project's "
             f"files, from {'; '.join(papers)}. Our models draw on {', '.join(vectors)}."
         )
-        header = ["Benchmark", "Metric", "Published", *map(self.results.name, COMPARED)]
         return Table("Score and cost of our strongest models", header, rows, note, 3)
 
     def points(self) -> dict[str, list[Point]]:
         found = {
             f"{each.column.heading}: {METRICS[each.column.metric]}": [
                 Point(
-                    self.results.name(model),
+                    self.results.name(model, each.column),
                     self.params.models[each.group][model].family,
                     cost,
                     score,
@@ -129,7 +137,7 @@ class CostTables:
             ranked = sorted(each.models, key=lambda m: -(self.results.mean(m, each.column) or 0))
             rows = [
                 [
-                    self.results.name(model),
+                    self.results.name(model, each.column),
                     each.models[model][0].record.origin.vectors,
                     self.results.ours(model, each.column),
                     _minutes(self._cost(each, model)),
@@ -144,7 +152,7 @@ class CostTables:
         rows = [
             [
                 each.run.dataset,
-                self.results.name(each.run.model) + STALE * bool(each.stale),
+                starred(each.run.model) + run_marks(each),
                 ", ".join(weights),
                 decimal(each.record.mean("validation")),
             ]

@@ -6,6 +6,7 @@ from itertools import product
 from pipeline.evaluation.scored import Scored
 from pipeline.params import Block, Params
 from pipeline.report.figures import PUBLISHED
+from pipeline.report.marks import run_marks, with_pretrained_marks
 from pipeline.report.papers import PAPER_TRACK, PAPERS_MODELS
 from pipeline.report.results import Column, Results, decimal
 from pipeline.report.table import Table
@@ -91,7 +92,7 @@ class ScoreTables:
         """Each test set with a published figure: the paper's model, and ours by heading."""
         for group, (written, tuned) in PAPERS_MODELS.items():
             models = {"As written": written, "Tuned": tuned}
-            models |= {f"Ours: {self.results.name(m)}": m for m in ("fusion-lite", "fusion")}
+            models |= {f"Ours: {m}": m for m in ("fusion-lite", "fusion")}
             for mean in self._means(group):
                 for dataset in mean.datasets:
                     column = mean._replace(heading=dataset, datasets=(dataset,))
@@ -101,19 +102,27 @@ class ScoreTables:
     def headline(self) -> Table:
         found = list(self._published_columns())
         rows = [
-            [column.heading, column.split, METRICS[column.metric]]
-            + [self.results.paper(written, column), self.results.published(written, column)]
-            + [self.results.ours(model, column, spread=False) for model in models.values()]
-            for column, written, models in found
+            [
+                column.heading,
+                column.split,
+                METRICS[column.metric],
+                self.results.paper(written, column),
+                self.results.published(written, column),
+            ]
+            for column, written, _ in found
         ]
-        header = [
-            "Dataset",
-            "Split",
-            "Metric",
-            "Paper",
-            "Published",
-            *(found[0][2] if found else ()),
-        ]
+        header = ["Dataset", "Split", "Metric", "Paper", "Published"]
+        for heading in found[0][2] if found else ():
+            cells = [
+                (
+                    self.results.ours(models[heading], column, spread=False),
+                    self.results.is_pretrained(models[heading], column),
+                )
+                for column, _, models in found
+            ]
+            marked = with_pretrained_marks(heading, cells)
+            for row, cell in zip([header, *rows], marked, strict=True):
+                row.append(cell)
         written, tuned = PAPERS_MODELS["antonymy"]
         vectors = self.results.vectors(tuned, rows[0][0] if rows else "")
         note = (
@@ -133,7 +142,7 @@ class ScoreTables:
                 points[f"{column.heading} ({METRICS[column.metric]})"] = {
                     PUBLISHED: [published]
                 } | {
-                    name.lower().replace("ours:", "our") + STALE * bool(found.stale): list(
+                    name.lower().replace("ours:", "our") + run_marks(found): list(
                         found.record.interval
                     )
                     for name, model in models.items()
@@ -149,8 +158,10 @@ class ScoreTables:
             for split, model in product(splits, self.models(group)):
                 found = [self._by_test.get((dataset, split, model)) for dataset in datasets]
                 if any(found):
+                    columns = [Column(d, (d,), split, described.task.metric) for d in datasets]
                     cells = [_interval(each) if each else "" for each in found]
-                    rows.append([self.results.name(model), split, *cells])
+                    name, *cells = self.results.row(model, columns, cells)
+                    rows.append([name, split, *cells])
             title = f"{title_of(group)}: {METRICS[described.task.metric]} with 95% intervals"
             note = "They count shared words and seeds as noise. The overview names the vectors."
             yield f"intervals-{group}", Table(title, ["Model", "Split", *datasets], rows, note, 2)
@@ -201,7 +212,7 @@ class ScoreTables:
     def _three_metrics(self, models: list[str]) -> Table:
         metrics = ("weighted_f1", "f1", "average_precision")
         rows = [
-            [self.results.name(model), column.heading, split, *cells]
+            [self.results.name(model, column), column.heading, split, *cells]
             for split in ("lexical", "partition")
             for column in self._each("entailment", split, metrics[0])[::-1]
             for model in models

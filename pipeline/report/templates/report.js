@@ -15,22 +15,26 @@ function sort(heading) {
   body.append(...[...body.rows].map((row) => (row.matches(".summary") ? row : sorted.shift())));
 }
 
-// A spreadsheet would take such a cell for a formula.
-const FORMULA = /^(?![+-]?\d*\.?\d+$)\s*[=+\-@]/;
+// Unquoted, a tab or a line break would start a new cell, which might be taken for a formula.
+const quoted = (text) => (/^\s*"|[\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
 
 async function copy(button) {
   const table = button.closest("[id]").querySelector("table");
-  const asText = ({ textContent: text }) => (FORMULA.test(text) ? `'${text}` : text);
-  const lines = [...table.rows].map((row) => [...row.cells].map(asText).join("\t") + "\n");
+  const asText = (cell) => quoted(cell.dataset.copy ?? cell.textContent);
+  const text = [...table.rows].map((row) => [...row.cells].map(asText).join("\t") + "\n").join("");
   const status = button.parentNode.querySelector("[role=status]");
   try {
-    await navigator.clipboard.writeText(lines.join(""));
+    await navigator.clipboard.writeText(text);
     status.textContent = "Copied";
   } catch {
     getSelection().selectAllChildren(table);
     status.textContent = "The browser refused. The table is selected: copy it yourself.";
+    document.oncopy = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+    };
   }
-  button.addEventListener("blur", () => (status.textContent = ""), { once: true });
+  button.onblur = () => (status.textContent = document.oncopy = null);
 }
 
 function unfoldTarget() {

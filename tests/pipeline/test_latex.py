@@ -1,0 +1,66 @@
+"""The LaTeX tables, compiled and read back from the PDF."""
+
+import csv
+import re
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from pipeline.report.latex import table_latex
+from pipeline.report.table import Table
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")),
+    reason="needs pdflatex and pdftotext",
+)
+AWKWARD = Table(
+    "50% of a_b", ["Word", "F1"], [["[a]|<b>&$#{}~^\\", ".5 ±.1"], ["*x* † ★", "1"]], '"no"'
+)
+
+
+def printed(folder, body, options=""):
+    """The text that lies on the pages. LaTeX itself reports whatever runs into a margin."""
+    preamble = rf"\documentclass[{options}]{{article}}\usepackage{{booktabs,graphicx}}"
+    (folder / "all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
+    ended = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
+    assert not ended.returncode, ended.stdout[-2000:]
+    assert re.findall(r"Overfull.*|Float too large.*", ended.stdout) == []
+    return subprocess.check_output(["pdftotext", "-raw", "all.pdf", "-"], cwd=folder, text=True)
+
+
+def numbers(text):
+    return Counter(re.findall(r"\.\d+", text))
+
+
+@pytest.mark.parametrize("options", ["", "12pt,a4paper,twocolumn"])
+def test_every_figure_of_the_committed_tables_is_on_a_page(tmp_path, options):
+    files = sorted(Path("reports/tables").glob("*.tex"))
+    text = printed(tmp_path, r"\clearpage".join(file.read_text() for file in files), options)
+    assert files and re.search(rf"Table\s{len(files)}:", text)
+    wanted = Counter()
+    for file in files:
+        with file.with_suffix(".csv").open(encoding="utf-8", newline="") as stream:
+            wanted += numbers(" ".join(cell for row in csv.reader(stream) for cell in row))
+    assert wanted - numbers(text) == Counter()
+
+
+def test_a_long_table_goes_on_under_its_own_number_and_header(tmp_path):
+    rows = [[f"row{n}x", "long words " * (n % 9), ".5"] for n in range(200)]
+    note = "Vectors: " + "+".join(["unbroken"] * 40)
+    long = Table("Long", ["Name", "Text", "Score"], rows, note, 2)
+    text = printed(tmp_path, table_latex(long) + table_latex(AWKWARD))
+    assert re.findall(r"row\d+x", text) == [row[0] for row in rows]
+    parts = text.count("Name Text Score")
+    assert parts > 5 and text.count("Table 1: Long (continued)") == parts - 1
+    assert "Table 2: 50% of a" in text
+
+
+def test_a_part_that_is_too_large_for_the_page_is_shrunk_to_fit(tmp_path):
+    rows = [[f"row{n}x", "W" * 300 * (n == 0)] for n in range(30)]
+    tables = [Table("Wide", ["Name", "Text"], rows), Table("Tall", ["Name", "Text"], rows[1:])]
+    text = printed(tmp_path, "".join(map(table_latex, tables)), "12pt,a5paper,landscape")
+    assert len(re.findall(r"row\d+x", text)) == 59 and "W" * 300 in text
