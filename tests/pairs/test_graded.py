@@ -79,5 +79,5 @@ def test_a_list_of_scores_stays_whole_in_the_last_column(file):
     ],
 )
 def test_a_separator_in_a_cell_shifts_no_column(file, content, line):
-    with pytest.raises(LexrelError, match=f"line {line}: the row has . columns"):
+    with pytest.raises(LexrelError, match=f"line {line}: .* in quotation marks"):
         read_pairs(file(content), Columns(label="mean"))

@@ -180,8 +180,8 @@ def test_a_review_reads_back_whatever_its_terms_begin_with(tmp_path, suffix):
         ),
         (
             "word1,word2,class,verdict\n" + lines("{},{},{pos},{}"),
-            "the header relation",
-            "word1,word2,class,relation\n" + lines("{},{},{pos},{}"),
+            "name the right one label",
+            "word1,word2,class,label\n" + lines("{},{},{pos},{}"),
         ),
         ("left,right\nwet,dry\n", "name the columns left, right and relation", CSV),
         (BODY + CSV, "put the header on the first line", CSV),

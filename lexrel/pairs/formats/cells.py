@@ -48,10 +48,13 @@ class Width(NamedTuple):
             return cells[:most] + [""] * (most - len(cells))
         used = ",".join(cells[: self.least + 1])
         cut = used in row.text and CUT_NUMBER.search(used)
-        if self.numbers is None or cut or not _holds_a_number(row, self.numbers):
+        quote = "put a cell that holds the separator in quotation marks"
+        if self.numbers is None or cut:
+            raise LexrelError(f"the row has {len(cells)} columns, not {most}; {quote}")
+        if not _holds_a_number(row, self.numbers):
             raise LexrelError(
-                f"the row has {len(cells)} columns, not {most}; "
-                "put a cell that holds the separator in quotation marks"
+                f"column {self.numbers + 1} holds {cells[self.numbers][:30]!r}, where other rows "
+                f"have a number; write one there, or {quote}"
             )
         return [*cells[: most - 1], " ".join(cells[most - 1 :]).strip()]
 

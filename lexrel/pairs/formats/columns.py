@@ -80,7 +80,7 @@ def locate(
                     f"the labels could be in {one} or {other}",
                     header.line,
                     f"give {option}",
-                    "give the right one, and no other, the header relation",
+                    "name the right one label, and no other",
                 )
     if label is None and labelled:
         cause = f"can't find the labels in the columns {shown}"

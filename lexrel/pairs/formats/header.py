@@ -23,14 +23,14 @@ VAGUE_NAME = re.compile(r"(?:word|term|query|candidate|keyword|headword|phrase|i
 
 
 def is_comment(row: Row, header: Row | None = None) -> bool:
-    """Whether the row is a comment. In quotation marks or in a sheet, `# of pins` is a term."""
+    """Whether the row is a comment. In quotation marks, `# of pins` is a term."""
     first = row.cells[0] if row.cells else ""
     if not first.startswith(("#", "//")):
         return False
     marked = bool(COMMENT.match(first))
     if row.filled() == 1:
         marked = marked or first.startswith("#")
-    elif not row.text.lstrip().startswith(first) or _is_an_answer(row, header):
+    elif row.text.startswith('"') or _is_an_answer(row, header):
         return False
     # NumPy and others write the header as a comment.
     return marked and not (names_columns(row) or {"left", "right"} <= {*map(plain, row.cells)})

@@ -15,7 +15,7 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # A count, a share, a price, a date or a time: digits, with no words but months and units.
 FIGURE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}|[ap]m|utc|usd|eur|gbp|(?<=\d)[etzkms])+")
 # What exports write where a figure is missing, and the bullets of a list.
-PLACEHOLDER = re.compile(r"[-*\u2013\u2014\u2022]+|#?n/?a|nan|null|none")
+PLACEHOLDER = re.compile(r"[-*\u2013\u2014\u2022]+|#?n/?a|#\S+!|nan|null|none|-?inf(?:inity)?")
 ADDRESS = re.compile(r"(?:https?://|/)\S*|(?=.*\d)[0-9a-f-]{8,}")
 TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: ?[:(].*)?|sum", re.IGNORECASE)
 

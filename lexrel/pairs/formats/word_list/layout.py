@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexrel.pairs.formats.columns import COLUMN_NUMBER, position, shown_column
 from lexrel.pairs.formats.contents import NUMBER, Column
-from lexrel.pairs.formats.header import MAX_TITLE_ROWS
+from lexrel.pairs.formats.header import MAX_TITLE_ROWS, can_only_be_a_header
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.pairs.formats.word_list import cell_kinds as kinds
 from lexrel.pairs.formats.word_list.synonym_files import refuse_groups
@@ -77,12 +77,13 @@ def _columns(names: list[str], body: list[Row]) -> list[Column]:
 
 
 def _first_below_titles(rows: list[Row]) -> int:
-    """Lone cells above a table are titles, unless rows in the table lack their other cells too."""
+    """Lone cells above a table are titles, unless they run on into rows that lack cells too."""
     full = [row.filled() > 1 for row in rows]
     if not any(full):
         return 0
     first, end = full.index(True), len(full) - full[::-1].index(True)
-    return first if all(full[first:end]) and end - first >= first else 0
+    set_off = any(_is_set_off(rows[:index], rows[index]) for index in range(first + 1))
+    return first if (set_off or all(full[first:end])) and end - first >= first else 0
 
 
 def _header_index(rows: list[Row], name: str | None) -> int | None:
@@ -100,8 +101,8 @@ def _is_set_off(above: list[Row], row: Row) -> bool:
 
 
 def _heads_one_column(above: list[Row], row: Row) -> bool:
-    """Titles look like terms here, so they must be few, of several words, and set off."""
-    titles = len(above) <= 3 and all(" " in "".join(title.cells).strip() for title in above)
+    """Titles look like terms here, so they must be few, capitalised, and set off."""
+    titles = len(above) <= 3 and all("".join(title.cells)[:1].isupper() for title in above)
     return kinds.names_a_column(row.cells) and (not above or (titles and _is_set_off(above, row)))
 
 
@@ -115,7 +116,7 @@ def _header_rank(above: list[Row], row: Row, below: list[Row]) -> int:
         return 0
     columns = _columns(cells, below)
     counts = [column.place for column in columns if kinds.holds_counts(column)]
-    named = kinds.names_a_column(cells)
+    named = kinds.names_a_column(cells) or can_only_be_a_header(row)
     if above and not (named and _is_set_off(above, row)):
         # If the row just above has figures where those below have them, the table began there.
         last = above[-1]
@@ -142,9 +143,10 @@ def _term_column(names: Row, body: list[Row], columns: list[Column]) -> int:
     filled = [c for c in columns if c.values] or columns[:1]
     words = [c for c in filled if not kinds.holds_figures(c)]
     refuse_groups(names, body, has_figures=len(words) < len(filled))
-    named = [c for c in filled if kinds.names_terms(names.cells[c.place])]
+    named = [c for c in columns if kinds.names_terms(names.cells[c.place])]
     others = [c for c in words if kinds.OTHER_HEADER.fullmatch(names.cells[c.place].strip())]
-    likely = [c for c in words if not (c in others or c.remarks or kinds.holds_codes(c))]
+    others += [c for c in words if c.remarks or c.mostly(kinds.FIGURE) or kinds.holds_codes(c)]
+    likely = [c for c in words if c not in others]
     found = [c for c in named if c in words] or named or likely or words or filled
     if len(found) == 1:
         return found[0].place

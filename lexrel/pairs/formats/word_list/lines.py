@@ -14,7 +14,7 @@ from lexrel.pairs.formats.delimited import (
     unguarded,
 )
 from lexrel.pairs.formats.header import MAX_TITLE_ROWS
-from lexrel.pairs.formats.rows import Row, arrived
+from lexrel.pairs.formats.rows import Row, ahead, arrived
 from lexrel.pairs.formats.word_list.cell_kinds import names_a_column
 from lexrel.pairs.formats.word_list.synonym_files import refuse_rules
 
@@ -31,6 +31,7 @@ SPACED_COLUMNS = {
     re.compile(r"^ *\d+  |  [\d.,%]+\s*$"): re.compile(r"(\S) {2,}(?=\S)"),
 }
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+OPENS_A_QUOTE, CLOSES_A_QUOTE = re.compile(r'"\w[^"]*'), re.compile(r'[^"]*[^"\d]"\s*')
 JSON_ESCAPE = re.compile(r'^".*\\(?:u[0-9a-f]{4}|".).*$')
 
 
@@ -38,7 +39,7 @@ def list_rows(lines: Iterator[Row], name: str | None) -> Iterator[Row]:
     """The lines as rows. `name` is the user's name for the column of terms, if any."""
     sample = arrived(lines)
     # Tables and synonyms files have comments of any form. A list of hashtags has little else.
-    telling = [row for row in sample if not row.cells[0].startswith(("#", "// "))]
+    telling = [row for row in sample if not row.cells[0].startswith(("#", "// ", "```"))]
     telling = telling if len(telling) > 1 else [row for row in sample if row.cells[0][:2] != "# "]
     texts = [row.cells[0].rstrip("\r\n") for row in telling]
     if texts and DECLARED_SEPARATOR.fullmatch(texts[0]):
@@ -53,7 +54,7 @@ def list_rows(lines: Iterator[Row], name: str | None) -> Iterator[Row]:
                 row._replace(cells=gap.sub("\\1\t", row.cells[0]).split("\t"), text=row.cells[0])
                 for row in lines
             )
-    return (row._replace(cells=[_unquoted(row.cells[0])], text=row.cells[0]) for row in lines)
+    return (_one_cell(row, lines) for row in lines)
 
 
 def _parts_columns(separator: str, texts: list[str], name: str | None) -> bool:
@@ -66,6 +67,15 @@ def _parts_columns(separator: str, texts: list[str], name: str | None) -> bool:
             if 2 * sum(below) > len(below) or (index == 0 and f"{separator} " not in texts[0]):
                 return True
     return 2 * sum(parted) > len(parted)
+
+
+def _one_cell(line: Row, coming: Iterator[Row]) -> Row:
+    text, fault = line.cells[0], line.fault
+    if OPENS_A_QUOTE.fullmatch(text) and CLOSES_A_QUOTE.fullmatch(
+        next(ahead(coming), line).cells[0]
+    ):
+        fault = fault or "the term in quotation marks holds a line break"
+    return Row(line.line, [_unquoted(text)], fault, text)
 
 
 def _unquoted(line: str) -> str:

@@ -16,7 +16,7 @@ RULED_LINE = re.compile(r"[-=+ ]{3,}")
 JSON_VALUE = re.compile(r'\["|\{"')
 # Signs of columns in lines that are read whole, each with the share of lines that earns a note.
 HIDDEN_COLUMNS = [
-    ("a separator", re.compile(r"[^\W\d].*[,;|]"), 1 / 3),
+    ("a separator", re.compile(r"[^\W\d].*[,;|].*\w"), 1 / 3),
     ("a number", re.compile(r"^\d+ (?=\D)|(?<=\D) \d+$"), 3 / 4),
 ]
 
@@ -72,8 +72,10 @@ class TermTable:
     def _is_comment(self, row: Row) -> bool:
         """`# our list` is a comment, but not `#hashtag`, `"# of pins"` or `# of pins,120`."""
         first = row.cells[0].strip() if row.cells else ""
-        if self._source.has_names or not first.startswith(("#", "//")) or row.text[:1] == '"':
+        if self._source.has_names or row.text[:1] == '"':
             return False
+        if not first.startswith(("#", "//")):
+            return first.startswith("```")  # Markdown's fence around a pasted list
         if row.filled() > 1:
             header = any(map(kinds.names_terms, row.cells)) and not row.spaced
             figures = not any(map(kinds.is_wording, row.cells[1:])) and not row.spaced
@@ -101,7 +103,7 @@ class TermTable:
         )
 
     def _has_no_term(self, row: Row, first: bool, set_off: bool) -> bool:
-        """Whether the row is a total, a footnote, or the count of an empty query."""
+        """Whether the row is a total, a heading, a footnote, or the count of an empty query."""
         layout = self._layout
         if self._one_column and row.filled() == 1:
             return False
@@ -110,9 +112,9 @@ class TermTable:
         if not layout.figures:
             return False
         if row.filled() == 1:
-            text = "".join(row.cells).strip()
-            remark = set_off or (len(row.cells) == 1 and " " in text)
-            if RULED_LINE.fullmatch(text) or (remark and not self._a_term_follows()):
+            text, short = "".join(row.cells).strip(), len(row.cells) == 1
+            footnote = (set_off or (short and " " in text)) and not self._a_term_follows()
+            if footnote or (short and set_off) or RULED_LINE.fullmatch(text):
                 return True
         # Within a table, "total" is a term like any other.
         return self._is_a_total(row) and (first or not self._a_term_follows())
