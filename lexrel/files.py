@@ -23,10 +23,6 @@ _RUST_FAULT = re.compile(r"\(os error (\d+)\)")
 _claimed: ContextVar[frozenset[Path]] = ContextVar("claimed", default=frozenset())
 
 
-class Busy(LexrelError):
-    """Another process is writing the same output."""
-
-
 def cache_folder() -> Path:
     return Path(os.environ.get("LEXREL_CACHE") or platformdirs.user_cache_dir("lexrel"))
 
@@ -65,7 +61,9 @@ def claim(target: Path, wait: bool = True) -> Iterator[None]:
             lock.acquire(timeout=-1 if wait else 0)
             break
         except Timeout:
-            raise Busy(f"another lexrel is writing {target}; wait, or choose another") from None
+            raise LexrelError(
+                f"another lexrel is writing {target}; wait, or choose another"
+            ) from None
         except OSError as error:
             # The last writer takes the folder with it, perhaps just now.
             if not (attempts_left and isinstance(error, FileNotFoundError | FileExistsError)):
@@ -104,8 +102,7 @@ def atomic(target: Path) -> Iterator[Path]:
         if target.exists() and not (target.is_file() or target.is_dir()):
             yield target
             return
-        if target.exists() and not os.access(target, os.W_OK):
-            raise OSError(EACCES, os.strerror(EACCES))
+        check_permission(target)
         with claim(target):
             real = target.resolve()
             draft = _scratch(real) / "new" / target.name
@@ -115,6 +112,12 @@ def atomic(target: Path) -> Iterator[Path]:
             if draft.is_dir() and real.is_dir():
                 real.rename(_scratch(real) / "old")
             draft.replace(real)
+
+
+def check_permission(target: Path) -> None:
+    """A rename would replace even a file that its owner has made read-only."""
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(EACCES, os.strerror(EACCES), str(target))
 
 
 def _finish(draft: Path, target: Path) -> None:
@@ -156,6 +159,20 @@ def is_standard_output(target: Path | None) -> bool:
     return target is None or target.as_posix() in ("-", "/dev/stdout", "/dev/fd/1")
 
 
+def check_writable(target: Path | None) -> None:
+    """Fail now, before any work, if `output_stream` would fail to open the target."""
+    if target is None or is_standard_output(target):
+        return
+    if target.is_dir():
+        raise LexrelError(f"{target} is a folder; name a file")
+    check_permission(target)
+    if _is_descriptor(target):
+        target.stat()
+    elif target.is_file() or not target.exists():
+        with claim(target):
+            pass
+
+
 @contextmanager
 def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
     """Standard output for None or `-`, and otherwise a file that appears whole or not at all."""
@@ -164,8 +181,7 @@ def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    if target.is_dir():
-        raise LexrelError(f"{target} is a folder; name a file")
+    check_writable(target)
     if _is_descriptor(target):
         with _faults_named(target), target.open("ab") as stream:
             yield stream

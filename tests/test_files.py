@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from lexrel.files import Busy, atomic, claim, output_stream, recover, write_text
+from lexrel.errors import LexrelError
+from lexrel.files import atomic, claim, output_stream, recover, write_text
 from tests import toy
 
 KILLED = """
@@ -101,7 +102,7 @@ def test_an_output_has_one_writer_at_a_time(tmp_path):
 
     write_text(tmp_path / "count", "0")
     with ThreadPoolExecutor(4) as pool:
-        with claim(tmp_path / "count"), pytest.raises(Busy):
+        with claim(tmp_path / "count"), pytest.raises(LexrelError, match="another lexrel"):
             pool.submit(claim_too).result()
         list(pool.map(add_one, range(40)))
     assert (tmp_path / "count").read_text() == "40"

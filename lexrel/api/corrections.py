@@ -1,25 +1,33 @@
 """Labels that overrule a model's answers."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from os import PathLike
 from typing import Any, TypeAlias
 
 from lexrel.api.given import labelled_pairs
 from lexrel.errors import LexrelError
+from lexrel.lexicons.thesaurus.labels import FINER
+from lexrel.lexicons.thesaurus.suggestions import singulars
+from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.pairs.formats.rows import NoRows
-from lexrel.pairs.reader import AUTOMATIC
+from lexrel.pairs.reader import Columns
 from lexrel.settings import unknown
 
 Corrections: TypeAlias = dict[tuple[str, str], str]
 
 
 def read_corrections(
-    given: Any, labels: Sequence[str], inverses: Mapping[str, str], as_read: Callable[[str], str]
+    given: Any,
+    labels: Sequence[str],
+    inverses: Mapping[str, str],
+    as_read: Callable[[str], str],
+    encoding: str | None,
 ) -> Corrections:
     """Each pair's label and, where that has an inverse, its reverse's."""
     where = str(given) if isinstance(given, str | PathLike) else "the corrections"
     try:
-        pairs, _ = labelled_pairs(given, AUTOMATIC)
+        pairs, _ = labelled_pairs(given, Columns(encoding=encoding, adjustable=False))
     except LexrelError as error:
         # The review of a list with no synonyms is a header alone.
         if isinstance(error.__cause__, NoRows):
@@ -37,3 +45,29 @@ def read_corrections(
                     "in one order or the other; keep one"
                 )
     return corrections
+
+
+def is_alike(label: str) -> bool:
+    return FINER.get(label, label) == "synonym"
+
+
+def corrected_as(corrections: Corrections, thesaurus: Thesaurus, term: str) -> list[str]:
+    """The terms whose corrections hold for this one: itself, and then its singular.
+
+    A plural that the user has set apart from its singular follows only its own corrections.
+    """
+    found = singulars(thesaurus, term)
+    return [term, *(each for each in found if is_alike(corrections.get((term, each), "form")))]
+
+
+def correction_for(
+    corrections: Corrections, thesaurus: Thesaurus, left: str, right: str
+) -> str | None:
+    """The label of the correction that names the pair most nearly. In a tie, apart wins."""
+    names = (enumerate(corrected_as(corrections, thesaurus, term)) for term in (left, right))
+    found = [
+        (bool(one_place) + bool(other_place), is_alike(label), sorted((one, other)), label)
+        for (one_place, one), (other_place, other) in product(*names)
+        if (label := corrections.get((one, other)))
+    ]
+    return min(found)[-1] if found else None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lexrel.api.inputs import CARRIED_VECTORS, local_files, read_sources
 from lexrel.errors import LexrelError
+from lexrel.files import check_permission
 from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS, own_files
 from lexrel.sources.verify import files_of
 
@@ -59,5 +60,6 @@ def check_destination(folder: Path, overwrite: bool) -> None:
             if path not in own and (path.is_symlink() or not path.is_dir()):
                 stray = path.relative_to(folder.absolute())
                 raise LexrelError(f"{folder} also holds {stray}, which replacing it would delete")
+    check_permission(folder)
     if folder.resolve() == Path.cwd():
         raise LexrelError("a model cannot be saved over the current folder; name a new one")

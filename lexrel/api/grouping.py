@@ -45,15 +45,26 @@ class Grouping:
     def _across(self, one: Sequence[Unit], other: Sequence[Unit]) -> list[list[Pair]]:
         return [[ordered(*pair) for pair in product(*units)] for units in product(one, other)]
 
-    def _may_join(self, across: list[list[Pair]]) -> bool:
-        return not any(self._apart.intersection(pairs) for pairs in across)
+    def _obstacle(self, across: list[list[Pair]]) -> Pair | None:
+        return min(
+            (pair for pairs in across for pair in pairs if pair in self._apart), default=None
+        )
 
-    def bind(self, pairs: Iterable[Pair]) -> None:
-        """Join terms whatever the model says, unless that would join two that must stay apart."""
+    def bind(self, pairs: Iterable[Pair]) -> dict[Pair, Pair]:
+        """Join terms whatever the model says, unless that would join two that must stay apart.
+
+        It returns each pair that was not joined, with the two terms that stood in its way.
+        """
+        refused = {}
         for left, right in pairs:
             one, other = self._group(left), self._group(right)
-            if one != other and self._may_join(self._across(one, other)):
+            if one == other:
+                continue
+            if obstacle := self._obstacle(self._across(one, other)):
+                refused[left, right] = obstacle
+            else:
                 self._keep((one[0] + other[0],))
+        return refused
 
     def _agree(self, across: list[list[Pair]]) -> bool:
         """The pairs across two groups must reach the limit on average, and each reach half."""
@@ -74,7 +85,7 @@ class Grouping:
             one, other = self._group(left), self._group(right)
             if one != other and len(one) + len(other) <= MAX_GROUP:
                 across = self._across(one, other)
-                if self._may_join(across) and self._agree(across):
+                if not self._obstacle(across) and self._agree(across):
                     self._keep(one + other)
 
     def groups(self) -> list[list[int]]:

@@ -1,15 +1,20 @@
 """The terms that stand in a relation to a query."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lexrel.api.answers import Prediction
+from lexrel.api.corrections import corrected_as
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
+from lexrel.lexicons.thesaurus.forms import PLURAL
+from lexrel.lexicons.thesaurus.propriety import Propriety
 from lexrel.lexicons.thesaurus.senses import WORD_CLASSES
 from lexrel.lexicons.thesaurus.suggestions import forms_of, in_inflection_of, query_tags, suggest
+from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.settings import unknown
 
 if TYPE_CHECKING:
@@ -37,22 +42,27 @@ def _suggested(ready: "Distilled", query: str, relation: str, word_class: str | 
     return suggest(ready.thesaurus, query, relation, word_class)
 
 
-def _of_class(ready: "Distilled", terms: Iterable[str], word_class: str | None) -> Iterator[str]:
-    return (
-        t for t in terms if word_class is None or word_class in ready.thesaurus.meanings(t).classes
-    )
+def _of_class(thesaurus: Thesaurus, terms: Iterable[str], word_class: str | None) -> Iterator[str]:
+    return (t for t in terms if word_class is None or word_class in thesaurus.meanings(t).classes)
 
 
 def _from_lexicon(
-    ready: "Distilled", query: str, relation: str, word_class: str | None, count: int
+    ready: "Distilled",
+    query: str,
+    relation: str,
+    word_class: str | None,
+    count: int,
+    allows: Callable[[str], bool],
 ) -> list[str]:
-    found = dict.fromkeys(_suggested(ready, query, relation, word_class)[: int(_SUGGESTED * count)])
+    suggested = filter(allows, _suggested(ready, query, relation, word_class))
+    found = dict.fromkeys(islice(suggested, int(_SUGGESTED * count)))
     ranked = (ready.words.words[row] for row in np.argsort(-ready.words.closeness_to_all(query)))
-    for term in _of_class(ready, in_inflection_of(ready.thesaurus, query, ranked), word_class):
+    inflected = in_inflection_of(ready.thesaurus, query, ranked)
+    for term in _of_class(ready.thesaurus, inflected, word_class):
         if len(found) >= count:
             break
         found[term] = None
-    return list(found)
+    return list(filter(allows, found))
 
 
 def _nearest(relator: "Relator", query: str, terms: list[str] | None, count: int) -> list[str]:
@@ -63,32 +73,48 @@ def _nearest(relator: "Relator", query: str, terms: list[str] | None, count: int
     return index.nearest(embed_many(source, [query]).matrix[0], count)
 
 
+def _corrected(relator: "Relator", query: str, given: list[str] | None) -> Iterator[str]:
+    """The terms for which the user has labelled the query, or its singular."""
+    corrections, thesaurus = relator.corrections, relator.thesaurus
+    if given is not None:
+        yield from (term for term in given if relator.correction(query, term))
+        return
+    names = corrected_as(corrections, thesaurus, query)
+    for left, right in corrections:
+        if left in names:
+            yield right if left == query else thesaurus.forms.inflect(right, PLURAL) or right
+
+
 def candidates_for(
     relator: "Relator",
     query: str,
     relation: str,
     top: int,
     given: list[str] | None,
-    narrowed: "tuple[Distilled, str] | None",
+    word_class: str | None,
 ) -> list[str]:
-    """The terms worth judging. `narrowed` is a word class, with the model that knows classes."""
-    ready, count = relator.ready, max(NEAR_WORDS, 5 * top)
-    word_class = narrowed[1] if narrowed else None
-    if narrowed and (given is not None or not ready):
-        pool = relator.built_in_words.words if given is None else given
-        given = list(_of_class(narrowed[0], pool, word_class))
-    if ready and given is None:
-        near = _from_lexicon(ready, query, relation, word_class, count)
+    """The terms worth judging, from those `given` or else from the built-in ones."""
+    ready, thesaurus, count = relator.ready, relator.thesaurus, max(NEAR_WORDS, 5 * top)
+    propriety = Propriety(thesaurus, query.lower(), relation)
+
+    def allows(term: str) -> bool:
+        check = propriety.allows if given is None else propriety.allows_link
+        return relation == "form" or check(term.lower())
+
+    pool = given
+    if word_class and (given is not None or not ready):
+        listed = relator.built_in_words.words if given is None else given
+        pool = list(_of_class(thesaurus, listed, word_class))
+    if ready and pool is None:
+        near = _from_lexicon(ready, query, relation, word_class, count, allows)
     else:
-        near = _nearest(relator, query, given, count)
-    allowed = None if given is None else set(given)
-    extra = [right for left, right in relator.corrections if left == query]
-    if narrowed:
-        extra = list(_of_class(narrowed[0], extra, word_class))
-    if ready and allowed:
-        extra += _suggested(ready, query, relation, word_class)
-    near += [term for term in extra if allowed is None or term in allowed]
-    return [term for term in dict.fromkeys(near) if term != query]
+        near = _nearest(relator, query, pool, count)
+        if ready and pool:
+            held = set(pool)
+            near += [t for t in _suggested(ready, query, relation, word_class) if t in held]
+        near = list(filter(allows, near))
+    corrected = _of_class(thesaurus, _corrected(relator, query, given), word_class)
+    return [term for term in dict.fromkeys([*near, *corrected]) if term != query]
 
 
 def without_forms(ready: "Distilled", query: str, found: list[Prediction]) -> Iterator[Prediction]:

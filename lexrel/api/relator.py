@@ -3,26 +3,29 @@
 import copy
 import io
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, cast
 
 from lexrel.api.answers import Prediction, as_frame, cells, columns
-from lexrel.api.corrections import Corrections, read_corrections
+from lexrel.api.corrections import Corrections, correction_for, read_corrections
 from lexrel.api.destination import check_destination
 from lexrel.api.given import asked_pairs
 from lexrel.api.inputs import carry_sources, open_checked, pinned, read_sources
 from lexrel.api.labels import with_known_inverses
 from lexrel.api.neighbours import WordIndex
 from lexrel.api.related import candidates_for, class_named, without_forms
+from lexrel.api.review import check_review, write_review
 from lexrel.api.shipped import DISTILLED, NAMES, READY, built_in_index
-from lexrel.api.synonyms import find_synonyms, write_review
+from lexrel.api.synonyms import find_synonyms
 from lexrel.encoders.device import check_device
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, claim, recover
 from lexrel.lexicons.thesaurus.labels import FINE, FINER, INVERSES
 from lexrel.lexicons.thesaurus.language import foreign_word
+from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.storage import (
@@ -105,6 +108,13 @@ class Relator:
         """The model, if it is the one with a lexicon and fine relations."""
         return self.model if isinstance(self.model, Distilled) else None
 
+    @property
+    def thesaurus(self) -> Thesaurus:
+        """What the rules around any model consult: word classes, plurals and marks of usage."""
+        if self.ready and self.ready.thesaurus.senses.marks_usage:
+            return self.ready.thesaurus
+        return _shipped_thesaurus()
+
     def labels(self, fine: bool = False) -> tuple[str, ...]:
         if fine and not self.ready:
             raise LexrelError("only the ready model, distilled, has fine relations")
@@ -129,15 +139,24 @@ class Relator:
             raise LexrelError(f"a term must be text, not {term!r}")
         return check_term(term).lower() if self.inputs.lowercase else check_term(term)
 
-    def corrected(self, corrections: Any) -> Self:
-        """A copy whose answers these labelled pairs overrule: a file, a data frame or rows."""
+    def corrected(self, corrections: Any, encoding: str | None = None) -> Self:
+        """A copy whose answers these labelled pairs overrule: a file, a data frame or rows.
+
+        `encoding` is that of a text file which is not in UTF-8.
+        """
         inverses = INVERSES if self.ready else with_known_inverses(self.model.task).inverses
         labels, twin = self.labels(fine=bool(self.ready)), copy.copy(self)
         twin._features, twin._unpickled = self._features, self._unpickled
         twin.corrections = self.corrections | read_corrections(
-            corrections, labels, inverses, self.as_read
+            corrections, labels, inverses, self.as_read, encoding
         )
         return twin
+
+    def correction(self, left: str, right: str) -> str | None:
+        """The user's label for two terms as the model reads them, or for their singulars."""
+        if not self.corrections:
+            return None
+        return correction_for(self.corrections, self.thesaurus, left, right)
 
     def warn_if_foreign(self, terms: Iterable[str]) -> None:
         if self.ready and not self._warned and (word := foreign_word(terms, self.ready.knows)):
@@ -173,10 +192,12 @@ class Relator:
             terms = [(self.as_read(left), self.as_read(right)) for left, right in chunk]
             if warn:
                 self.warn_if_foreign(term for pair in terms for term in pair)
+            # The ready model gets the capitals too, by which it knows an acronym.
+            written = [(check_term(a), check_term(b)) for a, b in chunk] if self.ready else terms
             for asked, pair, (row, best, source) in zip(
-                chunk, terms, self._judge(terms, fine, word_class), strict=True
+                chunk, terms, self._judge(written, fine, word_class), strict=True
             ):
-                if label := self.corrections.get(pair):
+                if label := self.correction(*pair):
                     best, source = (
                         labels.index(label if label in labels else FINER[label]),
                         "correction",
@@ -227,8 +248,7 @@ class Relator:
         spelling = {self.as_read(term): term for term in (() if candidates is None else candidates)}
         given = None if candidates is None else list(spelling)
         word_class = None if pos is None else class_named(pos)
-        narrowed = (self.ready or _lexicon_model(), word_class) if word_class else None
-        near = candidates_for(self, query, relation, top, given, narrowed)
+        near = candidates_for(self, query, relation, top, given, word_class)
         asked = ((word, str(spelling.get(term, term))) for term in near)
         answers = self.answers(asked, fine or relation not in self.relations, False, word_class)
         found = sorted((p for p in answers if p.relation == relation), key=lambda p: -p.probability)
@@ -241,14 +261,22 @@ class Relator:
         terms: Iterable[str],
         min_probability: float | None = None,
         review: str | PathLike[str] | None = None,
+        *,
+        overwrite: bool = False,
+        keep_stop_words: bool = False,
+        encoding: str | None = None,
     ) -> list[list[str]]:
         """The groups of two terms or more that mean the same, in the order of `terms`.
 
-        `review` is a pair file to write, with each merged pair, the least probable first.
+        `review` is a pair file to write, with each merged pair, the least probable first. One
+        that exists is replaced only with `overwrite`, and a text file is written in `encoding`.
+        Phrases such as "chest of drawers" are grouped only with `keep_stop_words`.
         """
-        groups, links = find_synonyms(self, terms, min_probability)
         if review is not None:
-            write_review(Path(review), links, self.spellings["synonym"])
+            check_review(Path(review), overwrite)
+        groups, links = find_synonyms(self, terms, min_probability, keep_stop_words)
+        if review is not None:
+            write_review(Path(review), links, self.spellings["synonym"], encoding)
         return groups
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
@@ -270,8 +298,9 @@ def model_folder(folder: str | PathLike[str] | None, fast: bool) -> Path:
     return READY / path if str(path) in NAMES and not (path / DESCRIPTION).exists() else path
 
 
-def _lexicon_model() -> Distilled:
-    return cast(Distilled, load_model(READY / DISTILLED))
+@cache
+def _shipped_thesaurus() -> Thesaurus:
+    return cast(Distilled, load_model(READY / DISTILLED)).thesaurus
 
 
 def load(
@@ -281,16 +310,18 @@ def load(
     *,
     corrections: Any = None,
     lexicon: bool = True,
+    encoding: str | None = None,
 ) -> Relator:
     """A saved model, or a ready one by name: distilled, fusion or fusion-lite.
 
     The default is distilled, which `fast` names too. `device` is auto, cpu or cuda. Without
-    `lexicon`, distilled's network answers alone. For `corrections`, see `Relator.corrected`.
+    `lexicon`, distilled's network answers alone. For `corrections` and their `encoding`, see
+    `Relator.corrected`.
     """
     relator = _open(model_folder(folder, fast), device and check_device(device))
     if relator.ready and not lexicon:
         relator.model.settings = relator.model.settings.model_copy(update={"lexicon": False})
-    return relator if corrections is None else relator.corrected(corrections)
+    return relator if corrections is None else relator.corrected(corrections, encoding)
 
 
 def _open(path: Path, device: str | None) -> Relator:

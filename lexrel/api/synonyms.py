@@ -2,23 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, starmap
-from pathlib import Path
+from itertools import combinations, product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lexrel.api.answers import Prediction
+from lexrel.api.corrections import corrected_as, is_alike
 from lexrel.api.given import given_terms
 from lexrel.api.grouping import Grouping, Pair, ordered
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
 from lexrel.lexicons.thesaurus.evidence import usual_likeness
-from lexrel.lexicons.thesaurus.labels import FINER
+from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
+from lexrel.lexicons.thesaurus.swapping import is_unsafe_to_swap
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.pairs.formats.solr import has_stop_word, is_erased
 from lexrel.pairs.formats.word_list import MAX_TERMS
-from lexrel.pairs.formats.writer import write_rows
-from lexrel.progress import track
+from lexrel.progress import notify, track
 from lexrel.vectors.table import Matrix
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ _NEIGHBOUR_PAIRS, _PAIRS_PER_TERM = 20_000, 2.5
 _CELLS_AT_ONCE = 4_000_000
 _RAREST_SENSE = 0.05
 _MOST_TERMS_PER_KEY = 20
+_MOST_NAMED = 20
 
 
 class Synonyms(NamedTuple):
@@ -76,58 +78,118 @@ def candidate_pairs(relator: "Relator", terms: Sequence[str]) -> set[Pair]:
     return listed.union(pairs[:budget])
 
 
-def _interchangeable(relator: "Relator", answer: Prediction) -> float:
+def _note(terms: Sequence[str], said: str) -> None:
+    if terms:
+        more = f" and {len(terms) - _MOST_NAMED:,} more" if terms[_MOST_NAMED:] else ""
+        notify(f"note: {said}: {', '.join(map(repr, terms[:_MOST_NAMED]))}{more}")
+
+
+def _fit_for_rules(spelt: dict[str, str], keep_stop_words: bool) -> dict[str, str]:
+    """Without the terms that would spoil a search engine's synonyms file."""
+    erased = {term for term in spelt if is_erased(term) or term.lower() in FUNCTION_WORDS}
+    stopped = {term for term in spelt if has_stop_word(term) and not keep_stop_words} - erased
+    _note(
+        [shown for term, shown in spelt.items() if term in erased],
+        "left out, since a search engine would erase them or take them for common words",
+    )
+    _note(
+        [shown for term, shown in spelt.items() if term in stopped],
+        "left out for their stop words, which only an engine with no stop filter takes "
+        "(--keep-stop-words)",
+    )
+    return {term: spelt[term] for term in spelt if term not in erased and term not in stopped}
+
+
+def _corrected_pairs(relator: "Relator", terms: Sequence[str]) -> dict[Pair, bool]:
+    """Whether the user has called them alike, for each pair that a correction covers."""
+    covered = defaultdict(list)
+    for number, term in enumerate(terms) if relator.corrections else ():
+        for name in corrected_as(relator.corrections, relator.thesaurus, term):
+            covered[name].append(number)
+    named = dict.fromkeys(name for pair in relator.corrections for name in pair)
+    _note(
+        [name for name in named if name not in covered],
+        "corrections have no effect for terms that are not in the list, or were left out",
+    )
+    return {
+        ordered(one, other): is_alike(label)
+        for left, right in relator.corrections
+        for one, other in product(covered.get(left, ()), covered.get(right, ()))
+        if one != other and (label := relator.correction(terms[one], terms[other]))
+    }
+
+
+def _jargon(relator: "Relator", terms: Sequence[str]) -> set[str]:
+    """The terms that the user's own file of word vectors holds, and that are no English words.
+
+    What such vectors say of a code was learnt from its use, and not from its letters.
+    """
+    if not relator.inputs.checksums or relator.word_vectors.name.startswith("hf:"):
+        return set()
+    held = set(terms) - embed_many(relator.word_vectors, terms).unknown
+    return {term for term in held if not relator.thesaurus.is_word(term.lower())}
+
+
+def _interchangeable(relator: "Relator", answer: Prediction, jargon: set[str]) -> float:
     """A search engine swaps terms in every sense, so a likeness in a rare one counts for less."""
     ready, probability = relator.ready, answer.probabilities["synonym"]
-    if not (ready and ready.settings.lexicon) or answer.source == "correction":
+    terms = relator.as_read(answer.left), relator.as_read(answer.right)
+    if answer.source == "correction" or jargon.issuperset(terms):
         return probability
-    return probability * usual_likeness(ready.thesaurus, answer.left, answer.right)
+    if is_unsafe_to_swap(relator.thesaurus, answer.left, answer.right):
+        return 0.0
+    if ready and ready.settings.lexicon:
+        return probability * usual_likeness(ready.thesaurus, *terms)
+    return probability
 
 
-def find_synonyms(relator: "Relator", given: Iterable[str], least: float | None) -> Synonyms:
+def _distinct_terms(relator: "Relator", given: Iterable[str]) -> dict[str, str]:
+    """Each term as the model reads it, with its first spelling in the list."""
+    spelt: dict[str, str] = {}
+    for term in given_terms(given):
+        spelt.setdefault(relator.as_read(term), term)
+        if len(spelt) > MAX_TERMS:
+            raise LexrelError(f"there are more than {MAX_TERMS:,} terms, which is the limit")
+    return spelt
+
+
+def find_synonyms(
+    relator: "Relator", given: Iterable[str], least: float | None, keep_stop_words: bool
+) -> Synonyms:
     if "synonym" not in relator.relations:
         raise LexrelError(f"the model has no label synonym, only {', '.join(relator.relations)}")
     if least is None:
         least = relator.ready.settings.merge_probability if relator.ready else MIN_PROBABILITY
     if not 0 < least <= 1:
         raise LexrelError(f"the least probability must be above 0 and at most 1, not {least}")
-    spelt: dict[str, str] = {}
-    for term in given_terms(given):
-        spelt.setdefault(relator.as_read(term), term)
-        if len(spelt) > MAX_TERMS:
-            raise LexrelError(f"there are more than {MAX_TERMS:,} terms, which is the limit")
+    spelt = _fit_for_rules(_distinct_terms(relator, given), keep_stop_words)
     # Sorted, so that the order of the list decides no tie.
     terms = sorted(spelt)
+    shown, corrected = [spelt[term] for term in terms], _corrected_pairs(relator, terms)
     if len(terms) < 2:
         return Synonyms([], [])
     relator.warn_if_foreign(terms)
+    jargon = _jargon(relator, terms)
 
     def judge(pairs: list[Pair]) -> Iterator[float]:
-        answers = relator.answers(((terms[a], terms[b]) for a, b in pairs), warn=False)
-        return (_interchangeable(relator, a) for a in track(answers, "judging pairs", len(pairs)))
+        answers = relator.answers(((shown[a], shown[b]) for a, b in pairs), warn=False)
+        for answer in track(answers, "judging pairs", len(pairs)):
+            yield _interchangeable(relator, answer, jargon)
 
-    numbers = {term: number for number, term in enumerate(terms)}
-    corrected = {
-        ordered(numbers[left], numbers[right]): FINER.get(label, label) == "synonym"
-        for (left, right), label in relator.corrections.items()
-        if left in numbers and right in numbers
-    }
     grouping = Grouping(judge, {pair for pair, alike in corrected.items() if not alike}, least)
-    grouping.bind(sorted(pair for pair, alike in corrected.items() if alike))
+    refused = grouping.bind(sorted(pair for pair, alike in corrected.items() if alike))
+    for (left, right), (one, other) in refused.items():
+        notify(
+            f"warning: the corrections contradict each other: {shown[left]!r} and "
+            f"{shown[right]!r} are not merged, since that would join {shown[one]!r} and "
+            f"{shown[other]!r}, which they set apart"
+        )
     grouping.merge(candidate_pairs(relator, terms))
-    place = {term: place for place, term in enumerate(spelt)}
-    groups = sorted(sorted(place[terms[n]] for n in group) for group in grouping.groups())
-    shown = list(spelt.values())
-    return Synonyms(
-        [[shown[at] for at in group] for group in groups],
-        [(spelt[terms[a]], spelt[terms[b]], p) for p, a, b in grouping.links()],
+    place = {written: place for place, written in enumerate(spelt.values())}
+    groups = (
+        sorted((shown[n] for n in group), key=place.__getitem__) for group in grouping.groups()
     )
-
-
-def write_review(path: Path, links: Iterable[tuple[str, str, float]], label: str) -> None:
-    def row(left: str, right: str, probability: float) -> list[str | float]:
-        # A row that began with such a term would be read back as a comment.
-        terms = (right, left) if left.startswith(("#", "//")) else (left, right)
-        return [*terms, label, round(probability, 4)]
-
-    write_rows(path, ["left", "right", "relation", "probability"], starmap(row, links))
+    return Synonyms(
+        sorted(groups, key=lambda group: place[group[0]]),
+        [(shown[a], shown[b], probability) for probability, a, b in grouping.links()],
+    )

@@ -12,6 +12,7 @@ import typer
 import lexrel
 from lexrel.cli.options import (
     AllRows,
+    Column,
     Corrections,
     Device,
     Encoding,
@@ -25,13 +26,13 @@ from lexrel.cli.options import (
     ModelFolder,
     Right,
     print_json,
+    read_words,
 )
-from lexrel.cli.outputs import check_apart, check_output
+from lexrel.cli.outputs import check_apart, check_no_input, check_output
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
     from lexrel import Prediction, Relator
-    from lexrel.cli.resume import Answerer
     from lexrel.pairs.reader import Table
 
 
@@ -66,7 +67,7 @@ def _write(
 
 
 def _answers(
-    table: "Table", answer: "Answerer", others: list[int], typed: bool
+    table: "Table", relator: "Relator", fine: bool, others: list[int], typed: bool
 ) -> Iterator[tuple["Prediction", list[str]]]:
     from lexrel.api.relator import CHUNK
     from lexrel.progress import notify, progress_bar
@@ -74,7 +75,8 @@ def _answers(
     done = 0
     with progress_bar("predicting") as bar:
         for rows in table.batches(CHUNK):
-            predictions = answer([(row[table.left], row[table.right]) for row in rows])
+            pairs = [(row[table.left], row[table.right]) for row in rows]
+            predictions = relator.predict_many(pairs, fine)
             yield from zip(predictions, ([row[n] for n in others] for row in rows), strict=True)
             sys.stdout.flush()
             done += len(rows)
@@ -116,7 +118,7 @@ def predict(
     """Say how two words relate, or do so for every row of a file."""
     from lexrel.api.destination import model_files
     from lexrel.api.relator import model_folder
-    from lexrel.cli.resume import answerer
+    from lexrel.pairs.formats.writer import check_suffix
     from lexrel.pairs.reader import STANDARD_INPUT, Columns, open_table
 
     if len(terms or ()) != (0 if input_file else 2):
@@ -125,8 +127,11 @@ def predict(
         raise LexrelError(
             "--json prints; to write JSON Lines, name an --output that ends in .jsonl"
         )
+    check_suffix(output)
     check_output(output, [input_file, corrections, *model_files(model_folder(model, fast))])
-    relator = lexrel.load(model, fast, device, corrections=corrections, lexicon=lexicon)
+    relator = lexrel.load(
+        model, fast, device, corrections=corrections, lexicon=lexicon, encoding=encoding
+    )
     if input_file is None:
         one, other = terms or []
         _write(
@@ -135,12 +140,9 @@ def predict(
         return
     columns = Columns(left, right, None, header, encoding, all_rows)
     typed = input_file == STANDARD_INPUT and os.isatty(0)
-    with (
-        open_table(input_file, columns, skip_bad_rows=skip_bad_rows, live=True) as table,
-        answerer(relator, input_file, fine) as answer,
-    ):
+    with open_table(input_file, columns, skip_bad_rows=skip_bad_rows, live=True) as table:
         others = [n for n in range(len(table.header)) if n not in (table.left, table.right)]
-        answers = _answers(table, answer, others, typed)
+        answers = _answers(table, relator, fine, others, typed)
         _write(answers, relator, [table.header[n] for n in others], output, as_json, fine, explain)
 
 
@@ -151,7 +153,7 @@ def related(
     ] = "synonym",
     top: Annotated[int, typer.Option(min=1, max=1000, help="The most results to print.")] = 10,
     words: Annotated[
-        Path | None, typer.Option(help="Search this list, one term a line, not the built-in one.")
+        Path | None, typer.Option(help="Search this list of terms, not the built-in one.")
     ] = None,
     pos: Annotated[
         str | None, typer.Option(help="Only this word class: noun, verb, adjective or adverb.")
@@ -164,20 +166,24 @@ def related(
     lexicon: Lexicon = True,
     device: Device = None,
     as_json: Json = False,
+    column: Column = None,
+    header: Header = None,
     encoding: Encoding = None,
 ) -> None:
     """Find near words that stand in a relation to a word, the most probable first."""
-    from lexrel.pairs.formats.word_list import read_word_list
-
-    candidates = read_word_list(words, encoding) if words else None
-    relator = lexrel.load(model, fast, device, corrections=corrections, lexicon=lexicon)
+    candidates = read_words(words, column, header, encoding)
+    relator = lexrel.load(
+        model, fast, device, corrections=corrections, lexicon=lexicon, encoding=encoding
+    )
     found = relator.related(word, relation, top, candidates, pos, fine)
     fine = fine or relation.lower() not in relator.relations
     _write([(prediction, []) for prediction in found], relator, [], None, as_json, fine, explain)
 
 
 def synonyms(
-    terms: Annotated[Path, typer.Argument(help="One term a line, or - for standard input.")],
+    terms: Annotated[
+        Path, typer.Argument(help="A list or table of terms, or - for standard input.")
+    ],
     output: Annotated[Path | None, typer.Option(help="Write the groups here.")] = None,
     min_probability: Annotated[
         float | None, typer.Option(help="Lower it to merge more pairs, and more wrong ones.")
@@ -185,29 +191,50 @@ def synonyms(
     review: Annotated[
         Path | None, typer.Option(help="Write each merged pair here, the doubtful ones first.")
     ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the review file, and any edits in it.")
+    ] = False,
+    keep_stop_words: Annotated[
+        bool,
+        typer.Option(
+            "--keep-stop-words",
+            help="Also group phrases like 'chest of drawers', for an engine with no stop filter.",
+        ),
+    ] = False,
     corrections: Corrections = None,
     model: ModelFolder = None,
     fast: Fast = False,
     lexicon: Lexicon = True,
     device: Device = None,
+    column: Column = None,
+    header: Header = None,
     encoding: Encoding = None,
 ) -> None:
     """Print the groups of terms that a search engine may treat as one, in Solr's format."""
     from lexrel.api.destination import model_files
     from lexrel.api.relator import model_folder
+    from lexrel.api.review import check_review
     from lexrel.pairs.formats.solr import write_synonyms
     from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
-    from lexrel.pairs.formats.writer import check_suffix
     from lexrel.progress import notify
 
     inputs = [terms, corrections, *model_files(model_folder(model, fast))]
     check_output(output, inputs)
     if review:
-        check_suffix(review)
-        check_output(review, inputs)
+        check_no_input(review, inputs)
+        check_review(review, overwrite)
         check_apart(review, output)
-    given = read_word_list(terms, encoding, MAX_TERMS)
-    relator = lexrel.load(model, fast, device, corrections=corrections, lexicon=lexicon)
-    groups = relator.synonyms(given, min_probability, review)
+    given = read_word_list(terms, encoding, MAX_TERMS, column, header)
+    relator = lexrel.load(
+        model, fast, device, corrections=corrections, lexicon=lexicon, encoding=encoding
+    )
+    groups = relator.synonyms(
+        given,
+        min_probability,
+        review,
+        overwrite=overwrite,
+        keep_stop_words=keep_stop_words,
+        encoding=encoding,
+    )
     write_synonyms(output, groups)
     notify(f"put {sum(map(len, groups)):,} of {len(given):,} terms in {len(groups):,} groups")

@@ -89,9 +89,10 @@ def convert(
     """Print a file's pairs as lexrel reads them: TSV with a header."""
     from lexrel.lexicons.fallows.pairs import read_fallows
     from lexrel.pairs.formats.contents import BINARY, RELATION
-    from lexrel.pairs.formats.writer import write_rows
+    from lexrel.pairs.formats.writer import check_suffix, write_rows
     from lexrel.pairs.reader import Columns, read_spelt
 
+    check_suffix(output)
     check_output(output, [file])
     spellings: dict[str, str] = {}
     if file_format is Format.fallows:

@@ -10,6 +10,7 @@ import typer
 import lexrel
 from lexrel.cli.options import (
     AllRows,
+    Column,
     Device,
     Encoding,
     Fast,
@@ -23,9 +24,10 @@ from lexrel.cli.options import (
     PairFile,
     Right,
     print_json,
+    read_words,
     spelt,
 )
-from lexrel.cli.outputs import check_output
+from lexrel.cli.outputs import check_no_input, check_output
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
@@ -117,7 +119,7 @@ def train(
     with claim(out, wait=False):
         check_destination(out, overwrite)
         for replaced in model_files(out):
-            check_output(replaced, [file])
+            check_no_input(replaced, [file])
         trained = lexrel.train(
             file,
             arch=arch,
@@ -204,11 +206,13 @@ def export(
     output: Annotated[Path, typer.Option(help="The word2vec text file to write, or -.")],
     model: ModelFolder = None,
     words: Annotated[
-        Path | None, typer.Option(help="Write these terms, one a line, not the training words.")
+        Path | None, typer.Option(help="Write this list of terms, not the training words.")
     ] = None,
     near: Annotated[str, typer.Option(help="The label of pairs to bring near.")] = "synonym",
     apart: Annotated[str, typer.Option(help="The label of pairs to set apart.")] = "antonym",
     device: Device = None,
+    column: Column = None,
+    header: Header = None,
     encoding: Encoding = None,
 ) -> None:
     """Write word vectors in which synonyms lie near and antonyms apart."""
@@ -217,14 +221,13 @@ def export(
     from lexrel.api.relator import model_folder
     from lexrel.api.shipped import FUSION, READY
     from lexrel.files import is_standard_output
-    from lexrel.pairs.formats.word_list import read_word_list
     from lexrel.progress import notify
     from lexrel.vectors.writer import write_word2vec
 
     # The default model's own vectors are cut down to four bits, so fusion's serve.
     folder = model_folder(model or READY / FUSION, fast=False)
     check_output(output, [words, *model_files(folder)])
-    terms = read_word_list(words, encoding) if words else None
+    terms = read_words(words, column, header, encoding)
     result = specialise(lexrel.load(folder, device=device), terms, near.lower(), apart.lower())
     write_word2vec(result.vectors, output)
     say = notify if is_standard_output(output) else print

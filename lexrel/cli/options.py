@@ -7,6 +7,8 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from lexrel.errors import LexrelError
+
 Value = TypeVar("Value")
 _COLUMNS = "Reading the file"
 
@@ -20,6 +22,10 @@ Right = Annotated[
 ]
 Label = Annotated[
     str | None, typer.Option(help="Name or number of the label's column.", rich_help_panel=_COLUMNS)
+]
+Column = Annotated[
+    str | None,
+    typer.Option(help="Name or number of the column of terms.", rich_help_panel=_COLUMNS),
 ]
 Header = Annotated[
     bool | None,
@@ -55,6 +61,17 @@ Corrections = Annotated[
 ]
 Lexicon = Annotated[bool, typer.Option(help="Whether the ready model consults its lexicon.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def read_words(
+    words: Path | None, column: str | None, header: bool | None, encoding: str | None
+) -> list[str] | None:
+    """The terms of the file that --words names, if it was given."""
+    from lexrel.pairs.formats.word_list import read_word_list
+
+    if words is None and (column is not None or header is not None):
+        raise LexrelError("--column and --header are for the file that --words gives")
+    return read_word_list(words, encoding, column=column, header=header) if words else None
 
 
 def print_json(value: object) -> None:

@@ -1,4 +1,4 @@
-"""An output must not be one of the command's own inputs."""
+"""What a command checks of its outputs, before it does any work."""
 
 import os
 import stat
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from lexrel.errors import LexrelError
-from lexrel.files import is_standard_output
+from lexrel.files import check_writable, is_standard_output
 
 
 def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
@@ -20,7 +20,7 @@ def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
-def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
+def check_no_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
     written = _identity(sys.stdout if output is None or is_standard_output(output) else output)
     for given in filter(None, inputs):
         if written and written == _identity(sys.stdin if given == Path("-") else given):
@@ -28,6 +28,11 @@ def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
                 f"{output or 'standard output'} is also an input, and writing it would destroy "
                 "that; name another output"
             )
+
+
+def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    check_no_input(output, inputs)
+    check_writable(output)
 
 
 def check_apart(one: Path, other: Path | None) -> None:

@@ -61,7 +61,7 @@ class Distilled(Model[DistilledSettings]):
 
     @cached_property
     def thesaurus(self) -> Thesaurus:
-        return Thesaurus(Senses(unpack(self.files[SENSES])), self.forms, self.words.closeness)
+        return Thesaurus(Senses(unpack(self.files[SENSES])), self.forms, self.words)
 
     @cached_property
     def network(self) -> SmallNetwork:
@@ -79,11 +79,12 @@ class Distilled(Model[DistilledSettings]):
         )
 
     def judge(self, pairs: Sequence[tuple[str, str]], word_class: str | None = None) -> Judged:
-        """The terms must be in lower case. With `word_class`, only those senses count."""
+        """With `word_class`, only the senses of that class count."""
         findings = Findings.of([self.evidence(*pair, word_class) for pair in pairs])
         opinions = np.zeros((len(pairs), len(FINE)))
         if asked := np.flatnonzero(~findings.settled.any(axis=1)).tolist():
-            opinions[asked] = self.network.log_probabilities([pairs[row] for row in asked])
+            lowered = [(pairs[row][0].lower(), pairs[row][1].lower()) for row in asked]
+            opinions[asked] = self.network.log_probabilities(lowered)
         weighed = weigh(opinions, findings, self.settings)
         return Judged(weighed, speakers(weighed, opinions, findings, self.settings))
 

@@ -51,6 +51,9 @@ class CompactWords:
         self.dimensions = len(arrays["centre"])
         self._word = lru_cache(_REMEMBERED_WORDS)(self._word_vector)
 
+    def __contains__(self, word: str) -> bool:
+        return word in self._rows
+
     def row(self, word: str) -> int | None:
         spellings = (word, *(found.lemma for found in self._forms.lemmas(word)))
         return next((self._rows[each] for each in spellings if each in self._rows), None)

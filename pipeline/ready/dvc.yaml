@@ -14,6 +14,7 @@ stages:
       - lexrel/packing.py
       - pipeline/ready/material/frequency.py
       - pipeline/ready/material/lexicon.py
+      - pipeline/ready/material/usage.py
       - pipeline/ready/settings.py
     outs:
       - data/ready/forms.npz

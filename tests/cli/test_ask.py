@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import openpyxl
@@ -71,3 +72,8 @@ def test_related_searches_the_users_words(command, own):
 )
 def test_bad_requests_are_named(command, own, arguments, message):
     assert message in command("predict", "--model", own / "model", *arguments).error
+
+
+def test_the_version_is_that_of_the_package(command):
+    declared = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
+    assert command("--version").out == f"lexrel {declared['project']['version']}\n"

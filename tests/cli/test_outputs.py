@@ -12,8 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from lexrel.api.relator import Relator
-from lexrel.files import cache_folder, claim
+from lexrel.files import claim
 from lexrel.pairs.formats.writer import WRITERS
 from tests import toy
 
@@ -117,36 +116,48 @@ def test_bad_rows_are_skipped_on_request(command, own):
     assert len(outcome.rows) == 21 and "skipped in.tsv, line 11" in outcome.notes
 
 
-def test_a_run_that_stopped_goes_on_even_in_a_mended_file(command, own, monkeypatch):
-    monkeypatch.setattr("lexrel.api.relator.CHUNK", 4)
-    arguments = ["predict", "--input", "in.tsv", "--output", "out.tsv", "--model", own / "model"]
-    Path("in.tsv").write_text(ASKED + "alone\n")
-    assert "8 answers are kept" in command(*arguments).notes
-    Path("in.tsv").write_text("up\tdown\n" + ASKED)
-    asked, predict_many = [], Relator.predict_many
-
-    def counted(relator, pairs, fine):
-        asked.extend(pairs := list(pairs))
-        return predict_many(relator, pairs, fine)
-
-    monkeypatch.setattr(Relator, "predict_many", counted)
-    assert not command(*arguments).error
-    resumed = Path("out.tsv").read_text()
-    assert len(asked) == 3
-    command(*arguments)
-    assert (len(asked), Path("out.tsv").read_text()) == (14, resumed)
-
-
-def test_kept_answers_are_not_taken_for_another_models(command, own, monkeypatch, tmp_path):
+def test_a_run_that_stops_keeps_nothing_of_the_users_words(command, own, monkeypatch, tmp_path):
     monkeypatch.setattr("lexrel.api.relator.CHUNK", 4)
     monkeypatch.setenv("LEXREL_CACHE", str(tmp_path / "cache"))
-    shutil.copytree(own / "model", "m")
     Path("in.tsv").write_text(ASKED + "alone\n")
-    command("predict", "--input", "in.tsv", "--model", "m")
-    command("train", own / "pairs.csv", "--arch", "majority", "--out", "m", "--overwrite")
-    rows = command("predict", "--input", "in.tsv", "--model", "m", "--skip-bad-rows").rows
-    assert len({row[3] for row in rows[1:]}) == 1
-    assert len(list(cache_folder().glob("unfinished/*"))) == 1
+    arguments = ["predict", "--input", "in.tsv", "--output", "out.tsv", "--model", own / "model"]
+    assert "line 11" in command(*arguments).error
+    assert [path.name for path in tmp_path.iterdir()] == ["in.tsv"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "predict --input missing.tsv --model missing --output",
+        "synonyms missing.txt --model missing --output",
+        "synonyms missing.txt --model missing --review",
+        "export --words missing.txt --model missing --output",
+        "convert missing.tsv --output",
+        "train missing.tsv --out",
+    ],
+)
+@pytest.mark.parametrize("output", ["folder", "file/out.tsv", "loop", "x" * 300, "/dev/fd/987"])
+def test_an_output_that_cannot_be_written_is_found_before_any_input_is_read(
+    command, arguments, output
+):
+    Path("folder").mkdir()
+    Path("folder/mine").touch()
+    Path("file").touch()
+    Path("loop").symlink_to("loop")
+    error = command(*arguments.split(), output).error
+    assert output in error and "missing" not in error
+
+
+@pytest.mark.parametrize("arguments", ["predict --input missing.tsv", "convert missing.tsv"])
+def test_so_is_a_format_that_cannot_be_written(command, arguments):
+    assert "ends in" in command(*arguments.split(), "--output", "out.xls").error
+
+
+def test_so_is_a_file_that_is_read_only(command, monkeypatch):
+    Path("out.txt").write_text("mine")
+    # The tests may run as root, who can write to any file.
+    monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)
+    assert "Permission denied" in command("synonyms", "missing.txt", "--output", "out.txt").error
 
 
 @pytest.mark.parametrize("row", ["{}\t{}", "{} {}", '{{"left": "{}", "right": "{}"}}'])

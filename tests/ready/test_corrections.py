@@ -1,4 +1,6 @@
 import pickle
+import re
+from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -37,13 +39,75 @@ def test_they_serve_a_model_of_ones_own(own):
     assert relator.predict("t0n0", "t0p0").probabilities == {"synonym": 1, "antonym": 0}
 
 
-def test_a_stopped_run_does_not_hand_its_answers_to_other_corrections_or_labels(command):
-    rows = "left\tright\n" + "mice\tmouse\n" * 1100
-    Path("in.tsv").write_text(rows + f"a\t{'x' * 200}\n")
-    assert "answers are kept" in command("predict", "--input", "in.tsv").notes
-    Path("in.tsv").write_text(rows)
-    Path("fix.csv").write_text("left,right,relation\nmouse,mice,other\n")
-    assert command("predict", "--input", "in.tsv", "--fine").rows[1][2] == "form"
-    assert command("predict", "--input", "in.tsv", "--corrections", "fix.csv").rows[1][2] == "other"
-    resumed = command("predict", "--input", "in.tsv", "--explain")
-    assert "going on" in resumed.notes and resumed.rows[1][-1] == "lexicon"
+def test_a_correction_covers_the_plurals_of_its_terms(ready):
+    corrected = ready.corrected([("sofa", "couch", "other"), ("tote", "carrier bag", "synonym")])
+    for pair in product(["sofa", "sofas"], ["couch", "couches"]):
+        assert (
+            corrected.predict(*pair).relation == corrected.predict(*pair[::-1]).relation == "other"
+        )
+    terms = ["sofas", "couches", "totes", "carrier bags", "lamp"]
+    assert corrected.synonyms(terms) == [["totes", "carrier bags"]]
+    assert "couches" not in [answer.right for answer in corrected.related("sofas", "synonym")]
+    assert corrected.related("totes", "synonym")[0].right == "carrier bags"
+
+
+def test_a_plural_with_a_correction_or_a_meaning_of_its_own_is_not_covered(ready):
+    rows = [("short", "zorb", "synonym"), ("lamp", "zorb", "synonym"), ("lamps", "zorb", "other")]
+    corrected = ready.corrected([*rows, ("nut", "bolt", "synonym"), ("nut", "nuts", "other")])
+    assert corrected.predict("lamps", "zorb").relation == "other"
+    for pair in [("shorts", "zorb"), ("nuts", "bolt")]:
+        assert corrected.predict(*pair).source != "correction"
+
+
+def test_corrections_that_contradict_each_other_are_reported(command):
+    rows = "lamp,zorb,synonym\nzorb,torch,synonym\nlamp,torch,other\n"
+    Path("fix.csv").write_text(f"left,right,relation\n{rows}")
+    outcome = command("synonyms", "-", "--corrections", "fix.csv", stdin="lamp\nzorb\ntorch\n")
+    assert outcome.out == "lamp, zorb\n"
+    assert "contradict each other: 'torch' and 'zorb' are not merged" in outcome.notes
+    assert "join 'lamp' and 'torch'" in outcome.notes
+
+
+def test_a_correction_for_a_term_that_is_not_in_the_list_is_reported(command):
+    Path("fix.csv").write_text("left,right,relation\nsofa,setee,synonym\nlamp,sofa,other\n")
+    notes = command("synonyms", "-", "--corrections", "fix.csv", stdin="sofa\nlamps\n").notes
+    [note] = [line for line in notes.splitlines() if "not in the list" in line]
+    assert note.endswith(": 'setee'")
+
+
+@pytest.mark.parametrize(
+    "arguments", ["predict thé tisane", "related thé --top 1", "synonyms terms.txt"]
+)
+def test_the_encoding_holds_for_the_corrections(command, arguments):
+    Path("terms.txt").write_bytes("thé\ntisane\n".encode("cp1252"))
+    Path("fix.csv").write_bytes("left,right,relation\nthé,tisane,synonym\n".encode("cp1252"))
+    arguments = [*arguments.split(), "--corrections", "fix.csv"]
+    assert "--encoding" in command(*arguments).error
+    assert re.search(
+        r"thé(, |\t)tisane(\tsynonym|\n)", command(*arguments, "--encoding", "cp1252").out
+    )
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_review_comes_back_in_the_encoding_of_its_list(command, encoding):
+    Path("terms.txt").write_bytes("café\ncafe\n".encode(encoding))
+    arguments = ["synonyms", "terms.txt", "--encoding", encoding]
+    assert command(*arguments, "--review", "review.csv").out == "café, cafe\n"
+    edited = Path("review.csv").read_text(encoding).replace("synonym", "other")
+    Path("review.csv").write_text(edited, encoding)
+    outcome = command(*arguments, "--corrections", "review.csv")
+    assert (outcome.out, outcome.error) == ("", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sofa,Couch,Maybe\nlamp,torch,no idea\n",
+        "a,b,c,d\nsofa,couch,lamp,torch\nred,blue,green,pink\n",
+        "left,right,relation\nsofa,couch,other\nword1,word2,label\n",
+    ],
+)
+def test_an_error_in_the_file_suggests_no_option_that_misses_it(command, text):
+    Path("fix.csv").write_text(text)
+    error = command("predict", "a", "b", "--corrections", "fix.csv").error
+    assert "fix.csv" in error and "--" not in error

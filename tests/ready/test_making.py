@@ -14,7 +14,7 @@ from lexrel.encoders.small_network import SmallNetwork, log_softmax
 from lexrel.lexicons.thesaurus.evidence import LINKS, evidence
 from lexrel.lexicons.thesaurus.forms import Forms, pack_forms
 from lexrel.lexicons.thesaurus.labels import FINE
-from lexrel.lexicons.thesaurus.senses import Senses
+from lexrel.lexicons.thesaurus.senses import Senses, Usage
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.lexicons.wordnet.database import read_wordnet
 from lexrel.lexicons.wordnet.relations import Candidate
@@ -36,6 +36,11 @@ from tests import toy_wordnet
 
 FORMS = Forms(pack_forms([("hot", "JJR", "hotter"), ("cold", "JJR", "colder")], {}))
 PAIRS = [("ab", "cd"), ("ba", "dc"), ("a b", "c"), ("a", "b"), ("abcd", "dd")]
+
+
+class NoVectors(frozenset):
+    def closeness(self, one, other):
+        return 0.0
 
 
 @pytest.fixture(scope="module")
@@ -78,9 +83,15 @@ def tensors(reader, pairs):
 )
 def test_the_packed_lexicon_finds_each_kind_of_link(wordnet, left, right, links):
     senses = Senses(sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5)))
-    found = evidence(Thesaurus(senses, FORMS, lambda *_: 0.0), left, right)
+    found = evidence(Thesaurus(senses, FORMS, NoVectors()), left, right)
     assert {k: v for k, v in zip(LINKS, found.links, strict=True) if v} == pytest.approx(links)
-    assert not senses.may_offer(senses.number("cur"))
+
+
+def test_the_packed_lexicon_marks_what_wordnet_calls_offensive(wordnet):
+    senses = Senses(sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5)))
+    for word, usage in ("cur", Usage.OFFENSIVE), ("dog", Usage.PLAIN):
+        assert [*map(senses.usage, senses.of(senses.number(word)))] == [usage]
+        assert senses.is_vulgar(senses.number(word)) == (usage is Usage.OFFENSIVE)
 
 
 def test_no_barred_repeated_or_disputed_pair_is_drawn(wordnet):

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import os
 import pickle
 import subprocess
 import sys
@@ -188,3 +189,23 @@ def test_a_folder_goes_before_a_ready_model_of_its_name(command, own):
     Path("fusion").symlink_to(own / "model")
     assert command("predict", "t0p0", "t0n0", "--model", "fusion").rows[0][-1] == "p_antonym"
     assert "fine relations" in command("predict", "a", "b", "--model", "fusion", "--fine").error
+
+
+def test_long_terms_that_differ_only_past_what_the_network_reads_are_no_synonyms(ready):
+    start = "~|" * 45
+    assert ready.predict(f"{start} oak", f"{start} mug").relation == "other"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+def test_the_longest_terms_take_under_600_megabytes_on_any_number_of_cores():
+    script = """
+import random, re, lexrel
+random.seed(0)
+signs = lambda count: "".join(random.choices("!#%^*~|{}", k=count))
+pairs = [(signs(100), signs(count)) for count in (*range(1, 33, 2), 100)]
+# This ligature becomes eighteen letters.
+list(lexrel.load().predict_many([*pairs, ("\\ufdfa" * 100, "\\u33ae" * 100)]))
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+    environment = os.environ | {"LEXREL_JOBS": "64"}
+    assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) < 585_000

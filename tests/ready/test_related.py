@@ -1,6 +1,9 @@
+import pickle
+
 import pytest
 
 import lexrel
+from lexrel.packing import pack, unpack
 
 
 def words(answers):
@@ -48,7 +51,7 @@ def test_a_plain_word_gets_no_inflections_of_its_opposite_but_those_listed_as_on
 def test_it_searches_50000_words_that_it_may_offer(ready):
     senses = ready.ready.thesaurus.senses
     entries = (senses.number(word) for word in ready.word_vectors.words)
-    assert sum(entry is not None and senses.may_offer(entry) for entry in entries) >= 50_000
+    assert sum(entry is not None and not senses.is_vulgar(entry) for entry in entries) >= 50_000
 
 
 def test_a_word_class_narrows_it(command):
@@ -78,3 +81,43 @@ def test_corrections_add_and_remove_answers():
     rows = [("dry", "wet", "other"), ("zorb", "wet", "antonym")]
     found = words(lexrel.load(corrections=rows).related("wet", "antonym"))
     assert found[0] == "zorb" and "dry" not in found
+
+
+@pytest.mark.parametrize(
+    ("word", "relation", "wanted", "unwanted"),
+    [
+        ("bed", "synonym", "layer", {"make love", "get laid", "sleep with", "hump", "bonk"}),
+        ("banged", "synonym", "slammed", {"made love", "slept with", "humped", "bonked"}),
+        ("bottom", "synonym", "underside", {"arse", "bum", "fanny", "buttocks", "tush"}),
+        ("tool", "synonym", "instrument", {"pecker", "putz", "penis"}),
+        ("ball", "synonym", "globe", {"testicle", "bollock"}),
+        ("queen", "synonym", "female monarch", {"poof", "pansy", "nance"}),
+        ("girl", "hyponym", "schoolgirl", {"wench", "chick", "skirt", "bimbo", "sexpot"}),
+        ("complain", "synonym", "kvetch", {"bitch"}),
+        ("jew", "synonym", "israelite", {"bigot", "kike", "gentile"}),
+        ("bisexual", "synonym", "bisexual person", {"perverted", "promiscuous", "horny"}),
+        ("sweat", "synonym", "perspiration", {"piss"}),
+    ],
+)
+def test_no_slur_or_sexual_term_is_offered_unasked(ready, word, relation, wanted, unwanted):
+    found = set(words(ready.related(word, relation, top=20)))
+    assert wanted in found and not unwanted & found
+
+
+def test_an_intimate_word_gets_its_plain_synonyms_and_no_slang(ready):
+    found = set(words(ready.related("urinate", "synonym", top=20)))
+    assert "pass water" in found and not {"piss", "piddle", "take a shit"} & found
+
+
+def test_such_senses_are_answered_when_asked_but_link_nothing_in_a_list_of_ones_own(ready):
+    assert ready.predict("bang", "make love").relation == "synonym"
+    assert words(ready.related("bang", "synonym", candidates=["make love", "slam"])) == ["slam"]
+    assert words(ready.related("urinate", "synonym", candidates=["piss", "lamp"])) == ["piss"]
+
+
+def test_the_marks_also_hold_for_a_saved_model_whose_lexicon_lacks_them(ready):
+    older = pickle.loads(pickle.dumps(ready))
+    arrays = unpack(older.model.files["senses.npz"])
+    newer = {"usage", "vulgar", "ordinary"}
+    older.model.files["senses.npz"] = pack(**{k: v for k, v in arrays.items() if k not in newer})
+    assert older.related("bed", "synonym") == ready.related("bed", "synonym")

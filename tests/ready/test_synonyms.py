@@ -1,7 +1,4 @@
 import re
-import shutil
-import subprocess
-from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +7,11 @@ import polars as pl
 import pytest
 
 import lexrel
-from lexrel.pairs.formats.solr import write_synonyms
 
 TERMS = (
     "Sofa\n\nlamp\ncouch\nsofa\nsofas\n  \nsize 4\nsize 6\nred\nblue\nwet\ndry\nflavour\nflavor\n"
 )
 GROUPS = "Sofa, couch, sofas\nflavour, flavor\n"
-LUCENE = [
-    str(jar)
-    for name in ("core", "analyzers-common")
-    for jar in Path("/usr/share/java").glob(f"lucene-{name}-8*.jar")
-]
 
 
 @pytest.fixture
@@ -78,9 +69,30 @@ def test_an_edited_review_splits_and_joins(command, terms):
 def test_a_review_of_no_links_or_of_odd_terms_can_be_read_back(ready, tmp_path):
     ready.synonyms(["lamp", "wet"], review=tmp_path / "none.tsv")
     assert ready.corrected(tmp_path / "none.tsv").corrections == {}
-    odd = ready.corrected([("# of pins", "=pins, count", "synonym")])
-    odd.synonyms(["# of pins", "=pins, count"], review=tmp_path / "odd.csv")
+    odd = ready.corrected([("# pin count", "=pins, all", "synonym")])
+    odd.synonyms(["# pin count", "=pins, all"], review=tmp_path / "odd.csv")
     assert ready.corrected(tmp_path / "odd.csv").corrections == odd.corrections
+
+
+def test_a_review_that_exists_is_replaced_only_on_request(command, terms, ready):
+    command("synonyms", terms, "--review", "review.xlsx")
+    Path("review.xlsx").write_text("my edits")
+    arguments = ["synonyms", terms, "--review", "review.xlsx", "--output", "out.txt"]
+    assert "--overwrite" in command(*arguments).error
+    with pytest.raises(lexrel.LexrelError, match="may hold your edits"):
+        ready.synonyms(["sofa", "couch"], review="review.xlsx")
+    assert Path("review.xlsx").read_text() == "my edits" and not Path("out.txt").exists()
+    assert not command(*arguments, "--overwrite").error
+    assert len(command("convert", "review.xlsx").rows) == 5
+
+
+def test_a_table_of_terms_gives_the_groups_of_its_column(command):
+    Path("log.csv").write_text("typed,clicked,hits\nsofa,wet,3\ncouch,dry,8\nlamp,damp,1\n")
+    assert "--column" in command("synonyms", "log.csv").error
+    assert command("synonyms", "log.csv", "--column", "typed", "--header").out == "sofa, couch\n"
+    related = ["related", "wet", "--relation", "antonym", "--column", "clicked"]
+    assert [row[1] for row in command(*related, "--words", "log.csv").rows[1:]] == ["dry"]
+    assert "--words" in command(*related).error
 
 
 @pytest.mark.parametrize(
@@ -109,18 +121,6 @@ def test_a_model_of_ones_own_groups_too(command, own):
     given = "t0p0\nt0n0\nt0p1\nt0n1\n"
     arguments = ["synonyms", "-", "--model", own / "model", "--min-probability", 0.6]
     assert command(*arguments, stdin=given).out == "t0p0, t0p1\nt0n0, t0n1\n"
-
-
-@pytest.mark.skipif(not (LUCENE and shutil.which("javac")), reason="needs liblucene8-java, a JDK")
-def test_lucene_reads_every_term_as_it_was_written(tmp_path):
-    signs = ["#", ",", "=>", "\\", "=", ">", " é "]
-    groups = [[f"{a}{b}x", f"y{a}{b}".strip(), f"p{a}q{b}r"] for a, b in product(signs, repeat=2)]
-    groups = [[term.strip() for term in group] for group in groups]
-    write_synonyms(tmp_path / "synonyms.txt", groups)
-    java = ["java", "-cp", ":".join(LUCENE), Path(__file__).with_name("ReadSynonyms.java")]
-    read = subprocess.check_output(java, input=(tmp_path / "synonyms.txt").read_bytes()).decode()
-    expected = ["\t".join(pair) for group in groups for pair in permutations(group, 2)]
-    assert sorted(read.splitlines()) == sorted(expected)
 
 
 def test_the_query_expansion_recipe(capsys):

@@ -3,8 +3,8 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lexrel.lexicons.thesaurus.meanings import Meanings, overlap
-from lexrel.lexicons.thesaurus.sizes import amounts
+from lexrel.lexicons.thesaurus.distinctions import differing, told_apart
+from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, Meanings, overlap
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 
 # Each kind of link, and the label that it speaks for.
@@ -22,7 +22,6 @@ LINKS = {
 }
 # Synonyms that share this much of their letters are spellings, such as adviser and advisor.
 _SAME_LETTERS = 0.83
-_MAIN_SENSE = 0.5
 # The cosines between which word vectors come to vouch for a likeness.
 _FAR, _NEAR = 0.2, 0.55
 
@@ -41,8 +40,8 @@ class Evidence(NamedTuple):
     other_class: bool = False
     # A label that the terms' very letters settle, and how surely.
     settled: tuple[str, float] | None = None
-    # Whether they hold different numbers or sizes, and so cannot name one thing.
-    amounts_differ: bool = False
+    # Whether the way in which they are written shows that they cannot name one thing.
+    distinct: bool = False
 
 
 def _opposite(one: Meanings, other: Meanings) -> float:
@@ -72,25 +71,19 @@ def _links(left: Meanings, right: Meanings) -> tuple[float, ...]:
     )
 
 
-def _differing(left: list[str], right: list[str]) -> tuple[str, str]:
-    """What is left of two phrases without the words that both begin or end with."""
-    for _ in range(2):
-        while left and right and left[0] == right[0]:
-            left, right = left[1:], right[1:]
-        left, right = left[::-1], right[::-1]
-    return " ".join(left), " ".join(right)
-
-
 def _spelt_alike(one: str, other: str) -> bool:
     return one[0] == other[0] and SequenceMatcher(None, one, other).ratio() >= _SAME_LETTERS
 
 
 def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] | None:
+    amounts = thesaurus.amounts(left), thesaurus.amounts(right)
+    if amounts[0].units and amounts[0].words == amounts[1].words:
+        return "form", 1.0
     one, other = thesaurus.bases(left), thesaurus.bases(right)
     if shared := one.keys() & other.keys():
         return "form", max(one[base] * other[base] for base in shared)
     same = overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own)
-    return ("form", 1.0) if same >= _MAIN_SENSE and _spelt_alike(*sorted((left, right))) else None
+    return ("form", 1.0) if same >= MAIN_SENSE and _spelt_alike(*sorted((left, right))) else None
 
 
 def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
@@ -108,19 +101,21 @@ def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
 def evidence(
     thesaurus: Thesaurus, left: str, right: str, word_class: str | None = None
 ) -> Evidence:
-    if settled := _settled(thesaurus, left, right):
+    """The terms come in their own letter case, which can mark an acronym."""
+    distinct = told_apart(thesaurus, left, right)
+    left, right = left.lower(), right.lower()
+    if not distinct and (settled := _settled(thesaurus, left, right)):
         return Evidence(settled=settled)
     one, other = (thesaurus.meanings_as(term, word_class) for term in (left, right))
     known = bool(one.own and other.own)
     words = [thesaurus.forms.respelt(term) for term in (left, right)]
-    (rest, held), (other_rest, other_held) = map(amounts, words)
-    amounts_differ = bool(held and other_held) and held != other_held
+    held, other_held = thesaurus.amounts(left), thesaurus.amounts(right)
     # Bare, small and large are antonyms.
-    two_sizes = amounts_differ and not _opposite(one, other)
-    if two_sizes and thesaurus.bases(rest).keys() & thesaurus.bases(other_rest).keys():
+    two_sizes = held.differ_from(other_held) and not _opposite(one, other)
+    if two_sizes and thesaurus.bases(held.frame).keys() & thesaurus.bases(other_held.frame).keys():
         return Evidence(settled=("sibling", 1.0))
     other_class = known and not one.classes & other.classes
-    if not known and max(map(len, words)) > 1 and all(parts := _differing(*words)):
+    if not known and max(map(len, words)) > 1 and all(parts := differing(*words)):
         left, right = parts
         one, other = thesaurus.meanings(left), thesaurus.meanings(right)
     # Terms that share a word are near for that reason alone.
@@ -132,5 +127,5 @@ def evidence(
         familiarity=(one.familiarity + other.familiarity) / 2,
         known=known,
         other_class=other_class,
-        amounts_differ=amounts_differ,
+        distinct=distinct,
     )

@@ -16,6 +16,8 @@ PLURAL = "NNS"
 TAG_CLASSES = {PLURAL: "n", "JJR": "a", "JJS": "a"} | dict.fromkeys(
     ("VBD", "VBN", "VBG", "VBZ"), "v"
 )
+# The tags of a final s. The table of inflections often lists only one of the two.
+S_TAGS = (PLURAL, "VBZ")
 
 _WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,/:-]\d+)*|[^\W\d_]+|[^\w\s'\u2019.-]|(?<=\w)-(?!\w)")
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")

@@ -1,9 +1,18 @@
-"""Whether terms look like English."""
+"""The words of English grammar, and whether terms look like English."""
 
 from collections.abc import Callable, Iterable
 
 from lexrel.lexicons.thesaurus.forms import words_of
 
+_FUNCTION_WORDS = (
+    "a an the this that these those all any each every no some such "
+    "i me my he him his she her it its we us our you your they them their who whom what which "
+    "am is are was were be been do does did has have had may shall would could should "
+    "as at by for from in into of off on onto out over to up with "
+    "and but if nor or so than then there here now not oh"
+)
+# WordNet lacks these words, or has them only as abbreviations and in rare senses.
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 # Shorter words are sizes and units as often as not.
 _SHORTEST_WORD = 3
 

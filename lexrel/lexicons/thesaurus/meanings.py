@@ -12,7 +12,8 @@ Weights: TypeAlias = dict[int, float]
 # What is left of a weight after each further step along a link.
 _STEP = 0.6
 _MAX_STEPS_UP, _MAX_STEPS_DOWN = 8, 3
-_USUAL_SENSE = 0.25
+# From these shares of its commonest sense, a sense is one of a term's main and usual ones.
+MAIN_SENSE, USUAL_SENSE = 0.5, 0.25
 
 
 class Reading(NamedTuple):
@@ -90,10 +91,15 @@ class Meanings:
         return self.step(self.cluster, Link.OPPOSITE)
 
     @cached_property
+    def usual(self) -> list[int]:
+        """Its synsets without the rare ones."""
+        least = USUAL_SENSE * max(self.own.values(), default=0)
+        return [synset for synset, weight in self.own.items() if weight >= least]
+
+    @cached_property
     def classes(self) -> set[str]:
         """The word classes in which it has a usual sense."""
-        least = _USUAL_SENSE * max(self.own.values(), default=0)
-        return {self._senses.classes[s] for s, weight in self.own.items() if weight >= least}
+        return {self._senses.classes[synset] for synset in self.usual}
 
     @cached_property
     def families(self) -> Weights:

@@ -25,6 +25,16 @@ class Link(IntEnum):
     FAMILY = 5
 
 
+class Usage(IntEnum):
+    PLAIN = 0
+    # The sense names people by their origin, faith or gender.
+    PEOPLE = 1
+    # The sense concerns sex, the private parts or excretion.
+    INTIMATE = 2
+    # The sense is a slur, an insult or an obscenity.
+    OFFENSIVE = 3
+
+
 class Edges:
     """Pairs of numbers, found by the first."""
 
@@ -90,9 +100,21 @@ class Senses:
         """From 0, for a word that is hardly written, to 1 for an everyday one."""
         return int(self._arrays["familiarity"][term]) / FULL
 
-    def may_offer(self, term: int) -> bool:
-        """False for a slur: it is answered, but never suggested."""
-        return not self._arrays["offensive"][term]
+    @property
+    def marks_usage(self) -> bool:
+        """False in an older saved lexicon, which lacks what the next three methods read."""
+        return "usage" in self._arrays
+
+    def usage(self, synset: int) -> Usage:
+        return Usage(self._arrays["usage"][synset])
+
+    def is_vulgar(self, term: int) -> bool:
+        """Whether it gives offence in any of its senses, as a slur or a swear word does."""
+        return bool(self._arrays["vulgar"][term])
+
+    def is_ordinary(self, term: int) -> bool:
+        """Whether it is an everyday word in lower case, and not only a name or an abbreviation."""
+        return bool(self._arrays["ordinary"][term])
 
     def follow(self, synset: int, link: Link, backwards: bool = False) -> list[int]:
         if (link, backwards) not in self._links:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from lexrel.lexicons.thesaurus.forms import TAG_CLASSES
+from lexrel.lexicons.thesaurus.forms import S_TAGS, TAG_CLASSES
 from lexrel.lexicons.thesaurus.meanings import Meanings, Reading
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 
 # A query counts as inflected from this share on.
 _INFLECTED = 0.5
+_SURE_PLURAL = 0.7
 
 
 def _linked(
@@ -31,6 +32,14 @@ def forms_of(thesaurus: Thesaurus, term: str, word_class: str | None) -> list[st
     return [spelt for form in found for spelt in (form, *forms.other_spellings(form))]
 
 
+def singulars(thesaurus: Thesaurus, term: str) -> list[str]:
+    """What the term is likely to be the plural of. Shorts is no plural of short."""
+    bases, spelling = thesaurus.bases(term), thesaurus.forms.spelling
+    lemmas = dict.fromkeys(lemma for lemma, tag in thesaurus.lemmas(term) if tag in S_TAGS)
+    least = _SURE_PLURAL if thesaurus.has_own_meaning(term) else _INFLECTED
+    return [lemma for lemma in lemmas if bases[spelling(lemma)] >= least]
+
+
 def query_tags(thesaurus: Thesaurus, term: str) -> dict[str, str]:
     """By word class, the inflection that the term is likely to be in."""
     classes = thesaurus.meanings(term).classes or {"n"}
@@ -50,17 +59,17 @@ def suggest(
             its_class, lemma = senses.classes[synset], senses.terms[entry]
             tag = reading.tag or (degree if its_class == "a" else None)
             form = thesaurus.forms.inflect(lemma, tag) if tag else lemma
-            if form and weight and senses.may_offer(entry) and word_class in (None, its_class):
+            if form and weight and word_class in (None, its_class):
                 score = weight**0.3 * (0.2 + senses.familiarity(entry))
                 scores[form] = max(score, scores.get(form, 0))
     return sorted(scores, key=lambda form: -scores[form])
 
 
 def in_inflection_of(thesaurus: Thesaurus, term: str, words: Iterable[str]) -> Iterator[str]:
-    """Those of `words` that the thesaurus would offer, inflected as `term` is where it is."""
+    """Those of `words` that the thesaurus lists, inflected as `term` is where it is."""
     senses, tags = thesaurus.senses, query_tags(thesaurus, term)
     for word in words:
-        if (entry := senses.number(word)) is not None and senses.may_offer(entry):
+        if senses.number(word) is not None:
             classes = thesaurus.meanings(word).classes
             forms = (thesaurus.forms.inflect(word, tags[c]) for c in tags if c in classes)
             if form := next(filter(None, forms), None) if tags else word:

@@ -1,10 +1,21 @@
 """Looks terms up, in whatever spelling or inflection they come."""
 
-from collections.abc import Callable
-from functools import lru_cache
+import re
+from functools import lru_cache, partial
+from typing import Protocol
 
-from lexrel.lexicons.thesaurus.forms import PLURAL, TAG_CLASSES, Forms, Inflected, regular_plural
-from lexrel.lexicons.thesaurus.meanings import Meanings, Reading, Weights
+from lexrel.lexicons.thesaurus.amounts import amounts
+from lexrel.lexicons.thesaurus.forms import (
+    PLURAL,
+    S_TAGS,
+    TAG_CLASSES,
+    Forms,
+    Inflected,
+    regular_plural,
+    words_of,
+)
+from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
+from lexrel.lexicons.thesaurus.meanings import Meanings, Reading, Weights, overlap
 from lexrel.lexicons.thesaurus.senses import Senses
 
 _REMEMBERED_TERMS = 8192
@@ -14,27 +25,93 @@ _APART, _TOGETHER = 0.3, 0.8
 # Bedding, cooler and ground are more often words of their own than plurals are.
 _AS_PLURAL, _AS_OTHER_FORM = (0.3, 1.0), (0.52, 0.75)
 _IRREGULAR_PLURAL = 0.9
+# Where the singular is seldom a noun, the plural is often a word of its own, as mains is.
+_PLURAL_OF_ADJECTIVE = 0.6
+# A word such as reopen has its stem's meaning from this cosine on, unless it has this many senses.
+_TRANSPARENT, _MANY_SENSES = 0.4, 6
+_PREFIXES = ("re", "un", "de")
+# A dot in front, or an apostrophe that is no possessive.
+_TELLING_MARK = re.compile(r"^\.[a-z]|[a-z]['\u2019](?!s$)[a-z]")
+# An accent that sounds a last e, or any accent in a word of up to four letters.
+_TELLING_ACCENT = re.compile(r"[^eé]és?$|^(?=.*[^ -~]).{,4}$")
+
+
+class WordVectors(Protocol):
+    def __contains__(self, word: str) -> bool:
+        """Whether the word has a vector of its own, and not just that of its lemma."""
+
+    def closeness(self, one: str, other: str) -> float:
+        """The cosine of two terms. It tells shoes / shoe from shorts / short."""
 
 
 class Thesaurus:
-    def __init__(
-        self, senses: Senses, forms: Forms, closeness: Callable[[str, str], float]
-    ) -> None:
-        """`closeness` is the cosine of two terms. It tells shoes / shoe from shorts / short."""
-        self.senses, self.forms, self.closeness = senses, forms, closeness
+    def __init__(self, senses: Senses, forms: Forms, vectors: WordVectors) -> None:
+        self.senses, self.forms, self._vectors = senses, forms, vectors
+        self.closeness = vectors.closeness
         self.meanings = lru_cache(_REMEMBERED_TERMS)(self._meanings)
         self.bases = lru_cache(_REMEMBERED_TERMS)(self._bases)
+        self.amounts = lru_cache(_REMEMBERED_TERMS)(partial(amounts, forms))
 
     def entry(self, term: str) -> int | None:
         number = self.senses.number(term)
-        return self.senses.spelt(self.forms.spelling(term)) if number is None else number
+        if number is None and not self.stands_alone(term):
+            return self.senses.spelt(self.forms.spelling(term))
+        return number
+
+    def has_own_meaning(self, word: str) -> bool:
+        """Whether it is known as it stands, and not only as another word's inflection."""
+        return self.senses.number(word) is not None or word in self._vectors
+
+    def is_word(self, word: str) -> bool:
+        """Whether it is a known word, or an inflection of one."""
+        lemmas = (found.lemma for found in self.forms.lemmas(word))
+        return any(map(self.has_own_meaning, (word, *lemmas)))
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether it is an everyday word, or an inflection of one."""
+        entries = map(self.senses.number, (word, *(f.lemma for f in self.forms.lemmas(word))))
+        return word in FUNCTION_WORDS or any(
+            entry is not None and self.senses.is_ordinary(entry) for entry in entries
+        )
+
+    def stands_alone(self, term: str) -> bool:
+        """Whether its marks or spaces make it another word than its bare letters are.
+
+        That is so for re-cover, pâté and "black bird", and not for e-mail, naïve and "door mat".
+        """
+        words = words_of(term)
+        solid = "".join(words)
+        if term in (solid, "&") or not solid.isalpha() or not self.is_word(solid):
+            return False
+        senses = self.meanings(solid).own
+        if solid in FUNCTION_WORDS or (senses and _TELLING_MARK.search(term)):
+            return True
+        if _TELLING_ACCENT.search(term):
+            # WordNet drops accents, so a word with one sense is the accented word itself.
+            return len(senses) > 1
+        if len(words) != 2:
+            return False
+        first, second = words
+        if senses and first in _PREFIXES:
+            return len(senses) >= _MANY_SENSES or self.closeness(solid, second) < _TRANSPARENT
+        # These make phrases freely, while two nouns are nearly always the compound.
+        is_phrase = FUNCTION_WORDS.intersection(words) or (
+            senses and self._main_class(first) == "a"
+        )
+        return " " in term and bool(is_phrase) and all(map(self.is_word, words))
+
+    def _main_class(self, word: str) -> str | None:
+        own = self.meanings(word).own
+        return self.senses.classes[max(own, key=own.__getitem__)] if own else None
 
     def _as_inflection(self, term: str, lemma: str, tag: str) -> float:
         """How surely `term` is that inflection of `lemma`."""
         word, base = term.split(" ")[0], lemma.split(" ")[0]
         if word != base:
             term, lemma = word, base
-        if self.senses.number(term) is None:
+        if re.search(r"\d[a-z]*$", term):
+            return 0.0  # In a code or a quantity, such as 100ms, an s is no plural.
+        if not self.has_own_meaning(term):
             return 1.0
         if tag == PLURAL and term == self.forms.inflect(lemma, tag) != regular_plural(lemma):
             return _IRREGULAR_PLURAL
@@ -44,13 +121,36 @@ class Thesaurus:
     def lemmas(self, term: str) -> dict[Inflected, float]:
         return {found: self._as_inflection(term, *found) for found in self.forms.lemmas(term)}
 
+    def _as_form(self, lemma: str, tag: str, share: float) -> float:
+        """The probability that an inflection with this share is a mere form of its lemma."""
+        low, high = _AS_PLURAL if tag == PLURAL else _AS_OTHER_FORM
+        # Plurals such as glasses lie fairly near their singulars, so it takes more for them.
+        gain = share**2 if tag == PLURAL else share / high
+        probability = 1.0 if share == 1 else low + (high - low) * gain
+        classes = self.meanings(lemma).classes
+        if tag in S_TAGS and classes and classes.isdisjoint("nv"):
+            return min(
+                probability, _AS_PLURAL[0] if lemma in FUNCTION_WORDS else _PLURAL_OF_ADJECTIVE
+            )
+        return probability
+
     def _bases(self, term: str) -> dict[str, float]:
         """The spellings of the term and of its lemmas, each with how surely it is the term's."""
-        lemmas = []
-        for (lemma, tag), share in self.lemmas(term).items():
-            low, high = _AS_PLURAL if tag == PLURAL else _AS_OTHER_FORM
-            lemmas.append((1.0 if share == 1 else low + (high - low) * share / high, lemma))
-        return {self.forms.spelling(base): p for p, base in [*sorted(lemmas), (1.0, term)]}
+        found = self.lemmas(term).items()
+        lemmas = sorted(
+            (self._as_form(each.lemma, each.tag, share), each.lemma) for each, share in found
+        )
+        return {self.forms.spelling(base): p for p, base in [*lemmas, (1.0, term)]}
+
+    def share_a_base(self, left: str, right: str) -> bool:
+        return not self.bases(left).keys().isdisjoint(self.bases(right))
+
+    def share_a_sense(self, left: str, right: str, least: float) -> bool:
+        """Whether they have one in common that has the share `least` of their commonest senses."""
+        one, other = self.meanings(left).own, self.meanings(right).own
+        return bool(one and other) and (
+            overlap(one, other) >= least * max(one.values()) * max(other.values())
+        )
 
     def meanings_as(self, term: str, word_class: str | None) -> Meanings:
         """As if the term had no senses of another class."""

@@ -78,7 +78,7 @@ class Findings(NamedTuple):
     familiarity: np.ndarray
     known: np.ndarray
     other_class: np.ndarray
-    amounts_differ: np.ndarray
+    distinct: np.ndarray
     # The probabilities of a pair that the lexicon settles, and zeros for any other.
     settled: np.ndarray
 
@@ -122,8 +122,8 @@ def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.nd
     logits[:, _SYNONYM] += weighing.close * findings.closeness
     logits[:, _OTHER] += weighing.other_class * findings.other_class
     logits /= weighing.temperature
-    logits[findings.known | findings.amounts_differ, _FORM] = _RULED_OUT
-    logits[findings.amounts_differ, _SYNONYM] = _RULED_OUT
+    logits[findings.known | findings.distinct, _FORM] = _RULED_OUT
+    logits[findings.distinct, _SYNONYM] = _RULED_OUT
     weighed = np.exp(log_softmax(logits))
     weighed += weighing.doubt * (1 - findings.usualness[:, None]) * (_EVEN_ODDS - weighed)
     return np.where(findings.settled.any(axis=1, keepdims=True), findings.settled, weighed)

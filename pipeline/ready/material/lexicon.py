@@ -20,9 +20,10 @@ from lexrel.lexicons.wordnet.database import (
     read_wordnet,
 )
 from lexrel.lexicons.wordnet.relations import PART_OF, PERSON
-from lexrel.lexicons.wordnet.words import gloss_counts, is_offensive, offends
+from lexrel.lexicons.wordnet.words import gloss_counts, is_offensive
 from lexrel.packing import from_lines, pack
 from pipeline.ready.material.frequency import read_pieces, whole_words
+from pipeline.ready.material.usage import is_vulgar, ordinary_terms, sense_usages
 from pipeline.ready.settings import FORMS, SENSES, load_settings
 
 # The clusters whose adjectives are alternatives, and not shades of one meaning.
@@ -89,6 +90,7 @@ def sense_arrays(wordnet: WordNet, familiarity: Mapping[str, float]) -> dict[str
                 one, other = (term_number[word.lower()] for word in joined)
                 opposites.add((one, other, number[synset], number[target]))
                 opposites.add((other, one, number[target], number[synset]))
+    usages = sense_usages(wordnet)
     shares = [share for term in terms for share in commonness(term, wordnet.senses[term])]
     synsets = [number[sense.synset] for term in terms for sense in wordnet.senses[term]]
     return {link.name: _columns(rows, 2) for link, rows in links.items()} | {
@@ -98,7 +100,9 @@ def sense_arrays(wordnet: WordNet, familiarity: Mapping[str, float]) -> dict[str
         "synsets": np.array(synsets, np.int32),
         "commonness": np.ceil(FULL * np.sqrt(shares)).astype(np.uint8),
         "familiarity": np.array([round(FULL * familiarity[term]) for term in terms], np.uint8),
-        "offensive": np.array([offends(term, wordnet.senses[term]) for term in terms]),
+        "ordinary": np.isin(terms, list(ordinary_terms(wordnet))),
+        "vulgar": np.array([is_vulgar(term, wordnet.senses[term], usages) for term in terms]),
+        "usage": np.array([usages[synset] for synset in wordnet.synsets], np.uint8),
         "opposites": _columns(opposites, 4),
     }
 

@@ -16,7 +16,7 @@ from lexrel.lexicons.thesaurus.senses import Senses
 from lexrel.lexicons.wordnet import relations as kinds
 from lexrel.lexicons.wordnet.database import WordNet
 from lexrel.lexicons.wordnet.relations import Candidate
-from lexrel.lexicons.wordnet.words import Salience, at_least, is_offensive
+from lexrel.lexicons.wordnet.words import Salience, at_least, is_offensive, offends
 from lexrel.packing import unpack
 from lexrel.vectors.compact import CompactWords
 from pipeline.ready.judging.sets import PARTS, pairs_of
@@ -93,7 +93,7 @@ def ready_pairs() -> None:
     familiarity = {
         term: senses.familiarity(number)
         for number, term in enumerate(senses.terms)
-        if _PLAIN.fullmatch(term) and senses.may_offer(number)
+        if _PLAIN.fullmatch(term) and not offends(term, wordnet.senses[term])
     }
     words = _salience(wordnet, familiarity)
     barred = {pair for part in PARTS for pair in pairs_of(part)}

@@ -1,0 +1,117 @@
+"""The numbers, units and sizes in a term, which no dictionary lists."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from lexrel.lexicons.thesaurus.forms import Forms
+
+_SIZES = (
+    "xxs|2xs",
+    "xs|x ?small|extra small",
+    "s|small",
+    "m|medium",
+    "l|large",
+    "xl|x ?large|extra large",
+    "xxl|2 ?xl|xx ?large",
+    "xxxl|3 ?xl|xxx ?large",
+)
+_SIZE = re.compile(r"\b(?:" + "|".join(f"({names})" for names in _SIZES) + r")\b")
+_NUMBER = re.compile(r"\S*\d")
+# Letters that run into digits, as in ab-100. The x of 2x4 is no part of a code.
+_CODE = re.compile(r"(?!(?<=\d)x)[a-z]-?\d")
+
+# Each unit's name, and then its other spellings. A name in the plural needs no listing.
+_UNIT_SPELLINGS = (
+    "milligram mg; gram g gm gms; kilogram kg kgs kilo kilos; ounce oz; pound lb lbs; ton; "
+    "millimeter mm; centimeter cm; meter m; kilometer km; inch in inches; foot ft feet; "
+    "yard yd yds; mile mi; milliliter ml; centiliter cl; liter l ltr; pint pt; quart qt; "
+    "gallon gal; teaspoon tsp; tablespoon tbsp; millisecond ms; second sec secs; minute min mins; "
+    "hour h hr hrs; day; week wk wks; month mo; year yr yrs; watt w; kilowatt kw; volt v; "
+    "ampere amp amps; hertz hz; kilohertz khz; megahertz mhz; gigahertz ghz; bit; byte; "
+    "kilobyte kb; megabyte mb; gigabyte gb; terabyte tb; percent %; pack pk; piece pc pcs"
+)
+_UNITS = {
+    spelling: name
+    for name, *others in map(str.split, _UNIT_SPELLINGS.split(";"))
+    for spelling in (name, f"{name}s", *others)
+}
+_UNIT_NAMES = frozenset(_UNITS.values())
+_INCH_MARK, _FOOT_MARK = (
+    re.compile(rf"(?<=\d)(?:{marks})(?!s\b)")
+    for marks in ("''|[\"\u201d\u2033]", "['\u2019\u2032]")
+)
+
+_UP_TO_NINETEEN = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_COUNTS = {word: value for value, word in enumerate(_UP_TO_NINETEEN.split())}
+_COUNTS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+_FACTORS = {"dozen": 12, "hundred": 100}
+_FACTORS |= {
+    word: 1000**power
+    for power, word in enumerate(("thousand", "million", "billion", "trillion", "quadrillion"), 1)
+}
+
+
+class Amounts(NamedTuple):
+    # The term's words, with each number in digits and each unit under its full name.
+    words: list[str]
+    numbers: list[str]
+    units: list[str]
+    sizes: list[int | None]
+    # The term with 0 in place of each number and size.
+    frame: str
+
+    def differ_from(self, other: "Amounts") -> bool:
+        """Whether both terms state a number, a unit or a size, and they state different ones."""
+        kinds = (self.numbers, other.numbers), (self.units, other.units), (self.sizes, other.sizes)
+        return any(mine and theirs and mine != theirs for mine, theirs in kinds)
+
+
+def _values(words: Iterator[str]) -> Iterator[int]:
+    """The numbers that a run of number words spells. "twenty one" is one, and "one two" two."""
+    total, group, last = 0, 0, None
+    for word in words:
+        if (count := _COUNTS.get(word)) is None:
+            group = (group or 1) * _FACTORS[word]
+            if _FACTORS[word] >= _FACTORS["thousand"]:
+                total, group = total + group, 0
+        elif last is not None and not (last >= _COUNTS["twenty"] and count < _COUNTS["ten"]):
+            yield total + group
+            total, group = 0, count
+        else:
+            group += count
+        last = count
+    yield total + group
+
+
+def _in_digits(words: list[str]) -> Iterator[str]:
+    singular = (word[:-1] if word[-1] == "s" and word[:-1] in _FACTORS else word for word in words)
+    for spelt, run in groupby(singular, lambda word: word in _COUNTS or word in _FACTORS):
+        yield from map(str, (_values if spelt else iter)(run))
+
+
+def amounts(forms: Forms, term: str) -> Amounts:
+    """`term` is in lower case."""
+    # The marks for inches and feet would be lost among quotation marks and apostrophes.
+    words = forms.respelt(_FOOT_MARK.sub(" foot ", _INCH_MARK.sub(" inch ", term)))
+    counted = list(_in_digits(words))
+    # Only after a number is a word such as in, m or second a unit, and never in a code.
+    after_number = [False, *(bool(_NUMBER.fullmatch(word)) for word in counted)]
+    units = {} if _CODE.search(term) else _UNITS
+    named = [
+        units.get(word, word) if follows else word
+        for word, follows in zip(counted, after_number, strict=False)
+    ]
+    text = " ".join(named)
+    return Amounts(
+        words=named,
+        numbers=_NUMBER.findall(_SIZE.sub("", text)),
+        units=[b for a, b in pairwise(named) if _NUMBER.fullmatch(a) and b in _UNIT_NAMES],
+        sizes=[match.lastindex for match in _SIZE.finditer(text)],
+        frame=_NUMBER.sub("0", _SIZE.sub("0", text)),
+    )

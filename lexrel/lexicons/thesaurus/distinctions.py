@@ -1,0 +1,137 @@
+"""Terms that look alike, yet name different things.
+
+A network that reads pieces of words takes nearly equal letters for equal meanings. These rules
+overrule it. They take terms in their own letter case.
+"""
+
+import operator
+import re
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate
+
+from lexrel.lexicons.thesaurus.forms import words_of
+from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, overlap
+from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+
+# Beside a number, a word of at most this many letters is part of a code, as in 34dd or 2080 ti.
+CODE_LETTERS = 3
+ACRONYM_LETTERS = 4
+_SHORTEST_COMPOUND_PART = 3
+
+
+def differing(
+    left: list[str], right: list[str], *, same: Callable[[str, str], bool] = operator.eq
+) -> tuple[str, str]:
+    """What is left of two phrases without the words that both begin or end with."""
+    for _ in range(2):
+        while left and right and same(left[0], right[0]):
+            left, right = left[1:], right[1:]
+        left, right = left[::-1], right[::-1]
+    return " ".join(left), " ".join(right)
+
+
+def _has_vowel(word: str) -> bool:
+    return bool(re.search("[aeiouy]", word))
+
+
+def _is_acronym_for_inflection(thesaurus: Thesaurus, written: str, other: str) -> bool:
+    """Whether `written` is an acronym that only looks like an inflection of `other`, as SAT does.
+
+    A word in capitals that has no meaning but that of a noun's plural, such as CUPS, is none.
+    """
+    word = written.lower()
+    short = len(word) <= ACRONYM_LETTERS or not _has_vowel(word)
+    if not (written.isupper() and word.isalpha() and short):
+        return False
+    if other not in (word.removesuffix("s"), *(each.lemma for each in thesaurus.lemmas(word))):
+        return False
+    is_noun = _has_vowel(other) and "n" in thesaurus.meanings(other).classes
+    return word != other and (thesaurus.has_own_meaning(word) or not is_noun)
+
+
+def _cuts(words: list[str]) -> set[int]:
+    return set(accumulate(map(len, words[:-1])))
+
+
+def _are_homographs(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether the same letters make two words, which an accent, a hyphen or a space tells apart."""
+    marks = [re.sub("[a-z0-9]", "", term) for term in (left, right)]
+    words = [words_of(term) for term in (left, right)]
+    one, other = map(_cuts, words)
+    if (marks[0] == marks[1] and one == other) or not thesaurus.share_a_base(left, right):
+        return False
+    if thesaurus.meanings(left).own and thesaurus.meanings(right).own:
+        return not thesaurus.share_a_sense(left, right, MAIN_SENSE)
+    if thesaurus.stands_alone(left) != thesaurus.stands_alone(right):
+        return True
+    # "super bowl" and "superb owl" are cut in different places.
+    return bool(one - other and other - one) and all(map(thesaurus.is_word, words[0] + words[1]))
+
+
+def _differ_in_a_suffix(left: list[str], right: list[str]) -> bool:
+    """Whether they differ only in a few letters after their last number, as 34d and 34dd do."""
+    end = max((at + 1 for at, word in enumerate(left) if word[-1].isdigit()), default=0)
+    one, other = (part.replace(" ", "") for part in differing(left[end:], right[end:]))
+    short = max(len(one), len(other)) <= CODE_LETTERS
+    return bool(end) and left[:end] == right[:end] and one != other and short
+
+
+def _word_order(thesaurus: Thesaurus, words: list[str]) -> list[str]:
+    """The base of each word, once. "food for dogs" has the order of "dog food"."""
+    if words.count("for") == 1:
+        words = words[words.index("for") + 1 :] + words[: words.index("for")]
+    return list(dict.fromkeys(min(thesaurus.bases(word), key=len) for word in words))
+
+
+def _are_reordered(thesaurus: Thesaurus, left: list[str], right: list[str]) -> bool:
+    one, other = _word_order(thesaurus, left), _word_order(thesaurus, right)
+    return [word for word in one if word in other] != [word for word in other if word in one]
+
+
+def _is_compound_of(thesaurus: Thesaurus, compound: str, word: str) -> bool:
+    """Whether `compound` is `word` with another noun joined to its end, as a lampshade is."""
+    rests = (
+        whole.removeprefix(start)
+        for whole in thesaurus.bases(compound)
+        for start in thesaurus.bases(word)
+        if whole.startswith(start) and len(start) >= _SHORTEST_COMPOUND_PART
+    )
+    return compound.isalpha() and any(
+        len(rest) >= _SHORTEST_COMPOUND_PART and "n" in thesaurus.meanings(rest).classes
+        for rest in rests
+    )
+
+
+def told_apart(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether the way in which two terms are written shows that they are no synonyms."""
+
+    def is_same_word(one: str, other: str) -> bool:
+        plain = re.fullmatch("[A-Za-z][a-z]+ [A-Za-z][a-z]+", f"{one} {other}")
+        return one.lower() == other.lower() or bool(
+            plain and thesaurus.share_a_base(one.lower(), other.lower())
+        )
+
+    written = differing(left.split(), right.split(), same=is_same_word)
+    lowered = [part.lower() for part in written]
+    if any(map(partial(_is_acronym_for_inflection, thesaurus), written, lowered[::-1])):
+        return True
+    left, right = left.lower(), right.lower()
+    one, other = thesaurus.amounts(left), thesaurus.amounts(right)
+    if one.differ_from(other):
+        return True
+    # A phrase that the lexicon lists is the same however it is written.
+    if thesaurus.share_a_sense(left, right, MAIN_SENSE):
+        return False
+    if all(lowered) and _are_homographs(thesaurus, *lowered):
+        return True
+    if _differ_in_a_suffix(one.words, other.words):
+        return True
+    if overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own):
+        return False
+    parts = differing(one.words, other.words)
+    return _are_reordered(thesaurus, one.words, other.words) or (
+        all(parts)
+        and not thesaurus.share_a_base(*parts)
+        and any(_is_compound_of(thesaurus, *pair) for pair in (parts, parts[::-1]))
+    )
