@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 NEAR_WORDS = 100
 # Of the words that are judged, at most this share comes from the lexicon.
 _SUGGESTED = 0.5
+# A longer list is searched in parts, so that only one part's vectors are in memory.
+_TERMS_AT_ONCE = 25_000
 
 
 def class_named(pos: str) -> str:
@@ -68,6 +70,10 @@ def _from_lexicon(
 def _nearest(relator: "Relator", query: str, terms: list[str] | None, count: int) -> list[str]:
     if terms is not None and len(terms) <= count:
         return terms
+    if terms is not None and len(terms) > (size := max(_TERMS_AT_ONCE, 2 * count)):
+        parts = (terms[start : start + size] for start in range(0, len(terms), size))
+        best = [term for part in parts for term in _nearest(relator, query, part, count)]
+        return _nearest(relator, query, best, count)
     source = relator.word_vectors
     index = relator.built_in_words if terms is None else WordIndex.of(embed_many(source, terms))
     return index.nearest(embed_many(source, [query]).matrix[0], count)

@@ -42,17 +42,21 @@ class Synonyms(NamedTuple):
     links: list[tuple[str, str, float]]
 
 
-def near_pairs(rows: Matrix) -> list[Pair]:
+def near_pairs(rows: Matrix, most: int | None = None) -> list[Pair]:
     """Each row with its nearest others, the nearest pairs first. Rows have unit length."""
     count, size = min(NEIGHBOURS, len(rows) - 1), max(1, _CELLS_AT_ONCE // len(rows))
-    found: dict[Pair, float] = {}
+    nearest, cosines = np.empty((len(rows), count), int), np.empty((len(rows), count))
     for start in range(0, len(rows), size):
         block = rows[start : start + size] @ rows.T
         np.fill_diagonal(block[:, start:], -np.inf)
         for row, closeness in enumerate(block, start):
-            for other in np.argpartition(closeness, -count)[-count:].tolist():
-                found[ordered(row, other)] = float(closeness[other])
-    return sorted(found, key=lambda pair: -found[pair])
+            nearest[row] = np.argpartition(closeness, -count)[-count:]
+            cosines[row] = closeness[nearest[row]]
+    # Arrays, since the tuples of a long list would take several times their memory.
+    pairs = np.sort([np.arange(len(rows)).repeat(count), nearest.ravel()], axis=0).T
+    pairs, first = np.unique(pairs, axis=0, return_index=True)
+    best = pairs[np.argsort(-cosines.ravel()[first], kind="stable")[:most]]
+    return list(zip(best[:, 0].tolist(), best[:, 1].tolist(), strict=True))
 
 
 def _listed_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[Pair]:
@@ -67,15 +71,18 @@ def _listed_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[Pair]:
         yield from combinations(numbers[:_MOST_TERMS_PER_KEY], 2)
 
 
+def _neighbour_pairs(relator: "Relator", terms: Sequence[str]) -> list[Pair]:
+    vectors = embed_many(relator.word_vectors, terms)
+    budget = _NEIGHBOUR_PAIRS + round(_PAIRS_PER_TERM * len(terms))
+    return near_pairs(vectors.matrix if relator.ready else WordIndex.of(vectors).rows, budget)
+
+
 def candidate_pairs(relator: "Relator", terms: Sequence[str]) -> set[Pair]:
     """`terms` are two or more, as the model reads them."""
-    vectors = embed_many(relator.word_vectors, terms)
-    pairs = near_pairs(vectors.matrix if relator.ready else WordIndex.of(vectors).rows)
-    listed = set()
+    pairs = set(_neighbour_pairs(relator, terms))
     if relator.ready and relator.ready.settings.lexicon:
-        listed = set(_listed_pairs(relator.ready.thesaurus, terms))
-    budget = _NEIGHBOUR_PAIRS + round(_PAIRS_PER_TERM * len(terms))
-    return listed.union(pairs[:budget])
+        pairs.update(_listed_pairs(relator.ready.thesaurus, terms))
+    return pairs
 
 
 def _note(terms: Sequence[str], said: str) -> None:
@@ -174,7 +181,13 @@ def find_synonyms(
     def judge(pairs: list[Pair]) -> Iterator[float]:
         answers = relator.answers(((shown[a], shown[b]) for a, b in pairs), warn=False)
         for answer in track(answers, "judging pairs", len(pairs)):
-            yield _interchangeable(relator, answer, jargon)
+            probability = answer.probabilities["synonym"]
+            # Most pairs fall so far short that lowering them would change nothing.
+            yield (
+                _interchangeable(relator, answer, jargon)
+                if probability >= least / 2
+                else probability
+            )
 
     grouping = Grouping(judge, {pair for pair, alike in corrected.items() if not alike}, least)
     refused = grouping.bind(sorted(pair for pair, alike in corrected.items() if alike))

@@ -81,8 +81,10 @@ class CompactWords:
 
     def embed(self, words: Sequence[str]) -> Vectors:
         distinct = list(dict.fromkeys(words))
-        matrix = np.array([self.vector(term) for term in distinct], dtype=np.float32)
-        return Vectors(distinct, matrix.reshape(len(distinct), self.dimensions), self.name)
+        row = np.dtype((np.float32, self.dimensions))
+        return Vectors(
+            distinct, np.fromiter(map(self.vector, distinct), row, len(distinct)), self.name
+        )
 
     def closeness(self, one: str, other: str) -> float:
         return float(self.vector(one) @ self.vector(other))

@@ -121,3 +121,10 @@ def test_the_marks_also_hold_for_a_saved_model_whose_lexicon_lacks_them(ready):
     newer = {"usage", "vulgar", "ordinary"}
     older.model.files["senses.npz"] = pack(**{k: v for k, v in arrays.items() if k not in newer})
     assert older.related("bed", "synonym") == ready.related("bed", "synonym")
+
+
+def test_a_list_that_is_searched_in_parts_gives_the_same_answer(ready, monkeypatch):
+    given = [*(f"damp item {number}" for number in range(700)), "hooded sweatshirt"]
+    whole = words(ready.related("hoodie", "synonym", 1, given))
+    monkeypatch.setattr("lexrel.api.related._TERMS_AT_ONCE", 10)
+    assert words(ready.related("hoodie", "synonym", 1, given)) == whole == ["hooded sweatshirt"]
