@@ -42,7 +42,8 @@ def _table5(params: Params, searches: dict[str, Any]) -> Table:
         group, model, *own = name.split("/")
         if model.endswith(PAPER_TRACK) and params.models[group][model].track:
             ours, first = search["best"]["settings"], search["trials"][0]["validation"]
-            ours = ours | {"acceptance_margin": ours["acceptance_factor"] * ours["negative_margin"]}
+            if factor := ours["acceptance_factor"]:
+                ours = ours | {"acceptance_margin": factor * ours["negative_margin"]}
             theirs = published_settings(group, architecture_of(params, group, model))
             cells = [
                 f"{ours[key]} ({theirs[key]})" if theirs else str(ours[key]) for key in _TABLE5
