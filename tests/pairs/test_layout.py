@@ -121,9 +121,9 @@ def test_no_other_column_is_taken_for_labels_of_ones_own(file, names, template):
 @pytest.mark.parametrize(
     ("below", "line"),
     [
-        ("\nthird draft,may,unread\n", 7),
+        ("\nthird draft, may, unread\n", 7),
         ("\ntaken from roget, 1911, with thanks\n", 7),
-        ("\nTotal,4,pairs\nRead by,us,2021\n", 7),
+        ("\nTotal, 4, pairs\nRead by,us,2021\n", 7),
         ("\nup,down,antonym\n\nRead in May, twice, yes\n", 9),
         ("right,left,label\n" + BODY, 6),
         ("relation,word1,word2\n" + BODY, 6),
@@ -151,6 +151,10 @@ def test_a_row_that_may_be_no_pair_is_refused_unless_all_rows_are(file, below, l
         "#up,down,antonym\n//,slashes,symbol\n#,hash,symbol\n",
         '"# of legs",leg count,synonym\n',
         "\nmay,june,sibling\n",
+        "\napple pie,pudding,kind-of\n",
+        "\nNew Delhi,India,Found In\nink jet,paper,needs\n",
+        '\n"Lima, Peru",city,is-a\n',
+        "\nup, down, antonym\n",
         "\nWi-Fi 6,Home Router,Found In\nup,down,antonym\n",
         '"#up",down,antonym\n##ing,##ed,other\n',
     ],
@@ -186,7 +190,7 @@ def test_a_review_reads_back_whatever_its_terms_begin_with(tmp_path, suffix):
         ("left,right\nwet,dry\n", "name the columns left, right and relation", CSV),
         (BODY + CSV, "put the header on the first line", CSV),
         (CSV + "right,left,label\n", "delete it", CSV),
-        (CSV + "\nthird draft,may,unread\n", "start it with '# '", CSV + "\n# third draft,a,b\n"),
+        (CSV + "\nthird draft, may, unread\n", "start it with '# '", CSV + "\n# third draft,a,b\n"),
     ],
 )
 def test_a_table_that_takes_no_options_is_told_how_to_be_mended(file, content, message, mended):

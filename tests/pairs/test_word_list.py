@@ -47,7 +47,12 @@ SAME_TERMS = {
     "empty columns": ";term;;\n" + lines(";{};;"),
     "empty columns, no header": lines("{},,"),
     "counts": COUNTED,
-    "counts after a space": lines("{}, {}"),
+    "counts after a space": "term, count\n" + lines("{}, {}"),
+    "the first count empty": COUNTED.replace(",1200", ","),
+    "google trends": "Category: Home\n\nTOP\n"
+    + COUNTED.replace("007,7", "\nRISING\n007,Breakout").replace(",3", ",+300%"),
+    "uniq -c on macOS": lines("{1:4} {0}"),
+    "uniq -c, in millions": lines("{1:7} {0}").replace("   1200", "12000000"),
     "counts first": "n;term\n" + lines("{1};{0}"),
     "missing counts": "term,count\n" + COUNTED.replace(",85", "").replace(",40", ",n/a"),
     "the first count missing": COUNTED.replace(",1200", "").replace(",40", ""),
@@ -123,10 +128,45 @@ def test_an_odd_term_stays_whole_wherever_it_stands(file, term, capsys):
         ["size 4", "size 6", "size 8"],
         ["2 seater", "3 seater", "4 seater"],
         ["7", "12", "1984"],
+        ["wire, 3m", "wire, 8m", "tape, 25m", "cord, 50m"],
+        ["milk, 1%", "milk, 2%", "cream, 30%"],
+        ["juice 0,2", "juice 1,5", "tonic 0,75", "crate"],
+        ["juice 0,2", "juice 1,5", "juice, fresh"],
+        ["wire 3x1,5", "wire 3x2,5", "wire 5x1,5"],
+        ["0,2 l", "2,5 l", "0,75 l", "crate"],
+        ["1,4-dioxane", "2,3-butanediol", "N,N-dimethylaniline", "acetone"],
+        ["2345678 X", "2345678 Y", "8765432 X"],
+        ["RUG", "MAT", "", "TERMS", "PAN"],
+        ["Door mat", "", "Words", "Kettle", "Pan"],
     ],
 )
 def test_a_plain_list_loses_no_term(file, terms):
-    assert read_word_list(file("\n".join(terms))) == terms
+    assert read_word_list(file("\n".join(terms))) == list(filter(None, terms))
+
+
+@pytest.mark.parametrize("indent", range(1, 9))
+@pytest.mark.parametrize("last", ["rug", "12 cup tin"])
+def test_an_indented_list_is_not_taken_for_counts(file, indent, last):
+    terms = ["2 door chest", "3 door chest", "4 ring hob", last]
+    assert read_word_list(file("".join(" " * indent + term + "\n" for term in terms))) == terms
+
+
+def test_the_same_gap_in_every_line_parts_no_columns(file):
+    terms = read_word_list(file("pixel  7\npixel  8\nnokia  3\n"))
+    assert [term.split() for term in terms] == [["pixel", "7"], ["pixel", "8"], ["nokia", "3"]]
+
+
+@pytest.mark.parametrize("content", ["ps4,9\nps5,8\n", "ps4, 9\nps5, 8\n"])
+def test_a_column_number_parts_lines_that_could_be_terms(file, content):
+    assert read_word_list(file(content)) == content.splitlines()
+    assert read_word_list(file(content), column="1") == ["ps4", "ps5"]
+
+
+def test_a_word_for_a_figure_under_a_heading_drops_no_terms(file):
+    content = "All topics\n\nTOP\n" + COUNTED.replace("007,7", "\nRISING\n007,soaring")
+    with pytest.raises(LexrelError, match=r"line 9: .* second table; give a term a number"):
+        read_word_list(file(content))
+    assert read_word_list(file(content.replace("soaring", "0"))) == TERMS
 
 
 @pytest.mark.parametrize(
@@ -138,7 +178,8 @@ def test_a_plain_list_loses_no_term(file, terms):
         ("term,count\nrug,9\ntotal,8\nquery,7\npan,6\n", ["rug", "total", "query", "pan"]),
         ("term,count\na => b,9\nrug,8\n", ["a => b", "rug"]),
         ("query,count\n4711,9\n4712,8\n", ["4711", "4712"]),
-        ("ps4,9\nps5,8\n", ["ps4", "ps5"]),
+        ("ps4,9\nps5,8\nrug,7\n", ["ps4", "ps5", "rug"]),
+        ("model,sold\nps4,9\nps5,8\n", ["ps4", "ps5"]),
         ("      9 mat, round\n      8 2 way\n", ["mat, round", "2 way"]),
         ('["# of legs", "term", 7]', ["# of legs", "term", "7"]),
         ('["term", "word"]', ["term", "word"]),
@@ -155,6 +196,9 @@ def test_a_term_that_looks_like_something_else_is_kept(file, content, terms):
         (PLAIN + "# of legs\n", "line 7: passed over"),
         (COUNTED + "total,2\n", "line 7: passed over"),
         ("rug, mat\npan\ntv, telly\npot\n", "line 1, 3: each is read as one term"),
+        (COUNTED, "line 1: read as a table, with the term 'rug'; .* quotation marks"),
+        ("- 5 volts\n- 9 volts\n", "line 1: read as a table"),
+        ("rug, 12\npan, 7\n", "line 1, 2: each is read as one term"),
         ("rug 12\npan 7\npot 3\n", "line 1, 2, 3: each is read as one term"),
     ],
 )
@@ -170,6 +214,8 @@ def test_a_doubtful_reading_is_noted(file, content, note, capsys):
         (lines("{},room {n}"), "1"),
         ("room,name,count\n" + lines("hall {n},{},{}"), "Name"),
         ("Search term,Keyword\n" + lines("{},floor {n}"), "search term"),
+        ("Shopper Search Term,Keyword,Clicks\n" + lines("{0},floor,{1}"), "1"),
+        ("Keyword,Matched query\n" + lines("floor,{}"), "matched query"),
         ("left,right,label\n" + lines("{},mat,other"), "left"),
         ("A title\nroom;name\n" + lines("hall {n};{}"), "name"),
         (lines('{{"a": "hall", "b": "{}"}}'), "b"),
@@ -179,6 +225,14 @@ def test_two_columns_that_could_be_the_terms_are_settled_by_an_option(file, cont
     with pytest.raises(LexrelError, match=r"line \d: .*--column"):
         read_word_list(file(content))
     assert read_word_list(file(content), column=column) == TERMS
+
+
+@pytest.mark.parametrize("header", ["item,state,stock\n", "SKU,state,stock\n", ""])
+def test_part_numbers_can_be_the_terms(file, header):
+    path = file(header + "XK-20,sold,4\nXK-21,sold,9\nXK-22,ordered,70\n")
+    with pytest.raises(LexrelError, match=r"the terms could be in .*; give --column"):
+        read_word_list(path)
+    assert read_word_list(path, column="1") == ["XK-20", "XK-21", "XK-22"]
 
 
 def test_the_header_options(file):

@@ -17,6 +17,10 @@ REMARK = re.compile(
     r"\w*pos\d?|wordclass|partofspeech|(?:note|comment|remark|example)s?|gloss|definition"
     "|dataset|fold|split|checked|reviewed|verified|done|date|author|annotator"
 )
+# The name of a yes-or-no column that says whether a relation holds, such as `is_synonym`.
+RELATION_FLAG = re.compile(
+    "(?:is|are)?(?:(?:ant|syn|hyper|hyp|cohyp|mer|hol)o?nym(?:s|y|ous)?|entail(?:s|ed|ment)?)"
+)
 RATING = re.compile(r"score|rating|sim(?!p)|relatedness|mean(?!ing)|avg|average|grade")
 
 

@@ -154,8 +154,10 @@ def _rival_ratings(label: Column, spare: list[Column]) -> Column | None:
         return None
     numbers = [c for c in spare if c.mostly(NUMBER) and not (c.numbers_rows or c.remarks)]
     named = [c for c in numbers if known.RATING.search(c.name)]
-    # Beside the names of relations, other numbers are more likely to be counts.
-    return next(iter(named if label.family is RELATION else named + numbers), None)
+    # Where the labels or their header name a relation, other numbers are more likely to be
+    # counts or a system's confidence.
+    relation = label.family is RELATION or known.RELATION_FLAG.fullmatch(label.name)
+    return next(iter(named if relation else named + numbers), None)
 
 
 def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:

@@ -11,7 +11,7 @@ from lexrel.pairs.formats.column_names import plain
 from lexrel.pairs.formats.columns import Columns, locate
 from lexrel.pairs.formats.contents import Column
 from lexrel.pairs.formats.header import can_only_be_a_header, is_comment, split_header
-from lexrel.pairs.formats.notes import FootnoteFinder
+from lexrel.pairs.formats.notes import begins_a_footnote
 from lexrel.pairs.formats.rows import PAUSE, NoRows, Row, TableError, arrived
 from lexrel.pairs.formats.source import Source
 from lexrel.pairs.table import Pairs, make_pairs
@@ -62,9 +62,7 @@ class Table:
         ]
         self._names = list(map(plain, names.cells))
         self._width = Width.of(names, body, [place for place in roles if place is not None])
-        self._footnotes = None
-        if self.label is not None and (labelled or Column.of(body, self.label).family):
-            self._footnotes = None if self._all_rows else FootnoteFinder(body, self.label)
+        self._body = body
 
     def __iter__(self) -> Iterator[list[str]]:
         return chain.from_iterable(self.batches(1))
@@ -120,9 +118,8 @@ class Table:
 
     def _read(self, row: Row, after_a_gap: bool) -> list[list[str]]:
         """The row alone in a list, or no row if it is bad and bad rows are skipped."""
-        footnote = after_a_gap and self._footnotes and self._footnotes.begins_at(row, self._rows)
         try:
-            return [self._checked(row, bool(footnote))]
+            return [self._checked(row, after_a_gap and self._is_a_footnote(row))]
         except LexrelError as error:
             if not self._skip_bad_rows:
                 if isinstance(error, TableError):
@@ -131,6 +128,12 @@ class Table:
             self.bad_rows += 1
             notify(f"skipped {self._source.where} {row.line}: {error}")
             return []
+
+    def _is_a_footnote(self, row: Row) -> bool:
+        if self._all_rows or self.label is None:
+            return False
+        has_labels = self._labelled or Column.of(self._body, self.label).family is not None
+        return has_labels and begins_a_footnote(row, self._body, self.label, self._rows)
 
     def _checked(self, row: Row, is_footnote: bool) -> list[str]:
         if row.fault:

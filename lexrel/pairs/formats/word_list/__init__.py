@@ -25,8 +25,7 @@ def read_word_list(
 
     `column` is a header or a number from 1. Where it or `header` is None, the file tells.
     """
-    name = header_name(column)
-    split, rank = partial(list_rows, name=name), partial(rank_sheet, name=name)
+    split, rank = partial(list_rows, column=column), partial(rank_sheet, name=header_name(column))
     terms: dict[str, None] = {}
     with open_source(path, Reading(OPTIONS, split, rank, flat_arrays=True), encoding) as source:
         for line, term in TermTable(source, column, header):

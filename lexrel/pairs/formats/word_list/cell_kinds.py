@@ -10,13 +10,19 @@ TERM_HEADER = re.compile(
     r"(?:top|site|user|search|query|organic|target)*(?:terms?|keywords?|quer(?:y|ies)|words?)"
     r"(?:text|string)?|search(?:phrase|text|string)s?|headwords?|keyphrases?"
 )
+# A name such as `Customer search term` is too loose to find a header by, but in a header it
+# makes its column as likely as one with a usual name.
+LOOSE_TERM_HEADER = re.compile(r".*(?:terms?|keywords?|quer(?:y|ies)|phrases?)(?:text|string)?")
 OTHER_HEADER = re.compile(r"(?:.*[ _-])?(?i:id|index|sku|url|date)|.*[a-z]I[dD]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # A count, a share, a price, a date or a time: digits, with no words but months and units.
 FIGURE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}|[ap]m|utc|usd|eur|gbp|(?<=\d)[etzkms])+")
-# What exports write where a figure is missing, and the bullets of a list.
-PLACEHOLDER = re.compile(r"[-*\u2013\u2014\u2022]+|#?n/?a|#\S+!|nan|null|none|-?inf(?:inity)?")
-ADDRESS = re.compile(r"(?:https?://|/)\S*|(?=.*\d)[0-9a-f-]{8,}")
+# What exports write in place of a figure, and the bullets of a list. Google Trends writes
+# "Breakout" for a rise that is too steep to state.
+PLACEHOLDER = re.compile(
+    r"[-*\u2013\u2014\u2022]+|#?n/?a|#\S+!|nan|null|none|-?inf(?:inity)?|breakout"
+)
+ADDRESS = re.compile(r"(?:https?://|/)\S*|(?=.*\d)[0-9a-f-]{16,}")
 TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: ?[:(].*)?|sum", re.IGNORECASE)
 
 
@@ -55,8 +61,22 @@ def holds_counts(column: Column) -> bool:
 
 
 def holds_codes(column: Column) -> bool:
-    """Whether it holds ids such as q1 and q2, addresses, or yes and no."""
+    """Whether its values differ only in their digits, as ids and part numbers do."""
     shapes = {re.sub(r"\d+", "0", value) for value in column.values}
-    numbered = len(shapes) == 1 < column.variety and " " not in shapes.pop()
-    flags = all(map(BINARY.fullmatch, column.values))
-    return numbered or flags or column.mostly(ADDRESS)
+    return len(shapes) == 1 < column.variety and " " not in shapes.pop()
+
+
+def holds_no_terms(column: Column) -> bool:
+    """Whether it holds remarks, figures, addresses, yes and no, or row numbers such as q1, q2.
+
+    Other codes are not ruled out, since people search for part numbers.
+    """
+    digits = [re.sub(r"\D", "", value).lstrip("0") or "0" for value in column.values]
+    counts_rows = any(all(d == str(n) for n, d in enumerate(digits, first)) for first in (0, 1))
+    return (
+        column.remarks
+        or column.mostly(FIGURE)
+        or column.mostly(ADDRESS)
+        or all(map(BINARY.fullmatch, column.values))
+        or (counts_rows and holds_codes(column))
+    )

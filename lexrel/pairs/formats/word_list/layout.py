@@ -45,7 +45,7 @@ def find_layout(
     if index is None and (header or (header is None and name)):
         index = _first_below_titles(rows)
     if index is None:
-        body = rows[_first_below_titles(rows) :]
+        body = rows[_first_without_header(rows) :]
         widths = [len(row.cells) for row in body if len(row.cells) > 1]
         names = Row(body[0].line, [""] * mode(widths or [1]))
     else:
@@ -86,12 +86,23 @@ def _first_below_titles(rows: list[Row]) -> int:
     return first if (set_off or all(full[first:end])) and end - first >= first else 0
 
 
+def _first_without_header(rows: list[Row]) -> int:
+    """Just above a table with no header, `sofa,` is a row that lacks its figure, and no title."""
+    first = _first_below_titles(rows)
+    while first and not _is_set_off(rows[:first], rows[first]):
+        term, *rest = rows[first - 1].cells
+        if not (term.strip() and rest):
+            break
+        first -= 1
+    return first
+
+
 def _header_index(rows: list[Row], name: str | None) -> int | None:
     top = range(min(len(rows), MAX_TITLE_ROWS))
     if name is not None:
         return next((index for index in top if kinds.holds_name(rows[index].cells, name)), None)
     if all(row.filled() == 1 for row in rows):
-        return next((index for index in top if _heads_one_column(rows[:index], rows[index])), None)
+        return next((index for index in top if _heads_one_column(rows, index)), None)
     ranks = {n: rank for n in top if (rank := _header_rank(rows[:n], rows[n], rows[n + 1 :]))}
     return max(ranks, key=lambda index: (ranks[index], rows[index].filled()), default=None)
 
@@ -100,10 +111,15 @@ def _is_set_off(above: list[Row], row: Row) -> bool:
     return bool(above) and above[-1].line + 1 < row.line
 
 
-def _heads_one_column(above: list[Row], row: Row) -> bool:
-    """Titles look like terms here, so they must be few, capitalised, and set off."""
-    titles = len(above) <= 3 and all("".join(title.cells)[:1].isupper() for title in above)
-    return kinds.names_a_column(row.cells) and (not above or (titles and _is_set_off(above, row)))
+def _heads_one_column(rows: list[Row], index: int) -> bool:
+    """Titles look like terms here, so they must be few, set off, and capitalised unlike those."""
+    above, row = rows[:index], rows[index]
+    if not kinds.names_a_column(row.cells):
+        return False
+    capitals = ["".join(one.cells).strip()[:1].isupper() for one in rows]
+    below = capitals[index + 1 :]
+    stand_out = all(capitals[: index + 1]) and 2 * sum(below) < len(below)
+    return not above or (index <= 3 and stand_out and _is_set_off(above, row))
 
 
 def _header_rank(above: list[Row], row: Row, below: list[Row]) -> int:
@@ -118,8 +134,9 @@ def _header_rank(above: list[Row], row: Row, below: list[Row]) -> int:
     counts = [column.place for column in columns if kinds.holds_counts(column)]
     named = kinds.names_a_column(cells) or can_only_be_a_header(row)
     if above and not (named and _is_set_off(above, row)):
-        # If the row just above has figures where those below have them, the table began there.
-        last = above[-1]
+        # If the row above has figures where those below have them, the table began there. Only a
+        # usual name starts a table afresh under a heading.
+        last = next((one for one in reversed(above) if named or one.filled() > 1), above[-1])
         alike = all(n < len(last.cells) and kinds.is_figure(last.cells[n]) for n in counts)
         if alike and last.filled() >= max(len(filled), 2):
             return 0
@@ -130,7 +147,9 @@ def _header_rank(above: list[Row], row: Row, below: list[Row]) -> int:
     if named:
         return 2
     over_ids = any(
-        kinds.OTHER_HEADER.fullmatch(cells[c.place]) and c.values and kinds.holds_codes(c)
+        kinds.OTHER_HEADER.fullmatch(cells[c.place])
+        and c.values
+        and (kinds.holds_codes(c) or kinds.holds_no_terms(c))
         for c in columns
     )
     # A title has one cell. So has pandas' header over one column, but not in the first place.
@@ -144,9 +163,14 @@ def _term_column(names: Row, body: list[Row], columns: list[Column]) -> int:
     words = [c for c in filled if not kinds.holds_figures(c)]
     refuse_groups(names, body, has_figures=len(words) < len(filled))
     named = [c for c in columns if kinds.names_terms(names.cells[c.place])]
-    others = [c for c in words if kinds.OTHER_HEADER.fullmatch(names.cells[c.place].strip())]
-    others += [c for c in words if c.remarks or c.mostly(kinds.FIGURE) or kinds.holds_codes(c)]
-    likely = [c for c in words if c not in others]
+    possible = [c for c in words if not kinds.holds_no_terms(c)]
+    if named:
+        loose = [c for c in possible if kinds.LOOSE_TERM_HEADER.fullmatch(c.name)]
+        named = [c for c in columns if c in named or c in loose]
+    likely = [c for c in possible if not kinds.OTHER_HEADER.fullmatch(names.cells[c.place].strip())]
+    # A column that repeats itself may be a status, and then the ids beside it may be the terms.
+    if any(c.variety < len(c.values) for c in likely):
+        likely = possible
     found = [c for c in named if c in words] or named or likely or words or filled
     if len(found) == 1:
         return found[0].place

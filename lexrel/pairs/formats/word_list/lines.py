@@ -16,27 +16,25 @@ from lexrel.pairs.formats.delimited import (
 from lexrel.pairs.formats.header import MAX_TITLE_ROWS
 from lexrel.pairs.formats.rows import Row, ahead, arrived
 from lexrel.pairs.formats.word_list.cell_kinds import names_a_column
+from lexrel.pairs.formats.word_list.layout import header_name
 from lexrel.pairs.formats.word_list.synonym_files import refuse_rules
 
-# The comma of `1,000` or `10,000 steps` parts no columns.
-LEADING_NUMBER = re.compile(r"^\W?\d{1,3}(?:,\d{3})+\b")
+# A term can hold a comma or semicolon before a number, as `1,000`, `cola 0,5` and `cable, 2m` do.
+OWN_SEPARATOR = re.compile(r"(?<=\d),(?=\d)|[,;](?= +\d)")
 # One space parts no columns, except after the count of `uniq -c`, a list's number or a bullet.
-COUNT_MARGIN = re.compile(r"^( +\d+|\d{7,})(?: +|$)")
+COUNT_MARGIN = re.compile(r"^( *\d+)(?: +|$)")
 LIST_MARGIN = re.compile(r"^ *(\d+[.)]|[-*\u2022]) +")
-# Each way of setting out columns with spaces: what most lines then hold, and the gap that follows
-# a cell, with that cell's end as its group.
-SPACED_COLUMNS = {
-    COUNT_MARGIN: COUNT_MARGIN,
-    LIST_MARGIN: LIST_MARGIN,
-    re.compile(r"^ *\d+  |  [\d.,%]+\s*$"): re.compile(r"(\S) {2,}(?=\S)"),
-}
+# `uniq -c` pads its counts to seven characters on Linux, and to four on macOS.
+COUNT_WIDTHS = ({7}, {4})
+PADDED_NUMBER = re.compile(r"^ *\d+  |  [\d.,%]+\s*$")
+PADDING = re.compile(r"(\S) {2,}(?=\S)")
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 OPENS_A_QUOTE, CLOSES_A_QUOTE = re.compile(r'"\w[^"]*'), re.compile(r'[^"]*[^"\d]"\s*')
 JSON_ESCAPE = re.compile(r'^".*\\(?:u[0-9a-f]{4}|".).*$')
 
 
-def list_rows(lines: Iterator[Row], name: str | None) -> Iterator[Row]:
-    """The lines as rows. `name` is the user's name for the column of terms, if any."""
+def list_rows(lines: Iterator[Row], column: str | None) -> Iterator[Row]:
+    """The lines as rows. `column` is the user's `--column`, if any."""
     sample = arrived(lines)
     # Tables and synonyms files have comments of any form. A list of hashtags has little else.
     telling = [row for row in sample if not row.cells[0].startswith(("#", "// ", "```"))]
@@ -45,28 +43,52 @@ def list_rows(lines: Iterator[Row], name: str | None) -> Iterator[Row]:
     if texts and DECLARED_SEPARATOR.fullmatch(texts[0]):
         return delimited_rows(lines)
     refuse_rules(telling)
-    if parting := [one for one in SEPARATORS if _parts_columns(one, texts, name)]:
+    if parting := [one for one in SEPARATORS if _parts_columns(one, texts, column)]:
         likeliest = likeliest_separator(texts)
         return delimited_rows(lines, likeliest if likeliest in parting else parting[0])
-    for sign, gap in SPACED_COLUMNS.items():
-        if 2 * sum(bool(sign.search(text)) for text in texts) > max(len(texts), 2):
-            return (
-                row._replace(cells=gap.sub("\\1\t", row.cells[0]).split("\t"), text=row.cells[0])
-                for row in lines
-            )
+    if gap := _gap_between_columns(texts):
+        return (
+            row._replace(cells=gap.sub("\\1\t", row.cells[0]).split("\t"), text=row.cells[0])
+            for row in lines
+        )
     return (_one_cell(row, lines) for row in lines)
 
 
-def _parts_columns(separator: str, texts: list[str], name: str | None) -> bool:
-    """Whether most lines hold the separator, or a header does. A term's own comma is rare."""
-    rows = [next(csv.reader([LEADING_NUMBER.sub("0", t)], delimiter=separator)) for t in texts]
+def _parts_columns(separator: str, texts: list[str], column: str | None) -> bool:
+    """Whether a header holds the separator, or most lines do where a term would not."""
+
+    def split(text: str) -> list[str]:
+        return next(csv.reader([text], delimiter=separator))
+
+    name, rows = header_name(column), list(map(split, texts))
     parted = [len(cells) > 1 for cells in rows]
     for index, cells in enumerate(rows[:MAX_TITLE_ROWS]):
         if parted[index] and names_a_column(cells, name):
             below = parted[index + 1 :]
             if 2 * sum(below) > len(below) or (index == 0 and f"{separator} " not in texts[0]):
                 return True
-    return 2 * sum(parted) > len(parted)
+    # A column's number tells us that there are columns.
+    if column and not name:
+        return 2 * sum(parted) > len(parted)
+    sure = [text for text in texts if len(split(OWN_SEPARATOR.sub("", text))) > 1]
+    # Among rows such as `sofa,30`, the line `ps4,9` is a row too, and does not count against them.
+    unspaced = sum(f"{separator} " not in text for text in sure)
+    return 2 * len(sure) > len(texts) or unspaced > parted.count(False)
+
+
+def _gap_between_columns(texts: list[str]) -> re.Pattern[str] | None:
+    """Where spaces part the cells, the pattern of a gap, with the end of a cell as its group."""
+    most = max(len(texts), 2) / 2
+    counts = [match[1] for text in texts if (match := COUNT_MARGIN.match(text))]
+    widths = {len(count) for count in counts if count.startswith(" ")}
+    if len(counts) == len(texts) > most and widths in COUNT_WIDTHS:
+        return COUNT_MARGIN
+    if sum(bool(LIST_MARGIN.match(text)) for text in texts) > most:
+        return LIST_MARGIN
+    # Padding varies with the length of the cells. The same gap in each line is part of the terms.
+    padded = list(filter(PADDED_NUMBER.search, texts))
+    gaps = {tuple(len(gap[0]) for gap in PADDING.finditer(text)) for text in padded}
+    return PADDING if len(padded) > most and len(gaps) > 1 else None
 
 
 def _one_cell(line: Row, coming: Iterator[Row]) -> Row:

@@ -44,6 +44,8 @@ class TermTable:
             source.note([layout.start], remark, "if it is a term, give --no-header")
         if self._one_column and column is None:
             self._note_hidden_columns(rows)
+        elif layout.header is None and column is None:
+            self._note_cut_lines(rows)
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         layout, passed_over = self._layout, []
@@ -61,6 +63,12 @@ class TermTable:
             if self._repeats_the_header(row):
                 in_another_table = False
             elif set_off and self._words_over_figures(row):
+                if layout.header is None:
+                    raise TableError(
+                        "can't tell whether this is a term or the header of a second table",
+                        row.line,
+                        "give a term a number as the rows above have, or keep only one table",
+                    )
                 in_another_table = True
             elif not (in_another_table or self._has_no_term(row, above is None, set_off)):
                 yield row.line, self._term(row)
@@ -137,6 +145,14 @@ class TermTable:
             return checked_cell(cell, "term")
         except LexrelError as error:
             raise TableError(str(error), row.line) from None
+
+    def _note_cut_lines(self, rows: list[Row]) -> None:
+        """With no header, a line could be one term, unless it holds a tab, which no term does."""
+        row = next(row for row in rows if row.filled() > 1)
+        if row.text and "\t" not in row.text:
+            remark = f"read as a table, with the term {self._cell(row, self._layout.place)!r}"
+            remedy = "if each line is one term, put it in quotation marks"
+            self._source.note([row.line], remark, remedy)
 
     def _note_hidden_columns(self, rows: list[Row]) -> None:
         """Too few lines may be parted for a table, and yet too many for that to be chance."""
