@@ -11,7 +11,12 @@ from lexrel.models.core import registry
 from tests import toy
 
 MANUAL = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
-OTHER_PAGES = ["CHANGELOG.md", "reports/README.md", "data/published/README.md", "data/judged/ready/README.md"]
+OTHER_PAGES = [
+    "CHANGELOG.md",
+    "reports/README.md",
+    "data/published/README.md",
+    "data/judged/ready/README.md",
+]
 
 
 def prose(page):

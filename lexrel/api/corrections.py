@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from lexrel.api.given import labelled_pairs
 from lexrel.errors import LexrelError
 from lexrel.lexicons.thesaurus.labels import FINER
-from lexrel.lexicons.thesaurus.suggestions import singulars
+from lexrel.lexicons.thesaurus.suggestions import SURE_PLURAL, singulars
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.pairs.formats.rows import NoRows
 from lexrel.pairs.reader import Columns
@@ -51,23 +51,24 @@ def is_alike(label: str) -> bool:
     return FINER.get(label, label) == "synonym"
 
 
-def corrected_as(corrections: Corrections, thesaurus: Thesaurus, term: str) -> list[str]:
-    """The terms whose corrections hold for this one: itself, and then its singular.
+def corrected_as(corrections: Corrections, thesaurus: Thesaurus, term: str) -> dict[str, float]:
+    """The terms whose corrections may hold for this one, and how surely: itself and its singular.
 
     A plural that the user has set apart from its singular follows only its own corrections.
     """
-    found = singulars(thesaurus, term)
-    return [term, *(each for each in found if is_alike(corrections.get((term, each), "form")))]
+    found = singulars(thesaurus, term).items()
+    return {term: 1.0} | {s: p for s, p in found if is_alike(corrections.get((term, s), "form"))}
 
 
 def correction_for(
     corrections: Corrections, thesaurus: Thesaurus, left: str, right: str
 ) -> str | None:
-    """The label of the correction that names the pair most nearly. In a tie, apart wins."""
-    names = (enumerate(corrected_as(corrections, thesaurus, term)) for term in (left, right))
+    """The label of the correction that names the pair most nearly. In doubt, apart wins."""
+    names = (corrected_as(corrections, thesaurus, term).items() for term in (left, right))
     found = [
-        (bool(one_place) + bool(other_place), is_alike(label), sorted((one, other)), label)
-        for (one_place, one), (other_place, other) in product(*names)
+        ((one != left) + (other != right), is_alike(label), sorted((one, other)), label)
+        for (one, sure), (other, other_sure) in product(*names)
         if (label := corrections.get((one, other)))
+        and (min(sure, other_sure) >= SURE_PLURAL or not is_alike(label))
     ]
     return min(found)[-1] if found else None

@@ -264,19 +264,18 @@ class Relator:
         *,
         overwrite: bool = False,
         keep_stop_words: bool = False,
-        encoding: str | None = None,
     ) -> list[list[str]]:
         """The groups of two terms or more that mean the same, in the order of `terms`.
 
         `review` is a pair file to write, with each merged pair, the least probable first. One
-        that exists is replaced only with `overwrite`, and a text file is written in `encoding`.
+        that exists is replaced only with `overwrite`.
         Phrases such as "chest of drawers" are grouped only with `keep_stop_words`.
         """
         if review is not None:
             check_review(Path(review), overwrite)
         groups, links = find_synonyms(self, terms, min_probability, keep_stop_words)
         if review is not None:
-            write_review(Path(review), links, self.spellings["synonym"], encoding)
+            write_review(Path(review), links, self.spellings["synonym"])
         return groups
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:

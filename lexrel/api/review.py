@@ -19,7 +19,7 @@ def check_review(path: Path, overwrite: bool) -> None:
 
 
 def write_review(
-    path: Path, links: Iterable[tuple[str, str, float]], label: str, encoding: str | None = None
+    path: Path, links: Iterable[tuple[str, str, float]], label: str, marked: bool = False
 ) -> None:
     rows = ((left, right, label, round(probability, 4)) for left, right, probability in links)
-    write_rows(path, ["left", "right", "relation", "probability"], rows, encoding)
+    write_rows(path, ["left", "right", "relation", "probability"], rows, marked)

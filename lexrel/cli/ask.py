@@ -213,11 +213,15 @@ def synonyms(
     """Print the groups of terms that a search engine may treat as one, in Solr's format."""
     from lexrel.api.destination import model_files
     from lexrel.api.relator import model_folder
-    from lexrel.api.review import check_review
+    from lexrel.api.review import check_review, write_review
+    from lexrel.api.synonyms import find_synonyms
     from lexrel.pairs.formats.solr import write_synonyms
     from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
+    from lexrel.pairs.formats.writer import BINARY_SUFFIXES
     from lexrel.progress import notify
 
+    if output and output.suffix.lower() in BINARY_SUFFIXES:
+        raise LexrelError(f"{output}: the synonyms file is plain text; did you mean --review?")
     inputs = [terms, corrections, *model_files(model_folder(model, fast))]
     check_output(output, inputs)
     if review:
@@ -228,13 +232,9 @@ def synonyms(
     relator = lexrel.load(
         model, fast, device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
-    groups = relator.synonyms(
-        given,
-        min_probability,
-        review,
-        overwrite=overwrite,
-        keep_stop_words=keep_stop_words,
-        encoding=encoding,
-    )
+    groups, links = find_synonyms(relator, given, min_probability, keep_stop_words)
+    if review:
+        # The review will come back as corrections, where --encoding would misread it unmarked.
+        write_review(review, links, relator.spellings["synonym"], marked=bool(encoding))
     write_synonyms(output, groups)
     notify(f"put {sum(map(len, groups)):,} of {len(given):,} terms in {len(groups):,} groups")

@@ -21,9 +21,9 @@ NO_SYNONYMS = pairs(
     accent="pate / pâté; expose / exposé; Resume / Résumé; lames / lamé; ore / öre",
     hyphen="recover / re-cover; resorted / re-sorted; coop / co-op; recover seats / re-cover seat",
     space="blackbird / black bird; everyday / every day; anyone / any one; setup / set up; "
-    "super bowl / superb owl",
+    "super bowl / superb owl; mango / man go",
     apostrophe="shell / she'll; its / it's",
-    acronym="AIDS / aid; MARS / mar; HTTPS / HTTP; SAT / sit; LED lamps / lead lamp",
+    acronym="AIDS / aid; MARS / mar; SAT / sit; LED lamps / lead lamp",
     order="milk chocolate / chocolate milk; english to french / french to english; "
     "usb to serial cable / serial to usb lead",
     unit="250 ml / 250 mg; 9 volts / 9 watts; 100ms / 100m; 6' pole / 6\" pole",
@@ -33,20 +33,24 @@ NO_SYNONYMS = pairs(
 )
 UNSAFE = pairs(
     code="sku-ab / sku-ac; aa battery / aaa battery; type b / type c; pixel 8 mini / pixel 8 plus",
+    part="XK-20-RED / XK-20-CRIMSON; TS-10-PIN / TS-10-PINS; TOP-RED-M / TOP-CRIMSON-M",
+    unit="10 Gb / 10 gigabytes; 3M tape / 3 meter tape; 1 ton / 1 tonne",
+    acronym="AIDS / help; ZIP / zip code",
     quantity="500 lumens / 500 lux; 5 furlongs / 5 fathoms; pixel / pixel 8",
-    plural="glasses / glass; goods / good; gps / gp",
+    plural="glasses / glass; goods / good; gps / gp; https / http; HTTPS / HTTP",
     capture="RAM / random access memory; led / light-emitting diode; wed / wednesday; HI / Hawaii",
 )
 SYNONYMS = pairs(
-    accent="cliché / cliche; naïve / naive; crème brûlée / creme brulee; pâté / pâtés",
+    accent="cliché / cliche; naïve / naive; sauté pan / saute pan; pâté / pâtés",
     hyphen="e-mail / email; re-use / reuse; non-stick / nonstick; re-cover / re cover",
     space="door mat / doormat; light bulbs / lightbulb; log in / login; "
     "salt and pepper / salt & pepper",
-    capitals="MUGS / mug; TOYS / TOY; DVDs / DVD; SOFA / COUCH; TV / television; "
+    capitals="MUGS / mug; HEX NUTS / HEX NUT; TVS / TV; "
+    "DVDs / DVD; SOFA / COUCH; TV / television; "
     "UK / United Kingdom",
-    clipped="lab / laboratory; ad / advertisement",
+    clipped="lab / laboratory; ad / advertisement; vet / veterinarian",
     quantity='10 min / 10 minutes; 16GB / 16 gigabytes; 9" tin / 9 inch tin; 2 pack / two pack',
-    code="XK-20 / XK20; 3 seater sofa / 3 seater couch; h2o / water",
+    code="XK-20 / XK20; 3 seater sofa / 3 seater couch; h2o / water; 4k tv / 4k tvs",
     order="boots for men / mens boots",
 )
 
@@ -68,6 +72,7 @@ def test_other_ways_to_write_one_thing_are_merged(ready, left, right):
 
 def test_a_word_does_not_lend_its_senses_to_its_homograph(ready):
     assert ready.synonyms(["recover", "re-cover", "convalesce"], 0.5) == [["recover", "convalesce"]]
+    assert ready.synonyms(["lamé", "crippled", "exposé", "uncover", "SAT", "seated"], 0.1) == []
 
 
 def test_the_rules_hold_without_the_lexicon_and_give_way_to_a_correction():

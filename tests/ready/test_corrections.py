@@ -45,7 +45,8 @@ def test_a_correction_covers_the_plurals_of_its_terms(ready):
         assert (
             corrected.predict(*pair).relation == corrected.predict(*pair[::-1]).relation == "other"
         )
-    terms = ["sofas", "couches", "totes", "carrier bags", "lamp"]
+    corrected = corrected.corrected([("tv", "television", "other")])
+    terms = ["sofas", "couches", "totes", "carrier bags", "tvs", "televisions"]
     assert corrected.synonyms(terms) == [["totes", "carrier bags"]]
     assert "couches" not in [answer.right for answer in corrected.related("sofas", "synonym")]
     assert corrected.related("totes", "synonym")[0].right == "carrier bags"
@@ -55,7 +56,8 @@ def test_a_plural_with_a_correction_or_a_meaning_of_its_own_is_not_covered(ready
     rows = [("short", "zorb", "synonym"), ("lamp", "zorb", "synonym"), ("lamps", "zorb", "other")]
     corrected = ready.corrected([*rows, ("nut", "bolt", "synonym"), ("nut", "nuts", "other")])
     assert corrected.predict("lamps", "zorb").relation == "other"
-    for pair in [("shorts", "zorb"), ("nuts", "bolt")]:
+    corrected = corrected.corrected([("good", "fine", "synonym")])
+    for pair in [("shorts", "zorb"), ("nuts", "bolt"), ("goods", "fines")]:
         assert corrected.predict(*pair).source != "correction"
 
 
@@ -89,12 +91,12 @@ def test_the_encoding_holds_for_the_corrections(command, arguments):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_a_review_comes_back_in_the_encoding_of_its_list(command, encoding):
+def test_a_review_comes_back_whatever_the_encoding_of_its_list(command, encoding):
     Path("terms.txt").write_bytes("café\ncafe\n".encode(encoding))
     arguments = ["synonyms", "terms.txt", "--encoding", encoding]
     assert command(*arguments, "--review", "review.csv").out == "café, cafe\n"
-    edited = Path("review.csv").read_text(encoding).replace("synonym", "other")
-    Path("review.csv").write_text(edited, encoding)
+    edited = Path("review.csv").read_text("utf-8").replace("synonym", "other")
+    Path("review.csv").write_text(edited, "utf-8")
     outcome = command(*arguments, "--corrections", "review.csv")
     assert (outcome.out, outcome.error) == ("", "")
 

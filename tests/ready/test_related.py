@@ -93,6 +93,7 @@ def test_corrections_add_and_remove_answers():
         ("ball", "synonym", "globe", {"testicle", "bollock"}),
         ("queen", "synonym", "female monarch", {"poof", "pansy", "nance"}),
         ("girl", "hyponym", "schoolgirl", {"wench", "chick", "skirt", "bimbo", "sexpot"}),
+        ("maid", "synonym", "housemaid", {"b-girl", "nubile"}),
         ("complain", "synonym", "kvetch", {"bitch"}),
         ("jew", "synonym", "israelite", {"bigot", "kike", "gentile"}),
         ("bisexual", "synonym", "bisexual person", {"perverted", "promiscuous", "horny"}),

@@ -104,6 +104,7 @@ def test_a_table_of_terms_gives_the_groups_of_its_column(command):
         (["--review", "r.tsv", "--corrections", "r.tsv"], "also an input"),
         (["--review", "x.tsv", "--output", "x.tsv"], "two outputs"),
         (["--review", "-"], "two outputs"),
+        (["--output", "review.xlsx"], "plain text"),
         (["--review", "x.xls"], "ends in"),
     ],
 )

@@ -26,7 +26,7 @@ _CODE = re.compile(r"(?!(?<=\d)x)[a-z]-?\d")
 _UNIT_SPELLINGS = (
     "milligram mg; gram g gm gms; kilogram kg kgs kilo kilos; ounce oz; pound lb lbs; ton; "
     "millimeter mm; centimeter cm; meter m; kilometer km; inch in inches; foot ft feet; "
-    "yard yd yds; mile mi; milliliter ml; centiliter cl; liter l ltr; pint pt; quart qt; "
+    "yard yd yds; mile mi; milliliter ml; centiliter cl; liter l ltr; pint; quart qt; "
     "gallon gal; teaspoon tsp; tablespoon tbsp; millisecond ms; second sec secs; minute min mins; "
     "hour h hr hrs; day; week wk wks; month mo; year yr yrs; watt w; kilowatt kw; volt v; "
     "ampere amp amps; hertz hz; kilohertz khz; megahertz mhz; gigahertz ghz; bit; byte; "

@@ -11,11 +11,13 @@ from functools import partial
 from itertools import accumulate
 
 from lexrel.lexicons.thesaurus.forms import words_of
-from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, overlap
+from lexrel.lexicons.thesaurus.homographs import stands_alone
+from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, USUAL_SENSE, overlap
+from lexrel.lexicons.thesaurus.suggestions import SURE_PLURAL, singulars
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 
 # Beside a number, a word of at most this many letters is part of a code, as in 34dd or 2080 ti.
-CODE_LETTERS = 3
+_CODE_LETTERS = 3
 ACRONYM_LETTERS = 4
 _SHORTEST_COMPOUND_PART = 3
 
@@ -31,23 +33,16 @@ def differing(
     return " ".join(left), " ".join(right)
 
 
-def _has_vowel(word: str) -> bool:
-    return bool(re.search("[aeiouy]", word))
-
-
 def _is_acronym_for_inflection(thesaurus: Thesaurus, written: str, other: str) -> bool:
     """Whether `written` is an acronym that only looks like an inflection of `other`, as SAT does.
 
-    A word in capitals that has no meaning but that of a noun's plural, such as CUPS, is none.
+    A word in capitals that is surely the plural of a noun, such as CUPS, is none.
     """
     word = written.lower()
-    short = len(word) <= ACRONYM_LETTERS or not _has_vowel(word)
-    if not (written.isupper() and word.isalpha() and short):
+    if not (written.isupper() and word.isalpha() and len(word) <= ACRONYM_LETTERS):
         return False
-    if other not in (word.removesuffix("s"), *(each.lemma for each in thesaurus.lemmas(word))):
-        return False
-    is_noun = _has_vowel(other) and "n" in thesaurus.meanings(other).classes
-    return word != other and (thesaurus.has_own_meaning(word) or not is_noun)
+    inflects = word == f"{other}s" or any(each.lemma == other for each in thesaurus.lemmas(word))
+    return inflects and singulars(thesaurus, word).get(other, 0) < SURE_PLURAL
 
 
 def _cuts(words: list[str]) -> set[int]:
@@ -62,19 +57,25 @@ def _are_homographs(thesaurus: Thesaurus, left: str, right: str) -> bool:
     if (marks[0] == marks[1] and one == other) or not thesaurus.share_a_base(left, right):
         return False
     if thesaurus.meanings(left).own and thesaurus.meanings(right).own:
-        return not thesaurus.share_a_sense(left, right, MAIN_SENSE)
-    if thesaurus.stands_alone(left) != thesaurus.stands_alone(right):
+        return not thesaurus.share_a_sense(left, right, USUAL_SENSE)
+    if stands_alone(thesaurus, left) != stands_alone(thesaurus, right):
         return True
     # "super bowl" and "superb owl" are cut in different places.
     return bool(one - other and other - one) and all(map(thesaurus.is_word, words[0] + words[1]))
 
 
-def _differ_in_a_suffix(left: list[str], right: list[str]) -> bool:
+def are_other_letters(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether the two differ, and are both so short that beside a number they are a code's part."""
+    one, other = left.replace(" ", ""), right.replace(" ", "")
+    short = max(len(one), len(other)) <= _CODE_LETTERS
+    return short and one != other and not thesaurus.share_a_base(left, right)
+
+
+def _differ_in_a_suffix(thesaurus: Thesaurus, left: list[str], right: list[str]) -> bool:
     """Whether they differ only in a few letters after their last number, as 34d and 34dd do."""
     end = max((at + 1 for at, word in enumerate(left) if word[-1].isdigit()), default=0)
-    one, other = (part.replace(" ", "") for part in differing(left[end:], right[end:]))
-    short = max(len(one), len(other)) <= CODE_LETTERS
-    return bool(end) and left[:end] == right[:end] and one != other and short
+    suffixes = differing(left[end:], right[end:])
+    return bool(end) and left[:end] == right[:end] and are_other_letters(thesaurus, *suffixes)
 
 
 def _word_order(thesaurus: Thesaurus, words: list[str]) -> list[str]:
@@ -125,7 +126,7 @@ def told_apart(thesaurus: Thesaurus, left: str, right: str) -> bool:
         return False
     if all(lowered) and _are_homographs(thesaurus, *lowered):
         return True
-    if _differ_in_a_suffix(one.words, other.words):
+    if _differ_in_a_suffix(thesaurus, one.words, other.words):
         return True
     if overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own):
         return False

@@ -16,7 +16,10 @@ class Propriety:
         # Who asks about such a word gets its plain synonyms too.
         self._asked_for = self._is_delicate(query)
         # The neighbours of a word for a group of people are the prejudices of the training text.
-        self._lexicon_only = self._asked_for or Usage.PEOPLE in map(self._usage, meanings.usual)
+        self._lexicon_only = self._asked_for or Usage.GROUP in map(self._usage, meanings.usual)
+        # So are many of any person's. But the lexicon lacks new words, and opposites of persons.
+        self._guesses_persons = relation == "antonym" or not meanings.own
+        self._query = query
 
     def _reached(self, meanings: Meanings, relation: str, worst: Usage) -> set[int]:
         """The synsets in the relation, going by senses that are marked no worse than `worst`."""
@@ -48,10 +51,14 @@ class Propriety:
         marked, plain = self._weights(term)
         return len(marked) >= len(plain) and max(marked, default=0) > max(plain, default=0)
 
+    def _is_of_persons(self, term: str) -> bool:
+        usages = map(self._usage, self._thesaurus.meanings(term).usual)
+        return not {Usage.PERSON, Usage.GROUP, Usage.OFFENSIVE}.isdisjoint(usages)
+
     def allows_link(self, term: str) -> bool:
         """False if the two are related only in a delicate sense, which the query seldom has."""
         linked_at_all = self._is_linked(term, Usage.OFFENSIVE)
-        return self._asked_for or self._is_linked(term, Usage.PEOPLE) or not linked_at_all
+        return self._asked_for or self._is_linked(term, Usage.GROUP) or not linked_at_all
 
     def allows(self, term: str) -> bool:
         """Whether lexrel may suggest the term by itself, and not from a list of the user's."""
@@ -59,10 +66,11 @@ class Propriety:
         if any(self._thesaurus.senses.is_vulgar(reading.entry) for reading in readings):
             return False
         marked, plain = self._weights(term)
-        if self._is_linked(term, Usage.PEOPLE):
+        if self._is_linked(term, Usage.GROUP):
             return not (marked and (self._lexicon_only or self._is_delicate(term)))
         if self._is_linked(term, Usage.OFFENSIVE):
             # An everyday word is slang in its intimate sense, as knocker is for breast.
             return self._asked_for and self._is_linked(term, Usage.INTIMATE) and not plain
         # Nothing tells in which sense the network takes a word that the lexicon does not link.
-        return not (marked or self._lexicon_only)
+        of_persons = self._is_of_persons(term) or self._is_of_persons(self._query)
+        return not (marked or self._lexicon_only) and (self._guesses_persons or not of_persons)

@@ -27,12 +27,13 @@ class Link(IntEnum):
 
 class Usage(IntEnum):
     PLAIN = 0
-    # The sense names people by their origin, faith or gender.
-    PEOPLE = 1
+    PERSON = 1
+    # The sense names people by their origin, faith, gender or disability.
+    GROUP = 2
     # The sense concerns sex, the private parts or excretion.
-    INTIMATE = 2
+    INTIMATE = 3
     # The sense is a slur, an insult or an obscenity.
-    OFFENSIVE = 3
+    OFFENSIVE = 4
 
 
 class Edges:

@@ -8,7 +8,8 @@ from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 
 # A query counts as inflected from this share on.
 _INFLECTED = 0.5
-_SURE_PLURAL = 0.7
+# Below this probability a plural, such as glasses, may well be a word of its own.
+SURE_PLURAL = 0.7
 
 
 def _linked(
@@ -32,12 +33,13 @@ def forms_of(thesaurus: Thesaurus, term: str, word_class: str | None) -> list[st
     return [spelt for form in found for spelt in (form, *forms.other_spellings(form))]
 
 
-def singulars(thesaurus: Thesaurus, term: str) -> list[str]:
-    """What the term is likely to be the plural of. Shorts is no plural of short."""
+def singulars(thesaurus: Thesaurus, term: str) -> dict[str, float]:
+    """What the term is more likely than not the plural of, with that probability."""
     bases, spelling = thesaurus.bases(term), thesaurus.forms.spelling
-    lemmas = dict.fromkeys(lemma for lemma, tag in thesaurus.lemmas(term) if tag in S_TAGS)
-    least = _SURE_PLURAL if thesaurus.has_own_meaning(term) else _INFLECTED
-    return [lemma for lemma in lemmas if bases[spelling(lemma)] >= least]
+    found = {
+        lemma: bases[spelling(lemma)] for lemma, tag in thesaurus.lemmas(term) if tag in S_TAGS
+    }
+    return {lemma: probability for lemma, probability in found.items() if probability > _INFLECTED}
 
 
 def query_tags(thesaurus: Thesaurus, term: str) -> dict[str, str]:

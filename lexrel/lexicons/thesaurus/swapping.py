@@ -4,17 +4,21 @@ import re
 
 from lexrel.lexicons.thesaurus.distinctions import (
     ACRONYM_LETTERS,
-    CODE_LETTERS,
+    are_other_letters,
     differing,
     told_apart,
 )
 from lexrel.lexicons.thesaurus.forms import words_of
+from lexrel.lexicons.thesaurus.homographs import stands_alone
 from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
-from lexrel.lexicons.thesaurus.meanings import USUAL_SENSE
+from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, USUAL_SENSE
+from lexrel.lexicons.thesaurus.suggestions import SURE_PLURAL, singulars
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 
-# An abbreviation with an s is its plural, as in dvds, if their word vectors have this cosine.
-_PLURAL_CLOSENESS = 0.6
+# A word in which letters run into digits, or capitals in three parts, such as SHIRT-RED-M.
+_PART_NUMBER = re.compile(r"\S*[A-Za-z]-?\d\S*|(?:\b[A-Z]+-){2,}[A-Z]+\b")
+# In this letter case these are no grams, metres or bytes: 5G, 3M and 10 Gb.
+_OTHER_UNIT = re.compile(r"\d ?(?:[GM]|[KMGT]b)\b")
 
 
 def _is_code(thesaurus: Thesaurus, text: str) -> bool:
@@ -33,19 +37,22 @@ def _holds_another_code(thesaurus: Thesaurus, left: str, right: str) -> bool:
     Where a term has digits, or both differ in a code, the network's opinion is not enough: they
     must be written alike, or differ only in words that the lexicon lists as synonyms.
     """
-    left, right = left.lower(), right.lower()
-    parts = differing(thesaurus.amounts(left).words, thesaurus.amounts(right).words)
+    lowered = left.lower(), right.lower()
+    if thesaurus.share_a_sense(*lowered, USUAL_SENSE):
+        return False
+    spelling = thesaurus.forms.spelling
+    for term, other in (left, right), (right, left):
+        if any(spelling(code) not in spelling(other) for code in _PART_NUMBER.findall(term)):
+            return True
+        if _OTHER_UNIT.search(term) and not thesaurus.share_a_base(*lowered):
+            return True
+    parts = differing(thesaurus.amounts(lowered[0]).words, thesaurus.amounts(lowered[1]).words)
     has_digits = bool(re.search(r"\d", left + right))
-    if not any(parts) or thesaurus.share_a_sense(left, right, USUAL_SENSE):
-        return False
     if not all(parts):
-        return has_digits
-    short, long = sorted(parts, key=len)
-    if has_digits and len(long) <= CODE_LETTERS:
-        return short.replace(" ", "") != long.replace(" ", "")
+        return has_digits and any(parts)
+    if has_digits and are_other_letters(thesaurus, *parts):
+        return True
     if thesaurus.share_a_base(*parts) or thesaurus.share_a_sense(*parts, USUAL_SENSE):
-        return False
-    if long == f"{short}s" and thesaurus.closeness(short, long) >= _PLURAL_CLOSENESS:
         return False
     return has_digits or all(_is_code(thesaurus, part) for part in parts)
 
@@ -60,29 +67,40 @@ def _captures_a_word(thesaurus: Thesaurus, written: str, other: str) -> bool:
 
     A search engine would then add "light-emitting diode" to "she led the team".
     """
-    letters, words = written.lower(), words_of(other)
-    if not thesaurus.is_ordinary(letters) or thesaurus.share_a_base(letters, other.lower()):
+    letters, full, words = written.lower(), other.lower(), words_of(other)
+    if not thesaurus.is_ordinary(letters) or thesaurus.share_a_base(letters, full):
         return False
+    short = len(letters) <= ACRONYM_LETTERS
+    abbreviates = letters[0] == words[0][0] and _is_spread_over(letters, "".join(words))
+    # Such a word has two sets of senses, as aids has those of AIDS and those of aid.
+    is_plural = max(singulars(thesaurus, letters).values(), default=0) >= SURE_PLURAL
+    also_inflects = bool(thesaurus.lemmas(letters)) and not is_plural
+    if short and written.isupper() and not other.isupper():
+        return abbreviates or also_inflects
     initials = "".join(word[0] for word in words if word not in FUNCTION_WORDS)
-    # Lab is only ever a laboratory, but sat is more than a Saturday.
-    in_capitals = written.isupper() and not other.isupper()
-    means_more = (
-        not thesaurus.meanings(letters).classes <= thesaurus.meanings(other.lower()).classes
-    )
-    is_clipped = len(letters) <= ACRONYM_LETTERS and (in_capitals or means_more)
     spells_it = len(initials) > 1 and _is_spread_over(initials, letters)
-    return (
-        (is_clipped or spells_it)
-        and letters[0] == words[0][0]
-        and letters not in words
-        and _is_spread_over(letters, "".join(words))
+    # A vet is mostly a veterinarian, but sat is more than a Saturday.
+    means_more = also_inflects or not (
+        thesaurus.meanings(letters).classes <= thesaurus.meanings(full).classes
+        or thesaurus.share_a_sense(letters, full, MAIN_SENSE)
     )
+    return abbreviates and letters not in words and (spells_it or (short and means_more))
+
+
+def _is_misread(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether they differ in a word that a network takes for its homograph, as lamé for lame."""
+    lowered = left.lower(), right.lower()
+    if thesaurus.share_a_base(*lowered) or thesaurus.share_a_sense(*lowered, USUAL_SENSE):
+        return False
+    words = set(lowered[0].split()) ^ set(lowered[1].split())
+    return any(stands_alone(thesaurus, w) and not thesaurus.meanings(w).own for w in words)
 
 
 def is_unsafe_to_swap(thesaurus: Thesaurus, left: str, right: str) -> bool:
     """The terms come in their own letter case."""
     return (
         told_apart(thesaurus, left, right)
+        or _is_misread(thesaurus, left, right)
         or _holds_another_code(thesaurus, left, right)
         or _captures_a_word(thesaurus, left, right)
         or _captures_a_word(thesaurus, right, left)

@@ -12,8 +12,8 @@ from lexrel.lexicons.thesaurus.forms import (
     Forms,
     Inflected,
     regular_plural,
-    words_of,
 )
+from lexrel.lexicons.thesaurus.homographs import stands_alone
 from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
 from lexrel.lexicons.thesaurus.meanings import Meanings, Reading, Weights, overlap
 from lexrel.lexicons.thesaurus.senses import Senses
@@ -27,13 +27,10 @@ _AS_PLURAL, _AS_OTHER_FORM = (0.3, 1.0), (0.52, 0.75)
 _IRREGULAR_PLURAL = 0.9
 # Where the singular is seldom a noun, the plural is often a word of its own, as mains is.
 _PLURAL_OF_ADJECTIVE = 0.6
-# A word such as reopen has its stem's meaning from this cosine on, unless it has this many senses.
-_TRANSPARENT, _MANY_SENSES = 0.4, 6
-_PREFIXES = ("re", "un", "de")
-# A dot in front, or an apostrophe that is no possessive.
-_TELLING_MARK = re.compile(r"^\.[a-z]|[a-z]['\u2019](?!s$)[a-z]")
-# An accent that sounds a last e, or any accent in a word of up to four letters.
-_TELLING_ACCENT = re.compile(r"[^eé]és?$|^(?=.*[^ -~]).{,4}$")
+# The table of inflections lacks abbreviations. One takes a plural, as in tvs, from this cosine on.
+_SHORT_PLURAL, _SHORT_PLURAL_CLOSENESS = re.compile(r"(?<![^ -])[a-z]{2}s$"), 0.6
+# Unlike dvds, a longer run of consonants such as https is seldom a plural.
+_CONSONANTS = re.compile(r"\b[b-df-hj-np-tv-xz]{4,}$")
 
 
 class WordVectors(Protocol):
@@ -54,7 +51,7 @@ class Thesaurus:
 
     def entry(self, term: str) -> int | None:
         number = self.senses.number(term)
-        if number is None and not self.stands_alone(term):
+        if number is None and not stands_alone(self, term):
             return self.senses.spelt(self.forms.spelling(term))
         return number
 
@@ -74,42 +71,12 @@ class Thesaurus:
             entry is not None and self.senses.is_ordinary(entry) for entry in entries
         )
 
-    def stands_alone(self, term: str) -> bool:
-        """Whether its marks or spaces make it another word than its bare letters are.
-
-        That is so for re-cover, pâté and "black bird", and not for e-mail, naïve and "door mat".
-        """
-        words = words_of(term)
-        solid = "".join(words)
-        if term in (solid, "&") or not solid.isalpha() or not self.is_word(solid):
-            return False
-        senses = self.meanings(solid).own
-        if solid in FUNCTION_WORDS or (senses and _TELLING_MARK.search(term)):
-            return True
-        if _TELLING_ACCENT.search(term):
-            # WordNet drops accents, so a word with one sense is the accented word itself.
-            return len(senses) > 1
-        if len(words) != 2:
-            return False
-        first, second = words
-        if senses and first in _PREFIXES:
-            return len(senses) >= _MANY_SENSES or self.closeness(solid, second) < _TRANSPARENT
-        # These make phrases freely, while two nouns are nearly always the compound.
-        is_phrase = FUNCTION_WORDS.intersection(words) or (
-            senses and self._main_class(first) == "a"
-        )
-        return " " in term and bool(is_phrase) and all(map(self.is_word, words))
-
-    def _main_class(self, word: str) -> str | None:
-        own = self.meanings(word).own
-        return self.senses.classes[max(own, key=own.__getitem__)] if own else None
-
     def _as_inflection(self, term: str, lemma: str, tag: str) -> float:
         """How surely `term` is that inflection of `lemma`."""
         word, base = term.split(" ")[0], lemma.split(" ")[0]
         if word != base:
             term, lemma = word, base
-        if re.search(r"\d[a-z]*$", term):
+        if re.search(r"\d[a-z]*$", term) or _CONSONANTS.search(lemma):
             return 0.0  # In a code or a quantity, such as 100ms, an s is no plural.
         if not self.has_own_meaning(term):
             return 1.0
@@ -119,7 +86,13 @@ class Thesaurus:
         return min(max(share, 0.0), 1.0) * (1 if tag == PLURAL else _AS_OTHER_FORM[1])
 
     def lemmas(self, term: str) -> dict[Inflected, float]:
-        return {found: self._as_inflection(term, *found) for found in self.forms.lemmas(term)}
+        lemmas = {found: self._as_inflection(term, *found) for found in self.forms.lemmas(term)}
+        short = (
+            None if lemmas or self.senses.number(term) is not None else _SHORT_PLURAL.search(term)
+        )
+        if short and self.closeness(short[0], short[0][:-1]) >= _SHORT_PLURAL_CLOSENESS:
+            return {Inflected(term[:-1], PLURAL): 1.0}
+        return lemmas
 
     def _as_form(self, lemma: str, tag: str, share: float) -> float:
         """The probability that an inflection with this share is a mere form of its lemma."""

@@ -35,7 +35,10 @@ def opened(path: Path, stack: ExitStack) -> "io.BufferedReader[Any]":
 
 def decoded(stream: "io.BufferedReader[Any]", encoding: str | None) -> tuple[Iterator[str], str]:
     """The text in pieces, and what to say of a line that holds U+FFFD."""
-    name = encoding or webencodings.decode(stream.peek(3)[:3], "utf-8")[1].codec_info.name
+    start = stream.peek(3)[:3]
+    # One --encoding holds for all of a command's files, but not for one that declares itself UTF-8.
+    named = None if start == codecs.BOM_UTF8 else encoding
+    name = named or webencodings.decode(start, "utf-8")[1].codec_info.name
     fault = (
         f"this is not {name.upper()} text; give --encoding its encoding (cp1252 for Excel's "
         "older CSV), or save it as UTF-8"

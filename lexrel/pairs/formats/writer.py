@@ -7,7 +7,7 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -24,6 +24,7 @@ MAX_SHEET_ROWS, MAX_CELL_LENGTH = 1_048_576, 32_767
 NEEDS_QUOTES_IN_TSV = re.compile(r'^ |^"|[\t\r\n]')
 # Spreadsheets trim a cell first. Apostrophes count, so that the reader can take exactly one off.
 FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)[\s']*[=+\-@]")
+BINARY_SUFFIXES = {".xlsx", ".parquet"}
 MISLEADING_SUFFIXES = {".xls", ".ods", ".json", ".gz", ".zip"}
 
 
@@ -34,44 +35,41 @@ def check_suffix(path: Path | None) -> str:
     return suffix
 
 
-def write_rows(
-    path: Path | None, header: list[str], rows: Records, encoding: str | None = None
-) -> None:
+def write_rows(path: Path | None, header: list[str], rows: Records, marked: bool = False) -> None:
     """With no path, TSV goes to standard output. A file appears whole or not at all.
 
-    `encoding` is for the text formats, which are otherwise in UTF-8.
+    If `marked`, a text file starts with the byte-order mark, which says that it is in UTF-8.
     """
     suffix = check_suffix(path)
     with output_stream(path) as stream:
-        if suffix in _BINARY_WRITERS:
-            _BINARY_WRITERS[suffix](stream, header, rows)
-        else:
-            text = codecs.getwriter(encoding or "utf-8")(stream, "replace")
-            _TEXT_WRITERS.get(suffix, _write_tsv)(text, header, rows)
+        if marked and suffix not in BINARY_SUFFIXES:
+            stream.write(codecs.BOM_UTF8)
+        WRITERS.get(suffix, _write_tsv)(stream, header, rows)
 
 
-def _write_tsv(text: codecs.StreamWriter, header: list[str], rows: Records) -> None:
+def _write_tsv(stream: IO[bytes], header: list[str], rows: Records) -> None:
     # Not the csv module, which would also quote 6" nail and so puzzle cut and awk.
     for row in chain([header], rows):
         cells = (
             '"' + cell.replace('"', '""') + '"' if NEEDS_QUOTES_IN_TSV.search(cell) else cell
             for cell in map(str, row)
         )
-        text.write("\t".join(cells) + "\n")
+        stream.write(("\t".join(cells) + "\n").encode(errors="replace"))
 
 
-def _write_csv(text: codecs.StreamWriter, header: list[str], rows: Records) -> None:
-    csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
-        for row in chain([header], rows)
-    )
+def _write_csv(stream: IO[bytes], header: list[str], rows: Records) -> None:
+    with io.TextIOWrapper(stream, "utf-8", errors="replace", newline="") as text:
+        csv.writer(text).writerows(
+            [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
+            for row in chain([header], rows)
+        )
 
 
-def _write_json_lines(text: codecs.StreamWriter, header: list[str], rows: Records) -> None:
+def _write_json_lines(stream: IO[bytes], header: list[str], rows: Records) -> None:
     names = _distinct(header)
     for row in rows:
         record = json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False, default=float)
-        text.write(record + "\n")
+        stream.write((record + "\n").encode(errors="replace"))
 
 
 def _write_workbook(stream: IO[bytes], header: list[str], rows: Records) -> None:
@@ -140,6 +138,10 @@ def _distinct(header: list[str]) -> list[str]:
     return names
 
 
-_TEXT_WRITERS = {".tsv": _write_tsv, ".csv": _write_csv, ".jsonl": _write_json_lines}
-_BINARY_WRITERS = {".xlsx": _write_workbook, ".parquet": _write_parquet}
-WRITERS = _TEXT_WRITERS | _BINARY_WRITERS
+WRITERS: dict[str, Callable[[IO[bytes], list[str], Records], None]] = {
+    ".tsv": _write_tsv,
+    ".csv": _write_csv,
+    ".xlsx": _write_workbook,
+    ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
+}

@@ -122,7 +122,8 @@ def make_forms(wordnet: WordNet) -> bytes:
     american = {
         british: spelt
         for british, spelt in sorted(BRITISH_ENGLISH_SPELLINGS.items())
-        if (british + spelt).isalpha()
+        # A tonne is another weight than a ton, and no spelling of it.
+        if (british + spelt).isalpha() and not british.startswith("tonne")
     }
     return pack_forms(rows, american)
 

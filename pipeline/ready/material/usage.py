@@ -40,9 +40,13 @@ _FOR_A_WOMAN = re.compile(r"^(?:\S+ ){0,10}(?:wom[ae]n|girl)\b")
 _UNMARKED_VULGAR = re.compile(
     r"(?<!cu)shit(?!tah|tim)|fuck|cunt|bitch|^colou?red$"
     r"|\b(?:piss(?:e[dr])?|wank(?:er)?|arse|crap(?:py|per)?|b[ao]llocks?|bimbo|boner|fatso)\b"
+    r"|^(?:g[iy]p|prickteaser|redneck|skank|deaf-and-dumb)$"
     r"|\b(?:dumb|jack|smart|bad|half|kick)[ -]?ass(?:ed)?\b"
 )
-_GENDER = re.compile(r"\b(?:of gender|the opposite sex)\b")
+_GROUP_GLOSS = re.compile(
+    r"\b(?:of gender|the opposite sex|af(?:flict|fect)ed with|two races|racial)\b"
+)
+_OF_WOMEN = re.compile(r"^\((?:used |especially )?of (?:a )?(?:wom[ae]n|girl)")
 # The lexicographer file of adjectives that pertain to a noun, such as Mexican.
 _PERTAINING = 1
 _INFORMAL_USAGES = {"slang", "colloquialism"}
@@ -74,11 +78,11 @@ def _is_abuse(synset: Synset, wordnet: WordNet) -> bool:
     )
 
 
-def _names_people(synset: Synset) -> bool:
+def _names_a_group(synset: Synset) -> bool:
     """Peoples and faiths have capitals, and so do their adjectives."""
     is_named = synset.words[0][0].isupper() and not synset.follow(INSTANCE_OF)
     of_people = synset.topic in (PERSON, _PERTAINING)
-    return (is_named and of_people) or bool(_GENDER.search(_definition(synset)))
+    return (is_named and of_people) or bool(_GROUP_GLOSS.search(_definition(synset)))
 
 
 def _senses(wordnet: WordNet, *named: tuple[str, str, int]) -> set[Synset]:
@@ -105,7 +109,10 @@ def sense_usages(wordnet: WordNet) -> dict[Synset, Usage]:
             return Usage.OFFENSIVE
         if intimate:
             return Usage.INTIMATE
-        return Usage.PEOPLE if _names_people(synset) else Usage.PLAIN
+        if _names_a_group(synset):
+            return Usage.GROUP
+        is_person = synset.topic == PERSON and not synset.follow(INSTANCE_OF)
+        return Usage.PERSON if is_person or _OF_WOMEN.search(definition) else Usage.PLAIN
 
     return {synset: usage(synset) for synset in wordnet.synsets}
 

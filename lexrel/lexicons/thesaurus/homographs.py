@@ -1,0 +1,64 @@
+"""When an accent, a hyphen or a space makes another word of the same letters."""
+
+import re
+from typing import TYPE_CHECKING
+
+from lexrel.lexicons.thesaurus.forms import words_of
+from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
+
+if TYPE_CHECKING:
+    from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+
+# A dot in front, or an apostrophe that is no possessive.
+_TELLING_MARK = re.compile(r"^\.[a-z]|[a-z]['\u2019](?!s$)[a-z]")
+# An accent that sounds a last e, or any accent in a word of up to four letters.
+_TELLING_ACCENT = re.compile(r"[^eé]és?$|^(?=.*[^ -~]).{,4}$")
+_PREFIXES = ("re", "un", "de")
+# A word such as reopen has its stem's meaning from this cosine on, unless it has this many senses.
+_TRANSPARENT, _MANY_SENSES = 0.4, 6
+# Below this cosine with both of its halves a word is no compound of them, as mango is of none.
+_UNRELATED = 0.22
+
+
+def _is_adjective(thesaurus: "Thesaurus", word: str) -> bool:
+    own = thesaurus.meanings(word).own
+    return bool(own) and thesaurus.senses.classes[max(own, key=own.__getitem__)] == "a"
+
+
+def _is_borrowed_verb(thesaurus: "Thesaurus", word: str) -> bool:
+    """The last e of saute is sounded even without its accent, so it does not go before -ing."""
+    senses, entry = thesaurus.senses, thesaurus.senses.number(word)
+    is_verb = entry is not None and any(senses.classes[s] == "v" for s in senses.of(entry))
+    return is_verb and thesaurus.forms.inflect(word, "VBG") != f"{word.removesuffix('e')}ing"
+
+
+def stands_alone(thesaurus: "Thesaurus", term: str) -> bool:
+    """Whether its marks or spaces make it another word than its bare letters are.
+
+    That is so for re-cover, pâté and "black bird", and not for e-mail, naïve and "door mat".
+    """
+    words = words_of(term)
+    solid = "".join(words)
+    if term in (solid, "&") or not solid.isalpha() or not thesaurus.is_word(solid):
+        return False
+    senses = thesaurus.meanings(solid).own
+    if solid in FUNCTION_WORDS or (senses and _TELLING_MARK.search(term)):
+        return True
+    if _TELLING_ACCENT.search(term):
+        # WordNet drops accents, so a word with one sense is the accented word itself.
+        return len(senses) > 1 and not _is_borrowed_verb(thesaurus, solid)
+    if len(words) != 2 or not all(map(thesaurus.is_word, words)):
+        return False
+    first, second = words
+    if senses and first in _PREFIXES and thesaurus.meanings(second).own:
+        return len(senses) >= _MANY_SENSES or thesaurus.closeness(solid, second) < _TRANSPARENT
+    if " " not in term:
+        return False
+    # Words of grammar and adjectives make phrases freely, while two nouns are mostly the compound.
+    return not FUNCTION_WORDS.isdisjoint(words) or (
+        bool(senses)
+        and (
+            _is_adjective(thesaurus, first)
+            or max(thesaurus.closeness(solid, word) for word in words) < _UNRELATED
+        )
+    )
