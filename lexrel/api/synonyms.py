@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
+from string import punctuation
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -93,7 +94,11 @@ def _note(terms: Sequence[str], said: str) -> None:
 
 def _fit_for_rules(spelt: dict[str, str], keep_stop_words: bool) -> dict[str, str]:
     """Without the terms that would spoil a search engine's synonyms file."""
-    erased = {term for term in spelt if is_erased(term) or term.lower() in FUNCTION_WORDS}
+    erased = {
+        term
+        for term in spelt
+        if is_erased(term) or term.lower().strip(punctuation) in FUNCTION_WORDS
+    }
     stopped = {term for term in spelt if has_stop_word(term) and not keep_stop_words} - erased
     _note(
         [shown for term, shown in spelt.items() if term in erased],
