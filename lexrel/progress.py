@@ -1,12 +1,13 @@
 """Progress and notices, always on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from tqdm import tqdm
 
 Item = TypeVar("Item")
+_MOST_NAMED = 20
 
 
 class _Bar(tqdm):
@@ -39,3 +40,9 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
 
 def notify(message: str) -> None:
     tqdm.write(message, file=sys.stderr)
+
+
+def first_few(items: Sequence[object]) -> str:
+    """The items for a notice, with only a count for the rest of a long list."""
+    named, more = ", ".join(map(repr, items[:_MOST_NAMED])), len(items) - _MOST_NAMED
+    return f"{named} and {more:,} more" if more > 0 else named

@@ -20,7 +20,7 @@ from lexrel.lexicons.thesaurus.swapping import is_unsafe_to_swap
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.pairs.formats.solr import has_stop_word, is_erased
 from lexrel.pairs.formats.word_list import MAX_TERMS
-from lexrel.progress import notify, track
+from lexrel.progress import first_few, notify, track
 from lexrel.vectors.table import Matrix
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ _NEIGHBOUR_PAIRS, _PAIRS_PER_TERM = 20_000, 2.5
 _CELLS_AT_ONCE = 4_000_000
 _RAREST_SENSE = 0.05
 _MOST_TERMS_PER_KEY = 20
-_MOST_NAMED = 20
 
 
 class Synonyms(NamedTuple):
@@ -88,8 +87,7 @@ def candidate_pairs(relator: "Relator", terms: Sequence[str]) -> set[Pair]:
 
 def _note(terms: Sequence[str], said: str) -> None:
     if terms:
-        more = f" and {len(terms) - _MOST_NAMED:,} more" if terms[_MOST_NAMED:] else ""
-        notify(f"note: {said}: {', '.join(map(repr, terms[:_MOST_NAMED]))}{more}")
+        notify(f"note: {said}: {first_few(terms)}")
 
 
 def _fit_for_rules(spelt: dict[str, str], keep_stop_words: bool) -> dict[str, str]:

@@ -38,5 +38,11 @@ def with_pretrained_marks(name: str, cells: Sequence[tuple[str, bool]]) -> list[
     ]
 
 
+def add_model_column(table: list[list[str]], name: str, cells: Sequence[tuple[str, bool]]) -> None:
+    """Append a model's name to the first row, which is the header, and its cells to the others."""
+    for row, cell in zip(table, with_pretrained_marks(name, cells), strict=True):
+        row.append(cell)
+
+
 def legend(text: str) -> list[str]:
     return [meaning for mark, meaning in MEANINGS.items() if mark in text]

@@ -74,8 +74,9 @@ def are_other_letters(thesaurus: Thesaurus, left: str, right: str) -> bool:
 def _differ_in_a_suffix(thesaurus: Thesaurus, left: list[str], right: list[str]) -> bool:
     """Whether they differ only in a few letters after their last number, as 34d and 34dd do."""
     end = max((at + 1 for at, word in enumerate(left) if word[-1].isdigit()), default=0)
-    suffixes = differing(left[end:], right[end:])
-    return bool(end) and left[:end] == right[:end] and are_other_letters(thesaurus, *suffixes)
+    if not end or left[:end] != right[:end]:
+        return False
+    return are_other_letters(thesaurus, *differing(left[end:], right[end:]))
 
 
 def _word_order(thesaurus: Thesaurus, words: list[str]) -> list[str]:

@@ -12,14 +12,17 @@ class Propriety:
     def __init__(self, thesaurus: Thesaurus, query: str, relation: str) -> None:
         self._thesaurus, self._usage = thesaurus, thesaurus.senses.usage
         meanings = thesaurus.meanings(query)
-        self._linked = {usage: self._reached(meanings, relation, usage) for usage in Usage}
+        self._linked = {
+            worst: self._reached(meanings, relation, worst)
+            for worst in (Usage.GROUP, Usage.INTIMATE, Usage.OFFENSIVE)
+        }
         # Who asks about such a word gets its plain synonyms too.
         self._asked_for = self._is_delicate(query)
         # The neighbours of a word for a group of people are the prejudices of the training text.
         self._lexicon_only = self._asked_for or Usage.GROUP in map(self._usage, meanings.usual)
         # So are many of any person's. But the lexicon lacks new words, and opposites of persons.
         self._guesses_persons = relation == "antonym" or not meanings.own
-        self._query = query
+        self._query_is_of_persons = self._is_of_persons(query)
 
     def _reached(self, meanings: Meanings, relation: str, worst: Usage) -> set[int]:
         """The synsets in the relation, going by senses that are marked no worse than `worst`."""
@@ -72,5 +75,5 @@ class Propriety:
             # An everyday word is slang in its intimate sense, as knocker is for breast.
             return self._asked_for and self._is_linked(term, Usage.INTIMATE) and not plain
         # Nothing tells in which sense the network takes a word that the lexicon does not link.
-        of_persons = self._is_of_persons(term) or self._is_of_persons(self._query)
+        of_persons = self._query_is_of_persons or self._is_of_persons(term)
         return not (marked or self._lexicon_only) and (self._guesses_persons or not of_persons)

@@ -9,9 +9,7 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.formats.binary import SheetRank, parquet_rows, workbook_rows
 from lexrel.pairs.formats.rows import Row, Rows, TableError, advised, peekable
 from lexrel.pairs.formats.text import STANDARD_INPUT, opened, text_rows
-from lexrel.progress import notify
-
-MAX_LINES_NAMED = 20
+from lexrel.progress import first_few, notify
 
 
 class Reading(NamedTuple):
@@ -33,9 +31,8 @@ class Source:
     def note(self, lines: list[int], remark: str, *remedies: str) -> None:
         """Tell the user how some lines were read. Remedies are chosen as a `TableError`'s are."""
         if lines:
-            named, more = lines[:MAX_LINES_NAMED], len(lines[MAX_LINES_NAMED:])
-            shown = ", ".join(map(str, named)) + (f" and {more:,} more" if more else "")
-            notify(f"note: {self.where} {shown}: {advised(remark, remedies, self._options)}")
+            advice = advised(remark, remedies, self._options)
+            notify(f"note: {self.where} {first_few(lines)}: {advice}")
 
 
 @contextmanager

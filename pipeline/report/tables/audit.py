@@ -10,7 +10,7 @@ from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import basis, stale_mark, switched_runs
 from pipeline.params import Params
 from pipeline.receipts import has_facts, read_facts
-from pipeline.report.marks import with_pretrained_marks
+from pipeline.report.marks import add_model_column
 from pipeline.report.results import Column, decimal
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import ScoreTables
@@ -186,8 +186,7 @@ def switched(params: Params) -> Table:
             )
             for facts, runs in zip(audited, probed, strict=True)
         ]
-        for row, cell in zip([header, *rows], with_pretrained_marks(model, cells), strict=True):
-            row.append(cell)
+        add_model_column([header, *rows], model, cells)
     note = (
         "The shares of true test pairs / of switched pairs that a model's first seed accepts. A "
         "switched pair joins the left word of one true pair to the right word of another, and is "

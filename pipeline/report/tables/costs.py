@@ -10,7 +10,7 @@ from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import Scored
 from pipeline.params import Params
 from pipeline.report.figures import Point
-from pipeline.report.marks import run_marks, with_pretrained_marks
+from pipeline.report.marks import add_model_column, run_marks
 from pipeline.report.papers import starred
 from pipeline.report.results import Column, decimal
 from pipeline.report.table import Table
@@ -99,8 +99,7 @@ class CostTables:
         header = ["Benchmark", "Metric", "Published"]
         for model in COMPARED:
             cells = [self._score_and_cost(benchmark, model) for benchmark in shown]
-            for row, cell in zip([header, *rows], with_pretrained_marks(model, cells), strict=True):
-                row.append(cell)
+            add_model_column([header, *rows], model, cells)
         vectors = {
             name: None
             for benchmark in self.benchmarks

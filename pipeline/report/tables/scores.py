@@ -6,7 +6,7 @@ from itertools import product
 from pipeline.evaluation.scored import Scored
 from pipeline.params import Block, Params
 from pipeline.report.figures import PUBLISHED
-from pipeline.report.marks import run_marks, with_pretrained_marks
+from pipeline.report.marks import add_model_column, run_marks
 from pipeline.report.papers import PAPER_TRACK, PAPERS_MODELS
 from pipeline.report.results import Column, Results, decimal
 from pipeline.report.table import Table
@@ -120,9 +120,7 @@ class ScoreTables:
                 )
                 for column, _, models in found
             ]
-            marked = with_pretrained_marks(heading, cells)
-            for row, cell in zip([header, *rows], marked, strict=True):
-                row.append(cell)
+            add_model_column([header, *rows], heading, cells)
         written, tuned = PAPERS_MODELS["antonymy"]
         vectors = self.results.vectors(tuned, rows[0][0] if rows else "")
         note = (
