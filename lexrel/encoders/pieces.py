@@ -14,8 +14,8 @@ from lexrel.vectors.table import Matrix
 
 # The first rows of the token table. No text is read as one of them.
 OPENING, SEPARATOR, UNKNOWN = range(3)
-# The network's memory grows with the square of a pair's tokens. The longest permitted phrase of
-# English has about 25, but a string of symbols can have hundreds.
+# The network's memory grows with the square of a pair's tokens. A permitted phrase of English
+# seldom has more than these, but a string of symbols can have hundreds.
 MAX_TERM_TOKENS = 32
 _REMEMBERED_TERMS = 20_000
 
