@@ -51,8 +51,8 @@ paper: setup
 
 # Every entry of search.choices and search.trials, after the stages that make what they read.
 search: setup
-	.venv/bin/dvc repro embed embed-context embed-skipgram encode cross-encode@antonymy \
-		cross-encode@evalution cross-encode@cogalex-v
+	.venv/bin/dvc repro embed embed-context encode cross-encode@antonymy cross-encode@evalution \
+		cross-encode@cogalex-v
 	.venv/bin/python -m pipeline choose
 	.venv/bin/python -m pipeline search
 

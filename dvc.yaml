@@ -156,7 +156,7 @@ stages:
     do:
       cmd: python -m pipeline embed ${key}
       params:
-        - vectors.words
+        - vectors
       deps:
         - reports/data/words/${key}.json
         - ${vectors.watch}
@@ -192,25 +192,6 @@ stages:
       outs:
         - data/features/contexts/entailment/${key}.safetensors
         - reports/data/features/entailment/contexts/${key}/receipt.json: {cache: false}
-
-  # fastText from our corpus, for the antonym networks that try other vectors.
-  embed-skipgram:
-    foreach: ${contexts.skipgram}
-    do:
-      cmd: python -m pipeline embed-skipgram ${key} antonymy
-      deps:
-        - reports/data/words/antonymy.json
-        - reports/data/contexts/skipgram-${key}.json
-        - lexrel/encoders/encoder.py
-        - lexrel/encoders/device.py
-        - lexrel/encoders/hub.py
-        - lexrel/encoders/pooling.py
-        - lexrel/encoders/transformer.py
-        - lexrel/vectors
-        - pipeline/features/embed.py
-      outs:
-        - data/features/contexts/antonymy/skipgram-${key}.safetensors
-        - reports/data/features/antonymy/contexts/skipgram-${key}/receipt.json: {cache: false}
 
   encode:
     foreach: ${pretrained}
@@ -449,6 +430,7 @@ stages:
       - lexrel/evaluation/triangles.py
       - lexrel/models/core
       - lexrel/models/parasiamese.py
+      - lexrel/models/parasiamese_parts
       - lexrel/pairs/audit.py
       - lexrel/pairs/table.py
       - lexrel/vectors
@@ -459,6 +441,29 @@ stages:
       - pipeline/training
     outs:
       - reports/data/triangles.json: {cache: false}
+
+  evaluate-rules:
+    cmd: python -m pipeline evaluate-rules
+    params: [evaluation.claims, evaluation.rules]
+    deps:
+      - reports/scores
+      - data/published/claims.yaml
+      - lexrel/encoders/device.py
+      - lexrel/encoders/settings.py
+      - lexrel/evaluation/metrics.py
+      - lexrel/models/blend.py
+      - lexrel/models/core
+      - lexrel/models/parasiamese.py
+      - lexrel/models/parasiamese_parts
+      - lexrel/pairs/audit.py
+      - lexrel/pairs/table.py
+      - lexrel/vectors/table.py
+      - pipeline/evaluation/rules.py
+      - pipeline/evaluation/scope.py
+      - pipeline/evaluation/scored.py
+      - pipeline/training
+    outs:
+      - reports/data/rules.json: {cache: false}
 
   evaluate-gates:
     cmd: python -m pipeline evaluate-gates
@@ -539,6 +544,7 @@ stages:
       - reports/data/level.json
       - reports/data/overlap.json
       - reports/data/pairs
+      - reports/data/rules.json
       - reports/data/triangles.json
       - reports/data/verdicts.json
       - reports/choices

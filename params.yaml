@@ -4,6 +4,7 @@
 vectors:
   # spacy-lg | fasttext-cc | levy-bow5 | levy-deps | hf:<model> | corpus-<space> | a vector file
   words: spacy-lg
+  by_group: {}  # other word vectors for one group, such as {entailment: levy-bow5}
   # DVC embeds again when this path changes. With corpus-<space>, set it to reports/data/contexts.
   watch: data/own
 
@@ -195,10 +196,12 @@ contexts:
   # The source of each; any value of vectors.words will do.
   spaces:
     bag-of-words: spacy-lg
-    corpus-bag-of-words: corpus-bag-of-words  # only cenn-corpus-only reads this one
     dependency: corpus-dependency
     domain: corpus-domain
     function: corpus-function
+    # Only cenn-corpus-only reads these two, so that it stays so when those above are pretrained.
+    corpus-bag-of-words: corpus-bag-of-words
+    corpus-dependency: corpus-dependency
   watch: reports/data/contexts  # DVC embeds the contexts again when this path changes
   corpus:
     nltk:
@@ -334,20 +337,22 @@ families:
     hidden:
     - 200
     positive_margin: 2.0
-    negative_margin: 4.0  # the triplet loss takes the gap between the two as its margin
+    negative_margin: 4.0
+    triplet_margin: negative  # the negative margin, or the `gap` between the two
     activation: relu  # relu | tanh | sigmoid
     distance: squared  # squared (section 3) | euclidean (equation 2)
-    score: repelled  # held against the acceptance margin: difference | parasiamese | repelled
+    score: repelled  # held against the acceptance margin: repelled | parasiamese | difference | regions
     directions: before-hinge  # where a symmetric network adds them: after-hinge | before-hinge
     pulls: antonyms  # what a network without repelling pulls together: antonyms | synonyms
     acceptance_margin:  # empty takes the best on validation
     centre: true  # subtract the training words' mean vector
-    input_norm: 2.0  # then scale each vector to this length; empty leaves it
+    input_norm: 4.0  # then scale each vector to this length; empty leaves it
     optimizer: adam  # adam | sgd
     learning_rate: 0.001
     batch_size: 64
     max_epochs: 60
     patience: 10  # epochs without a better validation score before training stops
+    stop_on: objective  # that score: the group's objective | loss
     device: auto  # auto | cpu | cuda
     precision: float32  # bfloat16 is quicker only on hardware that has it
     stack_seeds:  # train a run's seeds as one network; empty does so on CUDA
@@ -355,7 +360,7 @@ families:
     experts: 256
     subspace: 4
     expert_hidden: 20
-    input_norm: 2.0
+    input_norm: 4.0
     learning_rate: 0.01
     halve_every: 15  # epochs between halvings of the learning rate
     batch_size: 64
@@ -365,10 +370,10 @@ families:
     layers:
     - 80
     - 60
-    corrupted: 5  # corrupted pairs for each true one
     contrast: 1.0  # weight of a loss on antonymy minus synonymy; 0 leaves the hinges alone
     trees: 100
-    learning_rate: 0.001
+    input_norm: 4.0
+    learning_rate: 0.01
     batch_size: 128
     patience: 6
   cenn:  # the recorded searches override threshold, input_norm and both learning rates
@@ -429,41 +434,81 @@ families:
 # The models of each group. A block's name is its architecture, unless it gives one.
 #   inputs   what DVC makes for it beside the word vectors: words (nothing more) | contexts |
 #            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
-#   track    a key of search.tracks      like   another block, whose settings it starts from
+#   like     another block, whose settings it starts from
 #   preset   table5 takes the paper's own settings, and search the winner in reports/search
 #   splits, seeds   instead of the group's
 # Any other key is a setting of the block's own. Each of these overrides those before it: the class's
-# defaults, the family, like, track, preset, the own keys. `python -m pipeline settings` shows them.
+# defaults, the family, like, preset, the own keys. `python -m pipeline settings` shows them.
 models:
   antonymy:
-    siamese: {family: parasiamese, inputs: words, pulls: synonyms}
-    siamese-pulling-antonyms:
+    siamese:
       family: parasiamese
       inputs: words
-      architecture: siamese
-    half-twin: {family: parasiamese, inputs: words}
-    parasiamese: {family: parasiamese, inputs: words}
-    repelling-pair: {family: parasiamese, inputs: words}
-    repelling-pair-twin: {family: parasiamese, inputs: words}
-    repelling-pair-sym: {family: parasiamese, inputs: words}
-    repelling-pair-sym-twin: {family: parasiamese, inputs: words}
-    repelling-triplet: {family: parasiamese, inputs: words}
-    repelling-triplet-twin: {family: parasiamese, inputs: words}
-    repelling-triplet-sym: {family: parasiamese, inputs: words}
-    repelling-triplet-sym-twin: {family: parasiamese, inputs: words}
-    parasiamese-pretrained: {family: parasiamese, inputs: words}
-    repelling-pair-sym-twin-table5:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-sym-twin
-      preset: table5
-    repelling-pair-sym-twin-searched:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-sym-twin
       preset: search
-    distiller: {family: distiller, inputs: words}
-    moe-asd: {family: moe, inputs: words}
+      splits:
+      - random
+    half-twin: {family: parasiamese, inputs: words, preset: search}
+    parasiamese: {family: parasiamese, inputs: words, preset: search}
+    repelling-pair:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    repelling-pair-twin:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    repelling-pair-sym:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    repelling-pair-sym-twin:
+      family: parasiamese
+      inputs: words
+      preset: search
+    repelling-triplet:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    repelling-triplet-twin:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    repelling-triplet-sym:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    repelling-triplet-sym-twin:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    siamese-pulling-synonyms:  # the control that the paper lacks
+      family: parasiamese
+      inputs: words
+      preset: search
+      architecture: siamese
+      pulls: synonyms
+    parasiamese-pretrained:
+      family: parasiamese
+      inputs: words
+      preset: search
+      splits:
+      - random
+    distiller: {family: distiller, inputs: words, preset: search}
+    moe-asd: {family: moe, inputs: words, preset: search}
     majority: {family: yardsticks, inputs: words}
     lookup: {family: yardsticks, inputs: words}
     cosine: {family: yardsticks, inputs: words}
@@ -515,355 +560,49 @@ models:
       graph: false
       splits:
       - random
-    siamese-paper:  # the paper's track: Table 3's rows as written
+    parasiamese-encoder:  # the main comparison on other vectors
       family: parasiamese
-      inputs: words
-      architecture: siamese
-      track: paper
-      preset: search
+      inputs: pretrained/encoder
+      like: parasiamese
+      spaces:
+      - encoder
       splits:
       - random
-    half-twin-paper:
+    repelling-pair-encoder:
       family: parasiamese
-      inputs: words
-      architecture: half-twin
-      track: paper
-      preset: search
-    parasiamese-paper:
-      family: parasiamese
-      inputs: words
-      architecture: parasiamese
-      track: paper
-      preset: search
-    repelling-pair-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair
-      track: paper
-      preset: search
-      splits:
-      - random
-    repelling-pair-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-twin
-      track: paper
-      preset: search
-      splits:
-      - random
-    repelling-pair-sym-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-sym
-      track: paper
-      preset: search
-      splits:
-      - random
-    repelling-pair-sym-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-sym-twin
-      track: paper
-      preset: search
-    repelling-triplet-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet
-      track: paper
-      preset: search
-      splits:
-      - random
-    repelling-triplet-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet-twin
-      track: paper
-      preset: search
-      splits:
-      - random
-    repelling-triplet-sym-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet-sym
-      track: paper
-      preset: search
-      splits:
-      - random
-    repelling-triplet-sym-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet-sym-twin
-      track: paper
-      preset: search
-      splits:
-      - random
-    repelling-pair-paper-repelled:  # the other reading of the paper's decision rule
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair
-      track: paper
-      preset: search
-      score: repelled
-      splits:
-      - random
-    parasiamese-pretrained-paper:  # the rivals, with the same input and budget
-      family: parasiamese
-      inputs: words
-      architecture: parasiamese-pretrained
-      track: paper
-      preset: search
-      splits:
-      - random
-    distiller-paper:
-      family: distiller
-      inputs: words
-      architecture: distiller
-      preset: search
-      centre: false
-      input_norm: 2.0
-      splits:
-      - random
-    moe-asd-paper:
-      family: moe
-      inputs: words
-      architecture: moe-asd
-      preset: search
-      centre: false
-      input_norm: 2.0
-    # The tuned repelling networks with their rivals' decision rule, for the claims.
-    repelling-pair-by-distance:
-      family: parasiamese
-      inputs: words
+      inputs: pretrained/encoder
       like: repelling-pair
-      score: parasiamese
-      splits:
-      - random
-    repelling-pair-twin-by-distance:
-      family: parasiamese
-      inputs: words
-      like: repelling-pair-twin
-      score: parasiamese
-      splits:
-      - random
-    repelling-triplet-by-distance:
-      family: parasiamese
-      inputs: words
-      like: repelling-triplet
-      score: parasiamese
-      splits:
-      - random
-    repelling-triplet-twin-by-distance:
-      family: parasiamese
-      inputs: words
-      like: repelling-triplet-twin
-      score: parasiamese
-      splits:
-      - random
-    repelling-pair-sym-twin-by-distance:
-      family: parasiamese
-      inputs: words
-      like: repelling-pair-sym-twin
-      score: parasiamese
-      splits:
-      - random
-    step-relu:  # from the paper's best variant to ours, a change at a time
-      family: parasiamese
-      inputs: words
-      like: repelling-pair-sym-twin-paper
-      activation: relu
-      splits:
-      - random
-    step-centred:
-      family: parasiamese
-      inputs: words
-      like: step-relu
-      centre: true
-      splits:
-      - random
-    step-margin:
-      family: parasiamese
-      inputs: words
-      like: step-centred
-      acceptance_factor:
-      splits:
-      - random
-    step-difference:
-      family: parasiamese
-      inputs: words
-      like: step-margin
-      score: difference
-      splits:
-      - random
-    step-repelled:
-      family: parasiamese
-      inputs: words
-      like: step-difference
-      score: repelled
-      splits:
-      - random
-    step-patience:
-      family: parasiamese
-      inputs: words
-      like: step-repelled
-      patience: 10
-      splits:
-      - random
-    parasiamese-paper-encoder:
-      family: parasiamese
-      inputs: pretrained/encoder
-      architecture: parasiamese
-      track: paper
-      preset: search
       spaces:
       - encoder
       splits:
       - random
-    repelling-pair-paper-encoder:
-      family: parasiamese
-      inputs: pretrained/encoder
-      architecture: repelling-pair
-      track: paper
-      preset: search
-      spaces:
-      - encoder
-      splits:
-      - random
-    repelling-pair-sym-twin-encoder:
-      family: parasiamese
-      inputs: pretrained/encoder
-      like: repelling-pair-sym-twin
-      spaces:
-      - encoder
-      splits:
-      - lexical
-    parasiamese-paper-fasttext:
-      family: parasiamese
-      inputs: contexts/skipgram-bag-of-words
-      architecture: parasiamese
-      track: paper
-      preset: search
-      spaces:
-      - skipgram-bag-of-words
-      splits:
-      - random
-    repelling-pair-paper-fasttext:
-      family: parasiamese
-      inputs: contexts/skipgram-bag-of-words
-      architecture: repelling-pair
-      track: paper
-      preset: search
-      spaces:
-      - skipgram-bag-of-words
-      splits:
-      - random
-    repelling-pair-sym-twin-fasttext:
-      family: parasiamese
-      inputs: contexts/skipgram-bag-of-words
-      like: repelling-pair-sym-twin
-      spaces:
-      - skipgram-bag-of-words
-      splits:
-      - lexical
-    repelling-pair-sym-twin-subwords:
-      family: parasiamese
-      inputs: contexts/skipgram-bag-of-words
-      like: repelling-pair-sym-twin
-      spaces:
-      - words
-      - skipgram-bag-of-words
-      splits:
-      - lexical
   dictionary:
-    siamese:
-      family: parasiamese
-      inputs: words
-      pulls: synonyms
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    half-twin:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    parasiamese:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    repelling-pair:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    repelling-pair-twin:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    repelling-pair-sym:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
+    siamese: {family: parasiamese, inputs: words, preset: search}
+    half-twin: {family: parasiamese, inputs: words, preset: search}
+    parasiamese: {family: parasiamese, inputs: words, preset: search}
+    repelling-pair: {family: parasiamese, inputs: words, preset: search}
+    repelling-pair-twin: {family: parasiamese, inputs: words, preset: search}
+    repelling-pair-sym: {family: parasiamese, inputs: words, preset: search}
     repelling-pair-sym-twin:
       family: parasiamese
       inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-      splits:
-      - random
-      - lexical
-    repelling-triplet:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    repelling-triplet-twin:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    repelling-triplet-sym:
-      family: parasiamese
-      inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
+      preset: search
+    repelling-triplet: {family: parasiamese, inputs: words, preset: search}
+    repelling-triplet-twin: {family: parasiamese, inputs: words, preset: search}
+    repelling-triplet-sym: {family: parasiamese, inputs: words, preset: search}
     repelling-triplet-sym-twin:
       family: parasiamese
       inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    parasiamese-pretrained:
+      preset: search
+    siamese-pulling-synonyms:
       family: parasiamese
       inputs: words
-      hidden:
-      - 600
-      batch_size: 256
-      patience: 4
-    distiller: {family: distiller, inputs: words, batch_size: 256, patience: 4}
-    moe-asd: {family: moe, inputs: words, batch_size: 256, patience: 4}
+      preset: search
+      architecture: siamese
+      pulls: synonyms
+    parasiamese-pretrained: {family: parasiamese, inputs: words, preset: search}
+    distiller: {family: distiller, inputs: words, preset: search}
+    moe-asd: {family: moe, inputs: words, preset: search}
     majority: {family: yardsticks, inputs: words, splits: [random, lexical]}
     lookup: {family: yardsticks, inputs: words}
     cosine: {family: yardsticks, inputs: words, splits: [random, lexical]}
@@ -901,90 +640,6 @@ models:
       seeds:
       - 0
       - 1
-    siamese-paper:
-      family: parasiamese
-      inputs: words
-      architecture: siamese
-      track: paper
-      preset: search
-    half-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: half-twin
-      track: paper
-      preset: search
-      seeds:
-      - 0
-      - 1
-    parasiamese-paper:
-      family: parasiamese
-      inputs: words
-      architecture: parasiamese
-      track: paper
-      preset: search
-      seeds:
-      - 0
-      - 1
-    repelling-pair-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair
-      track: paper
-      preset: search
-      seeds:
-      - 0
-      - 1
-    repelling-pair-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-twin
-      track: paper
-      preset: search
-      seeds:
-      - 0
-      - 1
-    repelling-pair-sym-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-sym
-      track: paper
-      preset: search
-    repelling-pair-sym-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-pair-sym-twin
-      track: paper
-      preset: search
-    repelling-triplet-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet
-      track: paper
-      preset: search
-      seeds:
-      - 0
-      - 1
-    repelling-triplet-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet-twin
-      track: paper
-      preset: search
-      seeds:
-      - 0
-      - 1
-    repelling-triplet-sym-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet-sym
-      track: paper
-      preset: search
-    repelling-triplet-sym-twin-paper:
-      family: parasiamese
-      inputs: words
-      architecture: repelling-triplet-sym-twin
-      track: paper
-      preset: search
   entailment:
     lr-concat: {family: classic, inputs: words, preset: search}
     lr-diff: {family: classic, inputs: words, preset: search}
@@ -993,6 +648,14 @@ models:
     snn: {family: cenn, inputs: contexts, preset: search}
     scenn: {family: cenn, inputs: contexts, preset: search}
     cenn: {family: cenn, inputs: contexts, preset: search}
+    cenn-without-gates:  # sCENN with CENN's own settings, so that only the gates differ
+      family: cenn
+      inputs: contexts
+      architecture: scenn
+      like: cenn
+      splits:
+      - lexical
+      - partition
     cenn-dominant:
       family: cenn
       inputs: contexts
@@ -1010,7 +673,7 @@ models:
       - lexical
       contexts:
       - corpus-bag-of-words
-      - dependency
+      - corpus-dependency
       - domain
       - function
     cenn-bag-of-words:
@@ -1256,39 +919,42 @@ search:
   run: []
   # By group/model, or by group/model/split for a split with a search of its own.
   trials:
-    antonymy/siamese-paper: 24
-    antonymy/half-twin-paper: 24
-    antonymy/parasiamese-paper: 24
-    antonymy/repelling-pair-paper: 24
-    antonymy/repelling-pair-twin-paper: 24
-    antonymy/repelling-pair-sym-paper: 24
-    antonymy/repelling-pair-sym-twin-paper: 24
-    antonymy/repelling-triplet-paper: 24
-    antonymy/repelling-triplet-twin-paper: 24
-    antonymy/repelling-triplet-sym-paper: 24
-    antonymy/repelling-triplet-sym-twin-paper: 24
-    antonymy/half-twin-paper/lexical: 24
-    antonymy/parasiamese-paper/lexical: 24
-    antonymy/repelling-pair-sym-twin-paper/lexical: 24
-    dictionary/siamese-paper: 24
-    dictionary/half-twin-paper: 24
-    dictionary/parasiamese-paper: 24
-    dictionary/repelling-pair-paper: 24
-    dictionary/repelling-pair-twin-paper: 24
-    dictionary/repelling-pair-sym-paper: 24
-    dictionary/repelling-pair-sym-twin-paper: 24
-    dictionary/repelling-triplet-paper: 24
-    dictionary/repelling-triplet-twin-paper: 24
-    dictionary/repelling-triplet-sym-paper: 24
-    dictionary/repelling-triplet-sym-twin-paper: 24
-    antonymy/repelling-pair-paper-repelled: 24
-    antonymy/parasiamese-pretrained-paper: 24
-    antonymy/distiller-paper: 24
-    antonymy/moe-asd-paper: 24
-    antonymy/parasiamese-paper-encoder: 24
-    antonymy/repelling-pair-paper-encoder: 24
-    antonymy/parasiamese-paper-fasttext: 24
-    antonymy/repelling-pair-paper-fasttext: 24
+    antonymy/siamese: 100
+    antonymy/half-twin: 100
+    antonymy/parasiamese: 100
+    antonymy/repelling-pair: 100
+    antonymy/repelling-pair-twin: 100
+    antonymy/repelling-pair-sym: 100
+    antonymy/repelling-pair-sym-twin: 100
+    antonymy/repelling-triplet: 100
+    antonymy/repelling-triplet-twin: 100
+    antonymy/repelling-triplet-sym: 100
+    antonymy/repelling-triplet-sym-twin: 100
+    antonymy/siamese-pulling-synonyms: 100
+    antonymy/parasiamese-pretrained: 100
+    antonymy/distiller: 100
+    antonymy/moe-asd: 100
+    antonymy/half-twin/lexical: 100
+    antonymy/parasiamese/lexical: 100
+    antonymy/repelling-pair-sym-twin/lexical: 100
+    antonymy/siamese-pulling-synonyms/lexical: 100
+    antonymy/distiller/lexical: 100
+    antonymy/moe-asd/lexical: 100
+    dictionary/siamese: 3
+    dictionary/half-twin: 3
+    dictionary/parasiamese: 3
+    dictionary/repelling-pair: 3
+    dictionary/repelling-pair-twin: 3
+    dictionary/repelling-pair-sym: 3
+    dictionary/repelling-pair-sym-twin: 3
+    dictionary/repelling-triplet: 3
+    dictionary/repelling-triplet-twin: 3
+    dictionary/repelling-triplet-sym: 3
+    dictionary/repelling-triplet-sym-twin: 3
+    dictionary/siamese-pulling-synonyms: 3
+    dictionary/parasiamese-pretrained: 3
+    dictionary/distiller: 3
+    dictionary/moe-asd: 3
     entailment/cenn: 24
     entailment/scenn: 24
     entailment/snn: 24
@@ -1296,70 +962,10 @@ search:
     entailment/lr-diff: 24
     entailment/svm-concat: 24
     entailment/svm-diff: 24
-    antonymy/repelling-pair-sym-twin: 100
-    # No model takes these winners, and they are not recorded.
-    antonymy/siamese: 24
-    antonymy/half-twin: 24
-    antonymy/parasiamese: 24
-    antonymy/repelling-pair: 24
-    antonymy/repelling-pair-twin: 24
-    antonymy/repelling-pair-sym: 24
-    antonymy/repelling-triplet: 24
-    antonymy/repelling-triplet-twin: 24
-    antonymy/repelling-triplet-sym: 24
-    antonymy/repelling-triplet-sym-twin: 24
-    antonymy/fusion: 12
-  # Settings that a block takes over its family's with `track`, and that name its search space.
-  tracks:
-    paper:  # the antonym paper as written; the choices paper-* settle what it leaves open
-      activation: tanh
-      score: parasiamese
-      pulls: antonyms
-      centre: false
-      input_norm: 2.0
-      distance: squared
-      directions: before-hinge
-      batch_size: 64
-  # By track, or else by family. Each value is equally likely, among those that are valid with the
-  # ones above it. A setting that the searched block gives itself is held at that value instead.
+  # By family. Each value is equally likely, among those that are valid with the ones above it. A
+  # setting that the searched block gives itself is held at that value instead. A space with no more
+  # combinations than the search has trials is run whole.
   spaces:
-    paper:  # Appendix A, with the layers of Table 5
-      positive_margin:
-      - 0.0
-      - 0.2
-      - 0.5
-      - 1.0
-      - 1.25
-      - 1.5
-      - 2.0
-      negative_margin:
-      - 0.5
-      - 1.0
-      - 1.5
-      - 2.0
-      - 2.5
-      - 3.0
-      - 3.5
-      - 4.0
-      - 4.5
-      - 5.0
-      acceptance_factor:
-      - 0.75
-      - 1.0
-      - 1.25
-      - 1.75
-      learning_rate:
-      - 0.0001
-      - 0.001
-      - 0.01
-      patience:
-      - 3
-      - 5
-      hidden:
-      - - 200
-      - - 600
-      - - 200
-        - 200
     moe:
       experts:
       - 64
@@ -1374,16 +980,14 @@ search:
       - 3
       - 5
     distiller:
-      contrast:
-      - 0.0
-      - 1.0
-      corrupted:
-      - 1
-      - 5
       learning_rate:
-      - 0.0001
       - 0.001
+      - 0.003
       - 0.01
+      - 0.03
+      batch_size:
+      - 128
+      - 500
       patience:
       - 3
       - 5
@@ -1411,7 +1015,7 @@ search:
       - 0.35
       - 0.45
       - 0.55
-    parasiamese:  # Appendix A, with the layers of Table 5 and a choice of activation
+    parasiamese:  # the antonym paper's Appendix A, with Table 5's layers and a choice of activation
       positive_margin:
       - 0.0
       - 0.2
@@ -1436,8 +1040,6 @@ search:
       - 1.0
       - 1.25
       - 1.75
-      score:
-      - parasiamese
       learning_rate:
       - 0.0001
       - 0.001
@@ -1498,8 +1100,12 @@ search:
       - 1.0
       - 2.0
   splits: {antonymy: random, dictionary: random, entailment: partition}
-  sample: {dictionary: 10000}  # the most training pairs that a trial learns from
-  prune: true  # false runs every trial to its end, as the paper does
+  # A search of the first group begins with its namesake's winner in the second, and then with its
+  # row of Table 5 under each activation.
+  start_from: {dictionary: antonymy}
+  sample: {}  # by group, the most training pairs that a trial learns from
+  prune:  # the groups whose weak trials are stopped early; true is all, and false none
+  - entailment
   seed: 0
   # Settings that several models share. `python -m pipeline choose` tries every combination of the
   # options, and records the outcome in reports/choices. Copy its winner into this file.
@@ -1509,70 +1115,31 @@ search:
   #   resplit        likewise on pairs held out of them, where validation alone is too small
   #   by             likelihood, which is steadier on few pairs than the task's metric
   choices:
-    paper-input:
+    input:  # this and the next three settle what the antonym paper leaves open
       group: antonymy
       splits:
       - random
-      - lexical
       also_for:
       - dictionary
       models:
-      - parasiamese-paper
-      - repelling-pair-sym-twin-paper
-      preset: table5
-      options:
-        input_norm:
-        - 
-        - 1.0
-        - 2.0
-        distance:
-        - squared
-        - euclidean
-    paper-directions:
-      group: antonymy
-      splits:
-      - random
-      - lexical
-      also_for:
-      - dictionary
-      models:
-      - repelling-pair-sym-twin-paper
-      preset: table5
-      seeds: 2
-      options:
-        directions:
-        - before-hinge
-        - after-hinge
-    activation-and-rule:
-      group: antonymy
-      splits:
-      - random
-      - lexical
-      also_for:
-      - dictionary
-      models:  # each loss, branching and symmetry twice, since all the variants take the winner
+      - siamese
+      - half-twin
+      - parasiamese
       - repelling-pair
+      - repelling-pair-twin
+      - repelling-pair-sym
+      - repelling-pair-sym-twin
+      - repelling-triplet
       - repelling-triplet-twin
       - repelling-triplet-sym
-      - repelling-pair-sym-twin
+      - repelling-triplet-sym-twin
+      preset: table5
+      resplit: true
       options:
+        patience:
+        - 5
         activation:
-        - tanh
         - relu
-        score:
-        - parasiamese
-        - repelled
-        - difference
-    input:
-      group: antonymy
-      splits:
-      - random
-      - lexical
-      also_for:
-      - dictionary
-      models:
-      - repelling-pair-sym-twin
-      options:
         centre:
         - false
         - true
@@ -1580,49 +1147,115 @@ search:
         - 
         - 1.0
         - 2.0
-    distance:
+        - 4.0
+    stopping:
       group: antonymy
       splits:
       - random
-      - lexical
-      also_for:
-      - dictionary
-      models:
-      - repelling-pair-sym-twin
-      options:
-        distance:
-        - squared
-        - euclidean
-        directions:
-        - before-hinge
-        - after-hinge
-    pulls:
-      group: antonymy
-      splits:
-      - random
-      - lexical
       also_for:
       - dictionary
       models:
       - siamese
+      - half-twin
+      - parasiamese
+      - repelling-pair
+      - repelling-pair-twin
+      - repelling-pair-sym
+      - repelling-pair-sym-twin
+      - repelling-triplet
+      - repelling-triplet-twin
+      - repelling-triplet-sym
+      - repelling-triplet-sym-twin
+      preset: table5
+      resplit: true
+      seeds: 3
       options:
-        pulls:
-        - antonyms
-        - synonyms
-    contrast:
+        patience:
+        - 5
+        activation:
+        - relu
+        stop_on:
+        - objective
+        - loss
+    distance:
       group: antonymy
       splits:
       - random
-      - lexical
       also_for:
       - dictionary
       models:
-      - distiller
-      seeds: 2
+      - siamese
+      - half-twin
+      - parasiamese
+      - repelling-pair
+      - repelling-pair-twin
+      - repelling-pair-sym
+      - repelling-pair-sym-twin
+      - repelling-triplet
+      - repelling-triplet-twin
+      - repelling-triplet-sym
+      - repelling-triplet-sym-twin
+      preset: table5
+      resplit: true
       options:
-        contrast:
-        - 0.0
-        - 1.0
+        patience:
+        - 5
+        activation:
+        - relu
+        distance:
+        - squared
+        - euclidean
+    directions:
+      group: antonymy
+      splits:
+      - random
+      also_for:
+      - dictionary
+      models:
+      - repelling-pair-sym
+      - repelling-pair-sym-twin
+      - repelling-triplet-sym
+      - repelling-triplet-sym-twin
+      preset: table5
+      resplit: true
+      options:
+        patience:
+        - 5
+        activation:
+        - relu
+        directions:
+        - before-hinge
+        - after-hinge
+    activation-and-rule:  # which reading of the paper makes Table 5's settings work
+      group: antonymy
+      splits:
+      - random
+      also_for:
+      - dictionary
+      models:
+      - siamese
+      - half-twin
+      - parasiamese
+      - repelling-pair
+      - repelling-pair-twin
+      - repelling-pair-sym
+      - repelling-pair-sym-twin
+      - repelling-triplet
+      - repelling-triplet-twin
+      - repelling-triplet-sym
+      - repelling-triplet-sym-twin
+      preset: table5
+      resplit: true
+      options:
+        patience:
+        - 5
+        activation:
+        - tanh
+        - relu
+        score:
+        - parasiamese
+        - regions
+        - repelled
     fusion-ridge:
       group: antonymy
       splits:
@@ -1995,23 +1628,12 @@ evaluation:
   triangles:  # Tables 2 and 4
     group: dictionary
     split: random
-    model: repelling-pair-sym-twin-paper
+    model: repelling-pair-sym-twin
   gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
-  # The models of two tables, each with what it changes.
-  steps:
-    repelling-pair-sym-twin-paper: the paper's model
-    step-relu: ReLU for tanh
-    step-centred: centred vectors
-    step-margin: the acceptance margin that is best on validation
-    step-difference: decide by the difference of the two distances
-    step-repelled: decide by the repelled output instead
-    step-patience: patience 10
-    repelling-pair-sym-twin: our margins, layer and learning rate
-  new_words:
-    repelling-pair-sym-twin: spaCy's vectors
-    repelling-pair-sym-twin-fasttext: fastText on our corpus
-    repelling-pair-sym-twin-subwords: both of these
-    repelling-pair-sym-twin-encoder: the sentence encoder
+  # Claims whose networks, as trained, are scored again under each decision rule.
+  rules:
+  - Repelling beats not repelling
+  - Repelling beats not repelling on Fallows
   # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
   overlap_allowed: []
 

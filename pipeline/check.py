@@ -47,8 +47,6 @@ def _check_model(params: Params, group: str, name: str) -> None:
     model = create_model(known, group, name, split=splits[0])
     spaces = dict.fromkeys(["words", *["encoder"] * (group in params.pretrained)])
     spaces |= dict.fromkeys(params.contexts.spaces)
-    if group == "antonymy":
-        spaces |= dict.fromkeys(paths.SKIPGRAM + space for space in params.contexts.skipgram)
     for space in model.spaces:
         pick(spaces, space, f"space for {where} (the encoder needs pretrained.{group}):")
     read = [paths.space_table(group, space).inputs for space in model.spaces if space != "words"]
@@ -74,6 +72,9 @@ def _check_names(params: Params) -> None:
     by_group: dict[str, Iterable[str]] = {
         "search.splits": params.search.splits,
         "search.sample": params.search.sample,
+        "search.prune": () if isinstance(params.search.prune, bool) else params.search.prune,
+        "search.start_from": [*params.search.start_from, *params.search.start_from.values()],
+        "vectors.by_group": params.vectors.by_group,
         "evaluation.switched_pairs": params.evaluation.switched_pairs,
     }
     for where, named in by_group.items():
@@ -112,7 +113,8 @@ def check() -> None:
         pick(NLTK_CORPORA, corpus, "corpus in contexts.corpus.nltk:")
     for space in params.contexts.spaces.keys() & {"words", "encoder"}:
         raise LexrelError(f"contexts.spaces.{space}: that name is taken; choose another")
-    for source in (params.vectors.words, *params.contexts.spaces.values()):
+    vectors = params.vectors
+    for source in (vectors.words, *vectors.by_group.values(), *params.contexts.spaces.values()):
         if source.startswith("corpus-"):
             pick(params.contexts.built(), source, "corpus space")
         elif not source.startswith("hf:"):
@@ -121,7 +123,8 @@ def check() -> None:
     named = [(probe.group, probe.model) for probe in (evaluation.triangles, evaluation.gates)]
     for claim in load_claims(params).values():
         named += [(claim.group, name) for name in claim.models]
-    named += [("antonymy", name) for name in (*evaluation.steps, *evaluation.new_words)]
+    for name in evaluation.rules:
+        pick(load_claims(params), name, "claim in evaluation.rules:")
     named += [(group, n) for group, names in evaluation.switched_pairs.items() for n in names]
     for group, name in named:
         models = pick(params.models, group, "group in evaluation or the claims:")

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
@@ -11,12 +12,27 @@ from lexrel.sources.routes import unreachable
 from pipeline.params import Params, load_params
 from pipeline.workspace import run_module
 
-# Each file of the papers' own vectors, and the change to params.yaml that puts it to use.
+# Each file of the papers' own vectors, and its name as a source.
 PAPERS_VECTORS = {
-    "fasttext/cc.en.300.bin.gz": "vectors.words=fasttext-cc",
-    "levy-goldberg/bow5.words.bz2": "contexts.spaces.bag-of-words=levy-bow5",
-    "levy-goldberg/deps.words.bz2": "contexts.spaces.dependency=levy-deps",
+    "fasttext/cc.en.300.bin.gz": "fasttext-cc",
+    "levy-goldberg/bow5.words.bz2": "levy-bow5",
+    "levy-goldberg/deps.words.bz2": "levy-deps",
 }
+
+
+def changes_for(params: Params, sources: Collection[str]) -> list[str]:
+    """The changes to params.yaml that put these of the papers' vectors to use."""
+    changes = ["vectors.words=fasttext-cc"] * ("fasttext-cc" in sources)
+    if "dependency" in params.contexts.spaces and "levy-deps" in sources:
+        changes.append("contexts.spaces.dependency=levy-deps")
+    # CENN's rivals read the group's word vectors, so its bag-of-words space must be those too.
+    if "bag-of-words" in params.contexts.spaces:
+        if "levy-bow5" in sources:
+            changes.append("++vectors.by_group.entailment=levy-bow5")
+            changes.append("contexts.spaces.bag-of-words=levy-bow5")
+        elif "fasttext-cc" in sources and "entailment" not in params.vectors.by_group:
+            changes.append("contexts.spaces.bag-of-words=fasttext-cc")
+    return changes
 
 
 def _needed(params: Params) -> list[str]:
@@ -41,7 +57,7 @@ def paper(
         faults = {n: f for n, f in zip(names, pool.map(unreachable, names), strict=True) if f}
     for name, fault in faults.items():
         notify(f"{name}: {fault}. To supply it, save it as FOLDER/{name}; set LEXREL_MIRROR=FOLDER")
-    changes = [change for name, change in PAPERS_VECTORS.items() if name not in faults]
+    changes = changes_for(params, [each for n, each in PAPERS_VECTORS.items() if n not in faults])
     if faults.keys() - PAPERS_VECTORS.keys():
         raise LexrelError("the run needs files that cannot be had; they are named above")
     if not changes:
@@ -50,5 +66,5 @@ def paper(
         for model in (chosen.encoder, *(reader.model for reader in chosen.cross_encoders)):
             locate(model.removeprefix("hf:"))
     for name in faults:
-        notify(f"without {name}, {PAPERS_VECTORS[name].partition('=')[0]} stays as it is")
+        notify(f"the run goes ahead without {PAPERS_VECTORS[name]}")
     run_module(Path(), "dvc", "exp", "run", *(stages or ()), *(f"--set-param={c}" for c in changes))

@@ -38,7 +38,6 @@ class Block(Settings):
     family: str
     inputs: str
     architecture: str | None = None
-    track: str | None = None
     # Another block of the group, whose settings, preset included, this one starts from.
     like: str | None = None
     # Other blocks of the group, which are a blend's members.
@@ -58,7 +57,12 @@ class Block(Settings):
 
 class VectorParams(Settings):
     words: str
+    # Groups that read other word vectors than `words`.
+    by_group: dict[str, str] = Field(default_factory=dict)
     watch: str
+
+    def of(self, group: str) -> str:
+        return self.by_group.get(group, self.words)
 
 
 class CorpusParams(Settings):
@@ -95,8 +99,6 @@ class Claim(Settings):
     split: str
     # Each model against its rival; the claim is that the models are better on average.
     compare: dict[str, str] = Field(min_length=1)
-    # The same comparison in the tuned track. It is shown beside the verdict, and never makes it.
-    tuned: dict[str, str] = Field(default_factory=dict)
     # The heading under which it is summed up. Claims under one are corrected together.
     about: str = "Claims"
     # The claim that its paper stands or falls by.
@@ -106,13 +108,8 @@ class Claim(Settings):
     caveat: str = ""
 
     @property
-    def tracks(self) -> dict[str, dict[str, str]]:
-        return {"own": self.compare} | ({"tuned": self.tuned} if self.tuned else {})
-
-    @property
     def models(self) -> list[str]:
-        matches = (match for track in self.tracks.values() for match in track.items())
-        return list(dict.fromkeys(model for match in matches for model in match))
+        return list(dict.fromkeys(model for match in self.compare.items() for model in match))
 
 
 class Probe(Settings):
@@ -130,10 +127,8 @@ class Evaluation(Settings):
     case_study: tuple[str, str, str] | None
     neighbours_of: tuple[str, ...]
     switched_pairs: dict[str, tuple[str, ...]]
-    # Models of the antonymy group, each with the change from the one before it.
-    steps: dict[str, str] = Field(default_factory=dict)
-    # Models of the antonymy group to compare on new words, each with what sets it apart.
-    new_words: dict[str, str] = Field(default_factory=dict)
+    # Claims whose networks, as trained, are scored again under each decision rule.
+    rules: tuple[str, ...] = ()
     # Datasets whose test pairs may have tuned a setting; the audit then reports, and goes on.
     overlap_allowed: tuple[str, ...] = ()
 
@@ -176,13 +171,25 @@ class SearchParams(Settings):
     run: tuple[str, ...]
     trials: dict[str, PositiveInt]
     splits: dict[str, str]
-    prune: bool
+    # Whether weak trials are stopped early, or the groups in which they are.
+    prune: bool | tuple[str, ...]
     seed: int = Field(ge=0, le=4000)
     spaces: dict[str, dict[str, Annotated[list[Any], Field(min_length=1)]]]
-    tracks: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    # Groups whose searches begin with the winner of their namesake in another group, and with the
+    # antonym paper's Table 5.
+    start_from: dict[str, str] = Field(default_factory=dict)
     # By group: the most training pairs that a trial learns from.
     sample: dict[str, PositiveInt] = Field(default_factory=dict)
     choices: dict[str, Choice] = Field(default_factory=dict)
+
+    def prunes(self, group: str) -> bool:
+        return self.prune if isinstance(self.prune, bool) else group in self.prune
+
+    def started_from(self, search: str) -> str | None:
+        """The search whose winner is among this one's first trials."""
+        group, _, rest = search.partition("/")
+        namesake = f"{self.start_from.get(group)}/{rest}"
+        return namesake if namesake in self.trials else None
 
 
 class Execution(Settings):

@@ -34,8 +34,6 @@ SCORES = REPORTS / "scores"
 SEARCHES = REPORTS / "search"
 CHOICES = REPORTS / "choices"
 RESULTS = REPORTS / "results.csv"
-# Before a key of contexts.skipgram, it names the antonymy group's rows of that model.
-SKIPGRAM = "skipgram-"
 
 
 def made_by(stage: str, path: Path) -> Path:
@@ -61,8 +59,6 @@ def space_table(group: str, space: str) -> FeatureTable:
         "words": ("words", f"embed@{group}", "words"),
         "encoder": ("pretrained", f"encode@{group}", "pretrained/encoder"),
     }.get(space, ("contexts", f"embed-context@{space}", f"contexts/{space}"))
-    if space.startswith(SKIPGRAM):
-        stage = f"embed-skipgram@{space.removeprefix(SKIPGRAM)}"
     return FeatureTable(FEATURES / kind / group / f"{space}.safetensors", stage, inputs)
 
 

@@ -64,6 +64,7 @@ evaluation:
   claims:
     Repelling beats not repelling: {group: antonymy, split: random, compare: {repelling-pair: parasiamese}}
     CENN beats sCENN: {group: entailment, split: random, compare: {cenn: scenn}}
+  rules: [Repelling beats not repelling]
   triangles: {group: antonymy, split: random, model: repelling-pair-sym-twin}
   gates: {group: entailment, split: random, model: cenn}
   case_study: null

@@ -1,54 +1,38 @@
 # The claims that `evaluate-claims` tests: each model in `compare` is held against its rival.
-# For the antonym paper those are its own track's, and `tuned` has the tuned track's.
 # A caveat names the differences from the paper's set-up that could bear on the verdict.
 
 Repelling beats not repelling:
   <<: &antonyms {about: The antonym paper, group: antonymy, split: random}
   main: true
   compare: &repelling
-    repelling-pair-paper: parasiamese-paper
-    repelling-triplet-paper: parasiamese-paper
-    repelling-pair-twin-paper: half-twin-paper
-    repelling-triplet-twin-paper: half-twin-paper
-  tuned:
-    repelling-pair-by-distance: parasiamese
-    repelling-triplet-by-distance: parasiamese
-    repelling-pair-twin-by-distance: half-twin
-    repelling-triplet-twin-by-distance: half-twin
+    repelling-pair: parasiamese
+    repelling-triplet: parasiamese
+    repelling-pair-twin: half-twin
+    repelling-triplet-twin: half-twin
   caveat: >-
-    Other vectors, and 24 trials a model where the paper had 100. Both sides hold the parasiamese
-    distance against the margin, as in the paper's Table 2.
+    Other vectors. As in the paper, whole models are compared: a repelling network has another
+    loss than its rival, and decides by another output.
 
 Repelling beats not repelling on Fallows:
   <<: *antonyms
   group: dictionary
   compare: *repelling
   caveat: >-
-    Our own parse and split of the dictionary, two seeds, and searches on a sample of its pairs.
+    Our own parse and split of the dictionary, and three trials a model where the paper had 100.
 
 The pair loss beats not repelling:
   <<: *antonyms
-  compare: {repelling-pair-paper: parasiamese-paper}
-  tuned: {repelling-pair-by-distance: parasiamese}
-  caveat: >-
-    The main claim's first comparison alone, which needs no triplet margin.
+  compare: {repelling-pair: parasiamese}
+  caveat: The main claim's first comparison alone, which needs no triplet margin.
 
 Repelling beats the siamese network:
   <<: *antonyms
-  compare: {repelling-pair-sym-twin-paper: siamese-paper}
-  tuned: {repelling-pair-sym-twin-by-distance: siamese}
-  caveat: >-
-    In the paper's track the siamese network pulls antonyms together, as its section 2.2 supposes.
-    The tuned one pulls synonyms together, which is far stronger.
+  compare: {repelling-pair-sym-twin: siamese}
+  caveat: This siamese network pulls antonyms together, as the paper's section 2.2 supposes.
 
 Symmetry helps:
   <<: *antonyms
   compare:
-    repelling-pair-sym-paper: repelling-pair-paper
-    repelling-pair-sym-twin-paper: repelling-pair-twin-paper
-    repelling-triplet-sym-paper: repelling-triplet-paper
-    repelling-triplet-sym-twin-paper: repelling-triplet-twin-paper
-  tuned:
     repelling-pair-sym: repelling-pair
     repelling-pair-sym-twin: repelling-pair-twin
     repelling-triplet-sym: repelling-triplet
@@ -60,93 +44,76 @@ Symmetry helps:
 Half-twin helps symmetric networks:
   <<: *antonyms
   compare:
-    repelling-pair-sym-twin-paper: repelling-pair-sym-paper
-    repelling-triplet-sym-twin-paper: repelling-triplet-sym-paper
-  tuned:
     repelling-pair-sym-twin: repelling-pair-sym
     repelling-triplet-sym-twin: repelling-triplet-sym
-  caveat: Other vectors, and a smaller search.
+  caveat: Other vectors.
 
 Half-twin hurts non-symmetric networks:
   <<: *antonyms
   compare:
-    repelling-pair-paper: repelling-pair-twin-paper
-    repelling-triplet-paper: repelling-triplet-twin-paper
-  tuned:
     repelling-pair: repelling-pair-twin
     repelling-triplet: repelling-triplet-twin
-  caveat: Other vectors, and a smaller search.
+  caveat: Other vectors.
 
 The pair loss beats the triplet loss:
   <<: *antonyms
   compare:
-    repelling-pair-paper: repelling-triplet-paper
-    repelling-pair-twin-paper: repelling-triplet-twin-paper
-    repelling-pair-sym-paper: repelling-triplet-sym-paper
-    repelling-pair-sym-twin-paper: repelling-triplet-sym-twin-paper
-  tuned:
     repelling-pair: repelling-triplet
     repelling-pair-twin: repelling-triplet-twin
     repelling-pair-sym: repelling-triplet-sym
     repelling-pair-sym-twin: repelling-triplet-sym-twin
-  caveat: >-
-    The paper gives no triplet margin. The triplet loss sets no scale for the distance that the
-    paper's rule holds against a fixed margin.
+  caveat: The paper gives no triplet margin. We take the negative margin.
 
 Repelling beats the pre-trained parasiamese network:
   <<: *antonyms
-  compare: {repelling-pair-sym-twin-paper: parasiamese-pretrained-paper}
-  tuned: {repelling-pair-sym-twin-by-distance: parasiamese-pretrained}
+  compare: {repelling-pair-sym-twin: parasiamese-pretrained}
   caveat: The paper quotes this rival's published figures; we run our own implementation.
 
 Repelling beats Distiller:
   <<: *antonyms
-  compare: {repelling-pair-sym-twin-paper: distiller-paper}
-  tuned: {repelling-pair-sym-twin: distiller}
+  compare: {repelling-pair-sym-twin: distiller}
   caveat: >-
-    The two share input and budget, but each decides in its own way. The paper quotes this rival's
-    published figures; ours is built from a summary of it.
+    The paper quotes this rival's published figures; we run our own implementation, on the same
+    vectors. Its whole grid is smaller than the repelling network's search.
 
 Repelling beats MoE-ASD:
   <<: *antonyms
-  compare: {repelling-pair-sym-twin-paper: moe-asd-paper}
-  tuned: {repelling-pair-sym-twin: moe-asd}
-  caveat: >-
-    The two share input and budget, but each decides in its own way. The paper quotes MoE-ASD's
-    published figures; we run both models on the same vectors.
+  compare: {repelling-pair-sym-twin: moe-asd}
+  caveat: As for Distiller.
 
 Repelling beats MoE-ASD on new words:
   <<: *antonyms
   split: lexical
-  compare: {repelling-pair-sym-twin-paper: moe-asd-paper}
-  tuned: {repelling-pair-sym-twin: moe-asd}
+  compare: {repelling-pair-sym-twin: moe-asd}
   caveat: >-
     As for the random split. The paper's fastText vectors have trained subwords, which can show a
     negating prefix; MoE-ASD has a feature for that.
 
-The best variant beats not repelling on new words:
-  <<: *antonyms
+Repelling beats a siamese network that pulls synonyms:
+  <<: &beyond {about: Repelling in tests that the paper lacks, group: antonymy, split: random}
+  compare: &control {repelling-pair-sym-twin: siamese-pulling-synonyms}
+  caveat: The paper's best variant, against the plainest network with the same search.
+
+Repelling beats that siamese network on new words:
+  <<: *beyond
   split: lexical
-  compare: {repelling-pair-sym-twin-paper: half-twin-paper}
-  caveat: The paper does not run this. The variant is symmetric too, and its rival is not.
+  compare: *control
+
+Repelling beats that siamese network on Fallows:
+  <<: *beyond
+  group: dictionary
+  compare: *control
+
+The best variant beats not repelling on new words:
+  <<: *beyond
+  split: lexical
+  compare: {repelling-pair-sym-twin: half-twin}
+  caveat: The variant is symmetric too, and its rival is not.
 
 Repelling helps on the sentence encoder:
-  <<: &otherwise {about: Repelling in other conditions, group: antonymy, split: random}
-  compare: {repelling-pair-paper-encoder: parasiamese-paper-encoder}
-  caveat: The pair loss alone, as written. Each side has its own search on these vectors.
-
-Repelling helps on fastText from our corpus:
-  <<: *otherwise
-  compare: {repelling-pair-paper-fasttext: parasiamese-paper-fasttext}
-  caveat: As for the sentence encoder. The corpus is tiny beside that of the paper's fastText.
-
-Repelling helps if both its distances decide:
-  <<: *otherwise
-  compare: {repelling-pair-paper-repelled: parasiamese-paper}
-  tuned: {repelling-pair: parasiamese}
-  caveat: >-
-    Two changes, the loss and the decision rule, so no verdict on repelling alone. The repelling
-    network decides by its repelled output, which is how the paper's Table 4 can be read.
+  <<: *beyond
+  compare: {repelling-pair-encoder: parasiamese-encoder}
+  caveat: The pair loss alone. Each side keeps the settings that its search found on spaCy's vectors.
 
 CENN beats sCENN:
   <<: &entailment {about: The entailment paper, group: entailment, split: lexical}
@@ -155,7 +122,13 @@ CENN beats sCENN:
   compare: {cenn: scenn}
   caveat: >-
     Three of our context spaces come from a corpus far smaller than Wikipedia, so the gates have
-    less to choose from. The word partition is Levy's, not the paper's.
+    less to choose from. The word partition is Levy's, not the paper's. Each model has its own
+    search, so the two differ in input scale and centring too.
+
+The gates alone help:
+  <<: *entailment
+  compare: {cenn: cenn-without-gates}
+  caveat: Only the gates differ. The settings are those searched for CENN, which favours it.
 
 CENN beats sNN:
   <<: *entailment
@@ -214,6 +187,10 @@ On our partition CENN beats sCENN:
   <<: &partition {about: CENN on our own word partition, group: entailment, split: partition}
   compare: {cenn: scenn}
 
+On our partition the gates alone help:
+  <<: *partition
+  compare: {cenn: cenn-without-gates}
+
 On our partition CENN beats the SVM on concat:
   <<: *partition
   compare: {cenn: svm-concat}
@@ -234,7 +211,7 @@ On our partition CENN beats plain cosine:
   <<: *partition
   compare: {cenn: cosine}
 
-Fusion beats the tuned repelling network on new words:
+Fusion beats the repelling network on new words:
   about: Our own model
   group: antonymy
   split: lexical

@@ -6,7 +6,7 @@ from torch import Tensor, nn, relu
 
 from lexrel.evaluation.metrics import ranking_accuracy
 from lexrel.models.core.layers import FeedForward
-from lexrel.models.core.loop import TrainingSettings, train_networks
+from lexrel.models.core.loop import EarlyStopping, TrainingSettings, train_networks
 from lexrel.vectors.table import Matrix
 
 NEAR, APART = 0.8, 0.0
@@ -47,8 +47,9 @@ def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -
             drift = (x @ y.T - table[left] @ table[right].T) * (1 - torch.eye(len(rows)))
             return hinges.mean() + PRESERVATION * drift.square().mean()
 
-        def validate(network: Specialiser) -> float:
+        def validate() -> float:
             return ranking_accuracy(cosines(network.map(matrix), validation), validation[:, 2])
 
-        train_networks([network], [0], len(train), loss, validate, SETTINGS)
+        watcher = EarlyStopping(network, validate, SETTINGS.patience)
+        train_networks([network], [0], len(train), loss, [watcher], SETTINGS)
     return network

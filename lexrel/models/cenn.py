@@ -118,7 +118,7 @@ class Cenn(NeuralModel[CennSettings, PairNetwork]):
             weights = self.context_weights(validation, features).mean(axis=0)
             kept = tuple(compress(self.spaces, weights >= weights.mean()))
             self.settings = self.settings.model_copy(update={"contexts": kept})
-            self.train_together({seed: self}, train, validation, features)
+            self.train_together({seed: [self]}, train, validation, features)
 
     def context_weights(self, pairs: Pairs, features: Features) -> np.ndarray:
         """One row a pair and one column a context."""

@@ -1,5 +1,8 @@
 """Distiller (Ali et al. 2019): synonym and antonym subspaces, then boosted trees."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -17,13 +20,17 @@ _NODE_FIELDS = ("feature", "threshold", "children_left", "children_right", "valu
 
 class DistillerSettings(NeuralSettings):
     layers: tuple[PositiveInt, ...] = (80, 60)
-    activation: Activation = "tanh"
-    corrupted: PositiveInt = 5
+    activation: Activation = "sigmoid"
+    # Whether the encoders' last layer has the activation too, as in the authors' code.
+    activate_output: bool = True
     # Weight of a cross-entropy on the difference of the two scores; 0 leaves the hinges alone.
     contrast: NonNegativeFloat = 1.0
     trees: PositiveInt = 100
     tree_depth: PositiveInt = 3
     tree_rate: PositiveFloat = 0.05
+    # The trees read the words' own cosine, which centring would change.
+    centre: bool = False
+    learning_rate: PositiveFloat = 0.01
     batch_size: PositiveInt = 128
     patience: PositiveInt = 6
     add_reversed: bool = True
@@ -33,26 +40,28 @@ class DistillerNetwork(PairNetwork):
     def __init__(self, dimensions: int, settings: DistillerSettings) -> None:
         super().__init__()
         self.settings = settings
-        self.synonym = FeedForward((dimensions, *settings.layers), settings.activation)
-        self.antonym = FeedForward((dimensions, *settings.layers), settings.activation)
+        shape = (dimensions, *settings.layers), settings.activation, settings.activate_output
+        self.synonym, self.antonym = FeedForward(*shape), FeedForward(*shape)
 
     def relation_scores(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Synonymy and antonymy, the latter in its stronger direction."""
         x, y = batch.left[:, 0], batch.right[:, 0]
         sx, sy = self.synonym(x), self.synonym(y)
         antonymy = torch.maximum((self.antonym(x) * sy).sum(-1), (self.antonym(y) * sx).sum(-1))
-        return (sx * sy).sum(-1).tanh(), antonymy.tanh()
+        synonymy = (sx * sy).sum(-1)
+        if self.settings.activate_output:
+            # Products of sigmoids are so large that tanh would round many of them to 1.
+            return synonymy, antonymy
+        return synonymy.tanh(), antonymy.tanh()
 
     def loss(self, batch: Batch, targets: Tensor) -> Tensor:
         x, y = batch.left[:, 0], batch.right[:, 0]
-        sx, ax, sy = self.synonym(x), self.antonym(x), self.synonym(y)
-        left = torch.where(targets[:, None] == 1, ax, sx)
-        # Batches are shuffled, so a neighbour's right word is a random corruption.
-        others = torch.stack([sy.roll(n + 1, dims=0) for n in range(self.settings.corrupted)])
-        true, corrupt = (left * sy).sum(-1).tanh(), (left * others).sum(-1).tanh()
-        hinges = relu(1 - true).mean() + relu(1 + corrupt).mean()
-        contrast = nn.functional.binary_cross_entropy_with_logits(((ax - sx) * sy).sum(-1), targets)
-        return hinges + self.settings.contrast * contrast
+        sy, sign = self.synonym(y), 2 * targets - 1
+        synonymy, antonymy = ((encoder(x) * sy).sum(-1) for encoder in (self.synonym, self.antonym))
+        # Each relation's negative examples are the pairs of the other.
+        hinges = relu(1 - sign * antonymy.tanh()) + relu(1 + sign * synonymy.tanh())
+        contrast = nn.functional.binary_cross_entropy_with_logits(antonymy - synonymy, targets)
+        return hinges.mean() + self.settings.contrast * contrast
 
     def forward(self, batch: Batch) -> Tensor:
         synonymy, antonymy = self.relation_scores(batch)
@@ -86,9 +95,15 @@ def sum_of_leaves(nodes: np.ndarray, inputs: np.ndarray) -> np.ndarray:
 class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
     settings_type = DistillerSettings
 
+    @classmethod
+    def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+        # Folders up to lexrel 0.2.0 have linear outputs, and name a setting that only training read.
+        kept = {key: value for key, value in stored.items() if key != "corrupted"}
+        return {"activate_output": False} | kept
+
     def idle_settings(self) -> dict[str, str]:
         idle = super().idle_settings()
-        if len(self.settings.layers) < 2:
+        if len(self.settings.layers) < 2 and not self.settings.activate_output:
             idle["activation"] = "there is no hidden layer"
         return idle
 

@@ -1,51 +1,25 @@
 """Siamese, parasiamese and repelling networks, composed from branching, loss and symmetry."""
 
 from itertools import product
-from typing import Literal, Self
+from typing import cast
 
 import numpy as np
 import torch
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 from torch import Tensor, relu
 from torch.nn.functional import mse_loss
 
 from lexrel.evaluation.metrics import best_threshold
 from lexrel.models.core.features import Features
-from lexrel.models.core.layers import Activation, FeedForward
-from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNetwork
+from lexrel.models.core.layers import FeedForward
+from lexrel.models.core.loop import Differentiated
+from lexrel.models.core.neural import Batch, NeuralModel, PairNetwork
 from lexrel.models.core.registry import Architecture
+from lexrel.models.parasiamese_parts.gradients import LEAST_SQUARED_DISTANCE, loss_and_gradients
+from lexrel.models.parasiamese_parts.settings import ParasiameseSettings
 from lexrel.pairs.table import Pairs
 
 # Table 2 of the paper, indexed by 2 * (siamese is near) + (parasiamese is near).
 REGIONS = ("neither", "antonym", "synonym", "both")
-
-
-class ParasiameseSettings(NeuralSettings):
-    branching: Literal["siamese", "standard", "half-twin"] = "half-twin"
-    loss: Literal["contrastive", "pair", "triplet"] = "pair"
-    symmetric: bool = False
-    pretrain: bool = False
-    # A word's vectors in several spaces are set end to end.
-    spaces: tuple[str, ...] = Field(("words",), min_length=1)
-    hidden: tuple[PositiveInt, ...] = (200,)
-    activation: Activation = "relu"
-    positive_margin: NonNegativeFloat = 2.0
-    negative_margin: PositiveFloat = 4.0
-    acceptance_margin: float | None = None
-    # Appendix A's way to give the acceptance margin: as a multiple of the negative one.
-    acceptance_factor: PositiveFloat | None = None
-    distance: Literal["squared", "euclidean"] = "squared"
-    score: Literal["difference", "parasiamese", "repelled"] = "difference"
-    directions: Literal["before-hinge", "after-hinge"] = "before-hinge"
-    pulls: Literal["antonyms", "synonyms"] = "antonyms"
-
-    @model_validator(mode="after")
-    def _margins_apart(self) -> Self:
-        if self.negative_margin <= self.positive_margin:
-            raise ValueError("negative_margin must be above positive_margin")
-        if None not in (self.acceptance_margin, self.acceptance_factor):
-            raise ValueError("give acceptance_margin or acceptance_factor, not both")
-        return self
 
 
 class ParasiameseNetwork(PairNetwork):
@@ -55,27 +29,31 @@ class ParasiameseNetwork(PairNetwork):
         width = dimensions * len(settings.spaces)
         sizes = (width, *settings.hidden, width)
         self.base = FeedForward(sizes, settings.activation)
-        if settings.branching == "half-twin":
-            self.twin = FeedForward(sizes, settings.activation)
+        half_twin = settings.branching == "half-twin"
+        self.twin = FeedForward(sizes, settings.activation) if half_twin else None
 
     def _distance(self, a: Tensor, b: Tensor) -> Tensor:
         squared = mse_loss(a, b, reduction="none").sum(dim=-1)
-        # The floor keeps the root's gradient finite where two words have one vector.
-        return squared if self.settings.distance == "squared" else squared.clamp_min(1e-12).sqrt()
+        if self.settings.distance == "squared":
+            return squared
+        return squared.clamp_min(LEAST_SQUARED_DISTANCE).sqrt()
 
-    def distances(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The parasiamese distance, one row a direction, and the siamese distance."""
+    def _words(self, batch: Batch) -> tuple[Tensor, Tensor]:
         x, y = batch.left.flatten(1), batch.right.flatten(1)
         if (spaces := len(self.settings.spaces)) > 1:
             # The margins are absolute, so the joined vector keeps the length of one.
-            x, y = x / spaces**0.5, y / spaces**0.5
+            return x / spaces**0.5, y / spaces**0.5
+        return x, y
+
+    def distances(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The parasiamese distance, one row a direction, and the siamese distance."""
+        x, y = self._words(batch)
         both = self.base(torch.cat([x, y]))
         of_x, of_y = both.chunk(2)
         siamese = self._distance(of_x, of_y)
         if self.settings.branching == "siamese":
             return siamese[None], siamese
-        standard = self.settings.branching == "standard"
-        opposite, (x, y) = (self.base, (of_x, of_y)) if standard else (self.twin, (x, y))
+        opposite, (x, y) = (self.twin, (x, y)) if self.twin else (self.base, (of_x, of_y))
         if not self.settings.symmetric:
             return self._distance(of_x, opposite(y))[None], siamese
         parasiamese = self._distance(both, opposite(torch.cat([y, x]))).view(2, -1)
@@ -84,9 +62,9 @@ class ParasiameseNetwork(PairNetwork):
         return parasiamese, siamese
 
     def _repel(self, near: Tensor, far: Tensor) -> Tensor:
-        positive, negative = self.settings.positive_margin, self.settings.negative_margin
         if self.settings.loss == "triplet":
-            return relu(near - far + negative - positive)
+            return relu(near - far + self.settings.separation)
+        positive, negative = self.settings.positive_margin, self.settings.negative_margin
         return relu(near - positive) + relu(negative - far)
 
     def loss(self, batch: Batch, targets: Tensor) -> Tensor:
@@ -100,6 +78,19 @@ class ParasiameseNetwork(PairNetwork):
         near, far = parasiamese.where(antonym, siamese), siamese.where(antonym, parasiamese)
         return self._repel(near, far).mean()
 
+    def loss_and_gradients(self, batch: Batch, targets: Tensor) -> Differentiated:
+        if targets.is_cuda:
+            return super().loss_and_gradients(batch, targets)
+        with torch.inference_mode():
+            return loss_and_gradients(
+                self.base, self.twin, *self._words(batch), targets.numpy() == 1, self.settings
+            )
+
+    def repelled(self, batch: Batch) -> Tensor:
+        parasiamese, siamese = self.distances(batch)
+        orders = (parasiamese, siamese), (siamese, parasiamese)
+        return torch.stack([self._repel(*order).mean(dim=0) for order in orders], dim=1)
+
     def forward(self, batch: Batch) -> Tensor:
         """Minus the output that is held against the acceptance margin."""
         parasiamese, siamese = self.distances(batch)
@@ -109,6 +100,10 @@ class ParasiameseNetwork(PairNetwork):
             return -self._repel(parasiamese, siamese).mean(dim=0)
         if self.settings.score == "parasiamese":
             return -parasiamese.mean(dim=0)
+        if self.settings.score == "regions":
+            # Mirrored at the margin, the siamese distance must be under it too.
+            mirrored = 2 * cast(float, self.settings.given_margin) - siamese
+            return -torch.maximum(parasiamese.mean(dim=0), mirrored)
         return siamese - parasiamese.mean(dim=0)
 
 
@@ -125,21 +120,28 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
             idle["score"] = "a network without repelling decides by its one distance"
         else:
             idle["pulls"] = "a repelling network pulls both labels together, each by one distance"
+        if self.settings.loss != "triplet":
+            idle["triplet_margin"] = "only the triplet loss has that margin"
+        elif self.settings.triplet_margin == "negative":
+            idle["positive_margin"] = "the triplet loss takes the negative margin alone"
         if not self.settings.symmetric:
             idle["directions"] = "only a symmetric network reads a pair in two directions"
         if not self.settings.hidden:
             idle["activation"] = "there is no hidden layer"
         return idle
 
+    def readout_settings(self) -> set[str]:
+        if self.settings.pretrain:
+            # The second phase starts from the epoch that the first one kept.
+            return set()
+        return super().readout_settings() | {"score", "acceptance_margin", "acceptance_factor"}
+
     def build(self, dimensions: int) -> ParasiameseNetwork:
         return ParasiameseNetwork(dimensions, self.settings)
 
     @property
     def fixed_threshold(self) -> float | None:
-        margin, factor = self.settings.acceptance_margin, self.settings.acceptance_factor
-        if factor is not None:
-            margin = factor * self.settings.negative_margin
-        if margin is None:
+        if (margin := self.settings.given_margin) is None:
             return None
         pushes_antonyms = self.settings.loss == "contrastive" and self.settings.pulls == "synonyms"
         return margin if pushes_antonyms else -margin
@@ -155,10 +157,10 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
     def after_training(
         self, train: Pairs, validation: Pairs, features: Features, seed: int
     ) -> None:
-        # The regions need a margin on the distances themselves, whichever score decides.
-        parasiamese = self.distances(validation, features)[:, 0]
-        fixed = self.fixed_threshold if self.settings.score == "parasiamese" else None
-        threshold, _ = best_threshold(-parasiamese, self.task.targets(validation), "f1", fixed)
+        # The regions need a margin on the two outputs, even where their difference decides.
+        first = self.outputs(validation, features)[:, 0]
+        fixed = None if self.settings.score == "difference" else self.fixed_threshold
+        threshold, _ = best_threshold(-first, self.task.targets(validation), "f1", fixed)
         self.state["region_margin"] = np.array([-threshold])
 
     def distances(self, pairs: Pairs, features: Features) -> np.ndarray:
@@ -170,8 +172,17 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
 
         return self.inputs(pairs, features).apply(both)
 
+    def repelled(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Two columns: the paper's Φ(p) and Φ(s), which are a pair's loss under each label."""
+        return self.inputs(pairs, features).apply(self.network.repelled)
+
+    def outputs(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """The two columns of the paper's Table 4: repelled, if that is how this network decides."""
+        repels = self.settings.loss != "contrastive" and self.settings.score == "repelled"
+        return (self.repelled if repels else self.distances)(pairs, features)
+
     def regions(self, pairs: Pairs, features: Features) -> list[str]:
-        near = self.distances(pairs, features) < self.state["region_margin"]
+        near = self.outputs(pairs, features) < self.state["region_margin"]
         return [REGIONS[number] for number in near @ np.array([1, 2])]
 
 

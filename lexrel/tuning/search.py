@@ -1,13 +1,14 @@
 """Random search over a model's settings, kept in an Optuna study.
 
-A trial's settings depend on its number alone. It is pruned against the trials of earlier waves,
-which end at trials 4, 8, 16 and so on, and never against those that happen to have finished.
-So neither the number of workers nor an interruption changes the outcome.
+A trial's settings depend on its number alone. If it may be pruned, that is against the trials of
+earlier waves, which end at trials 4, 8, 16 and so on, and never against those that happen to have
+finished. So neither the number of workers nor an interruption changes the outcome.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import count
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count, product
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,7 +18,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from lexrel.errors import Diverged, LexrelError
 from lexrel.fanout import fan_out
-from lexrel.models.core.base import Model
+from lexrel.models.core.base import Model, by_training
 from lexrel.models.core.features import Features
 from lexrel.pairs.table import Pairs
 
@@ -38,10 +39,10 @@ class Search:
     # Train and validation pairs; a trial scores its mean over them. The smallest should be first.
     datasets: Sequence[tuple[Pairs, Pairs]]
     features: Callable[[Model], Features]
-    prune: bool = True
+    prune: bool = False
     seed: int = 0
-    # Values of the space that the first trial takes, and does not draw. It is never pruned.
-    start: Mapping[str, Any] = field(default_factory=dict)
+    # Values of the space that each of the first trials takes, and does not draw.
+    starts: Sequence[Mapping[str, Any]] = ()
 
     def settings(self, choices: Mapping[str, int]) -> dict[str, Any]:
         return {name: self.space[name][choice] for name, choice in choices.items()}
@@ -49,12 +50,13 @@ class Search:
     def draw(self, number: int) -> dict[str, int]:
         sampler = optuna.samplers.RandomSampler(self.seed * 1_000_003 + number)
         blank = optuna.create_study(sampler=sampler)
+        start = self.starts[number] if number < len(self.starts) else {}
         choices: dict[str, int] = {}
         for name, values in self.space.items():
-            if number == 0 and name in self.start:
-                if self.start[name] not in values:
-                    raise LexrelError(f"the search's space lacks {name} {self.start[name]}")
-                choices[name] = values.index(self.start[name])
+            if name in start:
+                if start[name] not in values:
+                    raise LexrelError(f"the search's space lacks {name} {start[name]}")
+                choices[name] = values.index(start[name])
                 continue
             for attempt in count(1):
                 choices[name] = blank.ask().suggest_int(name, 0, len(values) - 1)
@@ -66,62 +68,95 @@ class Search:
                         raise
         return choices
 
+    def grid(self) -> Iterator[dict[str, Any]]:
+        """Every combination of the space's values that the model accepts."""
+        for values in product(*self.space.values()):
+            with suppress(LexrelError):
+                self.create(settings := dict(zip(self.space, values, strict=True)))
+                yield settings
 
-def _score(search: Search, settings: dict[str, Any], trial: optuna.Trial) -> float:
-    """Reports the scores so far as a share of the final mean, so that they only rise."""
-    total = 0.0
-    history: list[float] = []
-    steps = count()
 
-    def report(value: float, prunable: bool = True) -> None:
-        trial.report((total + value) / len(search.datasets), next(steps))
-        if prunable and trial.should_prune():
+class _Trial:
+    """Reports its scores so far as a share of the final mean, so that they only rise."""
+
+    def __init__(self, search: Search, number: int, earlier: list[FrozenTrial]) -> None:
+        self._search, self._number, self._choices = search, number, search.draw(number)
+        self._rivals = optuna.create_study(
+            direction="maximize", pruner=optuna.pruners.MedianPruner(n_startup_trials=1)
+        )
+        self._rivals.add_trials(earlier)
+        self._asked, self._steps = self._rivals.ask(), count()
+        self._history: list[float] = []
+        self._scores: list[float] = []
+
+    def _report(self, value: float, prunable: bool = True) -> None:
+        share = (sum(self._scores) + value) / len(self._search.datasets)
+        self._asked.report(share, next(self._steps))
+        if prunable and self._asked.should_prune():
             raise optuna.TrialPruned
 
-    def on_epoch(value: float) -> None:
-        history.append(value)
-        if len(history) in CHECKPOINTS:
-            report(max(history))
+    def _on_epoch(self, value: float) -> None:
+        self._history.append(value)
+        if len(self._history) in CHECKPOINTS:
+            self._report(max(self._history))
 
-    for number, (train, validation) in enumerate(search.datasets, start=1):
-        model = search.create(settings)
-        model.on_epoch, features = on_epoch, search.features(model)
-        model.fit(train, validation, features, search.seed)
-        scores = model.summary(validation, model.probabilities(validation, features))
-        value = scores[model.task.metric]
-        for _ in range(1 + sum(epoch > len(history) for epoch in CHECKPOINTS)):
-            report(value, prunable=number < len(search.datasets))
-        total += value
-        history.clear()
-    return total / len(search.datasets)
+    def begin_dataset(self) -> Model:
+        model = self._search.create(self._search.settings(self._choices))
+        model.on_epoch, self._history = self._on_epoch, []
+        return model
+
+    def end_dataset(self, value: float) -> None:
+        more_to_come = len(self._scores) + 1 < len(self._search.datasets)
+        for _ in range(1 + sum(epoch > len(self._history) for epoch in CHECKPOINTS)):
+            self._report(value, prunable=more_to_come)
+        self._scores.append(value)
+
+    def frozen(self) -> FrozenTrial:
+        search = self._search
+        complete = len(self._scores) == len(search.datasets)
+        return optuna.trial.create_trial(
+            state=TrialState.COMPLETE if complete else TrialState.PRUNED,
+            value=sum(self._scores) / len(self._scores) if complete else None,
+            params=self._choices,
+            distributions={key: IntDistribution(0, len(v) - 1) for key, v in search.space.items()},
+            intermediate_values=self._rivals.trials[-1].intermediate_values,
+            user_attrs={"number": self._number, "settings": search.settings(self._choices)},
+        )
 
 
-def _run_trial(search: Search, number: int, earlier: list[FrozenTrial]) -> FrozenTrial:
+def _run_trials(
+    search: Search, numbers: list[int], earlier: list[FrozenTrial]
+) -> list[FrozenTrial]:
+    """Trials whose models go through the same weights, and so share one training."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    rivals = optuna.create_study(
-        direction="maximize", pruner=optuna.pruners.MedianPruner(n_startup_trials=1)
-    )
-    rivals.add_trials(earlier if search.prune else [])
-    trial, choices = rivals.ask(), search.draw(number)
+    trials = [_Trial(search, number, earlier) for number in numbers]
     try:
-        value, state = _score(search, search.settings(choices), trial), TrialState.COMPLETE
+        for train, validation in search.datasets:
+            models = [trial.begin_dataset() for trial in trials]
+            features = search.features(models[0])
+            models[0].fit_alike(models, train, validation, features, search.seed)
+            for trial, model in zip(trials, models, strict=True):
+                scores = model.summary(validation, model.probabilities(validation, features))
+                trial.end_dataset(scores[model.task.metric])
     except (optuna.TrialPruned, Diverged):
-        value, state = None, TrialState.PRUNED
-    return optuna.trial.create_trial(
-        state=state,
-        value=value,
-        params=choices,
-        distributions={name: IntDistribution(0, len(v) - 1) for name, v in search.space.items()},
-        intermediate_values=rivals.trials[-1].intermediate_values,
-        user_attrs={"number": number, "settings": search.settings(choices)},
-    )
+        if len(numbers) > 1:
+            # Some of them may have stopped before the shared training diverged.
+            return [each for number in numbers for each in _run_trials(search, [number], earlier)]
+    return [trial.frozen() for trial in trials]
 
 
-def _waves(trials: int) -> Iterator[range]:
-    start, end = 0, FIRST_WAVE
+def _waves(trials: int, prune: bool) -> Iterator[range]:
+    start, end = 0, FIRST_WAVE if prune else trials
     while start < trials:
         yield range(start, min(end, trials))
         start, end = end, 2 * end
+
+
+def _jobs(search: Search, numbers: list[int]) -> list[list[int]]:
+    """The trials that each job runs. One that may be pruned must be able to stop by itself."""
+    if search.prune:
+        return [[number] for number in numbers]
+    return by_training({n: search.create(search.settings(search.draw(n))) for n in numbers})
 
 
 def open_study(path: Path) -> optuna.Study:
@@ -140,10 +175,11 @@ def run_search(search: Search, trials: int, path: Path) -> list[FrozenTrial]:
     """The first `trials` trials, by number. Each is stored at `path` as it ends, and runs once."""
     study = open_study(path)
     done = {trial.user_attrs["number"]: trial for trial in study.trials}
-    for wave in _waves(trials):
+    for wave in _waves(trials, search.prune):
         earlier = [done[number] for number in range(wave.start)]
-        jobs = [(search, number, earlier) for number in wave if number not in done]
-        for trial in fan_out(_run_trial, jobs, f"trials from {wave.start}", in_order=False):
-            study.add_trial(trial)
-            done[trial.user_attrs["number"]] = trial
+        missing = [number for number in wave if number not in done]
+        jobs = [(search, numbers, earlier) for numbers in _jobs(search, missing)]
+        for ended in fan_out(_run_trials, jobs, f"trials from {wave.start}", in_order=False):
+            study.add_trials(ended)
+            done |= {trial.user_attrs["number"]: trial for trial in ended}
     return [done[number] for number in range(trials)]

@@ -53,29 +53,26 @@ def _effects(params: Params, name: str, claim: Claim) -> Iterator[dict[str, Any]
             notify(f"not tested, for lack of scores on {dataset}, {claim.split}: {name}")
             return
     pools = {"all": datasets} | {dataset: [dataset] for dataset in datasets if claim.by_dataset}
-    for track, matches in claim.tracks.items():
-        weights = _weights(matches)
-        sides = [each for each in scored if each.run.model in weights]
-        contests = {
-            dataset: _contest(params, weights, [s for s in sides if s.run.dataset == dataset])
-            for dataset in datasets
-        }
-        for pool, members in pools.items():
-            effect = estimate([contests[each] for each in members], task.metric, len(task.labels))
-            pooled = [each for each in sides if each.run.dataset in members]
-            yield {
-                "claim": name,
-                "about": claim.about,
-                "track": track,
-                "group": claim.group,
-                "split": claim.split,
-                "dataset": pool,
-                "basis": basis(scored),
-                "metric": task.metric,
-                "seeds": min(len(each.record.seeds) for each in sides),
-                "collapsed": [[s.run.model, s.run.dataset] for s in pooled if s.collapsed],
-                "leads": _leads(weights, pooled, len(members)),
-            } | effect._asdict()
+    weights = _weights(claim.compare)
+    contests = {
+        dataset: _contest(params, weights, [s for s in scored if s.run.dataset == dataset])
+        for dataset in datasets
+    }
+    for pool, members in pools.items():
+        effect = estimate([contests[each] for each in members], task.metric, len(task.labels))
+        pooled = [each for each in scored if each.run.dataset in members]
+        yield {
+            "claim": name,
+            "about": claim.about,
+            "group": claim.group,
+            "split": claim.split,
+            "dataset": pool,
+            "basis": basis(scored),
+            "metric": task.metric,
+            "seeds": min(len(each.record.seeds) for each in scored),
+            "collapsed": [[s.run.model, s.run.dataset] for s in pooled if s.collapsed],
+            "leads": _leads(weights, pooled, len(members)),
+        } | effect._asdict()
 
 
 def evaluate_claims(groups: Groups = None) -> None:
@@ -90,7 +87,7 @@ def evaluate_claims(groups: Groups = None) -> None:
             rows += _effects(params, name, claim)
     families = defaultdict(list)
     for row in rows:
-        families[row["about"], row["track"], row["dataset"] == "all"].append(row)
+        families[row["about"], row["dataset"] == "all"].append(row)
     for family in families.values():
         for row, corrected in zip(family, holm([row["p_value"] for row in family]), strict=True):
             row |= {"corrected_p": corrected, "verdict": verdict(row["difference"], corrected)}

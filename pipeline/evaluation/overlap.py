@@ -34,8 +34,9 @@ def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
         for run in plan(params, group, model):
             for name in (n for n in blocks if block_of(params, group, n).takes_winner):
                 search = search_for(params, group, name, run.split)
-                tuning = Tuning(f"search {search}", search_file(search), group)
-                found[tuning][Place(group, run.dataset, run.split)] = None
+                for each in filter(None, (search, params.search.started_from(search))):
+                    tuning = Tuning(f"search {each}", search_file(each), each.partition("/")[0])
+                    found[tuning][Place(group, run.dataset, run.split)] = None
     for name, choice in params.search.choices.items():
         if group in (choice.group, *choice.also_for):
             tuning = Tuning(f"choose {name}", paths.CHOICES / f"{name}.json", choice.group)

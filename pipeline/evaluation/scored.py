@@ -50,6 +50,14 @@ def claimed_runs(params: Params, claim: Claim) -> list[Scored]:
     return scored_runs(params, claim.group, claim.models, claim.split)
 
 
+def ruled_runs(params: Params, claim: Claim) -> list[Scored]:
+    """The runs, on the claim's split, of its networks and of the other repelling ones."""
+    named = params.models[claim.group].items()
+    repelling = {n for n, block in named if n.startswith("repelling-") and not block.like}
+    models = [name for name, _ in named if name in {*claim.models, *repelling}]
+    return scored_runs(params, claim.group, models, claim.split)
+
+
 def switched_runs(params: Params, group: str, dataset: str, split: str) -> list[Scored]:
     scored = scored_runs(params, group, params.evaluation.switched_pairs.get(group, ()), split)
     return [each for each in scored if each.run.dataset == dataset]

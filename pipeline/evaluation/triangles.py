@@ -35,7 +35,7 @@ def _examples(params: Params, model: Parasiamese, run: Run) -> dict[str, Any]:
         {"left": left, "right": right, "published": published, "ours": ours}
         | {"parts": [name for name, held in holds.items() if held[row]]}
         for row, ((left, right, *published), ours) in enumerate(
-            zip(examples.rows(), model.distances(examples, Features(spaces)).tolist(), strict=True)
+            zip(examples.rows(), model.outputs(examples, Features(spaces)).tolist(), strict=True)
         )
     ]
     return {

@@ -35,17 +35,12 @@ def _embed(params: Params, source: str, group: str, space: str) -> None:
 
 
 def embed(group: GroupName) -> None:
-    """Write the rows of `vectors.words` that a group needs, and report their coverage."""
+    """Write the word vectors that a group needs, and report their coverage."""
     params = load_params()
-    _embed(params, params.vectors.words, group, "words")
+    _embed(params, params.vectors.of(group), group, "words")
 
 
 def embed_context(space: SpaceName, group: GroupName) -> None:
     """Write the rows of one of `contexts.spaces` that a group needs."""
     params = load_params()
     _embed(params, pick(params.contexts.spaces, space, "context space"), group, space)
-
-
-def embed_skipgram(space: SpaceName, group: GroupName) -> None:
-    """Write a group's rows of one of `contexts.skipgram`, as the space `skipgram-<space>`."""
-    _embed(load_params(), f"corpus-{space}", group, paths.SKIPGRAM + space)

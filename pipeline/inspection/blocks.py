@@ -1,4 +1,4 @@
-"""Refuses the keys of blocks, families and tracks that no model would train with."""
+"""Refuses the keys of blocks and families that no model would train with."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -80,16 +80,10 @@ def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> Non
         raise LexrelError(
             f"{where}.preset has no effect: the block's own keys override all that it would set"
         )
-    # A track also names the space of the block's search, which is an effect by itself.
-    searched = any(entry.split("/")[:2] == [group, name] for entry in params.search.trials)
-    if block.track and "track" not in taken and not searched:
-        raise LexrelError(
-            f"{where}.track has no effect: all its settings are overridden, or unused by this model"
-        )
 
 
-def _check_shared(source: str, values: Mapping[str, Any], uses: list[_Use]) -> None:
-    """A shared key must reach one of its blocks, unless it only spells out the class's default."""
+def _check_family(source: str, values: Mapping[str, Any], uses: list[_Use]) -> None:
+    """Each key must reach one of its blocks, unless it only spells out the class's default."""
     for key, value in values.items():
         reasons = [_why_unused(use, source, key) for use in uses]
         default = uses[0].model.settings_type.model_fields[key].default
@@ -101,18 +95,12 @@ def _check_shared(source: str, values: Mapping[str, Any], uses: list[_Use]) -> N
 
 
 def check_blocks(params: Params) -> None:
-    """A family or a track that no block names passes, since it is there to be taken up later."""
+    """A family that no block names passes, since it is there to be taken up later."""
     of_family: dict[str, list[_Use]] = defaultdict(list)
-    of_track: dict[str, list[_Use]] = defaultdict(list)
     for group, blocks in params.models.items():
         for name, block in blocks.items():
             uses = list(_uses(params, group, name))
             _check_block(params, group, name, uses)
             of_family[block.family] += uses
-            for each in lineage(params, group, name):
-                if track := blocks[each].track:
-                    of_track[track] += uses
     for family, uses in of_family.items():
-        _check_shared(f"families.{family}", params.families[family], uses)
-    for track, uses in of_track.items():
-        _check_shared(f"search.tracks.{track}", params.search.tracks[track], uses)
+        _check_family(f"families.{family}", params.families[family], uses)

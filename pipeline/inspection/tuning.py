@@ -67,7 +67,7 @@ def _idle_in_variants(
 def _check_spaces(params: Params) -> None:
     """A space that no search draws from passes, since it is there to be taken up later."""
     for name in params.search.spaces:
-        pick(params.families | params.search.tracks, name, "family or track in search.spaces:")
+        pick(params.families, name, "family in search.spaces:")
     idle_by_space: dict[str, list[Iterator[dict[str, str]]]] = defaultdict(list)
     for search in params.search.trials:
         group, model, split, _ = searched_splits(params, search)

@@ -91,8 +91,7 @@ def read_records(group: str, model: str) -> dict[tuple[str, str], Record]:
 
 
 def source_name(params: Params, group: str, space: str) -> str:
-    named = {"words": params.vectors.words}
-    named |= {paths.SKIPGRAM + space: f"corpus-{space}" for space in params.contexts.skipgram}
+    named = {"words": params.vectors.of(group)}
     if group in params.pretrained:
         named["encoder"] = params.pretrained[group].encoder
     return (params.contexts.spaces | named).get(space, "")

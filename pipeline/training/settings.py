@@ -1,7 +1,7 @@
 """A block's settings, in the one order in which each source overrides those before it.
 
-The order is the family, the parent block, the track, the preset and the block's own keys. The
-class's defaults lie below them all, and fill in the rest when the model is created.
+The order is the family, the parent block, the preset and the block's own keys. The class's
+defaults lie below them all, and fill in the rest when the model is created.
 """
 
 import csv
@@ -25,7 +25,7 @@ _OTHER_FORM = {"acceptance_margin": "acceptance_factor", "acceptance_factor": "a
 class Layer(NamedTuple):
     """The settings that one place gives a model."""
 
-    kind: Literal["family", "track", "table5", "search", "block", "variant"]
+    kind: Literal["family", "table5", "search", "block", "variant"]
     # The dotted name in params.yaml, or the file, that holds the values.
     source: str
     values: Mapping[str, Any]
@@ -66,8 +66,7 @@ def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
 
 def _table5_preset(group: str, architecture: str) -> dict[str, Any]:
     if published := published_settings(group, architecture):
-        # The margin is the paper's only if it is held against the distance, as there.
-        return published | {"score": "parasiamese"}
+        return published
     raise LexrelError(f"the table5 preset has no row for {architecture} in {group}")
 
 
@@ -83,22 +82,23 @@ def search_for(params: Params, group: str, name: str, split: str) -> str:
     return next(known, stems[-1])
 
 
-def _winner(params: Params, group: str, name: str, split: str) -> Layer:
-    search = search_for(params, group, name, split)
+def recorded_winner(search: str, wanted_by: str) -> dict[str, Any]:
     if not (file := search_file(search)).is_file():
         raise LexrelError(
-            f"{params.block_path(group, name)}.preset wants a search, but none is recorded for "
-            f"it; run python -m pipeline search {search}"
+            f"{wanted_by} wants a search, but none is recorded for it; run python -m pipeline "
+            f"search {search}"
         )
-    winner = json.loads(file.read_bytes())["best"]["settings"]
-    return Layer("search", file.as_posix(), winner, name)
+    return json.loads(file.read_bytes())["best"]["settings"]
+
+
+def _winner(params: Params, group: str, name: str, split: str) -> Layer:
+    search = search_for(params, group, name, split)
+    winner = recorded_winner(search, f"{params.block_path(group, name)}.preset")
+    return Layer("search", search_file(search).as_posix(), winner, name)
 
 
 def _block_layers(params: Params, group: str, name: str, split: str | None) -> Iterator[Layer]:
     block, where = block_of(params, group, name), params.block_path(group, name)
-    if block.track:
-        track = pick(params.search.tracks, block.track, f"track for {where}:")
-        yield Layer("track", f"search.tracks.{block.track}", track, name)
     if block.preset == "table5":
         published = _table5_preset(group, architecture_of(params, group, name))
         yield Layer("table5", _TABLE5.as_posix(), published, name)

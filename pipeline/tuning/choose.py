@@ -21,15 +21,17 @@ from pipeline.data.tuning_pairs import places, tuning_pairs
 from pipeline.params import Choice, Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, stored_space, vectors_label
 from pipeline.training.settings import with_preset
-from pipeline.tuning.validate import Variant, validate
+from pipeline.tuning.validate import Outcome, Variant, mean_scores, validate
 
 
-def _models(params: Params, choice: Choice, changes: dict[str, Any]) -> dict[str, list[Model]]:
+def _models(params: Params, choice: Choice, changes: dict[str, Any]) -> dict[str, dict[str, Model]]:
     def created(name: str, split: str) -> Model:
         used = with_preset(params, choice.group, name, choice.preset) if choice.preset else params
         return create_model(used, choice.group, name, changes, split)
 
-    return {split: [created(name, split) for name in choice.models] for split in choice.splits}
+    return {
+        split: {name: created(name, split) for name in choice.models} for split in choice.splits
+    }
 
 
 def _with_readings(group: str, readings: Sequence[Vectors], model: Model) -> Features:
@@ -56,6 +58,20 @@ def _reading_variants(
         yield Variant(_models(params, choice, {}), partial(_with_readings, choice.group, readings))
 
 
+def _trial(option: dict[str, Any], outcome: Outcome, metric: str) -> dict[str, Any]:
+    return {
+        "settings": option,
+        "validation": {
+            split: round(mean_scores(models.values())[metric], 4)
+            for split, models in outcome.items()
+        },
+        "models": {
+            split: {name: round(scores[metric], 4) for name, scores in models.items()}
+            for split, models in outcome.items()
+        },
+    }
+
+
 def _choose(params: Params, choice: Choice) -> dict[str, Any]:
     served = [p for group in (choice.group, *choice.also_for) for p in places(params, group)]
     pairs, data = tuning_pairs(places(params, choice.group, choice.splits), served, choice.sample)
@@ -66,16 +82,10 @@ def _choose(params: Params, choice: Choice) -> dict[str, Any]:
     else:
         used = pl.concat(part for parts in pairs.values() for part in parts)
         variants = list(_reading_variants(params, choice, choice.cross_encoder, options, used))
-    model = variants[0].models[choice.splits[0]][0]
+    model = variants[0].models[choice.splits[0]][choice.models[0]]
     scores = validate(variants, pairs, choice.seeds, choice.word_disjoint, choice.resplit)
     metric = choice.by or model.task.metric
-    trials: list[dict[str, Any]] = [
-        {
-            "settings": option,
-            "validation": {s: round(m[metric], 4) for s, m in found.items()},
-        }
-        for option, found in zip(options, scores, strict=True)
-    ]
+    trials = [_trial(*each, metric) for each in zip(options, scores, strict=True)]
     return {
         "vectors": vectors_label(variants[0].features(model), model),
         "data": data.model_dump(),

@@ -33,20 +33,22 @@ def compare(
     changed: list[Any] = [read_yaml(text) for text in changes]
     if not splits or not all(isinstance(change, dict) for change in changed):
         raise LexrelError("give a split that the model runs on, and changes as '{name: value}'")
+    features = partial(stored_features, group)
     variants = [
         Variant(
-            {kind: [create_model(params, group, model, change, kind)] for kind in splits},
-            partial(stored_features, group),
+            {kind: {model: create_model(params, group, model, change, kind)} for kind in splits},
+            features,
         )
         for change in changed
     ]
     family = block_of(params, group, model).family
-    idle = [idle_settings(m, family) for each in variants for [m] in each.models.values()]
+    idle = [idle_settings(m[model], family) for each in variants for m in each.models.values()]
     for key in (key for change in changed for key in change):
         if all(key in reasons for reasons in idle):
             raise LexrelError(f"{key} has no effect on {model}: {idle[0][key]}")
     pairs, _ = tuning_pairs(places(params, group, splits), places(params, group))
     for text, found in zip(changes, validate(variants, pairs, seeds, word_disjoint), strict=True):
-        for kind, scores in found.items():
+        for kind in found:
+            scores = found[kind][model]
             shown = [f"{m} {v:.4f}" for m, v in scores.items() if m not in ("precision", "recall")]
             print(model, text, *shown, f"split {kind}", sep="\t", flush=True)

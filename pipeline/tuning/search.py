@@ -1,4 +1,6 @@
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Annotated, Any
 
 import optuna
@@ -11,7 +13,7 @@ from lexrel.fingerprint import code_digest, digest
 from lexrel.progress import notify
 from lexrel.tuning.search import Search, Space, run_search
 from pipeline import paths
-from pipeline.data.tuning_pairs import TuningData, places, tuning_pairs
+from pipeline.data.tuning_pairs import Place, TuningData, places, tuning_pairs
 from pipeline.params import Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, vectors_label
 from pipeline.training.runs import block_of, plan
@@ -19,6 +21,7 @@ from pipeline.training.settings import (
     architecture_of,
     fixed_by_block,
     published_settings,
+    recorded_winner,
     search_file,
     search_for,
     with_preset,
@@ -26,8 +29,7 @@ from pipeline.training.settings import (
 
 
 def space_name(params: Params, group: str, model: str) -> str:
-    block = block_of(params, group, model)
-    name = block.track or block.family
+    name = block_of(params, group, model).family
     pick(params.search.spaces, name, "space in search.spaces:")
     return name
 
@@ -54,37 +56,61 @@ def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]
     return group, model, split, served | {split}
 
 
-def _table5_trial(params: Params, group: str, model: str) -> dict[str, Any]:
-    """The paper's own winner, as its Appendix A would have drawn it."""
-    published = published_settings(group, architecture_of(params, group, model))
-    if not published or not block_of(params, group, model).track:
-        return {}
+def _tests_met(params: Params, name: str) -> list[Place]:
+    """Those of the runs that take the winner, and of the searches that start from it."""
+    group, _, _, served = searched_splits(params, name)
+    later = [other for other in params.search.trials if params.search.started_from(other) == name]
+    met = places(params, group, sorted(served))
+    return met + [place for other in later for place in _tests_met(params, other)]
+
+
+def _table5_trials(group: str, architecture: str, space: Space) -> list[dict[str, Any]]:
+    """The paper's own winner with each activation, as its Appendix A would have drawn it."""
+    # Pre-training leaves the network as it is, so that rival can try the plain network's row.
+    published = published_settings(group, architecture.removesuffix("-pretrained"))
+    if not published:
+        return []
     factor = published["acceptance_margin"] / published["negative_margin"]
     # Table 5 gives no patience; this is the longer of the paper's two.
     trial = published | {"acceptance_factor": factor, "patience": 5}
-    # A block whose own keys depart from that row cannot try it.
+    activations = space.get("activation", [published["activation"]])
+    return [trial | {"activation": activation} for activation in activations]
+
+
+def _starts(params: Params, name: str, space: Space) -> list[dict[str, Any]]:
+    if not (earlier := params.search.started_from(name)):
+        return []
+    group, model, *_ = searched_splits(params, name)
+    starts = [recorded_winner(earlier, f"search.start_from.{group}")]
+    starts += _table5_trials(group, architecture_of(params, group, model), space)
+    # The block's own keys hold in these trials too.
     fixed = fixed_by_block(params, group, model)
-    return trial if all(fixed.get(key, value) == value for key, value in trial.items()) else {}
+    return [start | fixed for start in starts]
 
 
-def _described(params: Params, name: str) -> tuple[Search, TuningData]:
-    group, model, split, served = searched_splits(params, name)
+def _described(params: Params, name: str) -> tuple[Search, int, TuningData]:
+    """The search, how many trials it runs, and the pairs that they may use."""
     chosen = params.search
+    budget = pick(chosen.trials, name, "search in search.trials:")
+    group, model, split, _ = searched_splits(params, name)
     pairs, data = tuning_pairs(
-        places(params, group, [split]),
-        places(params, group, sorted(served)),
-        chosen.sample.get(group),
+        places(params, group, [split]), _tests_met(params, name), chosen.sample.get(group)
     )
-    return Search(
-        _search_space(params, group, model),
+    space = _search_space(params, group, model)
+    search = Search(
+        space,
         # Each trial stands where the block's preset will, above all that a parent block gives.
         partial(create_model, with_preset(params, group, model, None), group, model, split=split),
         sorted(pairs.values(), key=lambda parts: len(parts[0])),
         partial(stored_features, group),
-        chosen.prune,
+        chosen.prunes(group),
         chosen.seed,
-        _table5_trial(params, group, model),
-    ), data
+        _starts(params, name, space),
+    )
+    # Where the budget covers the whole grid, random draws would only repeat some and miss others.
+    if len(grid := list(islice(search.grid(), budget + 1))) in range(1, budget + 1):
+        return replace(search, starts=grid), len(grid), data
+    return search, budget, data
 
 
 def describe_search(params: Params, name: str) -> Search:
@@ -97,7 +123,7 @@ def _fingerprint(search: Search) -> str:
     fixed = model.settings.model_dump(mode="json", exclude={*search.space, "device"})
     return digest(
         [fixed, model.task.model_dump(), list(search.space.items()), search.prune, search.seed],
-        search.start,
+        list(search.starts),
         code_digest(type(model).__module__, Search.__module__),
         search.features(model).digest(*(part for parts in search.datasets for part in parts)),
     )
@@ -122,8 +148,7 @@ def search(
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     params = load_params()
     for name in names or params.search.trials:
-        budget = pick(params.search.trials, name, "search in search.trials:")
-        described, data = _described(params, name)
+        described, budget, data = _described(params, name)
         study = paths.STUDIES / name / f"{_fingerprint(described)}.sqlite"
         trials = [_record(trial) for trial in run_search(described, budget, study)]
         finished = [trial for trial in trials if trial["validation"] is not None]

@@ -1,16 +1,16 @@
 """Variants of a model, scored on tuning pairs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import chain, product
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import polars as pl
 
 from lexrel.evaluation.metrics import likelihood
 from lexrel.fanout import fan_out
-from lexrel.models.core.base import Model
+from lexrel.models.core.base import Model, by_training
 from lexrel.models.core.features import Features
 from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs
@@ -18,29 +18,41 @@ from pipeline.data.tuning_pairs import Place
 
 
 class Variant(NamedTuple):
-    # By split, since a search's winner may differ between them.
-    models: Mapping[str, Sequence[Model]]
+    # By split, since a search's winner may differ between them, and then by name.
+    models: Mapping[str, Mapping[str, Model]]
     features: Callable[[Model], Features]
 
 
+# Each metric's mean over the datasets and seeds, by split and then by model.
+Outcome: TypeAlias = dict[str, dict[str, dict[str, float]]]
+
+
 def _score(
-    model: Model,
+    models: Sequence[Model],
     open_features: Callable[[Model], Features],
     parts: tuple[Pairs, Pairs],
     seed: int,
     word_disjoint: bool,
     resplit: bool,
-) -> dict[str, float]:
-    features, (train, validation) = open_features(model), parts
+) -> list[dict[str, float]]:
+    """For models that share one training."""
+    features, (train, validation) = open_features(models[0]), parts
     scored = validation
     if word_disjoint or resplit:
         build = lexical_split if word_disjoint else random_split
         rest, _, scored = build(pl.concat(parts), seed, 0, 0.3)
         train, validation, _ = random_split(rest, seed, 0.1, 0)
-    model.fit(train, validation, features, seed)
-    probabilities = model.probabilities(scored, features)
-    likely = likelihood(model.task.targets(scored), probabilities)
-    return model.summary(scored, probabilities) | {"likelihood": likely}
+    models[0].fit_alike(models, train, validation, features, seed)
+    found = []
+    for model in models:
+        probabilities = model.probabilities(scored, features)
+        likely = likelihood(model.task.targets(scored), probabilities)
+        found.append(model.summary(scored, probabilities) | {"likelihood": likely})
+    return found
+
+
+def mean_scores(scores: Collection[Mapping[str, float]]) -> dict[str, float]:
+    return {metric: fmean(each[metric] for each in scores) for metric in next(iter(scores))}
 
 
 def validate(
@@ -49,22 +61,29 @@ def validate(
     seeds: int,
     word_disjoint: bool,
     resplit: bool = False,
-) -> Iterator[dict[str, dict[str, float]]]:
-    """For each variant and split: each metric's mean over the models, datasets and seeds."""
-    plans = [
-        [
-            (place.split, (model, variant.features, parts, seed, word_disjoint, resplit))
-            for place, parts in pairs.items()
-            for model, seed in product(variant.models[place.split], range(seeds))
-        ]
-        for variant in variants
-    ]
-    results = fan_out(_score, [job for jobs in plans for _, job in jobs], "validating")
-    for jobs in plans:
-        by_split = defaultdict(list)
-        for split, _ in jobs:
-            by_split[split].append(next(results))
-        yield {
-            split: {metric: fmean(scores[metric] for scores in found) for metric in found[0]}
-            for split, found in by_split.items()
+) -> list[Outcome]:
+    """An outcome for each variant."""
+    jobs, entries = [], []
+    for features, place in product(dict.fromkeys(each.features for each in variants), pairs):
+        models = {
+            (number, place.split, name): model
+            for number, variant in enumerate(variants)
+            if variant.features is features
+            for name, model in variant.models[place.split].items()
         }
+        for alike, seed in product(by_training(models), range(seeds)):
+            shared = [models[entry] for entry in alike]
+            jobs.append((shared, features, pairs[place], seed, word_disjoint, resplit))
+            entries += alike
+    scores = defaultdict(list)
+    results = chain.from_iterable(fan_out(_score, jobs, "validating"))
+    for entry, found in zip(entries, results, strict=True):
+        scores[entry].append(found)
+    return [
+        {
+            split: {name: mean_scores(scores[number, split, name]) for name in models}
+            for split, models in variant.models.items()
+            if any(place.split == split for place in pairs)
+        }
+        for number, variant in enumerate(variants)
+    ]

@@ -65,7 +65,7 @@ def tiny_params():
     chosen = {name: params["models"]["antonymy"][name] for name in (BEST, "cosine")}
     params["models"] = {group: {} for group in params["models"]} | {"antonymy": chosen}
     params["search"]["trials"] = {f"antonymy/{BEST}": 2}
-    params["evaluation"] |= {"claims": {}, "switched_pairs": {}}
+    params["evaluation"] |= {"claims": {}, "rules": [], "switched_pairs": {}}
     params["evaluation"]["gates"] = params["evaluation"]["triangles"]
     return params
 

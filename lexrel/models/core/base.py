@@ -2,8 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from lexrel.settings import Settings
 State: TypeAlias = dict[str, np.ndarray]
 _SLOPES = np.geomspace(0.05, 8.0, 200)
 SettingsType = TypeVar("SettingsType", bound=Settings)
+Name = TypeVar("Name")
 
 
 class Model(ABC, Generic[SettingsType]):
@@ -42,6 +44,11 @@ class Model(ABC, Generic[SettingsType]):
         # What earlier processes had spent on a fit that this one took up.
         self.resumed_cpu_seconds = 0.0
 
+    @classmethod
+    def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings in a folder of any release, as they are written now."""
+        return dict(stored)
+
     @property
     def spaces(self) -> tuple[str, ...]:
         """The vector spaces that it reads."""
@@ -65,6 +72,15 @@ class Model(ABC, Generic[SettingsType]):
         """The settings that cannot change its answers, given the others, each with the reason."""
         return {}
 
+    def readout_settings(self) -> set[str]:
+        """The settings that say when to stop or how to decide, and never move a weight."""
+        return set()
+
+    def training_key(self) -> str:
+        """Models with one key go through the same weights, so `fit_alike` can train them as one."""
+        aside = self.readout_settings() | self.idle_settings().keys()
+        return self.architecture + self.settings.model_dump_json(exclude=aside)
+
     def check(self, train: Pairs, validation: Pairs) -> None:
         """Raise whatever would stop `fit`, if that can be known before any long work."""
 
@@ -73,6 +89,13 @@ class Model(ABC, Generic[SettingsType]):
 
     @abstractmethod
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
+
+    def fit_alike(
+        self, models: Sequence[Self], train: Pairs, validation: Pairs, features: Features, seed: int
+    ) -> None:
+        """Fit models that have this one's `training_key`, each to just what `fit` would give it."""
+        for model in models:
+            model.fit(train, validation, features, seed)
 
     @property
     def stacks_seeds(self) -> bool:
@@ -144,6 +167,14 @@ class ThresholdModel(Model[SettingsType]):
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
         logits = (self.scores(pairs, features) - self.state["threshold"]) * self.state["slope"]
         return np.exp(-np.logaddexp(0, np.stack([logits, -logits], axis=1)))
+
+
+def by_training(models: Mapping[Name, Model]) -> list[list[Name]]:
+    """The models' names, in groups that `fit_alike` can fit at once."""
+    groups = defaultdict(list)
+    for name, model in models.items():
+        groups[model.training_key()].append(name)
+    return list(groups.values())
 
 
 def pack_words(words: list[str]) -> np.ndarray:

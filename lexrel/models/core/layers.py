@@ -1,71 +1,106 @@
-"""Feed-forward networks for hinge losses, under which most rows soon have no gradient."""
+"""Feed-forward networks, and a pass through one whose gradients are worked out by hand."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import pairwise
-from typing import Any, Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
 
 Activation: TypeAlias = Literal["relu", "tanh", "sigmoid"]
 _MODULES = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
+_IN_PLACE: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": Tensor.relu_,
+    # This is tanh. PyTorch's own takes twice as long on AMD processors.
+    "tanh": lambda state: state.mul_(2).sigmoid_().mul_(2).sub_(1),
+    "sigmoid": Tensor.sigmoid_,
+}
 # From the gradient at an activation's output, and that output, to the gradient at its input.
 _BACKWARD: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
-    "relu": lambda gradient, output: gradient * output.sign(),
-    "tanh": lambda gradient, output: gradient * (1 - output.square()),
-    "sigmoid": lambda gradient, output: gradient * output * (1 - output),
+    "relu": lambda gradient, output: torch.ops.aten.threshold_backward.default(gradient, output, 0),
+    "tanh": torch.ops.aten.tanh_backward.default,
+    "sigmoid": torch.ops.aten.sigmoid_backward.default,
 }
+# PyTorch gives float32 products to MKL, which leaves AVX-512 unused on AMD processors. oneDNN uses
+# it on any processor that has it, and is the slower of the two on those that do not.
+USE_ONEDNN = (
+    torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+)
+# oneDNN compiles a kernel for each new shape, so it gets rows in blocks of this many.
+_ROW_BLOCK = 16
 
 
-class _OverActiveRows(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, activation: str, inputs: Tensor, *weights_and_biases: Tensor) -> Tensor:
-        ctx.activation, ctx.weights = activation, weights_and_biases[::2]
-        states = [inputs]
-        for weight, bias in zip(ctx.weights, weights_and_biases[1::2], strict=True):
-            if len(states) > 1:
-                getattr(states[-1], f"{activation}_")()
-            states.append(linear(states[-1], weight, bias))
-        ctx.save_for_backward(*states[:-1])
-        return states[-1]
+def rows_to_visit(active: np.ndarray) -> np.ndarray:
+    """The numbers of the rows that have a gradient, and for oneDNN enough others to fill a block."""
+    if not USE_ONEDNN:
+        return np.flatnonzero(active)
+    blocks = -(-np.count_nonzero(active) // _ROW_BLOCK)
+    return np.argsort(~active, axis=None, kind="stable")[: blocks * _ROW_BLOCK]
 
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        states = ctx.saved_tensors
-        rows = gradients[0].abs().amax(dim=1).nonzero().squeeze(1)
-        gradient = gradients[0].index_select(0, rows)
-        of_layers: list[Tensor] = []
-        for layer in reversed(range(len(states))):
-            state = states[layer].index_select(0, rows)
-            of_layers[:0] = gradient.T @ state, gradient.sum(dim=0)
-            if layer:
-                gradient = _BACKWARD[ctx.activation](gradient @ ctx.weights[layer], state)
-        of_inputs = None
-        if ctx.needs_input_grad[1]:
-            gradient = gradient @ ctx.weights[0]
-            of_inputs = torch.zeros_like(states[0]).index_copy_(0, rows, gradient)
-        return None, of_inputs, *of_layers
+
+def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`inputs @ weight.T + bias` in float32, by the library that is quicker on this processor."""
+    if USE_ONEDNN and inputs.numel() and not torch.is_autocast_enabled("cpu"):
+        return torch.ops.mkldnn._linear_pointwise.default(inputs, weight, bias, "none", [], "")
+    return nn.functional.linear(inputs, weight, bias).float()
 
 
 class FeedForward(nn.Sequential):
-    """Its backward pass skips the rows with a zero gradient, which changes no gradient."""
-
-    def __init__(self, sizes: Sequence[int], activation: Activation) -> None:
+    def __init__(
+        self, sizes: Sequence[int], activation: Activation, activate_output: bool = False
+    ) -> None:
         layers: list[nn.Module] = []
         for inputs, outputs in pairwise(sizes):
             layers += [nn.Linear(inputs, outputs), _MODULES[activation]()]
-        super().__init__(*layers[:-1])
+        super().__init__(*(layers if activate_output else layers[:-1]))
         self.activation = activation
 
-    def forward(self, input: Tensor) -> Tensor:
-        weights: list[Tensor] = [
-            w for layer in self if isinstance(layer, nn.Linear) for w in (layer.weight, layer.bias)
-        ]
-        # Finding the rows would stall a GPU, and stacked networks do not share theirs.
-        stacked = not isinstance(weights[0], nn.Parameter)
-        if input.is_cuda or stacked:
-            return super().forward(input)
-        if torch.is_autocast_enabled("cpu"):
-            input, *weights = (t.to(torch.get_autocast_dtype("cpu")) for t in (input, *weights))
-        return _OverActiveRows.apply(self.activation, input, *weights)
+    @cached_property
+    def affine_maps(self) -> list[tuple[Tensor, Tensor]]:
+        """Each linear layer's weight and bias."""
+        return [(layer.weight, layer.bias) for layer in self if isinstance(layer, nn.Linear)]
+
+
+class LayerRows(NamedTuple):
+    """What some rows put into a linear layer, and the gradient at what they got out."""
+
+    inputs: Tensor
+    gradient: Tensor
+
+
+class Pass:
+    """Rows sent through a network with a linear output, on the CPU and with autograd off."""
+
+    def __init__(self, network: FeedForward, inputs: Tensor) -> None:
+        self._network, self._states = network, [inputs]
+        *hidden, last = network.affine_maps
+        for affine_map in hidden:
+            state = _linear(self._states[-1], *affine_map)
+            self._states.append(_IN_PLACE[network.activation](state))
+        self.outputs = _linear(self._states[-1], *last)
+
+    def back(self, rows: Tensor, gradient: Tensor) -> list[LayerRows]:
+        """Each layer's share, first layer first, given the gradient at these rows' outputs."""
+        shares = [LayerRows(self._states[-1].index_select(0, rows), gradient)]
+        for layer in range(len(self._states) - 1, 0, -1):
+            state, gradient = shares[0]
+            gradient = _linear(gradient, self._network.affine_maps[layer][0].T)
+            gradient = _BACKWARD[self._network.activation](gradient, state)
+            shares.insert(0, LayerRows(self._states[layer - 1].index_select(0, rows), gradient))
+        return shares
+
+    def input_gradient(self, shares: Sequence[LayerRows]) -> Tensor:
+        """The gradient at the inputs of the rows that `back` gave these shares for."""
+        return _linear(shares[0].gradient, self._network.affine_maps[0][0].T)
+
+
+def weight_gradients(*passes: Sequence[LayerRows]) -> list[Tensor]:
+    """The gradient of each parameter, in order, summed over some passes through one network."""
+    gradients = []
+    for shares in zip(*passes, strict=True):
+        joined = map(torch.cat, zip(*shares, strict=True)) if len(shares) > 1 else shares[0]
+        inputs, gradient = joined
+        gradients += [_linear(gradient.T, inputs.T), gradient.sum(dim=0)]
+    return gradients

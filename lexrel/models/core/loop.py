@@ -1,14 +1,14 @@
 """The one training loop: shuffled mini-batches, with the best validation epoch kept."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, SupportsFloat, TypeAlias, TypeVar
 
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
-from torch.optim.adam import adam
 
 from lexrel.encoders.device import Device, uses_cuda
 from lexrel.errors import Diverged
@@ -19,6 +19,10 @@ from lexrel.settings import Settings
 Network = TypeVar("Network", bound=nn.Module)
 # Moves the weights against these gradients, at this learning rate.
 Descent: TypeAlias = Callable[[list[Tensor], float], None]
+# A loss, and the gradient of each of a network's parameters.
+Differentiated: TypeAlias = tuple[SupportsFloat, Sequence[Tensor]]
+# Gives those for a network and some rows of the examples.
+Differentiate: TypeAlias = Callable[[Any, Tensor], Differentiated]
 
 
 class TrainingSettings(Settings):
@@ -50,13 +54,14 @@ class TrainingSettings(Settings):
 def _adam(weights: list[Tensor]) -> Descent:
     """PyTorch's fused Adam. Its optimizer classes import the compiler, which takes seconds."""
     means, squares = ([torch.zeros_like(weight) for weight in weights] for _ in range(2))
-    steps = [torch.zeros((), device=weight.device) for weight in weights]
-    fixed: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0}
-    fixed |= {"fused": True, "amsgrad": False, "maximize": False}
+    step = torch.zeros((), device=weights[0].device)
+    fixed: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0.0}
+    fixed |= {"amsgrad": False, "maximize": False}
+    detached, steps = [weight.detach() for weight in weights], [step] * len(weights)
 
     def descend(gradients: list[Tensor], rate: float) -> None:
-        with torch.no_grad():
-            adam(weights, gradients, means, squares, [], steps, lr=rate, **fixed)
+        step.add_(1)
+        torch._fused_adam_(detached, gradients, means, squares, [], steps, lr=rate, **fixed)
 
     return descend
 
@@ -70,7 +75,12 @@ def _sgd(weights: list[Tensor]) -> Descent:
 
 
 @dataclass
-class _EarlyStopping:
+class EarlyStopping:
+    """Scores a network after each epoch, and keeps its weights from the best one."""
+
+    network: nn.Module
+    # Higher is better.
+    validate: Callable[[], float]
     patience: int
     history: list[float] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
@@ -81,10 +91,16 @@ class _EarlyStopping:
             return False
         return len(self.history) - 1 - self.history.index(max(self.history)) >= self.patience
 
-    def record(self, value: float, network: nn.Module) -> None:
+    @torch.no_grad()
+    def watch(self) -> None:
+        value = self.validate()
         if not self.history or value > max(self.history):
-            self.best_weights = {name: w.clone() for name, w in network.state_dict().items()}
+            self.best_weights = {name: w.clone() for name, w in self.network.state_dict().items()}
         self.history.append(value)
+
+
+def by_autograd(value: Tensor, weights: list[Tensor]) -> Differentiated:
+    return value.detach(), torch.autograd.grad(value, weights, materialize_grads=True)
 
 
 def train_networks(
@@ -92,36 +108,37 @@ def train_networks(
     seeds: Sequence[int],
     examples: int,
     loss: Callable[[Network, Tensor], Tensor],
-    validate: Callable[[Network], float],
+    watchers: Sequence[EarlyStopping],
     settings: TrainingSettings,
-) -> list[list[float]]:
-    """Minimise `loss`, maximise `validate`, and return the latter for each network and epoch.
+    differentiate: Differentiate | None = None,
+) -> None:
+    """Minimise `loss` until every watcher has stopped, and leave each with its best weights.
 
-    Several networks are trained stacked, each with its own batches and its own early stop.
+    Several networks are trained stacked, each with its own batches. For a single one,
+    `differentiate` may give the loss's gradients in place of autograd.
     """
     weights, losses = stack(networks, loss)
     descend = _adam(weights) if settings.optimizer == "adam" else _sgd(weights)
     shufflers = [torch.Generator().manual_seed(seed) for seed in seeds]
-    watchers = [_EarlyStopping(settings.patience) for _ in networks]
     device, reduced, step = weights[0].device, settings.precision == "bfloat16", 0
     with progress_bar("epochs") as bar:
         for epoch in range(settings.max_epochs):
             orders = torch.stack([torch.randperm(examples, generator=g) for g in shufflers])
             for rows in orders.to(device).split(settings.batch_size, dim=1):
                 with torch.autocast(device.type, torch.bfloat16) if reduced else nullcontext():
-                    value = losses(rows)
-                gradients = torch.autograd.grad(value, weights, materialize_grads=True)
+                    if differentiate and len(networks) == 1:
+                        value, gradients = differentiate(networks[0], rows[0])
+                    else:
+                        value, gradients = by_autograd(losses(rows), weights)
                 descend([each.contiguous() for each in gradients], settings.rate_at(epoch, step))
                 step += 1
-            if not value.isfinite():
+            if not math.isfinite(value):
                 raise Diverged("training diverged; lower learning_rate or input_norm")
-            with torch.no_grad():
-                for network, watcher in zip(networks, watchers, strict=True):
-                    if not watcher.stopped:
-                        watcher.record(validate(network), network)
+            for watcher in watchers:
+                if not watcher.stopped:
+                    watcher.watch()
             if all(watcher.stopped for watcher in watchers):
                 break
             bar.update()
-    for network, watcher in zip(networks, watchers, strict=True):
-        network.load_state_dict(watcher.best_weights)
-    return [watcher.history for watcher in watchers]
+    for watcher in watchers:
+        watcher.network.load_state_dict(watcher.best_weights)

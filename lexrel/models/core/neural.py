@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from functools import cached_property, partial
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,9 +12,16 @@ from pydantic import PositiveFloat
 from torch import Tensor, nn
 
 from lexrel.errors import LexrelError
+from lexrel.evaluation.metrics import best_threshold
 from lexrel.models.core.base import ThresholdModel
 from lexrel.models.core.features import Features
-from lexrel.models.core.loop import TrainingSettings, train_networks
+from lexrel.models.core.loop import (
+    Differentiated,
+    EarlyStopping,
+    TrainingSettings,
+    by_autograd,
+    train_networks,
+)
 from lexrel.models.core.shape import negated
 from lexrel.pairs.table import Pairs, reverse, vocabulary
 from lexrel.vectors.table import unit_length
@@ -26,6 +33,8 @@ class NeuralSettings(TrainingSettings):
     centre: bool = True
     input_norm: PositiveFloat | None = 2.0
     add_reversed: bool = False
+    # What early stopping watches on validation: the task's objective, or the training loss.
+    stop_on: Literal["objective", "loss"] = "objective"
 
 
 class Batch(NamedTuple):
@@ -56,6 +65,10 @@ class PairNetwork(nn.Module):
     def loss(self, batch: Batch, targets: Tensor) -> Tensor:
         return nn.functional.binary_cross_entropy_with_logits(self(batch), targets)
 
+    def loss_and_gradients(self, batch: Batch, targets: Tensor) -> Differentiated:
+        """A network that can work out its gradients more quickly than autograd overrides this."""
+        return by_autograd(self.loss(batch, targets), list(self.parameters()))
+
 
 SettingsType = TypeVar("SettingsType", bound=NeuralSettings)
 NetworkType = TypeVar("NetworkType", bound=PairNetwork)
@@ -73,6 +86,9 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
             reason = "the learning rate is never halved, since it is not above min_learning_rate"
             return dict.fromkeys(("halve_every", "halve_unit"), reason)
         return {}
+
+    def readout_settings(self) -> set[str]:
+        return {"patience", "stop_on"}
 
     @cached_property
     def network(self) -> NetworkType:
@@ -123,15 +139,48 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
             torch.manual_seed(seed)
             return self.phases()
 
+    def _validation_score(
+        self, network: PairNetwork, trained: PairNetwork, held_out: Inputs, expected: np.ndarray
+    ) -> float:
+        """What early stopping watches, for this model's network with the weights of `trained`."""
+        if network is not trained:
+            network.load_state_dict(trained.state_dict())
+        if self.settings.stop_on == "loss":
+            targets = torch.tensor(expected).to(held_out.table)
+            value = -sum(
+                network.loss(held_out.batch(rows), targets[rows]).item() * len(rows) / len(targets)
+                for rows in torch.arange(len(targets)).split(SCORING_BATCH)
+            )
+        else:
+            # A given threshold is for the last phase. An earlier one may score on another scale.
+            fixed = self.fixed_threshold if network is self.network else None
+            _, value = best_threshold(held_out.apply(network), expected, self.task.objective, fixed)
+        if self.on_epoch:
+            self.on_epoch(value)
+        return value
+
     def train_together(
-        self, models: Mapping[int, Self], train: Pairs, validation: Pairs, features: Features
+        self,
+        models: Mapping[int, Sequence[Self]],
+        train: Pairs,
+        validation: Pairs,
+        features: Features,
     ) -> None:
-        """Train the networks of models like this one, which are given by seed."""
+        """Train the networks of models like this one, which are given by seed.
+
+        Models of one seed may differ in their `readout_settings`. Only the first of them is trained,
+        and each of them keeps the epoch of that training that it would have kept by itself.
+        """
         if self.settings.add_reversed:
             train = pl.concat([train, reverse(train)])
         centre = self._table(vocabulary(train), features).mean(axis=0)
-        phases = [model._initialise(centre, seed) for seed, model in models.items()]
-        first = next(iter(models.values()))
+        leaders = {model: alike[0] for alike in models.values() for model in alike}
+        phases = {
+            model: model._initialise(centre, seed)
+            for seed, alike in models.items()
+            for model in alike
+        }
+        first = next(iter(leaders))
         examples, held_out = first.inputs(train, features), first.inputs(validation, features)
         targets = torch.tensor(self.task.targets(train)).to(examples.table)
         expected = self.task.targets(validation)
@@ -139,24 +188,45 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         def loss(network: PairNetwork, rows: Tensor) -> Tensor:
             return network.loss(examples.batch(rows), targets[rows])
 
-        def validate(network: PairNetwork) -> float:
-            _, value = self.tune_threshold(held_out.apply(network), expected)
-            if self.on_epoch:
-                self.on_epoch(value)
-            return value
+        def differentiate(network: PairNetwork, rows: Tensor) -> Differentiated:
+            return network.loss_and_gradients(examples.batch(rows), targets[rows])
 
-        for networks in zip(*phases, strict=True):
-            histories = train_networks(
-                networks, list(models), len(train), loss, validate, self.settings
+        for phase in range(len(phases[first])):
+            watchers = []
+            for model, leader in leaders.items():
+                own, trained = phases[model][phase], phases[leader][phase]
+                validate = partial(model._validation_score, own, trained, held_out, expected)
+                watchers.append(EarlyStopping(own, validate, model.settings.patience))
+            networks = [phases[alike[0]][phase] for alike in models.values()]
+            train_networks(
+                networks, list(models), len(train), loss, watchers, self.settings, differentiate
             )
-        for model, history in zip(models.values(), histories, strict=True):
-            model.state["history"] = np.array(history)
+        for model, watcher in zip(leaders, watchers, strict=True):
+            model.state["history"] = np.array(watcher.history)
             for name, value in model.network.state_dict().items():
                 model.state[f"network.{name}"] = value.cpu().numpy()
 
     def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        self.train_together({seed: self}, train, validation, features)
+        self.train_together({seed: [self]}, train, validation, features)
         self.after_training(train, validation, features, seed)
+
+    def _fit_together(
+        self,
+        models: Mapping[int, Sequence[Self]],
+        train: Pairs,
+        validation: Pairs,
+        features: Features,
+    ) -> None:
+        self.train_together(models, train, validation, features)
+        for seed, alike in models.items():
+            for model in alike:
+                model.after_training(train, validation, features, seed)
+                model.calibrate(validation, features)
+
+    def fit_alike(
+        self, models: Sequence[Self], train: Pairs, validation: Pairs, features: Features, seed: int
+    ) -> None:
+        self._fit_together({seed: models}, train, validation, features)
 
     @property
     def stacks_seeds(self) -> bool:
@@ -167,10 +237,7 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
     ) -> list[Self]:
         models = {seed: type(self)(self.architecture, self.settings, self.task) for seed in seeds}
-        self.train_together(models, train, validation, features)
-        for seed, model in models.items():
-            model.after_training(train, validation, features, seed)
-            model.calibrate(validation, features)
+        self._fit_together({s: [model] for s, model in models.items()}, train, validation, features)
         return [models[seed] for seed in seeds]
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:

@@ -34,6 +34,16 @@ def architectures() -> dict[str, Architecture]:
     return {name: found for name, found in every if found.model.trainable}
 
 
+def find(name: str, in_family: str | None = None, where: str = "") -> Architecture:
+    """Naming the family saves importing the others."""
+    if in_family is not None and in_family not in modules():
+        raise LexrelError(f"{where}: {unknown('family', in_family, modules())}")
+    choices = family(in_family) if in_family else architectures()
+    if name not in choices:
+        raise LexrelError(unknown("architecture", name, sorted(choices)))
+    return choices[name]
+
+
 def create(
     name: str,
     task: Task,
@@ -42,13 +52,8 @@ def create(
     where: str = "",
     in_family: str | None = None,
 ) -> Model:
-    """An untrained model. Naming its family saves importing the others."""
-    if in_family is not None and in_family not in modules():
-        raise LexrelError(f"{where}: {unknown('family', in_family, modules())}")
-    choices = family(in_family) if in_family else architectures()
-    if name not in choices:
-        raise LexrelError(unknown("architecture", name, sorted(choices)))
-    model, fixed = choices[name]
+    """An untrained model."""
+    model, fixed = find(name, in_family, where)
     parsed = model.settings_type.parse({**fixed, **(settings or {})}, where or name)
     for key, value in fixed.items():
         if getattr(parsed, key) != value:

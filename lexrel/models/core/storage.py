@@ -14,7 +14,7 @@ from lexrel.errors import LexrelError
 from lexrel.files import write_json
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Sources
-from lexrel.models.core.registry import create
+from lexrel.models.core.registry import create, find
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
 
@@ -94,16 +94,13 @@ def _restore(description: dict[str, Any], folder: Path, device: str | None) -> S
     checksums = (None, hashlib.sha256(pairs).hexdigest())
     if description.get("pairs_sha256") not in checksums or not pairs.endswith(b"PAR1"):
         raise LexrelError(f"{TRAINING_PAIRS} is cut off or changed")
-    settings = dict(description["settings"])
+    architecture, family = description["architecture"], description["family"]
+    settings = find(architecture, family).model.upgraded(description["settings"])
     if "device" in settings:
         # Where a model was trained does not bind where it is used.
         settings["device"] = device or settings["device"].replace("cuda", "auto")
-    model = create(
-        description["architecture"],
-        Task.parse(description["task"], "task"),
-        settings,
-        in_family=description["family"],
-    )
+    task = Task.parse(description["task"], "task")
+    model = create(architecture, task, settings, in_family=family)
     model.state = load(weights)
     for name, checksum in own_files(description).items():
         model.files[name] = (folder / name).read_bytes()

@@ -18,9 +18,9 @@ _DECISIONS = {
 }
 
 
-def _decision(distances: Sequence[float], margin: float) -> str:
+def _decision(outputs: Sequence[float], margin: float) -> str:
     """By the paper's Table 2."""
-    parasiamese, siamese = distances
+    parasiamese, siamese = outputs
     return _DECISIONS[parasiamese < margin, siamese < margin]
 
 
@@ -41,7 +41,7 @@ def _table4(facts: dict[str, Any], about: str, mark: str) -> Table:
         "The vectors lack these, which get the subword back-off": facts["not_in_vectors"],
     }
     notes = [
-        f"From the first seed of {about}. The figures are the parasiamese / siamese outputs. A "
+        f"From the first seed of {about}. The figures are the two outputs, Φ(p) / Φ(s). A "
         "pair is antonym if only the first lies below the margin, and synonym if only the second "
         "does. Where both do, our scores count it as antonym. The paper took its pairs from its "
         "own validation part.",
@@ -63,7 +63,7 @@ def triangles(params: Params) -> Iterator[tuple[str, Table]]:
     yield "triangles", Table(f"Antonyms: all test triangles{mark}", header, rows, note, 0)
     regions = facts["regions"]
     rows = [[label, *(f"{n:,}" for n in counts.values())] for label, counts in regions.items()]
-    note = f"Test pairs by which of the two distances lie below the margin, for {about}."
+    note = f"Test pairs by which of the two outputs lie below the margin, for {about}."
     header = ["True label", *next(iter(regions.values()))]
     yield "regions", Table(f"Antonyms, Table 2: the four regions{mark}", header, rows, note)
 

@@ -1,0 +1,1 @@
+"""The settings of the parasiamese family, and its gradients worked out by hand."""

@@ -1,0 +1,73 @@
+"""Trained networks under each decision rule, to tell the loss's part in a lead from the rule's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from lexrel.errors import LexrelError
+from lexrel.evaluation.metrics import best_threshold, class_scores
+from lexrel.fanout import fan_out
+from lexrel.files import write_json
+from lexrel.models.core.storage import load_model
+from lexrel.models.parasiamese import Parasiamese
+from pipeline import paths
+from pipeline.evaluation.scored import Scored, basis, gold_of, ruled_runs
+from pipeline.params import Params, load_claims, load_params
+from pipeline.training.fit import parts_to_fit
+from pipeline.training.models import stored_features
+
+
+def _f1(said: np.ndarray, targets: np.ndarray) -> float:
+    return float(class_scores(targets, said.astype(int), 2).f1[1])
+
+
+def _in_region(distances: np.ndarray, margin: float) -> np.ndarray:
+    return (distances[:, 0] < margin) & (distances[:, 1] > margin)
+
+
+def _under_each_rule(scored: Scored, seed: int) -> dict[str, float]:
+    """Test F1. A winner's own margin suits one rule only, so each takes the best on validation."""
+    run = scored.run
+    model = load_model(run.trained(seed))
+    if not isinstance(model, Parasiamese):
+        raise LexrelError(f"evaluation.rules: {run.model} is not of the parasiamese family")
+    features = stored_features(run.group, model)
+    parts = parts_to_fit(run.group, run.dataset, run.split).validation, gold_of(scored)
+    held_out, tested = (model.task.targets(pairs) for pairs in parts)
+    distances = [model.distances(pairs, features) for pairs in parts]
+    outputs = {
+        "parasiamese": [each[:, 0] for each in distances],
+        "repelled": [model.repelled(pairs, features)[:, 0] for pairs in parts],
+        "difference": [each[:, 0] - each[:, 1] for each in distances],
+    }
+    found = {}
+    for rule, (on_validation, on_test) in outputs.items():
+        threshold, _ = best_threshold(-on_validation, held_out, "f1")
+        found[rule] = _f1(-on_test > threshold, tested)
+    margins = np.quantile(distances[0], np.linspace(0, 1, 201))
+    margin = max(margins, key=lambda each: _f1(_in_region(distances[0], each), held_out))
+    found["regions"] = _f1(_in_region(distances[1], margin), tested)
+    return {"own": scored.record.seeds[seed].test["f1"]} | found
+
+
+def _rescored(params: Params) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name in params.evaluation.rules:
+        runs = ruled_runs(params, load_claims(params)[name])
+        jobs = [(each, seed) for each in runs for seed in each.record.seeds]
+        by_model = defaultdict(list)
+        for (each, _), found in zip(jobs, fan_out(_under_each_rule, jobs, name), strict=True):
+            by_model[each.run.model].append(found)
+        means = {
+            model: {rule: fmean(each[rule] for each in found) for rule in found[0]}
+            for model, found in by_model.items()
+        }
+        vectors = sorted({each.record.origin.vectors for each in runs})
+        yield name, {"basis": basis(runs), "vectors": vectors, "f1": means}
+
+
+def evaluate_rules() -> None:
+    """Score the trained antonym networks under each decision rule. Trains nothing."""
+    write_json(paths.FACTS / "rules.json", dict(_rescored(load_params())))
