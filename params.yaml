@@ -330,9 +330,9 @@ pretrained:
 
 # Settings that all the models of a family share. A family is a file in lexrel/models/. These are
 # the defaults of its settings class, so `lexrel train` has the same; a test holds them equal.
-# Only `score` differs: the library keeps `difference`, which has no floor and so ranks every pair.
+# Only the antonym paper's `score`, `triplet_margin` and `input_norm` differ from the library's.
 families:
-  parasiamese:
+  parasiamese:  # the searches override the layers, margins, activation, learning rate and patience
     # Hidden layers of the base network.
     hidden:
     - 200
@@ -445,6 +445,7 @@ models:
       family: parasiamese
       inputs: words
       preset: search
+      pulls: antonyms
       splits:
       - random
     half-twin: {family: parasiamese, inputs: words, preset: search}
@@ -1100,6 +1101,8 @@ search:
       - 1.0
       - 2.0
   splits: {antonymy: random, dictionary: random, entailment: partition}
+  # The datasets that a group's trials run on, where that is not all. The others take the winner.
+  datasets: {antonymy: [nguyen-adjective]}
   # A search of the first group begins with its namesake's winner in the second, and then with its
   # row of Table 5 under each activation.
   start_from: {dictionary: antonymy}

@@ -49,8 +49,10 @@ class PlainNetwork(nn.Module):
         return (antonym * as_antonyms + (1 - antonym) * as_synonyms).mean()
 
     def forward(self, x: Tensor, y: Tensor) -> Tensor:
+        """Minus the repelled output."""
         parasiamese, siamese = self.distances(x, y)
-        return siamese * (self.settings.score == "difference") - parasiamese.mean(dim=0)
+        near, far = self.settings.positive_margin, self.settings.negative_margin
+        return -(relu(parasiamese - near) + relu(far - siamese)).mean(dim=0)
 
 
 def train_plainly(model: Parasiamese, train: Pairs, validation: Pairs, features: Features) -> float:

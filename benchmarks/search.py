@@ -1,7 +1,6 @@
-"""The same trials on the same cores: pruned and fanned out, against one plain run after another."""
+"""The same trials on the same cores: one on each core, against one plain run after another."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -21,17 +20,14 @@ def _plainly(search: Search, trials: int) -> float:
     return max(train_plainly(cast(Parasiamese, m), *search.datasets[0], features) for m in models)
 
 
-def measure(trials: int = 100) -> dict[str, float]:
+def measure(trials: int = 20) -> dict[str, float]:
     search = describe_search(load_params(), f"antonymy/{BEST}")
-    # The smallest word class alone, or the baseline would take an hour.
-    search = replace(search, datasets=search.datasets[:1], prune=True)
     with tempfile.TemporaryDirectory() as folder:
         seconds, done = timed(run_search, search, trials, Path(folder, "study.sqlite"))
     plain_seconds, plain_f1 = timed(_plainly, search, trials)
     return {
         "search_speedup": plain_seconds / seconds,
         "search_trials": trials,
-        "search_pruned_trials": sum(trial.value is None for trial in done),
         "search_plain_seconds": plain_seconds,
         "search_seconds": seconds,
         "search_plain_f1": plain_f1,

@@ -9,7 +9,8 @@ from benchmarks.measuring import timed
 from benchmarks.predicting import starter_pairs
 from benchmarks.training import benchmark_data, benchmark_model
 from lexrel.encoders import cross_encoder
-from lexrel.models.core.layers import FeedForward
+from lexrel.models.core.neural import PairNetwork
+from lexrel.models.parasiamese import ParasiameseNetwork
 from lexrel.pairs.table import pair_keys
 
 
@@ -22,13 +23,13 @@ def _narrowed_positions(pairs: int = 100) -> float:
         return timed(reader.embed, keys)[0] / seconds
 
 
-def _active_rows(repeats: int = 5) -> float:
+def _gradients_by_hand(repeats: int = 5) -> float:
     """A run lasts seconds and varies by as much as the gain, so each side's fastest counts."""
     data = benchmark_data()
     ours, stock = [], []
     for _ in range(repeats):
         ours.append(timed(benchmark_model().fit, *data, 0)[0])
-        with patch.object(FeedForward, "forward", torch.nn.Sequential.forward):
+        with patch.object(ParasiameseNetwork, "loss_and_gradients", PairNetwork.loss_and_gradients):
             stock.append(timed(benchmark_model().fit, *data, 0)[0])
     return min(stock) / min(ours)
 
@@ -37,5 +38,5 @@ def measure() -> dict[str, float]:
     torch.set_num_threads(1)
     return {
         "narrowed_positions_speedup": _narrowed_positions(),
-        "active_rows_speedup": _active_rows(),
+        "gradients_by_hand_speedup": _gradients_by_hand(),
     }

@@ -1,12 +1,14 @@
 """Fifteen epochs of the best repelling variant on one thread, against the plain loop."""
 
 from typing import Any, cast
+from unittest.mock import patch
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.measuring import timed
 from benchmarks.plain import train_plainly
+from lexrel.models.core import layers
 from lexrel.models.core.features import Features
 from lexrel.models.parasiamese import Parasiamese
 from lexrel.pairs.table import Pairs
@@ -33,7 +35,7 @@ def benchmark_data() -> tuple[Pairs, Pairs, Features]:
 def _product_rate() -> float:
     """Operations a second in a large float32 matrix product."""
     matrix = torch.randn(1536, 1536)
-    return 2 * 1536**3 / min(timed(torch.mm, matrix, matrix)[0] for _ in range(8))
+    return 2 * 1536**3 / min(timed(layers.linear, matrix, matrix)[0] for _ in range(8))
 
 
 def measure() -> dict[str, float]:
@@ -45,8 +47,10 @@ def measure() -> dict[str, float]:
         model.fit(*data, seed=0)
         return float(model.state["history"].max())
 
-    with FlopCounterMode(display=False) as counter:  # This run also warms up.
+    # The counter does not know oneDNN's products.
+    with FlopCounterMode(display=False) as counter, patch.object(layers, "USE_ONEDNN", False):
         ours()
+    ours(max_epochs=2)  # This warms up, and lets oneDNN compile its kernels.
     runs = [(timed(train_plainly, benchmark_model(), *data), timed(ours)) for _ in range(REPEATS)]
     (plain_seconds, plain_f1), (seconds, f1) = map(min, zip(*runs, strict=True))
     bf16_seconds, bf16_f1 = timed(lambda: ours(precision="bfloat16"))

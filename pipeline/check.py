@@ -71,6 +71,7 @@ def _check_names(params: Params) -> None:
     groups = dict.fromkeys([*params.groups, *params.models])
     by_group: dict[str, Iterable[str]] = {
         "search.splits": params.search.splits,
+        "search.datasets": params.search.datasets,
         "search.sample": params.search.sample,
         "search.prune": () if isinstance(params.search.prune, bool) else params.search.prune,
         "search.start_from": [*params.search.start_from, *params.search.start_from.values()],
@@ -88,6 +89,8 @@ def _check_names(params: Params) -> None:
             pick(splits, split, f"split in pretrained.{group}.splits:")
         if group in params.search.splits:
             pick(splits, params.search.splits[group], f"split in search.splits.{group}:")
+        for name in params.search.datasets.get(group, ()):
+            pick(datasets, name, f"dataset in search.datasets.{group}:")
         task = params.groups[group].task
         for label in (*task.inverses, *task.inverses.values()):
             pick(dict.fromkeys(task.labels), label, f"label in groups.{group}.task.inverses:")

@@ -178,6 +178,10 @@ class SearchParams(Settings):
     # Groups whose searches begin with the winner of their namesake in another group, and with the
     # antonym paper's Table 5.
     start_from: dict[str, str] = Field(default_factory=dict)
+    # By group: the datasets that a trial learns from and is scored on, where that is not all.
+    datasets: dict[str, Annotated[tuple[str, ...], Field(min_length=1)]] = Field(
+        default_factory=dict
+    )
     # By group: the most training pairs that a trial learns from.
     sample: dict[str, PositiveInt] = Field(default_factory=dict)
     choices: dict[str, Choice] = Field(default_factory=dict)

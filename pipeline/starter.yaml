@@ -57,7 +57,12 @@ families:
   moe: {patience: 4}
   cenn: {contexts: [minilm-l6, minilm-l12]}
 
-search: {run: [], trials: {}, choices: {}, splits: {antonymy: random, entailment: random}}
+search:
+  run: []
+  trials: {}
+  choices: {}
+  datasets: {}
+  splits: {antonymy: random, entailment: random}
 
 evaluation:
   resamples: 500

@@ -29,7 +29,7 @@ def toy_search(**changes):
     train, validation, test = toy.split()
     datasets = [(train, validation), (train, test)]
     return Search(
-        **{"space": SPACE, "create": small_network} | changes,
+        **{"space": SPACE, "prune": True, "create": small_network} | changes,
         datasets=datasets,
         features=toy_features,
     )

@@ -97,7 +97,7 @@ class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
 
     @classmethod
     def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
-        # Folders up to lexrel 0.2.0 have linear outputs, and name a setting that only training read.
+        # Folders of lexrel 0.2.0 have linear outputs, and a setting that only training read.
         kept = {key: value for key, value in stored.items() if key != "corrupted"}
         return {"activate_output": False} | kept
 

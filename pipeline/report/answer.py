@@ -1,4 +1,4 @@
-"""The verdicts in plain words: whether each paper reproduces, on what, and what beats it."""
+"""Each paper's verdict in plain words: do its numbers come back, and does its main claim hold?"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,42 +6,44 @@ from typing import NamedTuple
 
 from pipeline.report.marks import PRETRAINED
 from pipeline.report.papers import PAPERS_MODELS, Paper, read_papers
-from pipeline.report.results import Column
+from pipeline.report.reproduction import Agreement, agreements, outcome
+from pipeline.report.results import Column, decimal, signed
 from pipeline.report.table import escaped
 from pipeline.report.tables.scores import METRICS, ScoreTables
 from pipeline.report.verdicts import FAILS, HOLDS, OF_MAIN_CLAIM, UNCLEAR, Verdict
 from pipeline.training.records import STALE
 
-_OUTCOMES = {HOLDS: "reproduces", FAILS: "does not reproduce", UNCLEAR: "is not confirmed"}
 _PLAIN_NAMES = {
-    "moe-asd-paper": "MoE-ASD",
-    "distiller-paper": "Distiller",
+    "moe-asd": "MoE-ASD",
+    "distiller": "Distiller",
+    "parasiamese-pretrained": "the pre-trained parasiamese network",
     "svm-diff": "an SVM on vector differences",
     "svm-concat": "an SVM on joined vectors",
-    "fusion": "our fusion",
     "spacy-lg": "spaCy's vectors",
 }
+# The model of ours that the opening names.
+_OURS = "fusion"
 
 
 class Answer(NamedTuple):
     about: str
     paper: Paper
     outcome: str
-    grounds: str
-    # Of its claims other than the main one.
+    # The grounds for each half of the outcome.
+    numbers: str
+    claim: str
+    # Of its other claims, and what beats its best model.
     rest: str
-    # The picture's bars: by label, a mean score on new words.
-    heading: str
-    published: float | None
-    scores: dict[str, float]
+    # Of our own model, which bears on neither half.
+    ours: str
+    agreements: list[Agreement]
 
     def markdown(self) -> str:
         paper = self.paper
-        text = escaped(f"{self.grounds} {self.rest}".strip())
-        return (
-            f"**{escaped(self.outcome)}** {text}\n"
-            f"[*{escaped(paper.title)}*]({paper.link}), {escaped(paper.source)}.\n"
-        )
+        cited = f"[*{escaped(paper.title)}*]({paper.link}), {escaped(paper.source)}."
+        points = (self.numbers, f"{self.claim} {self.rest}".strip(), self.ours)
+        listing = "".join(f"- {escaped(point)}\n" for point in points if point)
+        return f"**{escaped(self.outcome)}** {cited}\n\n{listing}"
 
 
 def listed(items: Iterable[str]) -> str:
@@ -56,7 +58,7 @@ def _plain(model: str) -> str:
 def _vectors(paper: Paper, used: str) -> str:
     sources = used.split("+")
     named = dict.fromkeys(
-        "ours from a small corpus" if name.startswith("corpus-") else _PLAIN_NAMES.get(name, name)
+        "ours from a small corpus" if name.startswith("corpus-") else _plain(name)
         for name in sources
     )
     own = [name in paper.vectors for name in sources]
@@ -65,68 +67,73 @@ def _vectors(paper: Paper, used: str) -> str:
     return f"On {listed(named)} ({relation})"
 
 
-def _stronger(group: str, model: str, verdicts: list[Verdict]) -> dict[str, str]:
-    """The models that a verdict puts above this one, each with its marks in that verdict."""
-    found = {}
+def _numbers(paper: Paper, found: list[Agreement]) -> str:
+    if not found:
+        return ""
+    distances = listed(f"{decimal(each.distance)} ({each.benchmark})" for each in found)
+    correlations = listed(decimal(each.correlation, 2) for each in found)
+    return (
+        f"{_vectors(paper, found[0].vectors)}, the {len(found[0].rows)} rows of its {paper.table} "
+        f"lie on average {distances} from the published {METRICS[found[0].metric]}, with a rank "
+        f"correlation of {correlations}."
+    )
+
+
+def _claim(paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Iterator[str]:
+    models, rivals = (dict.fromkeys(side) for side in zip(*main.claim.compare.items(), strict=True))
+    yield (
+        f"It claims that {paper.main_claim}. For {listed(models)} against {listed(rivals)}, the "
+        f"lead is {signed(main.facts['difference'])} (95% interval {main.interval[1:]}{main.mark}."
+    )
     for verdict in verdicts:
-        if verdict.claim.group == group and len(verdict.claim.compare) == 1:
-            [match] = verdict.claim.compare.items()
-            winner, loser = match if verdict.outcome == HOLDS else match[::-1]
-            if verdict.outcome != UNCLEAR and loser == model:
-                found[winner] = PRETRAINED * (winner in verdict.pretrained) + verdict.stale
-    return found
+        if said := paper.beside.get(verdict.name):
+            verb = "is " * (verdict.outcome == UNCLEAR)
+            yield f"That {said} {verb}{verdict.word}: {verdict.lead}."
 
 
-def _defeats(as_written: dict[str, str], tuned: dict[str, str]) -> str:
-    def names(winners: dict[str, str]) -> str:
-        return listed(_plain(model) + marks for model, marks in winners.items())
-
-    if not tuned:
-        return f" Its best model loses to {names(as_written)}." if as_written else ""
-    if not as_written:
-        return f" Even tuned, its best model loses to {names(tuned)}."
-    return f" Its best model loses to {names(as_written)} and, even tuned, to {names(tuned)}."
-
-
-def _rest(paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Iterator[str]:
-    if others := [v for v in verdicts if v.claim.about == main.claim.about and v is not main]:
-        counts = Counter(verdict.outcome for verdict in others)
+def _rest(main: Verdict, verdicts: list[Verdict]) -> Iterator[str]:
+    others = [v for v in verdicts if v.claim.about == main.claim.about and v is not main]
+    if counts := Counter(verdict.outcome for verdict in others):
         yield (
-            f"Of {len(others)} other tests of it, {counts[HOLDS]} came out for it, {counts[FAILS]} "
-            f"against, and {counts[UNCLEAR]} too close to tell."
+            f"Of {len(others)} other tests of the paper, {counts[HOLDS]} came out for it, "
+            f"{counts[FAILS]} against, and {counts[UNCLEAR]} too close to tell."
         )
-    if again := [v.outcome for v in verdicts if v.claim.about == paper.retested_as]:
-        yield (
-            "With other vectors or another reading of the paper, the main idea helps in "
-            f"{again.count(HOLDS)} of {len(again)} tests."
-        )
+    best = PAPERS_MODELS[main.claim.group]
+    stronger = {
+        _plain(verdict.claim.compare[best]) + verdict.mark + verdict.stale: None
+        for verdict in others
+        if verdict.outcome == FAILS and list(verdict.claim.compare) == [best]
+    }
+    if stronger:
+        yield f"Its best model loses to {listed(stronger)}."
+
+
+def _ours(scores: ScoreTables, main: Verdict) -> str:
+    results, group = scores.results, main.claim.group
+    column = Column("", tuple(scores.params.datasets[group]), "lexical", main.facts["metric"])
+    ours, theirs = (results.ours(m, column, spread=False) for m in (_OURS, PAPERS_MODELS[group]))
+    if not (ours and theirs):
+        return ""
+    return (
+        f"Apart from reproduction: on new words our {_OURS}"
+        f"{PRETRAINED * results.is_pretrained(_OURS, column)} scores {ours}, and the paper's best "
+        f"model {theirs}."
+    )
 
 
 def _answer(scores: ScoreTables, paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Answer:
-    results, group = scores.results, main.claim.group
-    datasets, metric = tuple(scores.params.datasets[group]), main.facts["metric"]
-    vectors = _vectors(paper, results.vectors(next(iter(main.claim.compare)), datasets[0]))
-    written, tuned = PAPERS_MODELS[group]
-    stronger = [_stronger(group, model, verdicts) for model in (written, tuned)]
-    claim = f"It claims that {paper.main_claim}. {vectors}, that {OF_MAIN_CLAIM[main.outcome]}."
-    column = Column("", datasets, "lexical", metric)
-    labels = {written: "run here, as written", tuned: "run here, tuned"}
-    labels |= {model: _plain(model) for winners in stronger for model in winners}
+    found = agreements(scores.params, scores.results, paper)
+    numbers = f"its numbers {outcome(found)}, and " if found else ""
+    stale = STALE * any(each.stale for each in (main, *found))
     return Answer(
         main.claim.about,
         paper,
-        f"{main.claim.about} {_OUTCOMES[main.outcome]} here{main.stale}.",
-        claim + _defeats(*stronger),
-        " ".join(_rest(paper, main, verdicts)),
-        f"{paper.question} ({METRICS[metric]})",
-        results.published_mean(written, column),
-        {
-            label
-            + PRETRAINED * results.is_pretrained(model, column)
-            + STALE * results.is_stale(model, column): score
-            for model, label in labels.items()
-            if (score := results.mean(model, column)) is not None
-        },
+        f"{main.claim.about}: {numbers}its main claim {OF_MAIN_CLAIM[main.outcome]}{stale}.",
+        _numbers(paper, found),
+        " ".join(_claim(paper, main, verdicts)),
+        " ".join(_rest(main, verdicts)),
+        _ours(scores, main),
+        found,
     )
 
 

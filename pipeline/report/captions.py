@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 
-from pipeline.report.answer import Answer, listed
+from pipeline.report.answer import listed
 from pipeline.report.figures import PUBLISHED, Point
+from pipeline.report.reproduction import Agreement
+from pipeline.report.tables.scores import RUN_HERE
 
 _LOW_THRESHOLD, _HIGH_THRESHOLD = 0.25, 0.75
 
@@ -28,27 +30,26 @@ def _tally(winners: Iterable[str], things: str) -> str:
     return listed([f"{first} on {_share(most, counts.total(), things)}", *shares])
 
 
-def answer(answers: Sequence[Answer]) -> str:
-    ours = [(each.published, next(iter(each.scores.values()))) for each in answers]
-    below = sum(published is not None and score < published for published, score in ours)
+def answer(found: Sequence[Agreement]) -> str:
+    rows = [row for each in found for row in each.rows]
+    below = sum(row.ours < row.published for row in rows)
     return (
-        "Run as written, the paper's best model falls short of its published score on "
-        f"{_share(below, len(answers), 'tasks')}. The longest bar is "
-        f"{_tally((_highest(each.scores) for each in answers), 'tasks')}. Each bar is a mean over "
-        "datasets. The published ones are on the papers' own vectors, and CENN's on its own split."
+        "Each point is a row of a paper's table, as a mean over the datasets. On the line, ours "
+        f"equals the published score; {_share(below, len(rows), 'points')} lie below it. The "
+        "published ones are on the papers' own vectors and, but for Nguyen, on their own splits."
     )
 
 
 def intervals(scores: Mapping[str, Mapping[str, Sequence[float]]]) -> str:
     best = (_highest({name: found[0] for name, found in row.items()}) for row in scores.values())
     covered = sum(
-        name.startswith("as written") and found[1] <= row[PUBLISHED][0] <= found[2]
+        name.startswith(RUN_HERE.lower()) and found[1] <= row[PUBLISHED][0] <= found[2]
         for row in scores.values()
         for name, found in row.items()
     )
     return (
         f"Furthest right is {_tally(best, 'test sets')}. The published figure lies within the "
-        f"interval of the model as written on {_share(covered, len(scores), 'test sets')}. The "
+        f"interval of the paper's model on {_share(covered, len(scores), 'test sets')}. The "
         "intervals are wide, which is why the verdicts pair the models and pool the datasets."
     )
 

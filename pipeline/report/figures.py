@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from lexrel.files import atomic
 from pipeline.report.marks import MEANINGS, PRETRAINED
+from pipeline.report.reproduction import Agreement
 from pipeline.report.results import decimal
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -36,7 +37,7 @@ class Point(NamedTuple):
         return self.family + PRETRAINED * (PRETRAINED in self.model)
 
 
-def _save(figure: Figure, title: str, path: Path, dpi: int = 130) -> None:
+def _save(figure: Figure, title: str, path: Path, dpi: int = 130, columns: int = 5) -> None:
     figure.suptitle(title)
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
@@ -49,34 +50,37 @@ def _save(figure: Figure, title: str, path: Path, dpi: int = 130) -> None:
         handles,
         title=key,
         loc="outside lower center",
-        ncols=min(len(handles), 5),
+        ncols=min(len(handles), columns),
         frameon=False,
     )
     with atomic(path) as draft:
         figure.savefig(draft, dpi=dpi, metadata={"Software": None})
 
 
-def published_and_measured(
-    panels: Mapping[str, tuple[float | None, Mapping[str, float]]], title: str, path: Path
-) -> None:
-    """By task: the published score, and ours by label. It is small, to be read on a phone."""
-    counts = [len(scores) + (published is not None) for published, scores in panels.values()]
-    figure = Figure(
-        figsize=(4.9, 0.95 + 0.27 * len(panels) + 0.19 * sum(counts)), layout="constrained"
-    )
-    stack = figure.subplots(len(panels), height_ratios=counts, squeeze=False)[:, 0]
-    for axes, (heading, (published, scores)) in zip(stack, panels.items(), strict=True):
-        bars = ({PUBLISHED: published} if published else {}) | dict(scores)
-        colours = [
-            "0.7" if name == PUBLISHED else COLOURS[1 if PRETRAINED in name else 0] for name in bars
-        ]
-        drawn = axes.barh(list(bars), list(bars.values()), 0.75, color=colours)
-        axes.bar_label(drawn, list(map(decimal, bars.values())), padding=3)
-        axes.set(xlim=(0, 1.1), xticks=[], ylim=(len(bars) - 0.5, -0.5))
-        axes.set_title(heading, size=10, weight="bold", x=0, pad=3)
-        axes.tick_params(length=0)
-        axes.spines["bottom"].set_visible(False)
-    _save(figure, title, path, dpi=200)
+def ours_against_published(found: Sequence[Agreement], title: str, path: Path) -> None:
+    """A panel for each benchmark, and a point for each row. It is small, to be read on a phone."""
+    kinds = dict.fromkeys(row.kind for each in found for row in each.rows)
+    styles = dict(zip(kinds, zip(cycle(COLOURS), cycle("osD^v")), strict=False))
+    figure = Figure(figsize=(max(4.5, 2.15 * len(found)), 3.3), layout="constrained")
+    panels = figure.subplots(1, len(found), squeeze=False)[0]
+    for axes, each in zip(panels, found, strict=True):
+        scores = [score for row in each.rows for score in (row.published, row.ours)]
+        ends = (min(scores) - 0.015, max(scores) + 0.015)
+        axes.plot(ends, ends, color="0.75", linewidth=1)
+        for row in each.rows:
+            colour, marker = styles[row.kind]
+            axes.plot(
+                row.published, row.ours, marker, color=colour, label=row.kind, ms=4, alpha=0.8
+            )
+        figures = f"distance {decimal(each.distance)}\nrank corr. {decimal(each.correlation, 2)}"
+        axes.text(0.04, 0.98, figures, transform=axes.transAxes, va="top", size=9)
+        axes.set(xlim=ends, ylim=ends, aspect="equal", xlabel="published")
+        axes.set_title(each.benchmark + each.stale, size=10, weight="bold")
+        axes.locator_params(nbins=4)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(lambda value, _: decimal(value, 2))
+    panels[0].set(ylabel="ours")
+    _save(figure, title, path, dpi=160, columns=3)
 
 
 def threshold_sweep(sweep: pl.DataFrame, title: str, path: Path) -> None:

@@ -36,10 +36,16 @@ TERMS = (
         "Earlier antonym models, by Xie and Zeng (2021) and by Ali et al. (2019).",
     ),
     Term(
-        "As written, tuned",
-        r"as written|\btuned\b",
-        "The two tracks. As written follows the paper, and the antonym models' names then end in "
-        "-paper. Tuned has our changes, such as ReLU for tanh.",
+        "Rank correlation",
+        r"rank corr",
+        "Spearman's: 1 if our scores put the models in the same order as the published ones, and 0 "
+        "if the two orders are unrelated.",
+    ),
+    Term(
+        "Φ(p), Φ(s)",
+        r"Φ\(",
+        "A repelling network's two outputs: the loss that a pair would have as antonyms, and as "
+        "synonyms. Each draws on both of its distances.",
     ),
     Term(
         "F1",

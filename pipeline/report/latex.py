@@ -35,6 +35,7 @@ _ESCAPES = {
     "±": r"$\pm$",
     "†": r"$\dagger$",
     "‡": r"$\ddagger$",
+    "Φ": r"$\Phi$",
     "★": r"$\star$",
 }
 

@@ -39,7 +39,8 @@ def _block(block: Block) -> Iterator[str]:
 def opening(report: Report, base: str = "") -> str:
     """`base` leads from the file that shows it to the reports."""
     picture = [_picture(report.picture, base)] if report.picture else []
-    return "\n".join([*(answer.markdown() for answer in report.answers), *picture])
+    parts = [*(answer.markdown() for answer in report.answers), *picture]
+    return "\n".join(parts + [f"{meaning}\n" for meaning in legend("".join(parts))])
 
 
 def _parts(report: Report) -> Iterator[str]:

@@ -11,12 +11,13 @@ from pipeline.report.answer import Answer
 from pipeline.report.glossary import Glossary, Term
 from pipeline.report.papers import PAPERS_MODELS
 from pipeline.report.pictures import Picture
+from pipeline.report.reproduction import reproduction_table
 from pipeline.report.table import Table
 from pipeline.report.tables import audit, probes
-from pipeline.report.tables.changes import change_tables
 from pipeline.report.tables.classes import class_tables
 from pipeline.report.tables.costs import CostTables
 from pipeline.report.tables.provenance import provenance
+from pipeline.report.tables.rules import rule_tables
 from pipeline.report.tables.scores import ScoreTables, title_of
 from pipeline.report.tables.search import searches
 from pipeline.report.verdicts import Verdicts, level
@@ -26,7 +27,7 @@ Contents = Mapping[str, Table | Picture | None]
 
 # With each other group's scores. All else is folded.
 _OPEN = {"stale", "verdicts", "headline", "scores", "field", "cost"}
-_OPEN |= {"table3-random-paper", "steps", "table2-weighted-f1"}
+_OPEN |= {"reproduction", "table3-random", "rules-antonymy-random", "table2-weighted-f1"}
 _LEDES = {
     "Verdicts": "Each claim is a paired test of models against their rivals, on the same pairs.",
     "Scores": "The papers' best models, as published and as run here, beside ours.",
@@ -96,13 +97,14 @@ def _contents(
     yield "Stale", {"stale": _stale(scores)}
     if verdicts:
         simulated = level() if has_facts("level") else None
-        yield "Verdicts", {**dict(verdicts.tables()), "level": simulated}
+        numbers = reproduction_table(params, scores.results)
+        yield "Verdicts", {"reproduction": numbers, **dict(verdicts.tables()), "level": simulated}
     overall = {"overview": scores.overview(), "fusion-ablation": scores.ablation()}
     yield "Scores", {"headline": scores.headline(), "scores": drawn.get("scores"), **overall}
     detail = {"blends": costs.blends(), **dict(costs.by_benchmark())}
     yield "Cost", {"field": costs.field(), "cost": drawn.get("cost"), **detail}
     probed = probes.triangles(params) if has_facts("triangles") else ()
-    yield "Antonyms", dict([*scores.antonymy(), *change_tables(params, scores.results), *probed])
+    yield "Antonyms", dict([*scores.antonymy(), *rule_tables(params), *probed])
     gates: Contents = {name: drawn.get(name) for name in ("figure3", "figure4", "figure5")}
     spaces = probes.spaces() if has_facts("gates") else None
     yield "Entailment", {**dict(scores.entailment()), "contexts": spaces, **gates}
@@ -139,7 +141,9 @@ def outline(
     drawn: Mapping[str, Picture],
 ) -> Report:
     glossary, picture = Glossary(), drawn.get("answer")
-    opening = [text for each in answers for text in (each.grounds, each.heading, *each.scores)]
+    opening = [
+        text for each in answers for text in (each.numbers, each.claim, each.rest, each.ours)
+    ]
     terms = glossary.new_in(" ".join([*opening, picture.caption if picture else ""]))
     ledes = _LEDES | {"Antonyms": f"{_LEDES['Antonyms']} {audit.leak(scores)}".strip()}
     sections = [

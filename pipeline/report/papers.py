@@ -1,38 +1,41 @@
 """The reproduced papers, and which of our models stand for them."""
 
-from typing import NamedTuple
+from pydantic import Field
 
 from lexrel.settings import Settings
 from pipeline import paths
 from pipeline.params import read_yaml
 from pipeline.report.marks import PAPERS_BEST
 
-PAPER_TRACK = "-paper"
-
-
-class Tracks(NamedTuple):
-    written: str
-    # Empty where the model has one track.
-    tuned: str
-
-
-_REPELLING = Tracks("repelling-pair-sym-twin-paper", "repelling-pair-sym-twin")
 # By group: the model that its paper reports as the best.
-PAPERS_MODELS = {"antonymy": _REPELLING, "dictionary": _REPELLING, "entailment": Tracks("cenn", "")}
+PAPERS_MODELS = {
+    "antonymy": "repelling-pair-sym-twin",
+    "dictionary": "repelling-pair-sym-twin",
+    "entailment": "cenn",
+}
+
+
+class Benchmark(Settings):
+    group: str
+    split: str
 
 
 class Paper(Settings):
     title: str
     source: str
     link: str
-    question: str
     # In plain words, to follow "that".
     main_claim: str
     # Its own, as sources of ours, and in words.
     vectors: tuple[str, ...]
     vectors_in_words: str
-    # The subject under which its main claim is tested again.
-    retested_as: str = ""
+    # The table of its scores, and that table's parts by the names that the report gives them.
+    table: str
+    benchmarks: dict[str, Benchmark]
+    # The models whose scores it measured itself, by the kind under which a figure shows them.
+    rows: dict[str, tuple[str, ...]]
+    # Claims that qualify the main one, each in plain words, to follow "That".
+    beside: dict[str, str] = Field(default_factory=dict)
 
 
 def read_papers() -> dict[str, Paper]:
@@ -43,4 +46,4 @@ def read_papers() -> dict[str, Paper]:
 
 
 def starred(model: str) -> str:
-    return model + PAPERS_BEST * any(model in tracks for tracks in PAPERS_MODELS.values())
+    return model + PAPERS_BEST * (model in PAPERS_MODELS.values())

@@ -17,7 +17,7 @@ from pipeline.report.tables.scores import ScoreTables
 
 FIGURES = paths.REPORTS / "figures"
 _TITLES = {
-    "answer": "Test scores on new words",
+    "answer": "Our test scores against the published ones",
     "scores": "Test scores on words never seen in training, with 95% intervals",
     "cost": "Test score against CPU-minutes",
     "figure3": "Figure 3: CENN's test scores at each threshold",
@@ -53,10 +53,9 @@ def _of_gates(params: Params, folder: Path) -> Iterator[tuple[str, str]]:
 def draw(scores: ScoreTables, answers: list[Answer], folder: Path) -> dict[str, Picture]:
     """By name. `folder` is to become FIGURES."""
     drawn = {}
-    if shown := [each for each in answers if each.scores]:
-        bars = {each.heading: (each.published, each.scores) for each in shown}
-        figures.published_and_measured(bars, *_place("answer", folder))
-        drawn["answer"] = captions.answer(shown)
+    if found := [agreement for each in answers for agreement in each.agreements]:
+        figures.ours_against_published(found, *_place("answer", folder))
+        drawn["answer"] = captions.answer(found)
     if points := scores.on_new_words():
         figures.score_intervals(points, *_place("scores", folder))
         drawn["scores"] = captions.intervals(points)

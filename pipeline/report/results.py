@@ -1,5 +1,6 @@
 """Measured results, averaged over seeds, beside the published ones."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
@@ -10,7 +11,7 @@ import polars as pl
 
 from pipeline.evaluation.scored import Scored, results_table
 from pipeline.report.marks import COLLAPSED, PRETRAINED, with_pretrained_marks
-from pipeline.report.papers import PAPER_TRACK, starred
+from pipeline.report.papers import starred
 from pipeline.report.table import Table
 from pipeline.training.records import STALE
 
@@ -24,7 +25,7 @@ class Column(NamedTuple):
 
 
 def decimal(value: float, digits: int = 3) -> str:
-    return f"{value:.{digits}f}".removeprefix("0")
+    return re.sub(r"^(-?)0", r"\1", f"{value:.{digits}f}")
 
 
 def signed(value: float) -> str:
@@ -76,8 +77,7 @@ class Results:
         return fmean(values) if (values := self._by_seed(model, column)) else None
 
     def _figures(self, model: str, column: Column) -> list[tuple[float, str | None]]:
-        row = model.removesuffix(PAPER_TRACK)
-        keys = [(row, dataset, column.split, column.metric) for dataset in column.datasets]
+        keys = [(model, dataset, column.split, column.metric) for dataset in column.datasets]
         return [self._published[key] for key in keys] if self._published.keys() >= {*keys} else []
 
     def published_mean(self, model: str, column: Column) -> float | None:
@@ -101,7 +101,7 @@ class Results:
         by_paper: dict[str, dict[str, None]] = defaultdict(dict)
         for model, column in product(models, columns):
             if self._by_seed(model, column) and (paper := self.paper(model, column)):
-                by_paper[paper][model.removesuffix(PAPER_TRACK)] = None
+                by_paper[paper][model] = None
         if not by_paper:
             return ""
         commonest = max(by_paper, key=lambda paper: len(by_paper[paper]))

@@ -66,16 +66,17 @@ class Verdict(NamedTuple):
         ]
 
 
-def _pretrained(facts: dict[str, Any], claim: Claim, runs: list[Scored]) -> frozenset[str]:
-    """Of the claim's runs, only those of this verdict's track and datasets count."""
-    matches = claim.tracks.get(facts["track"], {})
+def _pretrained(facts: dict[str, Any], runs: list[Scored]) -> frozenset[str]:
+    """Of the claim's runs, only those on this verdict's datasets count."""
     return frozenset(
         each.run.model
         for each in runs
-        if each.record.origin.pretrained
-        and each.run.model in (*matches, *matches.values())
-        and facts["dataset"] in ("all", each.run.dataset)
+        if each.record.origin.pretrained and facts["dataset"] in ("all", each.run.dataset)
     )
+
+
+def _compared(claim: Claim) -> str:
+    return "; ".join(f"{model} with {rival}" for model, rival in claim.compare.items())
 
 
 class Verdicts:
@@ -83,30 +84,23 @@ class Verdicts:
         self.claims = load_claims(params)
         runs = {name: claimed_runs(params, claim) for name, claim in self.claims.items()}
         now = {name: basis(some) for name, some in runs.items()}
-        every = [
+        self._every = [
             Verdict(
                 row,
                 claim,
                 stale_mark(row["basis"], now[row["claim"]]),
-                _pretrained(row, claim, runs[row["claim"]]),
+                _pretrained(row, runs[row["claim"]]),
             )
             for row in read_facts("verdicts", "evaluate-claims")
             if (claim := self.claims.get(row["claim"]))
         ]
-        self._own = [each for each in every if each.facts["track"] == "own"]
-        self.pooled = [each for each in self._own if each.pooled]
-        self._tuned = {v.name: v for v in every if v.facts["track"] == "tuned" and v.pooled}
-
-    def _beside(self, name: str) -> str:
-        return f"{tuned.word}, {tuned.lead}" if (tuned := self._tuned.get(name)) else ""
+        self.pooled = [each for each in self._every if each.pooled]
 
     def _main(self, verdict: Verdict) -> str:
-        said = (
+        return (
             f'Its main claim, "{verdict.name}", {OF_MAIN_CLAIM[verdict.outcome]} here'
             f"{verdict.stale}: the lead is {verdict.lead}."
         )
-        beside = self._beside(verdict.name)
-        return f"{said} In the tuned track: {beside}." if beside else said
 
     def _lines(self, verdicts: list[Verdict]) -> Iterator[tuple[str, list[str]]]:
         others = [each for each in verdicts if each.pooled and not each.claim.main]
@@ -137,8 +131,8 @@ class Verdicts:
     def summary(self) -> str:
         """Markdown. It names every claim, so that it cannot pick the kind ones."""
         parts = []
-        for about in dict.fromkeys(each.claim.about for each in self._own):
-            verdicts = [each for each in self._own if each.claim.about == about]
+        for about in dict.fromkeys(each.claim.about for each in self._every):
+            verdicts = [each for each in self._every if each.claim.about == about]
             main = [escaped(self._main(v)) for v in verdicts if v.pooled and v.claim.main]
             lines = [
                 f"- *{heading}:* {escaped('; '.join(items))}.\n"
@@ -151,26 +145,26 @@ class Verdicts:
 
     def tables(self) -> Iterator[tuple[str, Table]]:
         header = ["Claim", "Verdict", "Data", "Lead", "95% interval", "Corrected p"]
-        rows = [[*each.cells(), self._beside(each.name)] for each in self.pooled]
+        rows = [each.cells() for each in self.pooled]
         note = (
             "The lead is in F1 for antonyms and in weighted F1 elsewhere, averaged over the "
-            "datasets and the claim's comparisons. A verdict on the antonym paper comes from its "
-            "own track. Intervals count seeds and shared words as noise, and are not corrected. "
+            "datasets and the claim's comparisons. Intervals count seeds and shared words as "
+            "noise, and are not corrected. "
             "When the p-value is below .05 after Holm's correction over the claims about one "
             "subject, a claim holds if the lead is positive and does not if it is negative."
         )
         title = "Which claims hold"
         main = [number for number, each in enumerate(self.pooled) if each.claim.main]
-        yield "verdicts", Table(title, [*header, "In the tuned track"], rows, note, 3, main)
-        rows = [[name, claim.caveat] for name, claim in self.claims.items() if claim.caveat]
+        yield "verdicts", Table(title, header, rows, note, 3, main)
+        rows = [[name, _compared(claim), claim.caveat] for name, claim in self.claims.items()]
         note = "docs/papers.md lists every difference, with its reason."
-        columns = ["Claim", "Differences from the paper's set-up"]
-        yield "caveats", Table("What could bear on the verdicts", columns, rows, note, 2)
+        columns = ["Claim", "Compares", "Differences from the paper's set-up"]
+        yield "caveats", Table("What each claim compares, and its caveats", columns, rows, note, 3)
         beside = {"f1": "Lead in positive-class F1", "average_precision": "In average precision"}
         rows = [
             each.cells()
             + [signed(each.facts["leads"][m]) if each.facts["leads"] else "" for m in beside]
-            for each in self._own
+            for each in self._every
             if not each.pooled
         ]
         note = "Corrected among themselves. The last two columns are untested."

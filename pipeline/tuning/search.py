@@ -93,9 +93,11 @@ def _described(params: Params, name: str) -> tuple[Search, int, TuningData]:
     chosen = params.search
     budget = pick(chosen.trials, name, "search in search.trials:")
     group, model, split, _ = searched_splits(params, name)
-    pairs, data = tuning_pairs(
-        places(params, group, [split]), _tests_met(params, name), chosen.sample.get(group)
-    )
+    datasets = chosen.datasets.get(group, params.datasets[group])
+    sources = [place for place in places(params, group, [split]) if place.dataset in datasets]
+    if not sources:
+        raise LexrelError(f"search.datasets.{group} names no dataset that has the split {split}")
+    pairs, data = tuning_pairs(sources, _tests_met(params, name), chosen.sample.get(group))
     space = _search_space(params, group, model)
     search = Search(
         space,

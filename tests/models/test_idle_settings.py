@@ -8,6 +8,7 @@ from tests import toy
 
 TRAIN, VALIDATION, TEST = toy.split()
 SMALL = {"hidden": [8], "max_epochs": 2}
+LINEAR = {"layers": [8], "trees": 5, "activate_output": False}
 HALVED = {"halve_every": 1, "halve_unit": "batches"}
 
 
@@ -33,7 +34,11 @@ def fitted(name, settings):
         ("siamese", {}, "min_learning_rate", 0.0009, True),
         ("siamese", {}, "halve_unit", "batches", True),
         ("siamese", HALVED, "min_learning_rate", 0.0009, False),
-        ("distiller", {"layers": [8], "trees": 5}, "activation", "relu", True),
+        ("repelling-pair", {}, "triplet_margin", "negative", True),
+        ("repelling-triplet", {"score": "repelled"}, "triplet_margin", "negative", False),
+        ("repelling-triplet", {"triplet_margin": "negative"}, "positive_margin", 1.0, True),
+        ("distiller", LINEAR, "activation", "relu", True),
+        ("distiller", LINEAR | {"activate_output": True}, "activation", "relu", False),
         ("cenn", {}, "learning_rate", 0.005, False),
         ("cenn", {"learning_rate": 0.05}, "halve_every", 1, True),
         ("cenn", {}, "halve_every", 1, False),

@@ -42,6 +42,7 @@ def by_hand(name, **settings):
         ("repelling-pair-sym", {"directions": "before-hinge"}, 4.5 - 0.5 + 4, 3.5 + 0),
         ("repelling-pair-sym-twin", {}, (5.75 + 3.5) / 2 + 4, 3.5 + 4.75),
         ("repelling-triplet", {}, 0 - 1 + 4.5, 0),
+        ("repelling-triplet", {"triplet_margin": "negative"}, 0 - 1 + 5, 0),
         ("repelling-triplet-twin", {}, 6.25 - 1 + 4.5, 4 - 0.25 + 4.5),
         ("repelling-triplet-sym", {}, (3.5 + 12.5) / 2, 0),
         ("repelling-triplet-sym-twin", {}, (9.75 + 7.5) / 2, 8.25),
@@ -60,6 +61,21 @@ def test_what_is_held_against_the_acceptance_margin(score, outputs):
     assert (-by_hand("repelling-pair-twin", score=score).network(BATCH)).tolist() == outputs
 
 
+def test_the_repelled_outputs_are_a_pairs_loss_under_each_label():
+    assert by_hand("repelling-pair-twin").network.repelled(BATCH).tolist() == [
+        [9.75, 0.5],
+        [1, 8.25],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("margin", "accepted"), [(0.1, [False, False]), (3, [False, True]), (7, [False, False])]
+)
+def test_table_2_wants_one_distance_under_the_margin_and_the_other_over_it(margin, accepted):
+    model = by_hand("repelling-pair-twin", score="regions", acceptance_margin=margin)
+    assert (model.network(BATCH) > model.fixed_threshold).tolist() == accepted
+
+
 def test_the_four_regions(monkeypatch):
     model = by_hand("repelling-pair")
     model.state["region_margin"] = np.array([4.0])
@@ -68,14 +84,15 @@ def test_the_four_regions(monkeypatch):
     assert model.regions(make_pairs([]), None) == ["antonym", "synonym", "both", "neither"]
 
 
+@pytest.mark.parametrize("score", ["parasiamese", "repelled"])
 @pytest.mark.parametrize("margin", [{"acceptance_margin": 3.0}, {"acceptance_factor": 0.75}])
-def test_a_given_acceptance_margin_decides(margin):
-    settings = {"hidden": [8], "max_epochs": 3, "score": "parasiamese", "learning_rate": 0.02}
+def test_a_given_acceptance_margin_decides(margin, score):
+    settings = {"hidden": [8], "max_epochs": 3, "score": score, "learning_rate": 0.02}
     model = create("repelling-pair", toy.ANTONYMY, settings | margin)
     train, validation, test = toy.split()
     model.fit(train, validation, toy.features(), 0)
-    near = model.distances(test, toy.features())[:, 0] < 3
-    assert 0 < near.mean() < 1
+    near = model.outputs(test, toy.features())[:, 0] < 3
+    assert 0 < near.mean() < 1 and model.state["region_margin"] == 3
     assert (model.decide(model.probabilities(test, toy.features())) == near).all()
 
 

@@ -10,7 +10,12 @@ from lexrel.models.core.neural import Batch
 from lexrel.models.core.registry import create
 from lexrel.models.core.shape import negated
 from lexrel.models.core.task import Task
-from lexrel.models.distiller import flatten_trees, sum_of_leaves
+from lexrel.models.distiller import (
+    DistillerNetwork,
+    DistillerSettings,
+    flatten_trees,
+    sum_of_leaves,
+)
 from lexrel.models.moe import MixtureNetwork, MixtureSettings
 from lexrel.pairs.table import make_pairs
 from tests import toy
@@ -40,6 +45,34 @@ def test_batched_experts_equal_a_loop_over_them():
 def test_negating_prefixes():
     pairs = [("Happy", "unhappy"), ("non-stop", "stop"), ("cover", "recover"), ("same", "same")]
     assert negated(make_pairs((*pair, "") for pair in pairs)).tolist() == [1, 1, 0, 0]
+
+
+def test_distillers_negatives_are_the_other_labels_pairs():
+    network = DistillerNetwork(1, DistillerSettings(layers=(1,)))
+    for name, parameter in network.named_parameters():
+        parameter.data.fill_({"synonym.0.weight": 1, "antonym.0.weight": -2}.get(name, 0))
+    x, y = torch.tensor(1.0), torch.tensor(0.5)
+    synonymy, antonymy = x.sigmoid() * y.sigmoid(), (-2 * x).sigmoid() * y.sigmoid()
+    batch = Batch(x.view(1, 1, 1), y.view(1, 1, 1), torch.zeros(1))
+    as_antonyms = (
+        (1 - antonymy.tanh()) + (1 + synonymy.tanh()) - (antonymy - synonymy).sigmoid().log()
+    )
+    as_synonyms = (
+        (1 + antonymy.tanh()) + (1 - synonymy.tanh()) - (synonymy - antonymy).sigmoid().log()
+    )
+    losses = [network.loss(batch, torch.tensor([target])).item() for target in (1.0, 0.0)]
+    assert losses == pytest.approx([as_antonyms.item(), as_synonyms.item()])
+
+
+def test_distillers_trees_read_the_words_own_cosine():
+    model, (train, validation, _) = (
+        create("distiller", toy.ANTONYMY, {"max_epochs": 1}),
+        toy.split(),
+    )
+    model.fit(train, validation, toy.features(), 0)
+    x, y = (torch.tensor(toy.vectors().rows(train[side])) for side in ("left", "right"))
+    cosines = model._tree_inputs(train, toy.features())[:, 2]
+    assert_allclose(cosines, torch.cosine_similarity(x, y), atol=1e-5)
 
 
 def test_stored_trees_score_like_scikit_learn():

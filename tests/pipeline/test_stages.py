@@ -6,9 +6,11 @@ import re
 import shutil
 import signal
 import time
+from itertools import combinations
 from pathlib import Path
 
 import pytest
+from dvc.utils.hydra import apply_overrides
 from numpy.testing import assert_allclose, assert_array_equal
 from typer.testing import CliRunner
 
@@ -22,9 +24,11 @@ from pipeline.data import fetch, parse, split
 from pipeline.features import embed
 from pipeline.features.corpus import corpus
 from pipeline.features.skipgram import skipgram
-from pipeline.paper import PAPERS_VECTORS
-from pipeline.params import load_params
+from pipeline.paper import PAPERS_VECTORS, changes_for
+from pipeline.params import Params, load_params, read_yaml
 from pipeline.tables import read_split
+from pipeline.training.models import create_model
+from pipeline.training.records import source_name
 from pipeline.training.train import train
 from pipeline.tuning.search import describe_search
 from tests import toy, toy_corpus
@@ -64,8 +68,11 @@ def test_the_shipped_settings_are_their_classes_defaults():
     params = load_params()
     for name, settings in params.families.items():
         kind = next(iter(family(name).values())).model.settings_type
-        # Which spaces there are is for the pipeline to say; params.yaml explains the score.
-        shared = {key: value for key, value in settings.items() if key not in ("contexts", "score")}
+        # Which spaces there are is for the pipeline to say, and the rest is the antonym paper's.
+        own = {"contexts", "score", "triplet_margin"} | (
+            {"input_norm"} if name != "cenn" else set()
+        )
+        shared = {key: value for key, value in settings.items() if key not in own}
         assert kind(**shared) == kind(), name
     for space in (*params.contexts.skipgram.values(), *params.contexts.counted.values()):
         assert space.model_dump(exclude_defaults=True).keys() <= {"extractor"}
@@ -104,8 +111,37 @@ def test_models_and_the_search_get_no_test_label(enter):
     assert learnt.equals(parts.train) and validation.equals(parts.validation)
 
 
+@pytest.mark.parametrize(
+    "sources",
+    [some for n in (1, 2, 3) for some in combinations(PAPERS_VECTORS.values(), n)],
+    ids=str,
+)
+def test_make_paper_moves_cenn_with_its_rivals_and_leaves_the_corpus_only_model(sources, tmp_path):
+    changed = Path(shutil.copy("params.yaml", tmp_path))
+    apply_overrides(changed, changes_for(load_params(), sources))
+    params = Params.parse(read_yaml(changed.read_text()), "")
+
+    def read_by(group, model):
+        return [source_name(params, group, s) for s in create_model(params, group, model).spaces]
+
+    antonyms, cenn = read_by("antonymy", "siamese"), read_by("entailment", "cenn")
+    assert read_by("entailment", "svm-diff") == read_by("entailment", "cosine") == cenn[:1]
+    assert all(name.startswith("corpus-") for name in read_by("entailment", "cenn-corpus-only"))
+    assert {*antonyms, *cenn} >= set(sources) and "levy-bow5" not in antonyms
+
+
+def test_a_group_may_have_word_vectors_of_its_own(enter):
+    params = tiny_params()
+    params["vectors"] |= {"words": "spacy-lg", "by_group": {"antonymy": params["vectors"]["words"]}}
+    enter(params)
+    embed.embed("antonymy")
+    train("antonymy", "cosine")
+    assert '"vectors":"toy.vec"' in Path("reports/scores/antonymy/cosine.runs.jsonl").read_text()
+
+
 def test_make_paper_fetches_levy_and_goldbergs_contexts(enter, tmp_path, monkeypatch):
-    spaces = dict(re.findall(r"contexts\.spaces\.(\S+)=(\S+)", " ".join(PAPERS_VECTORS.values())))
+    changes = " ".join(changes_for(load_params(), PAPERS_VECTORS.values()))
+    spaces = dict(re.findall(r"contexts\.spaces\.(\S+)=(\S+)", changes))
     params = tiny_params()
     params["contexts"]["spaces"] = spaces
     enter(params)

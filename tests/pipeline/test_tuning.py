@@ -187,6 +187,66 @@ def test_a_childs_search_starts_from_its_parents_winner(two_splits):
     assert describe_search(load_params(), "antonymy/child").create({}).settings.batch_size == 7
 
 
+@pytest.fixture
+def two_groups(prepared):
+    """`dictionary` has the pairs of `antonymy`, split otherwise, and starts from its winner."""
+    with editing_params() as params:
+        toy_pairs = params["datasets"]["antonymy"]["toy"]
+        splits = {"random": toy_pairs["splits"]["random"] | {"seed": 1}}
+        params["datasets"]["dictionary"] = {"book": toy_pairs | {"splits": splits}}
+        params["groups"]["dictionary"] = params["groups"]["antonymy"]
+        block = params["models"]["antonymy"][BEST] | {"preset": "search"}
+        params["models"]["dictionary"] = {BEST: block}
+        params["search"]["splits"]["dictionary"] = "random"
+        params["search"]["trials"][f"dictionary/{BEST}"] = 3
+    prepare("dictionary")
+
+
+def test_a_search_starts_from_another_groups_winner_which_saw_none_of_its_test(two_groups):
+    with pytest.raises(LexrelError, match=f"run python -m pipeline search {SEARCH}"):
+        search([f"dictionary/{BEST}"])
+    search()
+    first = json.loads(RECORD.read_text())
+    assert list(first["data"]["without"]) == ["antonymy/toy/random", "dictionary/book/random"]
+    trials = json.loads(Path(f"reports/search/dictionary/{BEST}.json").read_text())["trials"]
+    winner, *published = (trial["settings"] for trial in trials)
+    assert winner == first["best"]["settings"]
+    shown = ("activation", "hidden", "negative_margin", "acceptance_factor")
+    assert [[each[key] for key in shown] for each in published] == [
+        [activation, [600], 3.0, 0.75] for activation in ("tanh", "relu")
+    ]
+    audit()
+    del first["data"]["without"]["dictionary/book/random"]
+    RECORD.write_text(json.dumps(first))
+    with pytest.raises(LexrelError, match=f"pairs of dictionary/book/random .* search {SEARCH}"):
+        audit()
+
+
+def test_a_grid_that_is_smaller_than_the_budget_is_run_once_and_whole(prepared):
+    with editing_params() as params:
+        params["search"]["spaces"]["parasiamese"] = {
+            "learning_rate": [0.01, 0.1],
+            "patience": [1, 2],
+        }
+        params["search"]["trials"][SEARCH] = 100
+    search()
+    tried = [tuple(t["settings"].values()) for t in json.loads(RECORD.read_text())["trials"]]
+    assert tried == [(0.01, 1), (0.01, 2), (0.1, 1), (0.1, 2)]
+
+
+def test_a_search_on_one_dataset_leaves_out_the_tests_of_all(prepared):
+    with editing_params() as params:
+        datasets = params["datasets"]["antonymy"]
+        splits = {"random": datasets["toy"]["splits"]["random"] | {"seed": 1}}
+        datasets["more"] = datasets["toy"] | {"splits": splits}
+        params["search"]["datasets"] = {"antonymy": ["more"]}
+    prepare("antonymy")
+    search()
+    data = json.loads(RECORD.read_text())["data"]
+    assert (list(data["sources"]), len(data["without"])) == (["antonymy/more/random"], 2)
+    assert shared(SEARCH, "random") == 0
+
+
 def test_compare_refuses_a_setting_that_the_model_ignores(prepared):
     with pytest.raises(LexrelError, match=f"pulls has no effect on {BEST}"):
         compare("antonymy", BEST, ["{pulls: synonyms}", "{patience: 1}"])

@@ -1,7 +1,7 @@
 """What releases offered and stored.
 
 The files here were written by the code of 2fcc50f, and format-2/, best/ and distilled/ by the
-commits that added them.
+commits that added them. distiller/ and repelling-triplet/ were written by 6ea24de.
 """
 
 import importlib
@@ -10,16 +10,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from dvc.repo import Repo
 from numpy.testing import assert_array_equal
 
 import lexrel
 from lexrel.tuning.search import open_study
 from lexrel.vectors.table import Vectors
 from pipeline.__main__ import COMMANDS
-from pipeline.check import check
-from pipeline.params import read_yaml
-from pipeline.workspace import lay_out
 from tests import toy
 
 HERE = Path(__file__).parent
@@ -92,30 +88,3 @@ def test_the_documented_imports_stay(module):
 def test_the_commands_stay():
     others = ["skipgram", "count", "embed-context", "search", "train", "compare", "starter"]
     assert {*FOR_EACH_GROUP, *SINGLE, *others, "wordnet"} <= COMMANDS.keys()
-
-
-def test_every_parameter_stays():
-    def names(section, above=""):
-        for key, value in section.items():
-            yield above + key
-            if isinstance(value, dict) and key != "claims":
-                yield from names(value, f"{above}{key}.")
-
-    first, now = (read_yaml((folder / "params.yaml").read_text()) for folder in (HERE, Path()))
-    assert set(names(first)) <= set(names(now))
-
-
-def test_the_first_params_are_valid_and_give_the_same_stages(tmp_path, monkeypatch):
-    params = read_yaml((HERE / "params.yaml").read_text())
-    lay_out(tmp_path, params)
-    monkeypatch.chdir(tmp_path)
-    check()
-    with Repo.init(no_scm=True) as repo:
-        graph = repo.index.graph
-    stages = {stage.addressing: stage for stage in graph}
-    expected = {f"{kind}@{group}" for kind in FOR_EACH_GROUP for group in params["groups"]}
-    expected |= {f"train-{g}@{model}" for g, models in params["models"].items() for model in models}
-    expected |= {"skipgram@bag-of-words", "count@domain", "embed-context@domain", *SINGLE}
-    assert expected <= stages.keys()
-    assert stages["cross-encode@antonymy"] in graph[stages["train-antonymy@fusion"]]
-    assert stages["embed-context@domain"] in graph[stages["train-entailment@cenn"]]

@@ -2,12 +2,13 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from optuna.trial import TrialState
 
 from lexrel.errors import LexrelError
-from lexrel.tuning.search import open_study, run_search
+from lexrel.tuning.search import _jobs, _run_trials, open_study, run_search
 from tests.jobs import toy_search
 
 
@@ -37,6 +38,22 @@ def test_pruning_stops_weak_trials_and_changes_no_other(reference, tmp_path):
     assert all(
         ours.value in (None, full.value) for ours, full in zip(reference, plain, strict=True)
     )
+
+
+def test_trials_that_share_a_training_score_as_they_would_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXREL_JOBS", "1")
+    space = {"learning_rate": [0.003, 0.03], "patience": [1, 3], "acceptance_factor": [0.1, 1]}
+    search = toy_search(space=space, prune=False)
+    search = replace(search, starts=list(search.grid()))
+    assert [len(numbers) for numbers in _jobs(search, list(range(8)))] == [4, 4]
+    shared = run_search(search, 8, tmp_path / "study.sqlite")
+    assert outcome(shared) == outcome(_run_trials(search, [n], [])[0] for n in range(8))
+    assert len({trial.value for trial in shared}) > 2
+
+
+def test_the_grid_leaves_out_what_the_model_refuses():
+    space = {"positive_margin": [0.0, 2.0], "negative_margin": [1.0, 3.0]}
+    assert [tuple(s.values()) for s in toy_search(space=space).grid()] == [(0, 1), (0, 3), (2, 3)]
 
 
 def test_a_killed_search_on_two_workers_resumes_to_the_same_trials(
@@ -74,8 +91,8 @@ def test_a_newer_study_is_refused(tmp_path):
 
 
 def test_the_first_trial_takes_the_given_start_and_no_other_trial_changes():
-    plain, started = toy_search(), toy_search(start={"positive_margin": 2.0, "hidden": [8, 8]})
-    assert started.settings(started.draw(0)).items() >= started.start.items()
+    plain, started = toy_search(), toy_search(starts=[{"positive_margin": 2.0, "hidden": [8, 8]}])
+    assert started.settings(started.draw(0)).items() >= started.starts[0].items()
     assert [started.draw(n) for n in range(1, 6)] == [plain.draw(n) for n in range(1, 6)]
     with pytest.raises(LexrelError, match="lacks hidden"):
-        toy_search(start={"hidden": [5]}).draw(0)
+        toy_search(starts=[{"hidden": [5]}]).draw(0)

@@ -33,14 +33,14 @@ _ROW_BLOCK = 16
 
 
 def rows_to_visit(active: np.ndarray) -> np.ndarray:
-    """The numbers of the rows that have a gradient, and for oneDNN enough others to fill a block."""
+    """The rows that have a gradient, and for oneDNN enough others to fill a block."""
     if not USE_ONEDNN:
         return np.flatnonzero(active)
     blocks = -(-np.count_nonzero(active) // _ROW_BLOCK)
     return np.argsort(~active, axis=None, kind="stable")[: blocks * _ROW_BLOCK]
 
 
-def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`inputs @ weight.T + bias` in float32, by the library that is quicker on this processor."""
     if USE_ONEDNN and inputs.numel() and not torch.is_autocast_enabled("cpu"):
         return torch.ops.mkldnn._linear_pointwise.default(inputs, weight, bias, "none", [], "")
@@ -77,23 +77,23 @@ class Pass:
         self._network, self._states = network, [inputs]
         *hidden, last = network.affine_maps
         for affine_map in hidden:
-            state = _linear(self._states[-1], *affine_map)
+            state = linear(self._states[-1], *affine_map)
             self._states.append(_IN_PLACE[network.activation](state))
-        self.outputs = _linear(self._states[-1], *last)
+        self.outputs = linear(self._states[-1], *last)
 
     def back(self, rows: Tensor, gradient: Tensor) -> list[LayerRows]:
         """Each layer's share, first layer first, given the gradient at these rows' outputs."""
         shares = [LayerRows(self._states[-1].index_select(0, rows), gradient)]
         for layer in range(len(self._states) - 1, 0, -1):
             state, gradient = shares[0]
-            gradient = _linear(gradient, self._network.affine_maps[layer][0].T)
+            gradient = linear(gradient, self._network.affine_maps[layer][0].T)
             gradient = _BACKWARD[self._network.activation](gradient, state)
             shares.insert(0, LayerRows(self._states[layer - 1].index_select(0, rows), gradient))
         return shares
 
     def input_gradient(self, shares: Sequence[LayerRows]) -> Tensor:
         """The gradient at the inputs of the rows that `back` gave these shares for."""
-        return _linear(shares[0].gradient, self._network.affine_maps[0][0].T)
+        return linear(shares[0].gradient, self._network.affine_maps[0][0].T)
 
 
 def weight_gradients(*passes: Sequence[LayerRows]) -> list[Tensor]:
@@ -102,5 +102,5 @@ def weight_gradients(*passes: Sequence[LayerRows]) -> list[Tensor]:
     for shares in zip(*passes, strict=True):
         joined = map(torch.cat, zip(*shares, strict=True)) if len(shares) > 1 else shares[0]
         inputs, gradient = joined
-        gradients += [_linear(gradient.T, inputs.T), gradient.sum(dim=0)]
+        gradients += [linear(gradient.T, inputs.T), gradient.sum(dim=0)]
     return gradients

@@ -168,8 +168,8 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
     ) -> None:
         """Train the networks of models like this one, which are given by seed.
 
-        Models of one seed may differ in their `readout_settings`. Only the first of them is trained,
-        and each of them keeps the epoch of that training that it would have kept by itself.
+        Models of one seed may differ in their `readout_settings`. Only the first is trained, and
+        each of them keeps the epoch of that training that it would have kept by itself.
         """
         if self.settings.add_reversed:
             train = pl.concat([train, reverse(train)])

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from pipeline.evaluation.scored import Scored
-from pipeline.params import Block, Params
+from pipeline.params import Params
 from pipeline.report.figures import PUBLISHED
 from pipeline.report.marks import add_model_column, run_marks
-from pipeline.report.papers import PAPER_TRACK, PAPERS_MODELS
+from pipeline.report.papers import PAPERS_MODELS
 from pipeline.report.results import Column, Results, decimal
 from pipeline.report.table import Table
 from pipeline.training.records import STALE
@@ -22,17 +22,14 @@ METRICS = {
     "macro_f1": "macro-F1",
     "weighted_f1_no_random": "weighted F1 without random",
 }
+# The heading of a paper's best model, as the pipeline trains it.
+RUN_HERE = "Run here"
 # Blocks that vary these architectures get a table of their own.
 _ABLATED = ("cenn", "fusion")
 
 
 def title_of(group: str) -> str:
     return {"evalution": "EVALution", "cogalex-v": "CogALex-V"}.get(group, group.capitalize())
-
-
-def is_variant(name: str, block: Block) -> bool:
-    """Another block with one thing changed. These stand apart from the models proper."""
-    return bool(block.like) or f"{PAPER_TRACK}-" in name
 
 
 def _interval(scored: Scored) -> str:
@@ -53,12 +50,8 @@ class ScoreTables:
         """The models proper, or one of them with the blocks that vary its settings."""
         blocks = {n: b for group in groups for n, b in self.params.models.get(group, {}).items()}
         if variants_of:
-            return [n for n, b in blocks.items() if variants_of == (b.architecture or b.like or n)]
-        return [
-            name
-            for name, block in blocks.items()
-            if block.architecture not in _ABLATED and not is_variant(name, block)
-        ]
+            return [n for n, b in blocks.items() if variants_of in (n, b.architecture, b.like)]
+        return [n for n, b in blocks.items() if b.architecture not in _ABLATED and not b.like]
 
     def _each(self, group: str, split: str, metric: str) -> list[Column]:
         datasets = self._datasets(group)
@@ -90,14 +83,14 @@ class ScoreTables:
 
     def _published_columns(self) -> Iterator[tuple[Column, str, dict[str, str]]]:
         """Each test set with a published figure: the paper's model, and ours by heading."""
-        for group, (written, tuned) in PAPERS_MODELS.items():
-            models = {"As written": written, "Tuned": tuned}
+        for group, best in PAPERS_MODELS.items():
+            models = {RUN_HERE: best}
             models |= {f"Ours: {m}": m for m in ("fusion-lite", "fusion")}
             for mean in self._means(group):
                 for dataset in mean.datasets:
                     column = mean._replace(heading=dataset, datasets=(dataset,))
-                    if self.results.published(written, column):
-                        yield column, written, models
+                    if self.results.published(best, column):
+                        yield column, best, models
 
     def headline(self) -> Table:
         found = list(self._published_columns())
@@ -106,10 +99,10 @@ class ScoreTables:
                 column.heading,
                 column.split,
                 METRICS[column.metric],
-                self.results.paper(written, column),
-                self.results.published(written, column),
+                self.results.paper(best, column),
+                self.results.published(best, column),
             ]
-            for column, written, _ in found
+            for column, best, _ in found
         ]
         header = ["Dataset", "Split", "Metric", "Paper", "Published"]
         for heading in found[0][2] if found else ():
@@ -121,21 +114,20 @@ class ScoreTables:
                 for column, _, models in found
             ]
             add_model_column([header, *rows], heading, cells)
-        written, tuned = PAPERS_MODELS["antonymy"]
-        vectors = self.results.vectors(tuned, rows[0][0] if rows else "")
+        repelling = PAPERS_MODELS["antonymy"]
+        vectors = self.results.vectors(repelling, rows[0][0] if rows else "")
         note = (
             f"Means over seeds, on {vectors} word vectors. Published is each paper's figure for "
             "its best model, on its own vectors, and for Fallows and entailment on its own splits; "
-            f"later work reports more. As written is {written}, or cenn, which has one track. "
-            f"Tuned is {tuned}."
+            f"later work reports more. {RUN_HERE} is that model: {repelling}, or cenn."
         )
         return Table("Headline", header, rows, note, 4)
 
     def on_new_words(self) -> dict[str, dict[str, list[float]]]:
         points = {}
-        for column, written, models in self._published_columns():
+        for column, best, models in self._published_columns():
             if column.split == "lexical" and (
-                published := self.results.published_mean(written, column)
+                published := self.results.published_mean(best, column)
             ):
                 points[f"{column.heading} ({METRICS[column.metric]})"] = {
                     PUBLISHED: [published]
@@ -187,16 +179,10 @@ class ScoreTables:
     def antonymy(self) -> Iterator[tuple[str, Table]]:
         groups = ("antonymy", "dictionary")
         models = self.models(*groups)
-        written = [name for name in models if name.endswith(PAPER_TRACK)]
-        tuned = [name for name in models if name not in written]
         for split in ("random", "lexical"):
             columns = [c for group in groups for c in self._each(group, split, "f1")]
             title = f"Antonyms, Table 3, {split} split"
-            yield (
-                f"table3-{split}-paper",
-                self.results.table(f"{title}, as written: F1", written, columns),
-            )
-            yield f"table3-{split}", self.results.table(f"{title}, tuned: F1", tuned, columns)
+            yield f"table3-{split}", self.results.table(f"{title}: F1", models, columns)
             detail = [
                 Column(f"{dataset} {METRICS[metric]}", (dataset,), split, metric)
                 for dataset, metric in product(self._datasets(*groups), ("precision", "recall"))
@@ -206,6 +192,12 @@ class ScoreTables:
         note = "F1 unseen is on the test pairs that train holds in neither order."
         title = "Antonyms, random split: F1 without the leaked pairs"
         yield "unseen", self.results.table(title, models, self._with_unseen(*groups), note)
+        blocks = self.params.models.get("antonymy", {}).items()
+        variants = [name for each, block in blocks if block.like for name in (block.like, each)]
+        columns = self._each("antonymy", "random", "f1")
+        title = "Antonyms, random split: F1 on other vectors"
+        note = "Each keeps the settings of the row above it."
+        yield "variants", self.results.table(title, variants, columns, note)
 
     def _three_metrics(self, models: list[str]) -> Table:
         metrics = ("weighted_f1", "f1", "average_precision")
@@ -258,7 +250,7 @@ class ScoreTables:
             "unseen-entailment",
             self.results.table(title, models, self._with_unseen("entailment")),
         )
-        title = "Entailment: CENN on all contexts, on its dominant ones, and on each alone"
+        title = "Entailment: CENN without its gates, on its dominant contexts, and on each alone"
         note = (
             "Weighted F1 on the lexical split. A context is dominant where its mean gate weight "
             "on validation is above the average."

@@ -8,13 +8,14 @@ from typing import Any
 from lexrel.tuning.importance import importances
 from pipeline import paths
 from pipeline.params import Params
-from pipeline.report.papers import PAPER_TRACK, starred
+from pipeline.report.papers import PAPERS_MODELS, starred
 from pipeline.report.results import decimal
 from pipeline.report.table import Table
-from pipeline.training.settings import architecture_of, published_settings, search_file
+from pipeline.training.settings import published_settings, search_file
 
 _TABLE5 = {
     "hidden": "Hidden layers",
+    "activation": "Activation",
     "positive_margin": "Positive",
     "negative_margin": "Negative",
     "acceptance_margin": "Acceptance",
@@ -40,46 +41,28 @@ def _table5(params: Params, searches: dict[str, Any]) -> Table:
     rows, vectors = [], set()
     for name, search in searches.items():
         group, model, *own = name.split("/")
-        if model.endswith(PAPER_TRACK) and params.models[group][model].track:
-            ours, first = search["best"]["settings"], search["trials"][0]["validation"]
+        ours = search["best"]["settings"]
+        if ours.keys() >= {*_TABLE5, "acceptance_factor", "patience"} - {"acceptance_margin"}:
             if factor := ours["acceptance_factor"]:
                 ours = ours | {"acceptance_margin": factor * ours["negative_margin"]}
-            theirs = published_settings(group, architecture_of(params, group, model))
+            # Table 5 has no row for Xie's split, nor for a block that is not one of its models.
+            theirs = None if own else published_settings(group, model)
             cells = [
-                f"{ours[key]} ({theirs[key]})" if theirs else str(ours[key]) for key in _TABLE5
-            ]
-            scores = [
-                _as_recorded(search["best"]["validation"]),
-                _as_recorded(first) if theirs and first else "",
+                f"{ours.get(k)} ({theirs[k]})" if theirs else str(ours.get(k)) for k in _TABLE5
             ]
             data = f"{group}, {own[0] if own else params.search.splits[group]}"
-            rows.append(
-                [
-                    starred(model),
-                    data,
-                    *cells,
-                    str(ours["patience"]),
-                    str(len(search["trials"])),
-                    *scores,
-                ]
-            )
+            counts = (str(ours["patience"]), str(len(search["trials"])))
+            score = _as_recorded(search["best"]["validation"])
+            rows.append([starred(model), data, *cells, *counts, score])
             vectors.add(search["vectors"])
-    header = [
-        "Model",
-        "Data",
-        *_TABLE5.values(),
-        "Patience",
-        "Trials",
-        "Validation F1",
-        "With Table 5's",
-    ]
+    header = ["Model", "Data", *_TABLE5.values(), "Patience", "Trials", "Validation F1"]
     note = (
-        "The winners of our random search, with the published ones of the repelling paper in "
-        "parentheses. Those are each search's first trial. Validation F1 is the mean over the "
-        "group's datasets; it is the best of many tries, and so flatters. Our vectors: "
+        "The winners of our searches, with the published ones of the repelling paper in "
+        "parentheses. The triplet loss does not use the positive margin. Validation F1 is on the "
+        "datasets of search.datasets; it is the best of many tries, and so flatters. Our vectors: "
         f"{', '.join(sorted(vectors))}."
     )
-    return Table("Antonyms, Table 5: the settings found", header, rows, note, 3)
+    return Table("Antonyms, Table 5: the settings found", header, rows, note, 4)
 
 
 def _choices(params: Params) -> Table:
@@ -114,9 +97,9 @@ def _importance(searches: dict[str, Any]) -> Table:
             rows.append([f"{name}, {len(trials)} trials", setting, *values, f"{found.share:.0%}"])
     header = ["Search", "Setting", "Best on average", "In the winner", "Variance explained"]
     note = (
-        "For the largest search of each family. Trials are ranked by how far they got before "
-        "pruning, then by score. The last column is the share of the ranks' variance that the "
-        "setting explains alone, beyond chance. Pruning counts against settings that learn slowly."
+        "For the largest search of each family. Trials are ranked by score, and a pruned one by "
+        "how far it got, which counts against settings that learn slowly. The last column is the "
+        "share of the ranks' variance that the setting explains alone, beyond chance."
     )
     return Table("Which settings matter", header, rows, note, 4)
 
@@ -126,7 +109,9 @@ def searches(params: Params) -> Iterator[tuple[str, Table]]:
     yield "table5", _table5(params, recorded)
     yield "choices", _choices(params)
     largest: dict[str, str] = {}
-    for name in sorted(recorded, key=lambda name: -len(recorded[name]["trials"])):
+    # Of several as large, the first is that of a paper's best model.
+    by_rank = sorted(recorded, key=lambda name: name.split("/")[1] not in PAPERS_MODELS.values())
+    for name in sorted(by_rank, key=lambda name: -len(recorded[name]["trials"])):
         group, model, *_ = name.split("/")
         largest.setdefault(params.models[group][model].family, name)
     yield "importance", _importance({name: recorded[name] for name in largest.values()})
