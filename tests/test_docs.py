@@ -63,7 +63,7 @@ def test_the_readmes_summary_puts_every_claim_under_its_verdict():
     summary = Path("README.md").read_text().split("<!-- verdicts -->")[1]
     main = {"holds": "holds", "does not hold": "fails", "too close to tell": "is not borne out"}
     for row in json.loads(Path("reports/data/verdicts.json").read_text()):
-        if (row["track"], row["dataset"]) == ("own", "all"):
+        if row["dataset"] == "all":
             claim, verdict = re.escape(row["claim"]), row["verdict"]
             listed = rf"\*{verdict.capitalize()}:\*(.*;)? {claim}, "
             assert re.search(rf'{listed}|"{claim}", {main[verdict]} here', summary), claim

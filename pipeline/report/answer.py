@@ -124,7 +124,7 @@ def _ours(scores: ScoreTables, main: Verdict) -> str:
 def _answer(scores: ScoreTables, paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Answer:
     found = agreements(scores.params, scores.results, paper)
     numbers = f"its numbers {outcome(found)}, and " if found else ""
-    stale = STALE * any(each.stale for each in (main, *found))
+    stale = STALE * bool(main.stale or any(each.stale for each in found))
     return Answer(
         main.claim.about,
         paper,

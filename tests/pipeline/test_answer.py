@@ -1,11 +1,16 @@
 """The report's first screen follows the verdicts."""
 
 from functools import cache
+from itertools import chain
+from statistics import fmean
 
+import polars as pl
 import pytest
 
 from pipeline.report.answer import answers
 from pipeline.report.glossary import Glossary
+from pipeline.report.papers import read_papers
+from pipeline.report.reproduction import Agreement, Row, agreements, outcome
 from pipeline.report.verdicts import FAILS, HOLDS, UNCLEAR, Verdicts
 from pipeline.report.write import score_tables
 
@@ -30,29 +35,67 @@ def answered(scores, outcomes, stale=""):
 
 
 @pytest.mark.parametrize(
-    ("outcome", "said"),
-    [(HOLDS, "reproduces"), (FAILS, "does not reproduce"), (UNCLEAR, "is not confirmed")],
+    ("verdict", "said"), [(HOLDS, "holds"), (FAILS, "fails"), (UNCLEAR, "is not borne out")]
 )
-def test_a_paper_stands_or_falls_by_its_main_claim(scores, outcome, said):
-    antonyms, entailment = answered(scores, {"CENN beats sCENN": outcome, "Symmetry helps": HOLDS})
-    assert entailment.outcome == f"The entailment paper {said} here."
-    assert antonyms.outcome == "The antonym paper is not confirmed here."
-    assert "1 came out for it, 0 against" in antonyms.rest and "loses" not in antonyms.grounds
+def test_the_second_half_of_a_verdict_follows_the_main_claim(scores, verdict, said):
+    antonyms, entailment = answered(scores, {"CENN beats sCENN": verdict, "Symmetry helps": HOLDS})
+    assert entailment.outcome.endswith(f"its main claim {said}.")
+    assert "For cenn against scenn" in entailment.claim
+    assert antonyms.outcome.endswith("its main claim is not borne out.")
+    assert "1 came out for it, 0 against" in antonyms.rest and "loses" not in antonyms.rest
 
 
-def test_only_a_verdict_says_what_beats_a_paper_and_in_which_track(scores):
+def agreement(*scores):
+    """Rows whose published scores are .7, .8 and .9, and ours these on each dataset."""
+    rows = [
+        Row("model", "kind", published, fmean(ours), [abs(each - published) for each in ours])
+        for published, ours in zip((0.7, 0.8, 0.9), scores, strict=True)
+    ]
+    return Agreement("benchmark", "f1", "toy", rows, "")
+
+
+@pytest.mark.parametrize(
+    ("ours", "distance", "correlation", "said"),
+    [
+        (([0.71], [0.79], [0.9]), 0.02 / 3, 1, "come back"),
+        (([0.6, 0.8], [0.7, 0.9], [0.8, 1.0]), 0.1, 1, "partly come back"),
+        (([0.9], [0.8], [0.7]), 0.4 / 3, -1, "do not come back"),
+        (([0.5], [0.5], [0.5]), 0.3, 0, "do not come back"),
+    ],
+)
+def test_the_first_half_follows_the_distance_and_the_order(ours, distance, correlation, said):
+    found = agreement(*ours)
+    assert (found.distance, found.correlation) == pytest.approx((distance, correlation))
+    assert outcome([found]) == said
+
+
+def test_the_distance_is_that_of_results_csv_from_the_published_file(scores):
+    paper = read_papers()["The antonym paper"]
+    keys, rows = ["dataset", "split", "model", "metric"], [*chain(*paper.rows.values())]
+    ours = pl.read_csv("reports/results.csv").group_by(keys).agg(pl.col("value").mean())
+    both = ours.join(pl.read_csv("data/published/scores.csv"), keys)
+    both = both.filter(pl.col("model").is_in(rows), split="random", metric="f1")
+    for found in agreements(scores.params, scores.results, paper):
+        cells = both.filter(pl.col("dataset").str.starts_with(found.benchmark.lower()))
+        assert len(found.rows) == 11
+        assert found.distance == pytest.approx((cells["value"] - cells["value_right"]).abs().mean())
+
+
+def test_only_a_verdict_says_what_beats_a_paper_and_our_model_stands_apart(scores):
     outcomes = {
         "Repelling beats Distiller": FAILS,
         "Repelling beats MoE-ASD": HOLDS,
-        "Fusion beats the tuned repelling network on new words": HOLDS,
-        "Fusion beats CENN": FAILS,
+        "Fusion beats the repelling network on new words": HOLDS,
         "CENN beats plain cosine": FAILS,
+        "The gates alone help": FAILS,
     }
     antonyms, entailment = answered(scores, outcomes)
-    assert antonyms.grounds.endswith("loses to Distiller and, even tuned, to our fusion †.")
-    assert entailment.grounds.endswith("loses to cosine.")
-    assert list(entailment.scores) == ["run here, as written", "cosine"]
-    assert answered(scores, outcomes, " (stale)")[1].outcome.endswith("here (stale).")
+    assert antonyms.rest.endswith("loses to Distiller.")
+    assert "cosine" in entailment.rest and "nothing else differs does not hold" in entailment.claim
+    for each in (antonyms, entailment):
+        assert "our fusion †" in each.ours
+        assert "fusion" not in each.outcome + each.numbers + each.claim + each.rest
+    assert answered(scores, outcomes, " (stale)")[1].outcome.endswith("(stale).")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +109,7 @@ def test_only_a_verdict_says_what_beats_a_paper_and_in_which_track(scores):
 def test_it_names_the_vectors_that_were_used(scores, monkeypatch, vectors, antonyms, entailment):
     monkeypatch.setattr(scores.results, "vectors", lambda *_: vectors)
     first, second = answered(scores, {})
-    assert antonyms in first.grounds and entailment in second.grounds
+    assert antonyms in first.numbers and entailment in second.numbers
 
 
 def test_a_term_that_is_folded_away_is_explained_again():

@@ -13,14 +13,14 @@ from pipeline.report.tables.costs import CostTables
 from pipeline.report.tables.scores import ScoreTables
 from pipeline.report.verdicts import Verdicts
 
-WRITTEN = "repelling-pair-sym-twin-paper"
+BEST = "repelling-pair-sym-twin"
 # By group and model: whether its runs used a transformer. Each is the reverse of what is committed.
 CHANGED = {
     ("entailment", "fusion-lite"): False,
     ("entailment", "fusion"): False,
     ("evalution", "fusion-lite"): False,
     ("antonymy", "siamese"): True,
-    ("antonymy", WRITTEN): True,
+    ("antonymy", BEST): True,
 }
 
 
@@ -89,7 +89,7 @@ def test_so_it_does_in_a_column_of_the_readmes_tables(changed):
         return marked([row[0] for row in rows], [row[number] for row in rows])
 
     antonyms = set(scores.params.datasets["antonymy"])
-    assert marked_rows("headline", "As written") == antonyms
+    assert marked_rows("headline", "Run here") == antonyms
     assert marked_rows("headline", "Ours: fusion-lite") == {*antonyms, "fallows"}
     assert marked_rows("field", "fusion-lite") == {"antonymy, lexical", "cogalex-v, random"}
     assert marked_rows("field", "best †") == set()
@@ -102,8 +102,8 @@ def test_the_figures_mark_each_point_by_its_own_run(changed):
     }
     assert "siamese †" in panels["antonymy"] and "siamese" in panels["dictionary"]
     series = {label.split()[0]: set(found) for label, found in scores.on_new_words().items()}
-    assert {"as written †", "our fusion †"} <= series["nguyen-verb"]
-    assert {"as written", "our fusion"} <= series["bless2011"]
+    assert {"run here †", "our fusion †"} <= series["nguyen-verb"]
+    assert {"run here", "our fusion"} <= series["bless2011"]
 
 
 def test_verdicts_and_the_answer_mark_only_the_runs_that_they_compare(changed):
@@ -115,6 +115,5 @@ def test_verdicts_and_the_answer_mark_only_the_runs_that_they_compare(changed):
     assert said["Repelling beats MoE-ASD"] in summary and "† uses" in summary
     assert said["Fusion beats CENN"].endswith(")")
     antonyms, entailment = answers(scores, verdicts.pooled)
-    assert "our fusion †" in antonyms.grounds and "run here, as written †" in antonyms.scores
-    assert "our fusion" in entailment.grounds and "our fusion" in entailment.scores
-    assert "†" not in " ".join([entailment.grounds, *entailment.scores])
+    assert "our fusion †" in antonyms.ours and "†" in antonyms.claim
+    assert "our fusion" in entailment.ours and "†" not in entailment.markdown()

@@ -11,6 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from pipeline.params import load_params
+from pipeline.report.papers import PAPERS_MODELS
 
 DATASETS = {group: list(datasets) for group, datasets in load_params().datasets.items()}
 EVERY_DATASET = [name for names in DATASETS.values() for name in names]
@@ -26,9 +27,7 @@ METRICS = {
 # By the start of a table's name: what its cells are of, where their row and column don't say.
 SUBJECTS = {
     "table3": "antonymy",
-    "steps": "antonymy random f1",
     "variants": "antonymy random f1",
-    "new-words": "antonymy lexical f1",
     "table2-": "entailment",
     "contexts-ablation": "entailment lexical weighted f1",
     "memorisation": "entailment",
@@ -40,7 +39,7 @@ OWN_METRICS = {
     "evalution": "weighted f1",
     "cogalex-v": "without random",
 }
-NOT_SCORES = ("Published", "Gain", "CPU-minutes", "lr-left", "lr-right")
+NOT_SCORES = ("Published", "CPU-minutes", "lr-left", "lr-right")
 NAMES = [
     path.stem
     for path in sorted(Path("reports/tables").glob("*.md"))
@@ -110,10 +109,8 @@ def quantity(name, labels):
         ["lexical", "partition", "random"], [s.replace("without random", "") for s in labels]
     )
     metric = METRICS[first(METRICS, [*labels, OWN_METRICS.get(group, "f1")])]
-    tuned = "repelling-pair-sym-twin"
-    tracks = {"tuned": tuned, "as written": "cenn" if group == "entailment" else f"{tuned}-paper"}
-    models = {model for model, *_ in results()}
-    model = next(tracks.get(label, label) for label in labels if label in {*models, *tracks})
+    models = {model: model for model, *_ in results()} | {"run here": PAPERS_MODELS.get(group)}
+    model = next(models[label] for label in labels if label in models)
     return model, datasets, split, "f1_unseen" if "unseen" in labels[0] else metric
 
 
@@ -122,7 +119,7 @@ def check(name, rows):
     subject = next(text for start, text in SUBJECTS.items() if name.startswith(start))
     header, checked = rows[0], 0
     for row in rows[1:]:
-        texts = [cell for h, cell in zip(header, row, strict=True) if h not in ("Change", "Paper")]
+        texts = [cell for h, cell in zip(header, row, strict=True) if h != "Paper"]
         texts = [cell for cell in texts if not re.match(r"[\d.+-]", cell)]
         for heading, cell in zip(header, row, strict=True):
             shown = re.match(r"(1?\.\d{3})(?: ±(\.\d{3}))?", cell)

@@ -18,10 +18,11 @@ from pipeline.training.models import create_model
 from pipeline.training.presets import presets
 from pipeline.training.records import differences, read_records
 from pipeline.training.runs import plan
+from pipeline.training.settings import recorded_winner
 from pipeline.tuning.choose import _models
 
 SHIPPED = read_yaml(Path("params.yaml").read_text())
-PAPER, TABLE5 = "repelling-pair-sym-twin-paper", "repelling-pair-sym-twin-table5"
+BEST = "repelling-pair-sym-twin"
 NGUYEN = "datasets.antonymy.nguyen-verb"
 GONE = object()
 
@@ -62,17 +63,17 @@ def test_each_source_overrides_the_one_before(change):
         '{"best": {"settings": {"patience": 14}}}'
     )
     changes = {"models.antonymy.child": child, "families.parasiamese.patience": GONE}
+    changes |= {"models.antonymy.siamese.preset": GONE}
     found = [used(change(changes), "antonymy", "child").patience]
     for source in (
         {"families.parasiamese.patience": 11},
         {"models.antonymy.siamese.patience": 12},
-        {"search.tracks.mine": {"patience": 13}, "models.antonymy.child.track": "mine"},
         {"models.antonymy.child.preset": "search"},
         {"models.antonymy.child.patience": 15},
     ):
         changes |= source
         found.append(used(change(changes), "antonymy", "child").patience)
-    assert found == [10, 11, 12, 13, 14, 15]
+    assert found == [10, 11, 12, 14, 15]
 
 
 def test_an_own_learning_rate_wins_in_every_shipped_block_that_has_one(change):
@@ -85,41 +86,45 @@ def test_an_own_learning_rate_wins_in_every_shipped_block_that_has_one(change):
     }
     rates = {block: 0.005 + number / 1e6 for number, block in enumerate(blocks)}
     params = change({blocks[block]: rate for block, rate in rates.items()})
-    assert len(blocks) > 80
+    assert len(blocks) > 40
     for block, rate in rates.items():
         for run in plan(params, *block):
             assert used(params, *block, run.split).learning_rate == rate, run
     members = used(params, "antonymy", "best", "lexical").members
     assert members["finetuned"]["learning_rate"] == rates["antonymy", "finetuned"]
-    [*_, model] = _models(params, params.search.choices["paper-input"], {})["random"]
+    model = _models(params, params.search.choices["input"], {})["random"][BEST]
     assert (model.settings.learning_rate, model.settings.acceptance_factor) == (
-        rates["antonymy", PAPER],
+        rates["antonymy", BEST],
         None,
     )
 
 
 @pytest.mark.parametrize(
-    ("name", "key", "value", "threshold"),
+    ("preset", "key", "value", "threshold"),
     [
-        (PAPER, "acceptance_margin", 3.5, -3.5),
-        (PAPER, "acceptance_margin", None, None),
-        (TABLE5, "acceptance_factor", 0.5, -2.0),
+        ("search", "acceptance_margin", 3.5, -3.5),
+        ("search", "acceptance_margin", None, None),
+        ("table5", "acceptance_factor", 0.5, -2.0),
     ],
 )
-def test_an_own_threshold_replaces_one_given_in_the_other_form(change, name, key, value, threshold):
-    params = change({f"models.antonymy.{name}.{key}": value})
-    assert create_model(params, "antonymy", name, split="random").fixed_threshold == threshold
+def test_an_own_threshold_replaces_one_given_in_the_other_form(
+    change, preset, key, value, threshold
+):
+    params = change(
+        {f"models.antonymy.{BEST}.{k}": v for k, v in ((key, value), ("preset", preset))}
+    )
+    assert create_model(params, "antonymy", BEST, split="random").fixed_threshold == threshold
 
 
 @pytest.mark.parametrize(
     ("path", "value", "touched"),
     [
-        ("models.antonymy.siamese-paper.learning_rate", 0.005, {"siamese-paper"}),
-        ("models.antonymy.step-repelled.hidden", [9], {"step-repelled", "step-patience"}),
+        ("models.antonymy.siamese.learning_rate", 0.005, {"siamese"}),
+        ("models.antonymy.parasiamese.hidden", [9], {"parasiamese", "parasiamese-encoder"}),
         (
             "models.antonymy.repelling-pair.architecture",
             "repelling-pair-sym",
-            {"repelling-pair", "repelling-pair-by-distance"},
+            {"repelling-pair", "repelling-pair-encoder"},
         ),
     ],
 )
@@ -149,26 +154,35 @@ def shown(capsys, group, name):
 
 
 def test_the_command_shows_each_value_and_its_source(change, capsys):
-    params = change({"models.antonymy.step-centred.learning_rate": 0.005})
-    rows = {row[0]: row[1:] for row in shown(capsys, "antonymy", "step-centred")}
-    assert rows.keys() >= dict(used(params, "antonymy", "step-centred")).keys()
+    child = "repelling-pair-encoder"
+    params = change(
+        {
+            f"models.antonymy.{child}.learning_rate": 0.005,
+            "models.antonymy.repelling-pair.centre": False,
+        }
+    )
+    rows = {row[0]: row[1:] for row in shown(capsys, "antonymy", child)}
+    assert rows.keys() >= dict(used(params, "antonymy", child)).keys()
+    patience = recorded_winner("antonymy/repelling-pair", "")["patience"]
     expected = {
         "add_reversed": ["false", "class default"],
-        "loss": ["pair", "architecture: repelling-pair-sym-twin"],
+        "loss": ["pair", "architecture: repelling-pair"],
         "max_epochs": ["60", "family: families.parasiamese"],
-        "activation": ["relu", "parent block: models.antonymy.step-relu"],
-        "batch_size": ["64", "parent's track: search.tracks.paper"],
-        "patience": ["3", f"parent's search: reports/search/antonymy/{PAPER}.json"],
-        "learning_rate": ["0.005", "own key: models.antonymy.step-centred"],
+        "centre": ["false", "parent block: models.antonymy.repelling-pair"],
+        "patience": [str(patience), "parent's search: reports/search/antonymy/repelling-pair.json"],
+        "learning_rate": ["0.005", f"own key: models.antonymy.{child}"],
     }
     assert {key: rows[key] for key in expected} == expected
     assert rows["pulls"][2].startswith("no effect")
 
 
 def test_the_command_tells_splits_and_a_blends_members_apart(capsys):
-    rows = {row[0]: row[1:2] for row in shown(capsys, "antonymy", "parasiamese-paper")}
-    assert (rows["hidden (random)"], rows["hidden (lexical)"]) == (["[600]"], ["[200]"])
-    assert rows["activation"] == ["tanh"]
+    rows = {row[0]: row[1:2] for row in shown(capsys, "antonymy", "parasiamese")}
+    for split, search in (("random", "parasiamese"), ("lexical", "parasiamese/lexical")):
+        assert rows[f"hidden ({split})"] == [
+            str(recorded_winner(f"antonymy/{search}", "")["hidden"])
+        ]
+    assert rows["score"] == ["repelled"]
     rows = shown(capsys, "evalution", "best")
     assert ["member fusion: fusion"] in rows and ["member finetuned: finetuned"] in rows
     assert ["max_epochs", "3", "own key: finetune.evalution.finetuned"] in rows
@@ -198,27 +212,28 @@ def test_the_command_names_a_misspelt_model():
         ({"families.cenn.threshold": 0.3}, "reports/search/entailment/snn.json overrides it"),
         ({"families.moe.halve_every": None, "families.moe.halve_unit": "batches"}, "halve_unit"),
         ({"families.mo": {}}, "did you mean 'moe'"),
-        ({"search.tracks.paper.patience": 7}, "search.tracks.paper.patience has no effect"),
-        (
-            {"search.tracks.mine": {"pulls": "antonyms"}, "models.antonymy.siamese.track": "mine"}
-            | {"search.trials.antonymy/siamese": GONE},
-            "siamese.track has no effect",
-        ),
+        ({"families.parasiamese.patience": 7}, "search/antonymy/siamese.json overrides it"),
+        ({"models.antonymy.repelling-triplet.positive_margin": 0}, "the negative margin alone"),
         (
             {
-                f"models.antonymy.moe-asd-paper.{key}": 1
+                f"models.antonymy.moe-asd.{key}": 1
                 for key in ("experts", "learning_rate", "patience")
             },
-            "moe-asd-paper.preset has no effect",
+            "moe-asd.preset has no effect",
         ),
         ({"search.spaces.fusion.single_weight": [0.1, 1]}, "fusion.single_weight has no effect"),
-        ({"search.spaces.paper.loss": ["pair", "triplet"]}, "spaces.paper.loss has no effect"),
+        ({"search.spaces.parasiamese.loss": ["pair", "triplet"]}, "parasiamese.loss has no effect"),
         ({"search.spaces.parasiamese.activation": ["tanh", "rleu"]}, "activation: rleu"),
-        ({"search.spaces.papre": {"patience": [1]}}, "did you mean 'paper'"),
-        ({"search.choices.pulls.models": ["repelling-pair"]}, "options.pulls has no effect"),
+        ({"search.spaces.mo": {"patience": [1]}}, "did you mean 'moe'"),
+        ({"search.choices.directions.models": ["siamese"]}, "options.directions has no effect"),
         ({"search.choices.antonymy-base.models": ["fusion-lite"]}, "reads no cross-encoder"),
         ({"search.choices.fusion-order.resplit": True}, "resplit has no effect"),
         ({"search.sample.dictonary": 5}, "group in search.sample: 'dictonary'"),
+        ({"search.prune": ["entailmen"]}, "group in search.prune"),
+        ({"search.start_from.dictionary": "antonimy"}, "group in search.start_from"),
+        ({"search.datasets.antonymy": ["fallows"]}, "dataset in search.datasets.antonymy"),
+        ({"vectors.by_group": {"entailmen": "spacy-lg"}}, "group in vectors.by_group"),
+        ({"evaluation.rules": ["Repelling wins"]}, "claim in evaluation.rules"),
         ({"search.splits.dictonary": "random"}, "group in search.splits: 'dictonary'"),
         ({"search.splits.evalution": "lexical"}, "split in search.splits.evalution"),
         ({"groups.other": SHIPPED["groups"]["antonymy"]}, "group in datasets: 'other'"),
@@ -238,14 +253,14 @@ def test_check_refuses_a_setting_that_would_have_no_effect(change, changes, mess
 @pytest.mark.parametrize(
     "changes",
     [
-        {"models.antonymy.siamese.pulls": "antonyms"},
+        {"models.antonymy.siamese.pulls": "synonyms"},
         {"models.antonymy.siamese.patience": 5},
-        {"families.parasiamese.patience": 2},
-        {"search.run": ["antonymy/siamese"], "models.antonymy.siamese.preset": "search"},
-        {"models.antonymy.moe-asd-paper.learning_rate": 0.005},
+        {"families.parasiamese.input_norm": 2},
+        {"search.run": ["antonymy/siamese"], "search.seed": 1},
+        {"models.antonymy.moe-asd.learning_rate": 0.005},
         {"models.entailment.cenn.learning_rate": 0.005},
         # It is above the winner's positive margin, though not above the family's.
-        {f"models.antonymy.{PAPER}.negative_margin": 1.8},
+        {f"models.antonymy.{BEST}.negative_margin": 1.8},
         {"families.parasiamese.pulls": "synonyms", "families.fusion.state_weight": 1},
         {"search.spaces.moe.halve_every": [None, 5], "search.spaces.moe.halve_unit": ["batches"]},
         {

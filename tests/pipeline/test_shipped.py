@@ -1,7 +1,7 @@
 """The committed params, claims and records, against the rules of a fair comparison."""
 
 import json
-from itertools import pairwise
+from math import prod
 from pathlib import Path
 
 import pytest
@@ -9,7 +9,7 @@ import pytest
 from pipeline.params import load_claims, load_params, read_yaml
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
-from pipeline.training.settings import published_settings, search_file, search_for
+from pipeline.training.settings import published_settings, recorded_winner, search_file, search_for
 
 PARAMS = load_params()
 CLAIMS = load_claims(PARAMS)
@@ -18,8 +18,7 @@ ROWS = ["siamese", "half-twin", "parasiamese"] + [
     for loss in ("pair", "triplet")
     for variant in ("", "-twin", "-sym", "-sym-twin")
 ]
-# Its caveat says that it changes the decision rule too.
-TWO_CHANGES = "Repelling helps if both its distances decide"
+CONTROL, RIVALS = "siamese-pulling-synonyms", ["parasiamese-pretrained", "distiller", "moe-asd"]
 
 
 def settings(group, model, split="random"):
@@ -37,57 +36,80 @@ def test_no_written_claim_is_passed_over():
 
 
 @pytest.mark.parametrize("group", ["antonymy", "dictionary"])
-@pytest.mark.parametrize("row", ROWS)
-def test_each_row_of_table3_runs_as_written_after_a_search_that_tried_table5(group, row):
-    published, model = published_settings(group, row), f"{row}-paper"
-    for split in {run.split for run in plan(PARAMS, group, model)}:
-        used = settings(group, model, split)
-        assert (used["activation"], used["score"], used["centre"]) == ("tanh", "parasiamese", False)
+@pytest.mark.parametrize("row", [*ROWS, CONTROL])
+def test_each_row_of_table3_is_the_papers_model_with_settings_from_appendix_a(group, row):
+    for split in {run.split for run in plan(PARAMS, group, row)}:
+        used = settings(group, row, split)
+        assert (used["score"], used["triplet_margin"]) == ("repelled", "negative")
+        assert (used["batch_size"], used["pulls"] == "synonyms") == (64, row == CONTROL)
         assert all(
             json.loads(json.dumps(used[name])) in values
-            for name, values in PARAMS.search.spaces["paper"].items()
+            for name, values in PARAMS.search.spaces["parasiamese"].items()
         )
-        first, *others = (trial["settings"] for trial in trials(group, model, split))
-        first["acceptance_margin"] = first["acceptance_factor"] * first["negative_margin"]
-        assert (used | first).items() >= published.items() and len(others) >= 23
+
+
+@pytest.mark.parametrize("model", [*ROWS, CONTROL, *RIVALS])
+def test_each_antonym_search_ran_its_budget_or_its_whole_grid_to_the_end(model):
+    space = PARAMS.search.spaces[PARAMS.models["antonymy"][model].family]
+    for split in {run.split for run in plan(PARAMS, "antonymy", model)}:
+        ran = trials("antonymy", model, split)
+        assert len(ran) == min(100, prod(map(len, space.values())))
+        assert None not in [trial["validation"] for trial in ran]
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_on_fallows_a_row_chooses_among_its_nguyen_winner_and_table5_with_each_activation(row):
+    winner, *others = (trial["settings"] for trial in trials("dictionary", row, "random"))
+    assert winner == recorded_winner(f"antonymy/{row}", "")
+    for trial, activation in zip(others, ("tanh", "relu"), strict=True):
+        margin = {"acceptance_margin": trial["acceptance_factor"] * trial["negative_margin"]}
+        published = published_settings("dictionary", row) | {"activation": activation}
+        assert (trial | margin | {"batch_size": 64}).items() >= published.items()
 
 
 @pytest.mark.parametrize("name", [n for n, c in CLAIMS.items() if c.about != "Our own model"])
-def test_both_sides_of_a_claim_share_rule_activation_input_and_budget(name):
+def test_both_sides_of_a_claim_share_input_stopping_and_budget(name):
     claim = CLAIMS[name]
 
     def conditions(model):
-        used = settings(claim.group, model, claim.split)
-        found = {key: used[key] for key in ("centre", "input_norm") if key in used}
-        if "branching" in used:
-            rule = "parasiamese" if used["loss"] == "contrastive" else used["score"]
-            found |= {key: used[key] for key in ("activation", "spaces", "distance")}
-            found |= {"rule": rule != "parasiamese" and name != TWO_CHANGES}
-            found |= {"fixed margin": used["acceptance_factor"] is not None}
-        block = PARAMS.models[claim.group][model]
-        if block.family != "yardsticks":
-            found["budget"] = len(trials(claim.group, block.like or model, claim.split))
+        used, block = settings(claim.group, model, claim.split), PARAMS.models[claim.group][model]
         # In entailment the input scale is one of the settings searched.
-        return {"budget": found.get("budget", 24)} if claim.group == "entailment" else found
+        shared = ("input_norm", "stop_on", "spaces", "distance") * (claim.group != "entailment")
+        found = {key: used[key] for key in shared if key in used}
+        if block.family != "yardsticks":
+            search = search_for(PARAMS, claim.group, block.like or model, claim.split)
+            found["budget"] = PARAMS.search.trials[search]
+            found["pairs"] = json.loads(search_file(search).read_text())["data"]
+        return found
 
-    for match in (match for track in claim.tracks.values() for match in track.items()):
+    for match in claim.compare.items():
         ours, theirs = map(conditions, match)
         assert all(ours[key] == theirs[key] for key in ours.keys() & theirs.keys()), match
 
 
-def test_each_step_but_the_last_changes_one_setting():
-    steps = [settings("antonymy", model) for model in PARAMS.evaluation.steps]
-    changed = [{key for key in a if a[key] != b[key]} for a, b in pairwise(steps)]
-    assert [len(keys) for keys in changed[:-1]] == [1] * (len(steps) - 2)
-    assert changed[-1] <= {"positive_margin", "negative_margin", "hidden", "learning_rate"}
+@pytest.mark.parametrize(
+    ("group", "model", "other", "key"),
+    [
+        ("entailment", "cenn", "cenn-without-gates", "merge"),
+        ("antonymy", "parasiamese", "parasiamese-encoder", "spaces"),
+        ("antonymy", "repelling-pair", "repelling-pair-encoder", "spaces"),
+    ],
+)
+def test_an_ablation_changes_one_setting(group, model, other, key):
+    for split in {run.split for run in plan(PARAMS, group, other)}:
+        whole, changed = settings(group, model, split), settings(group, other, split)
+        assert [name for name in whole if whole[name] != changed[name]] == [key]
 
 
 @pytest.mark.parametrize("name", PARAMS.search.choices)
 def test_the_settings_in_use_are_those_that_validation_chose(name):
     choice = PARAMS.search.choices[name]
-    winner = json.loads(Path(f"reports/choices/{name}.json").read_text())["best"]["settings"]
+    record = json.loads(Path(f"reports/choices/{name}.json").read_text())
+    assert [trial["settings"] for trial in record["trials"]] == choice.variants
     if choice.cross_encoder is None:
-        used = settings(choice.group, choice.models[0])
+        # Without a split, no search's winner overrides what was chosen.
+        used = settings(choice.group, choice.models[0], None)
     else:
         used = dict(PARAMS.pretrained[choice.group].cross_encoders[choice.cross_encoder])
+    winner = {k: v for k, v in record["best"]["settings"].items() if len(choice.options[k]) > 1}
     assert json.loads(json.dumps(used)).items() >= winner.items()

@@ -18,11 +18,11 @@ def scored(model, confusion):
 
 def test_ours_stand_beside_published_figures_with_their_spread_and_vectors():
     published = pl.DataFrame([("d", "random", "m", "f1", 0.7, "Some paper")], orient="row")
-    runs = [scored("m-paper", [[5, 5], [5, 5]]), scored("flat", [[150, 0], [49, 1]])]
+    runs = [scored("m", [[5, 5], [5, 5]]), scored("flat", [[150, 0], [49, 1]])]
     columns = [Column(split, ("d",), split, "f1") for split in ("random", "lexical")]
-    table = Results(runs, published).table("", ["m-paper", "flat", "not run"], columns)
+    table = Results(runs, published).table("", ["m", "flat", "not run"], columns)
     assert table.header == ["Model", "random"]
-    assert table.rows == [["m-paper †", ".850 ±.071 (.700)"], ["flat †", ".850 ±.071 ‡"]]
+    assert table.rows == [["m †", ".850 ±.071 (.700)"], ["flat †", ".850 ±.071 ‡"]]
     assert "in parentheses, from Some paper." in table.note and "vectors: toy" in table.note
     assert [mark for mark in "★†‡±" if mark in table.notes] == ["†", "‡", "±"]
 
