@@ -27,6 +27,24 @@ def library(request, monkeypatch):
     monkeypatch.setattr(layers, "USE_ONEDNN", request.param)
 
 
+@pytest.mark.parametrize(
+    ("instructions", "vendor", "used"),
+    [
+        ("AVX512", "AuthenticAMD", True),
+        ("AVX512", "GenuineIntel", False),
+        ("AVX2", "AuthenticAMD", False),
+    ],
+)
+def test_onednn_is_used_only_where_mkl_would_leave_avx512_unused(
+    instructions, vendor, used, monkeypatch
+):
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: instructions)
+    monkeypatch.setattr(layers.sys, "platform", "win32")
+    monkeypatch.setattr(layers.platform, "processor", lambda: vendor)
+    assert layers._onednn_is_quicker() == used
+
+
 def batch_of(pairs, spaces=1):
     x, y = 2 * torch.randn(2, pairs, spaces, 6)
     y[0] = x[0]

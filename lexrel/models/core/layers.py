@@ -1,8 +1,11 @@
 """Feed-forward networks, and a pass through one whose gradients are worked out by hand."""
 
+import platform
+import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -23,11 +26,22 @@ _BACKWARD: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "tanh": torch.ops.aten.tanh_backward.default,
     "sigmoid": torch.ops.aten.sigmoid_backward.default,
 }
-# PyTorch gives float32 products to MKL, which leaves AVX-512 unused on AMD processors. oneDNN uses
-# it on any processor that has it, and is the slower of the two on those that do not.
-USE_ONEDNN = (
-    torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
-)
+
+
+def _onednn_is_quicker() -> bool:
+    """PyTorch gives float32 products to MKL, which leaves AVX-512 unused on AMD processors.
+
+    oneDNN uses it there. Elsewhere MKL is the better, since each call to oneDNN costs more.
+    """
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":
+        return False
+    described = (
+        Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else platform.processor()
+    )
+    return "AuthenticAMD" in described and torch.backends.mkldnn.is_available()
+
+
+USE_ONEDNN = _onednn_is_quicker()
 # oneDNN compiles a kernel for each new shape, so it gets rows in blocks of this many.
 _ROW_BLOCK = 16
 
