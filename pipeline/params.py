@@ -186,6 +186,12 @@ class SearchParams(Settings):
     sample: dict[str, PositiveInt] = Field(default_factory=dict)
     choices: dict[str, Choice] = Field(default_factory=dict)
 
+    @model_validator(mode="after")
+    def _starts_one_step_back(self) -> Self:
+        for group in self.start_from.keys() & self.start_from.values():
+            raise ValueError(f"start_from: {group} cannot both start from a group and start one")
+        return self
+
     def prunes(self, group: str) -> bool:
         return self.prune if isinstance(self.prune, bool) else group in self.prune
 

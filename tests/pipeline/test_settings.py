@@ -231,6 +231,7 @@ def test_the_command_names_a_misspelt_model():
         ({"search.sample.dictonary": 5}, "group in search.sample: 'dictonary'"),
         ({"search.prune": ["entailmen"]}, "group in search.prune"),
         ({"search.start_from.dictionary": "antonimy"}, "group in search.start_from"),
+        ({"search.start_from.antonymy": "dictionary"}, "cannot both start from a group"),
         ({"search.datasets.antonymy": ["fallows"]}, "dataset in search.datasets.antonymy"),
         ({"vectors.by_group": {"entailmen": "spacy-lg"}}, "group in vectors.by_group"),
         ({"evaluation.rules": ["Repelling wins"]}, "claim in evaluation.rules"),
