@@ -375,7 +375,7 @@ families:
     input_norm: 4.0
     learning_rate: 0.01
     batch_size: 128
-    patience: 6
+    patience: 10
   cenn:  # the recorded searches override threshold, input_norm and both learning rates
     contexts:
     - bag-of-words
@@ -982,16 +982,12 @@ search:
       - 5
     distiller:
       learning_rate:
-      - 0.001
       - 0.003
       - 0.01
-      - 0.03
+      - 0.02
       batch_size:
       - 128
       - 500
-      patience:
-      - 3
-      - 5
     classic:
       costs:
       - - 0.1

@@ -32,7 +32,6 @@ class DistillerSettings(NeuralSettings):
     centre: bool = False
     learning_rate: PositiveFloat = 0.01
     batch_size: PositiveInt = 128
-    patience: PositiveInt = 6
     add_reversed: bool = True
 
 
