@@ -61,7 +61,7 @@ def test_the_code_map_has_every_package_and_only_real_paths():
 
 def test_the_readmes_summary_puts_every_claim_under_its_verdict():
     summary = Path("README.md").read_text().split("<!-- verdicts -->")[1]
-    main = {"holds": "holds", "does not hold": "fails", "too close to tell": "is not borne out"}
+    main = {"holds": "holds", "does not hold": "fails", "too close to tell": "is too close to tell"}
     for row in json.loads(Path("reports/data/verdicts.json").read_text()):
         if row["dataset"] == "all":
             claim, verdict = re.escape(row["claim"]), row["verdict"]

@@ -30,7 +30,7 @@ The entailment paper:
   vectors_in_words: Wikipedia vectors
   table: Table 2
   benchmarks:
-    five entailment sets: {group: entailment, split: lexical}
+    Levy's sets: {group: entailment, split: lexical}
   rows:
     CENN and its baselines: [cenn, scenn, snn]
     SVM, logistic regression: [svm-concat, svm-diff, lr-concat, lr-diff]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.report.marks import PRETRAINED
@@ -64,26 +65,63 @@ def _vectors(paper: Paper, used: str) -> str:
     own = [name in paper.vectors for name in sources]
     share = "as in" if all(own) else "partly as in" if any(own) else ""
     relation = f"{share} the paper" if share else f"not the paper's {paper.vectors_in_words}"
-    return f"On {listed(named)} ({relation})"
+    return f"With {listed(named)} ({relation})"
 
 
 def _numbers(paper: Paper, found: list[Agreement]) -> str:
     if not found:
         return ""
-    distances = listed(f"{decimal(each.distance)} ({each.benchmark})" for each in found)
+    distances = listed(f"{decimal(each.distance)} on {each.benchmark}" for each in found)
     correlations = listed(decimal(each.correlation, 2) for each in found)
     return (
         f"{_vectors(paper, found[0].vectors)}, the {len(found[0].rows)} rows of its {paper.table} "
-        f"lie on average {distances} from the published {METRICS[found[0].metric]}, with a rank "
-        f"correlation of {correlations}."
+        f"differ from the published {METRICS[found[0].metric]} by a mean of {distances}. The rank "
+        f"correlation is {correlations}."
     )
 
 
-def _claim(paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Iterator[str]:
-    models, rivals = (dict.fromkeys(side) for side in zip(*main.claim.compare.items(), strict=True))
+def _main_verdicts(paper: Paper, main: Verdict, verdicts: list[Verdict]) -> dict[str, Verdict]:
+    """The main claim's comparison on each of the paper's benchmarks, by the benchmark's name."""
+    return {
+        name: verdict
+        for name, benchmark in paper.benchmarks.items()
+        for verdict in verdicts
+        if (verdict.claim.group, verdict.claim.split) == (benchmark.group, benchmark.split)
+        and verdict.claim.compare == main.claim.compare
+    } or {main.claim.group: main}
+
+
+def _holds(mains: dict[str, Verdict]) -> str:
+    """To follow "its main claim". The benchmarks are named where they disagree."""
+    if len(outcomes := {verdict.outcome for verdict in mains.values()}) == 1:
+        return OF_MAIN_CLAIM[outcomes.pop()]
+    return listed(f"{OF_MAIN_CLAIM[each.outcome]} on {name}" for name, each in mains.items())
+
+
+def _lead(scores: ScoreTables, benchmark: str, verdict: Verdict) -> str:
+    claim = verdict.claim
+    column = Column(
+        "", tuple(scores.params.datasets[claim.group]), claim.split, verdict.facts["metric"]
+    )
+    sides = [
+        [scores.results.published_mean(m, column) for m in pair] for pair in claim.compare.items()
+    ]
+    leads = [model - rival for model, rival in sides if model and rival]
+    published = f"; published {signed(fmean(leads))}" if len(leads) == len(sides) else ""
+    return (
+        f"{signed(verdict.facts['difference'])}{verdict.mark} on {benchmark} (95% interval "
+        f"{verdict.interval.strip('()')}{', on one seed' * (verdict.facts['seeds'] == 1)}{published})"
+    )
+
+
+def _claim(
+    scores: ScoreTables, paper: Paper, mains: dict[str, Verdict], verdicts: list[Verdict]
+) -> Iterator[str]:
+    compared = next(iter(mains.values())).claim.compare
     yield (
-        f"It claims that {paper.main_claim}. For {listed(models)} against {listed(rivals)}, the "
-        f"lead is {signed(main.facts['difference'])} (95% interval {main.interval[1:]}{main.mark}."
+        f"It claims that {paper.main_claim}. For {listed(compared)} against "
+        f"{listed(dict.fromkeys(compared.values()))}, the lead is "
+        f"{listed(_lead(scores, *each) for each in mains.items())}."
     )
     for verdict in verdicts:
         if said := paper.beside.get(verdict.name):
@@ -92,7 +130,8 @@ def _claim(paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Iterator[str
 
 
 def _rest(main: Verdict, verdicts: list[Verdict]) -> Iterator[str]:
-    others = [v for v in verdicts if v.claim.about == main.claim.about and v is not main]
+    about = (each for each in verdicts if each.claim.about == main.claim.about)
+    others = [each for each in about if each.claim.compare != main.claim.compare]
     if counts := Counter(verdict.outcome for verdict in others):
         yield (
             f"Of {len(others)} other tests of the paper, {counts[HOLDS]} came out for it, "
@@ -123,14 +162,15 @@ def _ours(scores: ScoreTables, main: Verdict) -> str:
 
 def _answer(scores: ScoreTables, paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Answer:
     found = agreements(scores.params, scores.results, paper)
+    mains = _main_verdicts(paper, main, verdicts)
     numbers = f"its numbers {outcome(found)}, and " if found else ""
-    stale = STALE * bool(main.stale or any(each.stale for each in found))
+    stale = STALE * any([each.stale for each in found] + [each.stale for each in mains.values()])
     return Answer(
         main.claim.about,
         paper,
-        f"{main.claim.about}: {numbers}its main claim {OF_MAIN_CLAIM[main.outcome]}{stale}.",
+        f"{main.claim.about}: {numbers}its main claim {_holds(mains)}{stale}.",
         _numbers(paper, found),
-        " ".join(_claim(paper, main, verdicts)),
+        " ".join(_claim(scores, paper, mains, verdicts)),
         " ".join(_rest(main, verdicts)),
         _ours(scores, main),
         found,

@@ -72,10 +72,9 @@ def ours_against_published(found: Sequence[Agreement], title: str, path: Path) -
             axes.plot(
                 row.published, row.ours, marker, color=colour, label=row.kind, ms=4, alpha=0.8
             )
-        figures = f"distance {decimal(each.distance)}\nrank corr. {decimal(each.correlation, 2)}"
-        axes.text(0.04, 0.98, figures, transform=axes.transAxes, va="top", size=9)
         axes.set(xlim=ends, ylim=ends, aspect="equal", xlabel="published")
-        axes.set_title(each.benchmark + each.stale, size=10, weight="bold")
+        found_here = f"distance {decimal(each.distance)}, rank corr. {decimal(each.correlation, 2)}"
+        axes.set_title(f"{each.benchmark}{each.stale}\n{found_here}", size=9)
         axes.locator_params(nbins=4)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(lambda value, _: decimal(value, 2))

@@ -12,7 +12,7 @@ from pipeline.report.results import decimal, signed
 from pipeline.report.table import Table, escaped
 
 HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "too close to tell"
-OF_MAIN_CLAIM = {HOLDS: "holds", FAILS: "fails", UNCLEAR: "is not borne out"}
+OF_MAIN_CLAIM = {HOLDS: "holds", FAILS: "fails", UNCLEAR: "is too close to tell"}
 
 
 class Verdict(NamedTuple):

@@ -1,5 +1,6 @@
 """The report's first screen follows the verdicts."""
 
+import re
 from functools import cache
 from itertools import chain
 from statistics import fmean
@@ -35,14 +36,21 @@ def answered(scores, outcomes, stale=""):
 
 
 @pytest.mark.parametrize(
-    ("verdict", "said"), [(HOLDS, "holds"), (FAILS, "fails"), (UNCLEAR, "is not borne out")]
+    ("verdict", "said"), [(HOLDS, "holds"), (FAILS, "fails"), (UNCLEAR, "is too close to tell")]
 )
 def test_the_second_half_of_a_verdict_follows_the_main_claim(scores, verdict, said):
     antonyms, entailment = answered(scores, {"CENN beats sCENN": verdict, "Symmetry helps": HOLDS})
     assert entailment.outcome.endswith(f"its main claim {said}.")
     assert "For cenn against scenn" in entailment.claim
-    assert antonyms.outcome.endswith("its main claim is not borne out.")
+    assert antonyms.outcome.endswith("its main claim is too close to tell.")
     assert "1 came out for it, 0 against" in antonyms.rest and "loses" not in antonyms.rest
+
+
+def test_the_benchmarks_are_named_where_they_disagree_on_the_main_claim(scores):
+    antonyms, _ = answered(scores, {"Repelling beats not repelling on Fallows": FAILS})
+    assert antonyms.outcome.endswith("is too close to tell on Nguyen and fails on Fallows.")
+    # Table 3 has .894, .876, .894 and .874 for the four, and .853 and .839 for their rivals.
+    assert re.search(r"on Fallows \([^)]*published \+\.03[89]\)", antonyms.claim)
 
 
 def agreement(*scores):
@@ -101,8 +109,8 @@ def test_only_a_verdict_says_what_beats_a_paper_and_our_model_stands_apart(score
 @pytest.mark.parametrize(
     ("vectors", "antonyms", "entailment"),
     [
-        ("spacy-lg", "On spaCy's vectors (not the paper's fastText)", "(not the paper's"),
-        ("fasttext-cc", "On fasttext-cc (as in the paper)", "(not the paper's"),
+        ("spacy-lg", "With spaCy's vectors (not the paper's fastText)", "(not the paper's"),
+        ("fasttext-cc", "With fasttext-cc (as in the paper)", "(not the paper's"),
         ("levy-deps+corpus-domain", "(not the", "and ours from a small corpus (partly as in the"),
     ],
 )
