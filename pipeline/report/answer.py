@@ -108,10 +108,9 @@ def _lead(scores: ScoreTables, benchmark: str, verdict: Verdict) -> str:
     ]
     leads = [model - rival for model, rival in sides if model and rival]
     published = f"; published {signed(fmean(leads))}" if len(leads) == len(sides) else ""
-    return (
-        f"{signed(verdict.facts['difference'])}{verdict.mark} on {benchmark} (95% interval "
-        f"{verdict.interval.strip('()')}{', on one seed' * (verdict.facts['seeds'] == 1)}{published})"
-    )
+    interval = verdict.interval.strip("()") + ", on one seed" * (verdict.facts["seeds"] == 1)
+    lead = signed(verdict.facts["difference"]) + verdict.mark
+    return f"{lead} on {benchmark} (95% interval {interval}{published})"
 
 
 def _claim(
