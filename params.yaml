@@ -1598,6 +1598,8 @@ search:
 evaluation:
   resamples: 1000  # draws of the simulation that checks the tests' level
   claims:  # to test instead of those in data/published/claims.yaml, in the same form
+  # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
+  overlap_allowed: []
   # case_study is Figure 5: dataset, left, right. neighbours_of is shown for each context space.
   # The audit asks the models of switched_pairs about such pairs; they must not need a cross-encoder.
   case_study:
@@ -1618,7 +1620,7 @@ evaluation:
     - fusion-lite
     dictionary:
     - repelling-pair-sym-twin
-    - fusion-lite
+    - moe-asd
     entailment:
     - svm-concat
     - svm-diff
@@ -1633,8 +1635,6 @@ evaluation:
   rules:
   - Repelling beats not repelling
   - Repelling beats not repelling on Fallows
-  # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
-  overlap_allowed: []
 
 # Where the jobs of a stage run. No result depends on this, and no stage reruns for it.
 execution:

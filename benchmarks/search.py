@@ -20,7 +20,7 @@ def _plainly(search: Search, trials: int) -> float:
     return max(train_plainly(cast(Parasiamese, m), *search.datasets[0], features) for m in models)
 
 
-def measure(trials: int = 20) -> dict[str, float]:
+def measure(trials: int = 8) -> dict[str, float]:
     search = describe_search(load_params(), f"antonymy/{BEST}")
     with tempfile.TemporaryDirectory() as folder:
         seconds, done = timed(run_search, search, trials, Path(folder, "study.sqlite"))

@@ -62,6 +62,7 @@ def tiny_params():
     params["groups"] = {"antonymy": params["groups"]["antonymy"] | {"seeds": [0, 1]}}
     params["contexts"]["spaces"], params["pretrained"] = {}, {}
     params["families"]["parasiamese"] |= {"hidden": [8], "max_epochs": 2, "score": "difference"}
+    del params["families"]["parasiamese"]["triplet_margin"]
     chosen = {name: params["models"]["antonymy"][name] for name in (BEST, "cosine")}
     params["models"] = {group: {} for group in params["models"]} | {"antonymy": chosen}
     params["search"]["trials"] = {f"antonymy/{BEST}": 2}
