@@ -1598,8 +1598,6 @@ search:
 evaluation:
   resamples: 1000  # draws of the simulation that checks the tests' level
   claims:  # to test instead of those in data/published/claims.yaml, in the same form
-  # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
-  overlap_allowed: []
   # case_study is Figure 5: dataset, left, right. neighbours_of is shown for each context space.
   # The audit asks the models of switched_pairs about such pairs; they must not need a cross-encoder.
   case_study:
@@ -1626,15 +1624,16 @@ evaluation:
     - svm-diff
     - cenn
     - fusion-lite
+  rules:  # claims whose networks, as trained, are scored again under each decision rule
+  - Repelling beats not repelling
+  - Repelling beats not repelling on Fallows
   triangles:  # Tables 2 and 4
     group: dictionary
     split: random
     model: repelling-pair-sym-twin
   gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
-  # Claims whose networks, as trained, are scored again under each decision rule.
-  rules:
-  - Repelling beats not repelling
-  - Repelling beats not repelling on Fallows
+  # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
+  overlap_allowed: []
 
 # Where the jobs of a stage run. No result depends on this, and no stage reruns for it.
 execution:
