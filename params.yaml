@@ -963,6 +963,7 @@ search:
     entailment/lr-diff: 24
     entailment/svm-concat: 24
     entailment/svm-diff: 24
+    antonymy/fusion: 12  # no model takes this winner, and it is not recorded
   # By family. Each value is equally likely, among those that are valid with the ones above it. A
   # setting that the searched block gives itself is held at that value instead. A space with no more
   # combinations than the search has trials is run whole.

@@ -74,7 +74,7 @@ def ours_against_published(found: Sequence[Agreement], title: str, path: Path) -
             )
         axes.set(xlim=ends, ylim=ends, aspect="equal", xlabel="published")
         found_here = f"distance {decimal(each.distance)}, rank corr. {decimal(each.correlation, 2)}"
-        axes.set_title(f"{each.benchmark}{each.stale}\n{found_here}", size=9)
+        axes.set_title(f"{each.benchmark}{each.stale}\n{found_here}", size=8)
         axes.locator_params(nbins=4)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(lambda value, _: decimal(value, 2))

@@ -19,7 +19,7 @@ CHANGED = {
     ("entailment", "fusion-lite"): False,
     ("entailment", "fusion"): False,
     ("evalution", "fusion-lite"): False,
-    ("antonymy", "siamese"): True,
+    ("antonymy", "half-twin"): True,
     ("antonymy", BEST): True,
 }
 
@@ -56,8 +56,8 @@ def marked(labels, cells):
 @pytest.mark.parametrize("kind", ["intervals", "cost"])
 def test_one_name_is_marked_in_one_group_and_not_in_another(changed, kind):
     *_, tables = changed
-    assert {"siamese †", "fusion-lite †"} <= names(tables[f"{kind}-antonymy"])
-    assert "siamese" in names(tables[f"{kind}-dictionary"])
+    assert {"half-twin †", "fusion-lite †"} <= names(tables[f"{kind}-antonymy"])
+    assert "half-twin" in names(tables[f"{kind}-dictionary"])
     assert "fusion-lite" in names(tables[f"{kind}-entailment"])
 
 
@@ -76,7 +76,7 @@ def test_in_a_row_that_spans_groups_the_mark_goes_on_the_figures(changed):
     overview = changed[2]["overview"]
     groups = [heading.partition(",")[0] for heading in overview.header]
     rows = {row[0]: row for row in overview.rows}
-    assert marked(groups, rows["siamese"]) == {"antonymy"}
+    assert marked(groups, rows["half-twin"]) == {"antonymy"}
     assert marked(groups, rows["fusion-lite"]) == {"antonymy", "dictionary", "cogalex-v"}
     assert marked(groups, rows["best †"]) == {"Model"}
 
@@ -100,7 +100,7 @@ def test_the_figures_mark_each_point_by_its_own_run(changed):
     panels = {
         t.partition(",")[0]: {p.model for p in ps} for t, ps in CostTables(scores).points().items()
     }
-    assert "siamese †" in panels["antonymy"] and "siamese" in panels["dictionary"]
+    assert "half-twin †" in panels["antonymy"] and "half-twin" in panels["dictionary"]
     series = {label.split()[0]: set(found) for label, found in scores.on_new_words().items()}
     assert {"run here †", "our fusion †"} <= series["nguyen-verb"]
     assert {"run here", "our fusion"} <= series["bless2011"]

@@ -261,7 +261,7 @@ def test_check_refuses_a_setting_that_would_have_no_effect(change, changes, mess
         {"models.antonymy.moe-asd.learning_rate": 0.005},
         {"models.entailment.cenn.learning_rate": 0.005},
         # It is above the winner's positive margin, though not above the family's.
-        {f"models.antonymy.{BEST}.negative_margin": 1.8},
+        {"models.antonymy.siamese.negative_margin": 1.8},
         {"families.parasiamese.pulls": "synonyms", "families.fusion.state_weight": 1},
         {"search.spaces.moe.halve_every": [None, 5], "search.spaces.moe.halve_unit": ["batches"]},
         {
