@@ -53,7 +53,7 @@ stages:
         - groups.${key}.task.labels
       deps:
         - reports/data/fetched/${key}.json
-        - lexrel/lexicons/fallows
+        - lexrel/pairs/fallows
         - lexrel/pairs/audit.py
         - lexrel/pairs/formats
         - lexrel/pairs/reader.py
@@ -160,7 +160,7 @@ stages:
       deps:
         - reports/data/words/${key}.json
         - ${vectors.watch}
-        - lexrel/encoders/encoder.py
+        - lexrel/vectors/pretrained/encoder.py
         - lexrel/encoders/device.py
         - lexrel/encoders/hub.py
         - lexrel/encoders/pooling.py
@@ -181,7 +181,7 @@ stages:
       deps:
         - reports/data/words/entailment.json
         - ${contexts.watch}
-        - lexrel/encoders/encoder.py
+        - lexrel/vectors/pretrained/encoder.py
         - lexrel/encoders/device.py
         - lexrel/encoders/hub.py
         - lexrel/encoders/pooling.py
@@ -202,8 +202,8 @@ stages:
       deps:
         - reports/data/words/${key}.json
         - reports/data/watched/pretrained.json
-        - lexrel/encoders/encoder.py
-        - lexrel/encoders/memo.py
+        - lexrel/vectors/pretrained/encoder.py
+        - lexrel/vectors/pretrained/memo.py
         - lexrel/encoders/device.py
         - lexrel/encoders/hub.py
         - lexrel/encoders/pooling.py
@@ -224,8 +224,8 @@ stages:
       deps:
         - reports/data/splits/${key}.json
         - reports/data/watched/pretrained.json
-        - lexrel/encoders/cross_encoder.py
-        - lexrel/encoders/memo.py
+        - lexrel/vectors/pretrained/cross_encoder.py
+        - lexrel/vectors/pretrained/memo.py
         - lexrel/encoders/settings.py
         - lexrel/encoders/device.py
         - lexrel/encoders/hub.py
@@ -246,7 +246,7 @@ stages:
       deps:
         - reports/data/features
         - reports/data/splits
-        - lexrel/encoders/cross_encoder.py
+        - lexrel/vectors/pretrained/cross_encoder.py
         - lexrel/encoders/device.py
         - lexrel/encoders/hub.py
         - lexrel/encoders/settings.py
@@ -273,7 +273,7 @@ stages:
       - reports/data/params.checked
       - reports/search
       - data/published/table5.csv
-      - lexrel/encoders/cross_encoder.py
+      - lexrel/vectors/pretrained/cross_encoder.py
       - lexrel/encoders/device.py
       - lexrel/encoders/hub.py
       - lexrel/encoders/settings.py
@@ -420,7 +420,7 @@ stages:
     deps:
       - reports/scores/${evaluation.triangles.group}/${evaluation.triangles.model}.runs.jsonl
       - data/published/table4.csv
-      - lexrel/encoders/encoder.py
+      - lexrel/vectors/pretrained/encoder.py
       - lexrel/encoders/device.py
       - lexrel/encoders/hub.py
       - lexrel/encoders/pooling.py

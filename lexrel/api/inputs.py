@@ -17,7 +17,7 @@ CARRIED_VECTORS = "vectors"
 
 def open_features(model: Reader, sources: Sources, device: str | None = None) -> Features:
     def cross_encoders() -> Iterator[VectorSource]:
-        from lexrel.encoders.cross_encoder import CrossEncoder  # It imports torch.
+        from lexrel.vectors.pretrained.cross_encoder import CrossEncoder  # It imports torch.
 
         yield from (CrossEncoder(settings, device) for settings in sources.cross_encoders)
 

@@ -8,9 +8,9 @@ from typing import cast
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from lexrel.encoders.memo import FrozenNetwork, embed_once
 from lexrel.models.core.base import pack_words, unpack_words
 from lexrel.process import MODEL_LOCK
+from lexrel.vectors.pretrained.memo import FrozenNetwork, embed_once
 from lexrel.vectors.table import Matrix, Vectors, VectorSource, unit_length
 
 # Below this many words, encoding them again is quicker than keeping them.

@@ -87,7 +87,7 @@ def convert(
     all_rows: AllRows = False,
 ) -> None:
     """Print a file's pairs as lexrel reads them: TSV with a header."""
-    from lexrel.lexicons.fallows.pairs import read_fallows
+    from lexrel.pairs.fallows import read_fallows
     from lexrel.pairs.formats.contents import BINARY, RELATION
     from lexrel.pairs.formats.writer import check_suffix, write_rows
     from lexrel.pairs.reader import Columns, read_spelt

@@ -4,8 +4,8 @@ import polars as pl
 
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
-from lexrel.lexicons.fallows.pairs import read_fallows
 from lexrel.pairs.audit import describe
+from lexrel.pairs.fallows import read_fallows
 from lexrel.pairs.reader import read_pairs
 from lexrel.pairs.table import Pairs
 from lexrel.progress import notify

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from lexrel import sources
-from lexrel.lexicons.wordnet.pairs import derive_pairs
 from lexrel.pairs.formats.writer import write_rows
+from lexrel.pairs.wordnet.pairs import derive_pairs
 
 
 def wordnet(

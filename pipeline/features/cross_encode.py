@@ -1,7 +1,7 @@
-from lexrel.encoders.cross_encoder import CrossEncoder
-from lexrel.encoders.memo import embed_once
 from lexrel.files import atomic
 from lexrel.pairs.table import pair_keys
+from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
+from lexrel.vectors.pretrained.memo import embed_once
 from pipeline import paths
 from pipeline.params import GroupName, load_params, pick
 from pipeline.receipts import feature_receipt, write_receipt

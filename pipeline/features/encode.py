@@ -1,5 +1,5 @@
-from lexrel.encoders.encoder import Encoder
-from lexrel.encoders.memo import embed_once
+from lexrel.vectors.pretrained.encoder import Encoder
+from lexrel.vectors.pretrained.memo import embed_once
 from pipeline import paths
 from pipeline.params import GroupName, load_params, pick
 from pipeline.receipts import feature_receipt, write_receipt

@@ -10,7 +10,7 @@ stages:
       - lexrel/encoders/hub.py
       - lexrel/lexicons/thesaurus/forms.py
       - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/lexicons/wordnet
+      - lexrel/pairs/wordnet
       - lexrel/packing.py
       - pipeline/ready/material/frequency.py
       - pipeline/ready/material/lexicon.py
@@ -84,11 +84,11 @@ stages:
       - lexrel/api/neighbours.py
       - lexrel/encoders
       - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/fallows/entries.py
-      - lexrel/lexicons/fallows/pairs.py
+      - lexrel/pairs/fallows/entries.py
+      - lexrel/pairs/fallows/pairs.py
       - lexrel/lexicons/thesaurus/forms.py
       - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/lexicons/wordnet
+      - lexrel/pairs/wordnet
       - lexrel/models/core/base.py
       - lexrel/models/core/features.py
       - lexrel/models/core/task.py
@@ -117,7 +117,7 @@ stages:
       - lexrel/encoders
       - lexrel/evaluation/metrics.py
       - lexrel/lexicons/thesaurus/labels.py
-      - lexrel/lexicons/wordnet
+      - lexrel/pairs/wordnet
       - lexrel/models/core/base.py
       - lexrel/models/core/features.py
       - lexrel/models/core/registry.py
@@ -148,7 +148,7 @@ stages:
       - lexrel/lexicons/thesaurus/forms.py
       - lexrel/lexicons/thesaurus/labels.py
       - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/lexicons/wordnet
+      - lexrel/pairs/wordnet
       - lexrel/models/core/base.py
       - lexrel/models/core/features.py
       - lexrel/models/core/task.py
@@ -184,7 +184,7 @@ stages:
       - lexrel/lexicons/thesaurus/forms.py
       - lexrel/lexicons/thesaurus/labels.py
       - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/lexicons/wordnet
+      - lexrel/pairs/wordnet
       - lexrel/models/core/base.py
       - lexrel/models/core/features.py
       - lexrel/models/core/task.py
@@ -211,7 +211,7 @@ stages:
       - lexrel/lexicons/thesaurus/forms.py
       - lexrel/lexicons/thesaurus/labels.py
       - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/lexicons/wordnet
+      - lexrel/pairs/wordnet
       - lexrel/models/core/base.py
       - lexrel/models/core/features.py
       - lexrel/models/core/task.py

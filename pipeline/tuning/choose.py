@@ -6,15 +6,15 @@ from typing import Annotated, Any
 import polars as pl
 import typer
 
-from lexrel.encoders.cross_encoder import CrossEncoder
 from lexrel.encoders.device import check_device
-from lexrel.encoders.memo import embed_once, spread
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.files import write_json
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
 from lexrel.pairs.table import Pairs, pair_keys
 from lexrel.progress import notify
+from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
+from lexrel.vectors.pretrained.memo import embed_once, spread
 from lexrel.vectors.table import Vectors
 from pipeline import paths
 from pipeline.data.tuning_pairs import places, tuning_pairs

@@ -11,9 +11,9 @@ from safetensors.torch import load_file, save_file
 
 import lexrel
 from lexrel.encoders import memo
-from lexrel.encoders.cross_encoder import CrossEncoder
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
+from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
 from lexrel.vectors.sources import open_source
 from tests import tiny_transformers, toy
 

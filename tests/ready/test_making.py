@@ -16,11 +16,11 @@ from lexrel.lexicons.thesaurus.forms import Forms, pack_forms
 from lexrel.lexicons.thesaurus.labels import FINE
 from lexrel.lexicons.thesaurus.senses import Senses, Usage
 from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
-from lexrel.lexicons.wordnet.database import read_wordnet
-from lexrel.lexicons.wordnet.relations import Candidate
 from lexrel.models.distilled_parts.weighing import Weighing
 from lexrel.packing import from_lines
 from lexrel.pairs.table import make_pairs
+from lexrel.pairs.wordnet.database import read_wordnet
+from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.vectors.compact import CompactWords, expand, squeeze
 from pipeline.ready.judging.card import CARD, card_text
 from pipeline.ready.judging.choose import climb

@@ -99,7 +99,7 @@ def test_a_local_file_is_scanned_once(tmp_path, monkeypatch):
 
 def test_an_encoder_gets_its_whole_name(monkeypatch):
     module = SimpleNamespace(Encoder=lambda name, *_: ("encoder", name))
-    monkeypatch.setitem(sys.modules, "lexrel.encoders.encoder", module)
+    monkeypatch.setitem(sys.modules, "lexrel.vectors.pretrained.encoder", module)
     assert open_source("hf:some/model@main") == ("encoder", "hf:some/model@main")
 
 

@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor, nn
 
-from lexrel.encoders.cross_encoder import narrowed
 from lexrel.encoders.hub import is_snapshot
 from lexrel.encoders.transformer import Pretrained
 from lexrel.errors import LexrelError
 from lexrel.fingerprint import digest
 from lexrel.sources.verify import content_digest
+from lexrel.vectors.pretrained.cross_encoder import narrowed
 
 Inputs: TypeAlias = Mapping[str, Tensor]
 MEMO_BYTES = 2**30

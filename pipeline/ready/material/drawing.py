@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from lexrel.lexicons.wordnet.database import WordNet
-from lexrel.lexicons.wordnet.relations import Candidate, relations
+from lexrel.pairs.wordnet.database import WordNet
+from lexrel.pairs.wordnet.relations import Candidate, relations
 
 # The label of a pair that is left to the teacher.
 UNLABELLED = "unlabelled"

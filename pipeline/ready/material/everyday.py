@@ -8,9 +8,9 @@ import random
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
-from lexrel.lexicons.wordnet.database import SIMILAR
-from lexrel.lexicons.wordnet.relations import Candidate
-from lexrel.lexicons.wordnet.words import Salience
+from lexrel.pairs.wordnet.database import SIMILAR
+from lexrel.pairs.wordnet.relations import Candidate
+from lexrel.pairs.wordnet.words import Salience
 from lexrel.vectors.compact import CompactWords
 from pipeline.ready.material import negatives
 from pipeline.ready.material.drawing import Drawing

@@ -9,7 +9,8 @@ from lexrel import sources
 from lexrel.files import write_bytes
 from lexrel.lexicons.thesaurus.forms import TAG_CLASSES, pack_forms
 from lexrel.lexicons.thesaurus.senses import FULL, Link
-from lexrel.lexicons.wordnet.database import (
+from lexrel.packing import from_lines, pack
+from lexrel.pairs.wordnet.database import (
     ANTONYM,
     HYPERNYM,
     INSTANCE_OF,
@@ -19,9 +20,8 @@ from lexrel.lexicons.wordnet.database import (
     WordNet,
     read_wordnet,
 )
-from lexrel.lexicons.wordnet.relations import PART_OF, PERSON
-from lexrel.lexicons.wordnet.words import gloss_counts, is_offensive
-from lexrel.packing import from_lines, pack
+from lexrel.pairs.wordnet.relations import PART_OF, PERSON
+from lexrel.pairs.wordnet.words import gloss_counts, is_offensive
 from pipeline.ready.material.frequency import read_pieces, whole_words
 from pipeline.ready.material.usage import is_vulgar, ordinary_terms, sense_usages
 from pipeline.ready.settings import FORMS, SENSES, load_settings

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lexrel.lexicons.wordnet.database import SIMILAR, Synset
-from lexrel.lexicons.wordnet.relations import CONCRETE, PERSON, VACUOUS, Candidate
-from lexrel.lexicons.wordnet.words import Salience
+from lexrel.pairs.wordnet.database import SIMILAR, Synset
+from lexrel.pairs.wordnet.relations import CONCRETE, PERSON, VACUOUS, Candidate
+from lexrel.pairs.wordnet.words import Salience
 from lexrel.vectors.compact import CompactWords
 from pipeline.ready.material.lexicon import FAMILIES
 

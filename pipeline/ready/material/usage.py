@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from lexrel.lexicons.thesaurus.senses import Usage
-from lexrel.lexicons.wordnet.database import INSTANCE_OF, USAGE, Sense, Synset, WordNet
-from lexrel.lexicons.wordnet.relations import PERSON
-from lexrel.lexicons.wordnet.words import gloss_counts, is_offensive, offends
+from lexrel.pairs.wordnet.database import INSTANCE_OF, USAGE, Sense, Synset, WordNet
+from lexrel.pairs.wordnet.relations import PERSON
+from lexrel.pairs.wordnet.words import gloss_counts, is_offensive, offends
 
 # The lexicographer files of animals and plants, whose glosses speak of sex as biology does.
 _NATURE = (5, 20)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import TypeAlias
 
-from lexrel.lexicons.wordnet.database import USAGE, Sense, Synset, WordNet
+from lexrel.pairs.wordnet.database import USAGE, Sense, Synset, WordNet
 
 # How surely each word calls a synset to mind, from 0 to 1.
 Salience: TypeAlias = dict[Synset, dict[str, float]]

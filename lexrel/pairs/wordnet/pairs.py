@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lexrel.errors import LexrelError
-from lexrel.lexicons.wordnet import relations as kinds
-from lexrel.lexicons.wordnet.database import WordNet, read_wordnet
-from lexrel.lexicons.wordnet.relations import Candidate, relations
-from lexrel.lexicons.wordnet.words import at_least, salience
 from lexrel.pairs.table import Pairs, make_pairs
+from lexrel.pairs.wordnet import relations as kinds
+from lexrel.pairs.wordnet.database import WordNet, read_wordnet
+from lexrel.pairs.wordnet.relations import Candidate, relations
+from lexrel.pairs.wordnet.words import at_least, salience
 
 LABELS = 5
 MIN_SALIENCE = 0.35

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from lexrel.errors import LexrelError
-from lexrel.lexicons.wordnet.pairs import derive_pairs
 from lexrel.pairs.table import vocabulary
+from lexrel.pairs.wordnet.pairs import derive_pairs
 from tests import toy_wordnet
 
 STARTER = Path(__file__).parents[2] / "data/starter/wordnet-pairs.tsv"

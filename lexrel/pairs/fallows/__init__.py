@@ -11,7 +11,7 @@ import webencodings
 from bs4 import BeautifulSoup, ParserRejectedMarkup
 
 from lexrel.errors import LexrelError
-from lexrel.lexicons.fallows.entries import WordList, split_entries, word_lists
+from lexrel.pairs.fallows.entries import WordList, split_entries, word_lists
 from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.pairs.terms import MAX_TERM_LENGTH
 

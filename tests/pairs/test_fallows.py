@@ -3,7 +3,7 @@ import random
 import pytest
 
 from lexrel.errors import LexrelError
-from lexrel.lexicons.fallows.pairs import read_fallows
+from lexrel.pairs.fallows import read_fallows
 from lexrel.pairs.terms import check_term
 
 BOOK = """A preface that quotes 'KEY:' and SYN. Both, idly.

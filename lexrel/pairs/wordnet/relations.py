@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
-from lexrel.lexicons.wordnet.database import ANTONYM, SIMILAR, Synset, WordNet
-from lexrel.lexicons.wordnet.words import Salience
+from lexrel.pairs.wordnet.database import ANTONYM, SIMILAR, Synset, WordNet
+from lexrel.pairs.wordnet.words import Salience
 
 # Lexicographer files: animal, artifact, body, food, object, person, plant, substance. Among
 # abstract nouns and verbs, a word's parent or sibling often reads as its synonym.

@@ -1,1 +1,0 @@
-"""Fallows' dictionary of synonyms and antonyms."""
