@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 
 from lexrel.api.given import labelled_pairs
 from lexrel.errors import LexrelError
-from lexrel.lexicons.thesaurus.labels import FINER
-from lexrel.lexicons.thesaurus.suggestions import SURE_PLURAL, singulars
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.pairs.formats.rows import NoRows
 from lexrel.pairs.reader import Columns
+from lexrel.ready.labels import FINER
+from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.settings import unknown
 
 Corrections: TypeAlias = dict[tuple[str, str], str]

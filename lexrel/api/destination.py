@@ -7,7 +7,7 @@ from pathlib import Path
 from lexrel.api.inputs import CARRIED_VECTORS, local_files, read_sources
 from lexrel.errors import LexrelError
 from lexrel.files import check_permission
-from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS, own_files
+from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS
 from lexrel.sources.verify import files_of
 
 _TRANSFORMER_FILES = (".json", ".safetensors", ".model")
@@ -18,9 +18,8 @@ def model_files(folder: Path) -> set[Path]:
     folder = folder.absolute()
     files = {folder / name for name in (DESCRIPTION, WEIGHTS, SOURCES, TRAINING_PAIRS)}
     with suppress(AttributeError, OSError, ValueError):
-        files |= {
-            folder / name for name in own_files(json.loads((folder / DESCRIPTION).read_bytes()))
-        }
+        listed = json.loads((folder / DESCRIPTION).read_bytes()).get("files_sha256", ())
+        files |= {folder / Path(name).name for name in listed}
     try:
         sources = read_sources(folder, whole=False)
     except LexrelError:

@@ -10,16 +10,16 @@ from lexrel.api.answers import Prediction
 from lexrel.api.corrections import corrected_as
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
-from lexrel.lexicons.thesaurus.forms import PLURAL
-from lexrel.lexicons.thesaurus.propriety import Propriety
-from lexrel.lexicons.thesaurus.senses import WORD_CLASSES
-from lexrel.lexicons.thesaurus.suggestions import forms_of, in_inflection_of, query_tags, suggest
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.ready.lexicon.forms import PLURAL
+from lexrel.ready.lexicon.propriety import Propriety
+from lexrel.ready.lexicon.senses import WORD_CLASSES
+from lexrel.ready.lexicon.suggestions import forms_of, in_inflection_of, query_tags, suggest
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.settings import unknown
 
 if TYPE_CHECKING:
     from lexrel.api.relator import Relator
-    from lexrel.models.distilled import Distilled
+    from lexrel.ready.model import Distilled
 
 NEAR_WORDS = 100
 # Of the words that are judged, at most this share comes from the lexicon.

@@ -23,24 +23,24 @@ from lexrel.api.synonyms import find_synonyms
 from lexrel.encoders.device import check_device
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, claim, recover
-from lexrel.lexicons.thesaurus.labels import FINE, FINER, INVERSES
-from lexrel.lexicons.thesaurus.language import foreign_word
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.storage import (
     DESCRIPTION,
     TRAINING_PAIRS,
-    load_model,
     load_stored,
     save_model,
 )
-from lexrel.models.distilled import Distilled
-from lexrel.models.distilled_parts.weighing import TO_COARSE, decide_finely
 from lexrel.pairs.table import Pairs
 from lexrel.pairs.terms import check_term
 from lexrel.process import MODEL_LOCK
 from lexrel.progress import notify
+from lexrel.ready.labels import FINE, FINER, INVERSES
+from lexrel.ready.lexicon.language import foreign_word
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.model import Distilled
+from lexrel.ready.storage import holds_ready_model, load_ready, save_ready
+from lexrel.ready.weighing import TO_COARSE, decide_finely
 from lexrel.settings import unknown
 from lexrel.vectors.table import VectorSource
 
@@ -282,6 +282,9 @@ class Relator:
         with claim(Path(folder)):
             check_destination(Path(folder), overwrite)
             with atomic(Path(folder)) as draft:
+                if self.ready:
+                    save_ready(self.ready, self.pairs, draft)
+                    return
                 sources = carry_sources(self.inputs, draft)
                 save_model(self.model, sources, self.pairs, draft, self.spellings)
 
@@ -299,7 +302,7 @@ def model_folder(folder: str | PathLike[str] | None, fast: bool) -> Path:
 
 @cache
 def _shipped_thesaurus() -> Thesaurus:
-    return cast(Distilled, load_model(READY / DISTILLED)).thesaurus
+    return cast(Distilled, load_ready(READY / DISTILLED).model).thesaurus
 
 
 def load(
@@ -326,7 +329,9 @@ def load(
 def _open(path: Path, device: str | None) -> Relator:
     with MODEL_LOCK:
         before = _version(path)
-        model, spellings, pairs = load_stored(path, device)
+        model, spellings, pairs = (
+            load_ready(path) if holds_ready_model(path) else load_stored(path, device)
+        )
         relator = Relator(model, pinned(read_sources(path)), pairs, spellings, device)
         if relator.inputs.checksums:
             # Opened now, the folder's vectors outlast a new model saved in its place.

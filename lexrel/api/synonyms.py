@@ -14,13 +14,13 @@ from lexrel.api.given import given_terms
 from lexrel.api.grouping import Grouping, Pair, ordered
 from lexrel.api.neighbours import WordIndex, embed_many
 from lexrel.errors import LexrelError
-from lexrel.lexicons.thesaurus.evidence import usual_likeness
-from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
-from lexrel.lexicons.thesaurus.swapping import is_unsafe_to_swap
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.pairs.formats.solr import has_stop_word, is_erased
 from lexrel.pairs.formats.word_list import MAX_TERMS
 from lexrel.progress import first_few, notify, track
+from lexrel.ready.lexicon.evidence import usual_likeness
+from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.vectors.table import Matrix
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ from lexrel.api.relator import Relator
 from lexrel.api.shipped import DISTILLED
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
-from lexrel.lexicons.thesaurus.labels import FINER, INVERSES
 from lexrel.models.core.features import Sources
-from lexrel.models.distilled import FILES, TASK, Distilled, DistilledSettings
 from lexrel.pairs.table import make_pairs
+from lexrel.ready.labels import FINER, INVERSES
+from lexrel.ready.model import FILES, TASK, Distilled, DistilledSettings
 from pipeline.ready.material.drawing import UNLABELLED
 from pipeline.ready.settings import CHOICE, EVERYDAY, PAIRS, WORK
 

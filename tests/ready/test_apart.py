@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexrel
-from lexrel.lexicons.thesaurus.amounts import amounts
-from lexrel.lexicons.thesaurus.swapping import is_unsafe_to_swap
+from lexrel.ready.lexicon.amounts import amounts
+from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
 
 
 def pairs(**kinds):

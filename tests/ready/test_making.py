@@ -9,19 +9,19 @@ import pytest
 import torch
 import transformers
 
-from lexrel.encoders.pieces import PairReader
-from lexrel.encoders.small_network import SmallNetwork, log_softmax
-from lexrel.lexicons.thesaurus.evidence import LINKS, evidence
-from lexrel.lexicons.thesaurus.forms import Forms, pack_forms
-from lexrel.lexicons.thesaurus.labels import FINE
-from lexrel.lexicons.thesaurus.senses import Senses, Usage
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
-from lexrel.models.distilled_parts.weighing import Weighing
-from lexrel.packing import from_lines
 from lexrel.pairs.table import make_pairs
 from lexrel.pairs.wordnet.database import read_wordnet
 from lexrel.pairs.wordnet.relations import Candidate
-from lexrel.vectors.compact import CompactWords, expand, squeeze
+from lexrel.ready.compact import CompactWords, expand, squeeze
+from lexrel.ready.labels import FINE
+from lexrel.ready.lexicon.evidence import LINKS, evidence
+from lexrel.ready.lexicon.forms import Forms, pack_forms
+from lexrel.ready.lexicon.senses import Senses, Usage
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.network import SmallNetwork, log_softmax
+from lexrel.ready.packing import from_lines
+from lexrel.ready.pieces import PairReader
+from lexrel.ready.weighing import Weighing
 from pipeline.ready.judging.card import CARD, card_text
 from pipeline.ready.judging.choose import climb
 from pipeline.ready.judging.sets import PARTS, listed

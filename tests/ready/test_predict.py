@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 import lexrel
 from lexrel.api.shipped import READY
-from lexrel.lexicons.thesaurus.labels import FINER, INVERSES
+from lexrel.ready.labels import FINER, INVERSES
 
 CASES = [
     ("wet", "dry", "antonym"),

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 import lexrel
-from lexrel.packing import pack, unpack
+from lexrel.ready.packing import pack, unpack
 
 
 def words(answers):

@@ -29,16 +29,12 @@ class Model(ABC, Generic[SettingsType]):
     seeded: ClassVar[bool] = True
     # False when it holds out pairs by itself, and so can do without validation pairs.
     needs_validation: ClassVar[bool] = True
-    # False for the ready model, which is only ever loaded.
-    trainable: ClassVar[bool] = True
 
     def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
         self.architecture = architecture
         self.settings = settings
         self.task = task
         self.state: State = {}
-        # Any parts that are files in formats of their own, by name.
-        self.files: dict[str, bytes] = {}
         # Told each epoch's validation score, by the models that have epochs.
         self.on_epoch: Callable[[float], None] | None = None
         # What earlier processes had spent on a fit that this one took up.

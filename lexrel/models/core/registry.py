@@ -29,9 +29,7 @@ def modules() -> list[str]:
 
 
 def architectures() -> dict[str, Architecture]:
-    """Those that can be trained."""
-    every = (item for module in modules() for item in family(module).items())
-    return {name: found for name, found in every if found.model.trainable}
+    return {name: found for module in modules() for name, found in family(module).items()}
 
 
 def find(name: str, in_family: str | None = None, where: str = "") -> Architecture:

@@ -9,9 +9,9 @@ import numpy as np
 
 from lexrel.errors import LexrelError
 from lexrel.files import write_json
-from lexrel.lexicons.thesaurus.labels import COARSE, FINE
-from lexrel.models.distilled import Distilled
-from lexrel.models.distilled_parts.weighing import (
+from lexrel.ready.labels import COARSE, FINE
+from lexrel.ready.model import Distilled
+from lexrel.ready.weighing import (
     TO_COARSE,
     Findings,
     Weighing,

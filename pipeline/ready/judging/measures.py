@@ -7,7 +7,7 @@ from statistics import mean
 from lexrel.api.relator import Relator
 from lexrel.api.synonyms import candidate_pairs
 from lexrel.evaluation.scores import score
-from lexrel.lexicons.thesaurus.labels import FINER
+from lexrel.ready.labels import FINER
 from pipeline.ready.judging.sets import Part, Row, listed
 
 FIRST_ANSWERS = 3

@@ -11,7 +11,7 @@ from itertools import combinations
 from lexrel.pairs.wordnet.database import SIMILAR
 from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.pairs.wordnet.words import Salience
-from lexrel.vectors.compact import CompactWords
+from lexrel.ready.compact import CompactWords
 from pipeline.ready.material import negatives
 from pipeline.ready.material.drawing import Drawing
 from pipeline.ready.material.phrases import Composer

@@ -7,9 +7,6 @@ import numpy as np
 
 from lexrel import sources
 from lexrel.files import write_bytes
-from lexrel.lexicons.thesaurus.forms import TAG_CLASSES, pack_forms
-from lexrel.lexicons.thesaurus.senses import FULL, Link
-from lexrel.packing import from_lines, pack
 from lexrel.pairs.wordnet.database import (
     ANTONYM,
     HYPERNYM,
@@ -22,6 +19,9 @@ from lexrel.pairs.wordnet.database import (
 )
 from lexrel.pairs.wordnet.relations import PART_OF, PERSON
 from lexrel.pairs.wordnet.words import gloss_counts, is_offensive
+from lexrel.ready.lexicon.forms import TAG_CLASSES, pack_forms
+from lexrel.ready.lexicon.senses import FULL, Link
+from lexrel.ready.packing import from_lines, pack
 from pipeline.ready.material.frequency import read_pieces, whole_words
 from pipeline.ready.material.usage import is_vulgar, ordinary_terms, sense_usages
 from pipeline.ready.settings import FORMS, SENSES, load_settings

@@ -9,7 +9,7 @@ import numpy as np
 from lexrel.pairs.wordnet.database import SIMILAR, Synset
 from lexrel.pairs.wordnet.relations import CONCRETE, PERSON, VACUOUS, Candidate
 from lexrel.pairs.wordnet.words import Salience
-from lexrel.vectors.compact import CompactWords
+from lexrel.ready.compact import CompactWords
 from pipeline.ready.material.lexicon import FAMILIES
 
 # With these lexicographer files, places, quantities and times, siblings exclude each other.

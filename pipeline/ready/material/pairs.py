@@ -10,15 +10,15 @@ import polars as pl
 
 from lexrel import sources
 from lexrel.files import atomic
-from lexrel.lexicons.thesaurus.forms import Forms
-from lexrel.lexicons.thesaurus.senses import Senses
-from lexrel.packing import unpack
 from lexrel.pairs.fallows import read_fallows
 from lexrel.pairs.wordnet import relations as kinds
 from lexrel.pairs.wordnet.database import WordNet
 from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.pairs.wordnet.words import Salience, at_least, is_offensive, offends
-from lexrel.vectors.compact import CompactWords
+from lexrel.ready.compact import CompactWords
+from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.lexicon.senses import Senses
+from lexrel.ready.packing import unpack
 from pipeline.ready.judging.sets import PARTS, pairs_of
 from pipeline.ready.material import everyday, negatives
 from pipeline.ready.material.drawing import UNLABELLED, Drawing

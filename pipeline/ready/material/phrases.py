@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from lexrel.lexicons.thesaurus.forms import TAG_CLASSES, Forms
 from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.pairs.wordnet.words import Salience
+from lexrel.ready.lexicon.forms import TAG_CLASSES, Forms
 
 # Lexicographer files. The terms that a shop would list are in those of artifacts and food.
 GOODS, _QUANTITY, _SUBSTANCE = (6, 13), 23, 27

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from lexrel.lexicons.thesaurus.senses import Usage
 from lexrel.pairs.wordnet.database import INSTANCE_OF, USAGE, Sense, Synset, WordNet
 from lexrel.pairs.wordnet.relations import PERSON
 from lexrel.pairs.wordnet.words import gloss_counts, is_offensive, offends
+from lexrel.ready.lexicon.senses import Usage
 
 # The lexicographer files of animals and plants, whose glosses speak of sex as biology does.
 _NATURE = (5, 20)

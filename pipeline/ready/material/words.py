@@ -7,10 +7,10 @@ import numpy as np
 
 from lexrel.api.neighbours import embed_many
 from lexrel.files import write_bytes
-from lexrel.lexicons.thesaurus.forms import Forms
-from lexrel.lexicons.thesaurus.senses import Senses
-from lexrel.packing import from_lines, pack, unpack
-from lexrel.vectors.compact import CompactWords, squeeze
+from lexrel.ready.compact import CompactWords, squeeze
+from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.lexicon.senses import Senses
+from lexrel.ready.packing import from_lines, pack, unpack
 from lexrel.vectors.sources import open_source
 from lexrel.vectors.table import Matrix, Vectors, unit_length
 from pipeline.ready.material.frequency import read_pieces, whole_words

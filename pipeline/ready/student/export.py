@@ -6,8 +6,8 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from lexrel.encoders.pieces import Batch
 from lexrel.files import write_bytes
+from lexrel.ready.pieces import Batch
 from pipeline.ready.settings import DISTILLED, GRAPH, load_settings
 from pipeline.ready.student.network import Student
 from pipeline.ready.student.tokens import open_reader

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lexrel.lexicons.thesaurus.labels import FINE
+from lexrel.ready.labels import FINE
 
 # Tokens that lie farther apart than this count as lying this far apart.
 REACH = 12
@@ -96,7 +96,7 @@ class Student(nn.Module):
         return _texts(states, shapes)
 
     def logits(self, *batches: Sequence[Tensor]) -> Tensor:
-        """Each batch is a `lexrel.encoders.pieces.Batch` of tensors."""
+        """Each batch is a `lexrel.ready.pieces.Batch` of tensors."""
         read = []
         for states, (_, _, vectors) in zip(self.states(*batches), batches, strict=True):
             # Scaled to about the size of the states.

@@ -4,11 +4,11 @@ import gzip
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from lexrel.encoders.pieces import UNKNOWN, PairReader
 from lexrel.files import write_bytes
 from lexrel.models.finetuned_parts.body import Base
-from lexrel.packing import pack, unpack
-from lexrel.vectors.compact import squeeze
+from lexrel.ready.compact import squeeze
+from lexrel.ready.packing import pack, unpack
+from lexrel.ready.pieces import UNKNOWN, PairReader
 from pipeline.ready.material.frequency import read_pieces
 from pipeline.ready.material.words import open_words
 from pipeline.ready.settings import TOKENIZER, TOKENS, load_settings

@@ -8,14 +8,14 @@ import polars as pl
 import torch
 from safetensors.torch import load_file, save
 
-from lexrel.encoders.pieces import PairReader
 from lexrel.errors import Diverged
 from lexrel.files import atomic, cache_folder, write_bytes
 from lexrel.fingerprint import digest
-from lexrel.lexicons.thesaurus.labels import FINE, MIRROR
 from lexrel.models.finetuned_parts.body import Base
 from lexrel.pairs.table import sides
 from lexrel.progress import notify, track
+from lexrel.ready.labels import FINE, MIRROR
+from lexrel.ready.pieces import PairReader
 from pipeline.ready.material.drawing import UNLABELLED, clearest
 from pipeline.ready.settings import (
     DISTILLED,

@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from lexrel.encoders.small_network import log_softmax
-from lexrel.lexicons.thesaurus.evidence import LINKS, Evidence
-from lexrel.lexicons.thesaurus.labels import COARSE, FINE, FINER
+from lexrel.ready.labels import COARSE, FINE, FINER
+from lexrel.ready.lexicon.evidence import LINKS, Evidence
+from lexrel.ready.network import log_softmax
 from lexrel.settings import Settings
 
 # Fine labels by coarse ones.

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from lexrel.lexicons.thesaurus.forms import Forms
-from lexrel.packing import to_lines
+from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.packing import to_lines
 from lexrel.vectors.table import Matrix, Vectors, unit_length
 
 _MIDDLE = 7.5

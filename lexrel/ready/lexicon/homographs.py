@@ -3,11 +3,11 @@
 import re
 from typing import TYPE_CHECKING
 
-from lexrel.lexicons.thesaurus.forms import words_of
-from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.forms import words_of
+from lexrel.ready.lexicon.language import FUNCTION_WORDS
 
 if TYPE_CHECKING:
-    from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+    from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # A dot in front, or an apostrophe that is no possessive.
 _TELLING_MARK = re.compile(r"^\.[a-z]|[a-z]['\u2019](?!s$)[a-z]")

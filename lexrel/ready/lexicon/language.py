@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from lexrel.lexicons.thesaurus.forms import words_of
+from lexrel.ready.lexicon.forms import words_of
 
 _FUNCTION_WORDS = (
     "a an the this that these those all any each every no some such "

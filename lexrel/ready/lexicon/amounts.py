@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from lexrel.lexicons.thesaurus.forms import Forms
+from lexrel.ready.lexicon.forms import Forms
 
 _SIZES = (
     "xxs|2xs",

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache, partial
 from typing import Protocol
 
-from lexrel.lexicons.thesaurus.amounts import amounts
-from lexrel.lexicons.thesaurus.forms import (
+from lexrel.ready.lexicon.amounts import amounts
+from lexrel.ready.lexicon.forms import (
     PLURAL,
     S_TAGS,
     TAG_CLASSES,
@@ -13,10 +13,10 @@ from lexrel.lexicons.thesaurus.forms import (
     Inflected,
     regular_plural,
 )
-from lexrel.lexicons.thesaurus.homographs import stands_alone
-from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
-from lexrel.lexicons.thesaurus.meanings import Meanings, Reading, Weights, overlap
-from lexrel.lexicons.thesaurus.senses import Senses
+from lexrel.ready.lexicon.homographs import stands_alone
+from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.meanings import Meanings, Reading, Weights, overlap
+from lexrel.ready.lexicon.senses import Senses
 
 _REMEMBERED_TERMS = 8192
 # A word with an entry of its own is not a form at the first closeness, and surely at the second.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrel.packing import from_lines, pack, to_lines, unpack
+from lexrel.ready.packing import from_lines, pack, to_lines, unpack
 
 # Penn Treebank tags, each with the word class that takes it.
 PLURAL = "NNS"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexrel.packing import to_lines
+from lexrel.ready.packing import to_lines
 
 WORD_CLASSES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 # Shares are stored in a byte.

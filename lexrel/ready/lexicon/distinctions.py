@@ -10,11 +10,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import accumulate
 
-from lexrel.lexicons.thesaurus.forms import words_of
-from lexrel.lexicons.thesaurus.homographs import stands_alone
-from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, USUAL_SENSE, overlap
-from lexrel.lexicons.thesaurus.suggestions import SURE_PLURAL, singulars
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.ready.lexicon.forms import words_of
+from lexrel.ready.lexicon.homographs import stands_alone
+from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE, overlap
+from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # Beside a number, a word of at most this many letters is part of a code, as in 34dd or 2080 ti.
 _CODE_LETTERS = 3

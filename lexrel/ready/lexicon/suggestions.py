@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from lexrel.lexicons.thesaurus.forms import S_TAGS, TAG_CLASSES
-from lexrel.lexicons.thesaurus.meanings import Meanings, Reading
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.ready.lexicon.forms import S_TAGS, TAG_CLASSES
+from lexrel.ready.lexicon.meanings import Meanings, Reading
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # A query counts as inflected from this share on.
 _INFLECTED = 0.5

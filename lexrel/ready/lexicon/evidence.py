@@ -3,9 +3,9 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lexrel.lexicons.thesaurus.distinctions import differing, told_apart
-from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, Meanings, overlap
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.ready.lexicon.distinctions import differing, told_apart
+from lexrel.ready.lexicon.meanings import MAIN_SENSE, Meanings, overlap
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # Each kind of link, and the label that it speaks for.
 LINKS = {

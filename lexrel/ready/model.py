@@ -6,22 +6,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexrel.encoders.pieces import PairReader
-from lexrel.encoders.small_network import SmallNetwork
 from lexrel.errors import LexrelError
-from lexrel.lexicons.thesaurus.evidence import Evidence, evidence
-from lexrel.lexicons.thesaurus.forms import Forms
-from lexrel.lexicons.thesaurus.labels import COARSE, FINE, INVERSES
-from lexrel.lexicons.thesaurus.senses import Senses
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
-from lexrel.models.core.registry import Architecture
 from lexrel.models.core.task import Task
-from lexrel.models.distilled_parts.weighing import TO_COARSE, Findings, Weighing, speakers, weigh
-from lexrel.packing import unpack
 from lexrel.pairs.table import Pairs, sides
-from lexrel.vectors.compact import CompactWords
+from lexrel.ready.compact import CompactWords
+from lexrel.ready.labels import COARSE, FINE, INVERSES
+from lexrel.ready.lexicon.evidence import Evidence, evidence
+from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.lexicon.senses import Senses
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.network import SmallNetwork
+from lexrel.ready.packing import unpack
+from lexrel.ready.pieces import PairReader
+from lexrel.ready.weighing import TO_COARSE, Findings, Weighing, speakers, weigh
 
 TASK = Task(labels=COARSE, inverses={label: INVERSES[label] for label in COARSE})
 FILES = ("network.onnx", "tokenizer.json.gz", "tokens.npz", "words.npz", "forms.npz", "senses.npz")
@@ -43,7 +42,7 @@ class Judged(NamedTuple):
 class Distilled(Model[DistilledSettings]):
     settings_type = DistilledSettings
     spaces = ()
-    trainable = False
+    files: dict[str, bytes]
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: value for k, value in self.__dict__.items() if k not in vars(type(self))}
@@ -90,6 +89,3 @@ class Distilled(Model[DistilledSettings]):
 
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
         return self.judge(sides(pairs)).probabilities @ TO_COARSE
-
-
-ARCHITECTURES = {"distilled": Architecture(Distilled)}

@@ -2,18 +2,18 @@
 
 import re
 
-from lexrel.lexicons.thesaurus.distinctions import (
+from lexrel.ready.lexicon.distinctions import (
     ACRONYM_LETTERS,
     are_other_letters,
     differing,
     told_apart,
 )
-from lexrel.lexicons.thesaurus.forms import words_of
-from lexrel.lexicons.thesaurus.homographs import stands_alone
-from lexrel.lexicons.thesaurus.language import FUNCTION_WORDS
-from lexrel.lexicons.thesaurus.meanings import MAIN_SENSE, USUAL_SENSE
-from lexrel.lexicons.thesaurus.suggestions import SURE_PLURAL, singulars
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.ready.lexicon.forms import words_of
+from lexrel.ready.lexicon.homographs import stands_alone
+from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE
+from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # A word in which letters run into digits, or capitals in three parts, such as SHIRT-RED-M.
 _PART_NUMBER = re.compile(r"\S*[A-Za-z]-?\d\S*|(?:\b[A-Z]+-){2,}[A-Z]+\b")

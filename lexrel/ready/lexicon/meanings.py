@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from lexrel.lexicons.thesaurus.senses import Link, Senses
+from lexrel.ready.lexicon.senses import Link, Senses
 
 # Synsets, each with how readily a term calls it to mind, from 0 to 1.
 Weights: TypeAlias = dict[int, float]

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import onnxruntime
 
-from lexrel.encoders.pieces import Batch, PairReader
 from lexrel.fanout import local_cores
-from lexrel.lexicons.thesaurus.labels import FINE, MIRROR
+from lexrel.ready.labels import FINE, MIRROR
+from lexrel.ready.pieces import Batch, PairReader
 
 _BATCH_TOKENS = 256
 _MAX_THREADS = 8

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from lexrel.vectors.compact import CompactWords, expand
+from lexrel.ready.compact import CompactWords, expand
 from lexrel.vectors.table import Matrix
 
 # The first rows of the token table. No text is read as one of them.

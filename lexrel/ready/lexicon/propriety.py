@@ -3,9 +3,9 @@
 WordNet lists such senses for words like bed, dog and queen. They are still answered when asked.
 """
 
-from lexrel.lexicons.thesaurus.meanings import Meanings
-from lexrel.lexicons.thesaurus.senses import Usage
-from lexrel.lexicons.thesaurus.thesaurus import Thesaurus
+from lexrel.ready.lexicon.meanings import Meanings
+from lexrel.ready.lexicon.senses import Usage
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 
 class Propriety:

@@ -1,1 +1,0 @@
-"""Books that become pairs."""
