@@ -86,6 +86,12 @@ def test_what_has_one_reading_is_read(file, content):
             "--left and --right",
             Columns("cue", "target"),
         ),
+        (lines("{0},{1},{2},It is {0} today"), "--left and --right", Columns("1", "2")),
+        (
+            "query,topic,candidate,label\n" + lines("{0},{topic},{1},{2}"),
+            "--left and --right",
+            Columns("query", "candidate"),
+        ),
         (
             "word1,word2,class,verdict\n" + lines("{},{},{pos},{}"),
             "'class' or 'verdict'; give --label",
@@ -110,6 +116,7 @@ def test_two_readings_of_the_columns_are_settled_by_an_option(file, content, mes
         ("verdict,ok", "{own},{flag}"),
         ("known,verdict", "1,{own}"),
         ("verdict,category", "{own},{origin}"),
+        ("verdict,source", "{own},{origin}"),
         ("pos", "{pos}"),
     ],
 )
@@ -210,8 +217,9 @@ def test_a_table_that_takes_no_options_still_takes_an_encoding(file, capsys):
 
 
 def test_predictions_are_not_sent_to_options_that_would_change_the_gold_file(file):
-    with pytest.raises(LexrelError, match="header left,right,relation"):
-        read_pairs(file(lines("{0},{topic},{2},{1}")), predictions=True)
+    predictions = open_table(file(lines("{0},{topic},{2},{1}")), labelled=True, predictions=True)
+    with pytest.raises(LexrelError, match="header left,right,relation"), predictions:
+        pass
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lexrel.pairs.formats import column_names as known
-from lexrel.pairs.formats.contents import NUMBER, RELATION, SENTENCE, Column
+from lexrel.pairs.formats.contents import NUMBER, RELATION, Column
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.settings import unknown
 
@@ -124,26 +124,25 @@ def position(given: str | None, option: str, header: Row) -> int | None:
 
 
 def _rivalled(sides: tuple[int, int], spare: list[Column]) -> bool:
-    """`source` can also be where a pair came from, so such names yield to a likelier column."""
-    named = [c for side in sides for c in spare if c.place == side]
-    others = [c for c in spare if c not in named and c.wordy and not c.family]
-    others = [c for c in others if not c.name.endswith("id")]
-    return tuple(c.name for c in named) in known.LOOSE_SIDES and any(
-        c.name.endswith(("word", "term", "lemma"))
-        or (named[0].name == "source" and c.variety > named[0].variety and c.place < max(sides))
-        for c in others
+    """Whether names with two meanings, such as `source` and `target`, may not be the terms.
+
+    They are in doubt if another column of text stands before or between them, or is named as a
+    word.
+    """
+    names = tuple(c.name for side in sides for c in spare if c.place == side)
+    return names in known.LOOSE_SIDES and any(
+        c.place < max(sides) or c.name.endswith(("word", "term", "lemma"))
+        for c in spare
+        if c.place not in sides and c.wordy and not c.family
+        if c.name not in known.LABEL_NAMES and not c.name.endswith("id")
     )
-
-
-def _may_be_label(column: Column) -> bool:
-    return not column.remarks and column.name != "source"
 
 
 def _rival_label(named: list[Column], spare: list[Column], wanted: int) -> Column | None:
     """`class` or `type` can also be a word class or a topic."""
     best, *rivals = named
     if best.name in known.LOOSE_LABEL_NAMES and not best.family:
-        others = [c for c in spare if c.wordy and _may_be_label(c)]
+        others = [c for c in spare if c.wordy]
         rivals += [c for c in others[wanted:] if c.variety < len(c.values) or best.remarks]
     return next(iter(rivals), None)
 
@@ -161,7 +160,7 @@ def _rival_ratings(label: Column, spare: list[Column]) -> Column | None:
 
 
 def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:
-    if len(kept := list(filter(_may_be_label, spare))) > wanted:
+    if len(kept := [c for c in spare if not c.remarks]) > wanted:
         spare = kept
     elif len(spare) <= wanted or not wanted:
         return None
@@ -189,11 +188,9 @@ def _only_terms(spare: list[Column], wanted: int, label: int | None) -> list[Col
     early = [c for c in spare if label is None or c.place < label]
     words = [c for c in spare if c.wordy or (c in early and not (c.numeric or c.repetitive))]
     terms, others = words[:wanted], words[wanted:]
-    # After the label may come sentences, or tags such as a source, which repeat more than terms.
+    # After the label may come tags, such as a pair's origin, which repeat more than terms do.
     tags = (
-        label is not None
-        and term.place < label < other.place
-        and (other.variety < term.variety or other.mostly(SENTENCE) > term.mostly(SENTENCE))
+        label is not None and term.place < label < other.place and other.variety < term.variety
         for term in terms
         for other in others
     )

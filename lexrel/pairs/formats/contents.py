@@ -12,7 +12,6 @@ RELATION = re.compile(
 )
 BINARY = re.compile(r"true|false|yes|no|(?:-1|0|1)(?:\.0+)?")
 NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
-SENTENCE = re.compile(r"(?:\S+ ){2}.+")
 WORD_CLASS = re.compile(r"(?:n|nn|noun|v|vb|verb|a|j|jj|adj|adjective|r|rb|adv|adverb)s?\.?")
 
 
