@@ -24,13 +24,8 @@ def _rival(table: Table, asked: list[list[str]], gold: Pairs) -> str | None:
 
     def read(place: int) -> tuple[Column, bool]:
         said = [tidy_label(row[place].strip()).lower() for row in asked]
-        triples = (
-            (row[table.left], row[table.right], label)
-            for row, label in zip(asked, said, strict=True)
-        )
-        return Column(
-            place, plain(table.header[place]), list(filter(None, said))
-        ), truth.issuperset(triples)
+        triples = {(r[table.left], r[table.right], one) for r, one in zip(asked, said, strict=True)}
+        return Column(place, plain(table.header[place]), list(filter(None, said))), triples <= truth
 
     _, perfect = read(cast(int, table.label))
     for place in sorted(set(range(len(table.header))) - {table.left, table.right, table.label}):

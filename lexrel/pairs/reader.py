@@ -7,9 +7,8 @@ from pathlib import Path
 from lexrel.pairs.formats.columns import Columns
 from lexrel.pairs.formats.delimited import delimited_rows
 from lexrel.pairs.formats.rows import Row
-from lexrel.pairs.formats.source import Reading, open_source
+from lexrel.pairs.formats.source import STANDARD_INPUT, open_source
 from lexrel.pairs.formats.stream import Table
-from lexrel.pairs.formats.text import STANDARD_INPUT
 from lexrel.pairs.table import Pairs
 
 __all__ = ["STANDARD_INPUT", "Columns", "Table", "open_table", "read_pairs", "read_spelt"]
@@ -17,9 +16,8 @@ __all__ = ["STANDARD_INPUT", "Columns", "Table", "open_table", "read_pairs", "re
 AUTOMATIC = Columns()
 
 
-def read_pairs(path: Path, columns: Columns = AUTOMATIC, predictions: bool = False) -> Pairs:
-    with open_table(path, columns, labelled=True, predictions=predictions) as table:
-        return table.pairs()
+def read_pairs(path: Path, columns: Columns = AUTOMATIC) -> Pairs:
+    return read_spelt(path, columns)[0]
 
 
 def read_spelt(path: Path, columns: Columns = AUTOMATIC) -> tuple[Pairs, dict[str, str]]:
@@ -43,8 +41,8 @@ def open_table(
     With `predictions`, the label is the column whose name says that it is predicted.
     With `live`, a pipe's rows are given as they come, and its first ones settle the layout.
     """
-    reading = Reading(columns.options(predictions), delimited_rows, _holds_a_table)
-    with open_source(path, reading, columns.encoding, live) as source:
+    encoding, options = columns.encoding, columns.options(predictions)
+    with open_source(path, encoding, options, delimited_rows, _holds_a_table, live=live) as source:
         yield Table(source, columns, labelled, predictions, skip_bad_rows)
 
 

@@ -1,8 +1,7 @@
 """The cache's layout, and the stamps that spare hashing a large entry on every use."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,19 +26,14 @@ def workplace(source: Source, purpose: str) -> Path:
     return path
 
 
-@contextmanager
-def locked(source: Source) -> Iterator[None]:
-    # One lock a collection, because one conda package fills all of its folders.
+def locked(source: Source) -> AbstractContextManager[object]:
+    """Lock the source's whole collection, because one conda package fills all of its folders."""
     lock = FileLock(cache_folder() / ".locks" / source.collection)
     try:
-        lock.acquire(timeout=2)
+        return lock.acquire(timeout=2)
     except Timeout:
         notify(f"waiting for another process that is fetching {source.collection}")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+        return lock.acquire()
 
 
 def holds(source: Source) -> bool:
@@ -65,12 +59,9 @@ def stamp(path: Path, source: Source) -> None:
 
 
 def is_stamped(path: Path, source: Source) -> bool:
-    stamp_file = _stamp_file(path)
-    return (
-        path.exists()
-        and stamp_file.exists()
-        and stamp_file.read_bytes() == _fingerprint(path, source).encode()
-    )
+    kept = _stamp_file(path)
+    both_exist = path.exists() and kept.exists()
+    return both_exist and kept.read_bytes() == _fingerprint(path, source).encode()
 
 
 def _stamp_file(path: Path) -> Path:

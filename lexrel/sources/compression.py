@@ -18,11 +18,16 @@ BLOCK = 1 << 20
 ARCHIVE_ERRORS = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
-def blocks(path: Path) -> Iterator[bytes]:
-    """The decompressed content of a plain, gzip, bzip2, xz or zstd file, or of a zip of one."""
+def blocks(path: Path, doing: str = "reading") -> Iterator[bytes]:
+    """The decompressed content of a plain, gzip, bzip2, xz or zstd file, or of a zip of one.
+
+    `doing` is the verb on the progress bar.
+    """
     try:
-        with _opened(path) as stream:
-            yield from iter(lambda: stream.read(BLOCK), b"")
+        with _opened(path) as stream, progress_bar(f"{doing} {path.name}", unit="B") as bar:
+            while block := stream.read(BLOCK):
+                bar.update(len(block))
+                yield block
     except LexrelError:
         raise
     except Exception as error:  # xopen's back ends share no base class for their errors.
@@ -36,9 +41,8 @@ def is_compressed(path: Path) -> bool:
 
 
 def decompress(path: Path, target: Path) -> None:
-    with target.open("wb") as output, progress_bar(f"unpacking {path.name}", unit="B") as bar:
-        for block in blocks(path):
-            bar.update(output.write(block))
+    with target.open("wb") as output:
+        output.writelines(blocks(path, "unpacking"))
 
 
 @contextmanager

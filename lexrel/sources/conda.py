@@ -22,19 +22,14 @@ def installed(package: str, prefix: Path) -> Iterator[Path]:
     command += ["--override-channels", "-c", "conda-forge", package]
     shutil.rmtree(prefix, ignore_errors=True)
     try:
-        _run(command)
-        yield prefix
-    finally:
-        shutil.rmtree(prefix, ignore_errors=True)
-
-
-def _run(command: list[str]) -> None:
-    try:
         result = subprocess.run(
             command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS
         )
+        if result.returncode:
+            said = " ".join((result.stderr or result.stdout).split())[-300:]
+            raise LexrelError(f"micromamba failed: {said}")
+        yield prefix
     except subprocess.TimeoutExpired:
         raise LexrelError(f"micromamba did not finish in {TIMEOUT_SECONDS} s") from None
-    if result.returncode:
-        said = " ".join((result.stderr or result.stdout).split())[-300:]
-        raise LexrelError(f"micromamba failed: {said}")
+    finally:
+        shutil.rmtree(prefix, ignore_errors=True)

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -74,31 +75,22 @@ def _read(path: Path) -> dict[str, Source]:
         raise LexrelError(f"the catalog {path}: {error}") from None
 
 
-def _sources(prefix: str, collection: _Collection) -> list[Source]:
-    base = collection.base.rstrip("/")
-    files = [
-        Source(
-            f"{prefix}/{name}",
-            "" if entry.by_hand else f"{base}/{entry.path or name}",
-            entry.size,
-            entry.sha256,
-        )
-        for name, entry in collection.files.items()
-    ]
-    folders = [
-        Source(
+def _sources(prefix: str, collection: _Collection) -> Iterator[Source]:
+    base, package = collection.base.rstrip("/"), collection.conda_package
+    for name, file in collection.files.items():
+        url = "" if file.by_hand else f"{base}/{file.path or name}"
+        yield Source(f"{prefix}/{name}", url, file.size, file.sha256)
+    for name, entry in collection.folders.items():
+        yield Source(
             f"{prefix}/{name}",
             f"{base}/{entry.path or name + '.zip'}",
             entry.size,
             entry.sha256,
             folder=entry.inside or name,
             unchecked=entry.unchecked,
-            conda_package=collection.conda_package,
+            conda_package=package,
             conda_folder=f"{collection.conda_root}/{entry.inside or name}",
         )
-        for name, entry in collection.folders.items()
-    ]
-    return files + folders
 
 
 def _checked(source: Source) -> Source:

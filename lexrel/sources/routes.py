@@ -101,8 +101,7 @@ def _in_mirror(source: Source) -> Path:
 
 
 def from_mirror(source: Source) -> None:
-    found = _in_mirror(source)
-    (_admit_archive if source.folder and found.is_file() else _admit)(found, source)
+    _admit(_in_mirror(source), source)
 
 
 def from_address(source: Source) -> None:
@@ -115,10 +114,7 @@ def from_address(source: Source) -> None:
     left_over = partial.exists() and partial.stat().st_size > 0
     download(source.url, partial, None if source.folder else source.size)
     try:
-        if source.folder:
-            _admit_archive(partial, source)
-        else:
-            _admit(partial, source, move=True)
+        _admit(partial, source, move=True)
     except LexrelError:
         partial.unlink(missing_ok=True)
         if not left_over:
@@ -149,28 +145,30 @@ def _admit_installed(prefix: Path, source: Source) -> None:
     _admit(found, source)
 
 
-def _admit_archive(archive: Path, source: Source) -> None:
-    with tempfile.TemporaryDirectory(dir=cache.workplace(source, "zip").parent) as scratch:
-        try:
-            with zipfile.ZipFile(archive) as opened:
-                opened.extractall(scratch)
-        except ARCHIVE_ERRORS as error:
-            raise LexrelError(f"cannot unpack the archive: {error}") from None
-        _admit(Path(scratch, str(source.folder)), source, move=True)
-
-
 def _admit(path: Path, source: Source, move: bool = False) -> None:
-    """The one way into the cache."""
+    """Verify a file, a folder or a folder's zip archive, and only then put it in the cache."""
     target = cache.location(source)
     with atomic(target) as draft:
-        if not path.exists():
-            raise LexrelError(f"the archive has no folder {source.folder}")
-        if move:
+        if source.folder and path.is_file():
+            _unzip(path, source.folder, draft)
+        elif move:
             path.rename(draft)
         else:
             _copy(path, draft)
         verify(draft, source)
     cache.stamp(target, source)
+
+
+def _unzip(archive: Path, folder: str, target: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        try:
+            with zipfile.ZipFile(archive) as opened:
+                opened.extractall(scratch)
+        except ARCHIVE_ERRORS as error:
+            raise LexrelError(f"cannot unpack the archive: {error}") from None
+        if not Path(scratch, folder).exists():
+            raise LexrelError(f"the archive has no folder {folder}")
+        Path(scratch, folder).rename(target)
 
 
 def _copy(path: Path, target: Path) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from lexrel.errors import LexrelError
-from lexrel.progress import notify, progress_bar
-from lexrel.sources.compression import BLOCK, blocks, is_compressed
+from lexrel.progress import notify, track
+from lexrel.sources.compression import blocks, is_compressed
 from lexrel.sources.declared import Source
 
 
@@ -33,14 +33,9 @@ def files_of(path: Path, unchecked: Collection[str] = ()) -> dict[str, Path]:
 def content_digest(path: Path, unchecked: Collection[str] = ()) -> str:
     """A file's SHA-256; for a folder, that of the listing `sha256sum` prints for its files."""
     digests = {}
-    with progress_bar(f"verifying {path.name}", unit="B") as bar:
-        for name, file in files_of(path, unchecked).items():
-            digest = hashlib.sha256()
-            with file.open("rb") as stream:
-                while block := stream.read(BLOCK):
-                    digest.update(block)
-                    bar.update(len(block))
-            digests[name] = digest.hexdigest()
+    for name, file in track(files_of(path, unchecked).items(), f"verifying {path.name}"):
+        with file.open("rb") as stream:
+            digests[name] = hashlib.file_digest(stream, "sha256").hexdigest()
     if not path.is_dir():
         return digests[""]
     listing = "".join(f"{digest}  {name}\n" for name, digest in digests.items())
@@ -50,9 +45,8 @@ def content_digest(path: Path, unchecked: Collection[str] = ()) -> str:
 def _verify_stream(path: Path, source: Source) -> None:
     if not is_compressed(path):
         raise LexrelError("it is not a compressed file")
-    with progress_bar(f"verifying {source.name}", unit="B") as bar:
-        for block in blocks(path):
-            bar.update(len(block))
+    for _ in blocks(path, "verifying"):
+        pass
     checked = "its size and " if source.size is not None else ""
     notify(
         f"note: no SHA-256 is known for {source.name}. Only {checked}the compressed stream's own "

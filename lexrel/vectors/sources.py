@@ -94,9 +94,8 @@ def open_source(name: str, device: str | None = None, own_pooling: bool = True) 
     if name in NAMED:
         return StoredVectors(name, NAMED[name])
     if name.startswith("hf:"):
-        from lexrel.vectors.pretrained.encoder import (
-            Encoder,  # It imports torch, which takes seconds.
-        )
+        # This import is late because it loads torch, which takes seconds.
+        from lexrel.vectors.pretrained.encoder import Encoder
 
         return Encoder(name, device, own_pooling)
     try:

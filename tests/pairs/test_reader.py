@@ -166,7 +166,8 @@ def test_wrong_options(file, columns, message):
 
 def test_predictions_are_preferred_on_request(file):
     path = file("left,right,label,relation\n" + each_line("{},{},gold,{}"))
-    assert read_pairs(path, predictions=True).rows() == PAIRS
+    with open_table(path, labelled=True, predictions=True) as table:
+        assert table.pairs().rows() == PAIRS
 
 
 @pytest.mark.parametrize(

@@ -128,10 +128,8 @@ def _is_header(source: Source, first: Row, rest: list[Row], labelled: bool) -> b
     )
     if over_numbers or find_label(cells[2:]) or find_sides(cells):
         if all(map(str.isalpha, cells)) and not find_label(cells) and plain(cells[0]) != "left":
-            remedies = ("give --no-header", NAME_THE_COLUMNS)
-            source.note(
-                [first.line], "read as a header", *(f"if it is a pair, {r}" for r in remedies)
-            )
+            remedies = ("if it is a pair, give --no-header", f"if it is a pair, {NAME_THE_COLUMNS}")
+            source.note([first.line], "read as a header", *remedies)
         return True
 
     def styled(cell: str) -> bool:

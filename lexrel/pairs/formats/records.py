@@ -17,10 +17,8 @@ def json_array_rows(text: str, flat: bool) -> Rows:
     try:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", "nested too deeply")
-        raise TableError(
-            f"this is not one JSON array: {cause}", getattr(error, "lineno", 1)
-        ) from None
+        cause, line = getattr(error, "msg", "nested too deeply"), getattr(error, "lineno", 1)
+        raise TableError(f"this is not one JSON array: {cause}", line) from None
     if not items:
         raise TableError("the file is empty")
     if flat and not any(isinstance(item, list | dict) for item in items):

@@ -1,26 +1,19 @@
 """A file opened as rows, whatever its format, with its name on every error and note."""
 
-from collections.abc import Callable, Collection, Iterator
+import sys
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, cast
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.binary import SheetRank, parquet_rows, workbook_rows
-from lexrel.pairs.formats.rows import Row, Rows, TableError, advised, peekable
-from lexrel.pairs.formats.text import STANDARD_INPUT, opened, text_rows
+from lexrel.pairs.formats.rows import Rows, TableError, advised, peekable
+from lexrel.pairs.formats.text import SplitLines, text_rows
 from lexrel.progress import first_few, notify
 
-
-class Reading(NamedTuple):
-    """The few things that differ between opening a pair file and opening a term list."""
-
-    # The command's options that reach this file. Messages suggest no others.
-    options: Collection[str]
-    split_lines: Callable[[Iterator[Row]], Iterator[Row]]
-    rank_sheet: SheetRank
-    # Whether the JSON `["a", "b"]` is two rows of one cell, rather than one row of two.
-    flat_arrays: bool = False
+STANDARD_INPUT = Path("-")
 
 
 class Source:
@@ -37,33 +30,47 @@ class Source:
 
 @contextmanager
 def open_source(
-    path: Path, reading: Reading, encoding: str | None, live: bool = False
+    path: Path,
+    encoding: str | None,
+    options: Collection[str],
+    split_lines: SplitLines,
+    rank_sheet: SheetRank,
+    flat_arrays: bool = False,
+    live: bool = False,
 ) -> Iterator[Source]:
-    """Stream a file, or standard input for `-`. With `live`, a pipe's rows come as they arrive."""
+    """Stream a file, or standard input for `-`. Its first bytes tell its format.
+
+    Messages suggest only the command-line `options` that apply to this file. With `flat_arrays`,
+    the JSON `["a", "b"]` is two rows of one cell. With `live`, a pipe's rows come as they arrive.
+    """
     name, unit = "standard input" if path == STANDARD_INPUT else str(path), "line"
     try:
         with ExitStack() as stack:
-            rows = _open_rows(path, stack, reading, encoding, live)
+            stream = _opened(path, stack)
+            magic = stream.peek(4)[:4]
+            if magic == b"\xd0\xcf\x11\xe0":
+                cause = "an .xls or password-protected workbook can't be read; save it as .xlsx"
+                raise TableError(cause)
+            if magic not in (b"PK\x03\x04", b"PAR1"):
+                blocks = iter(lambda: stream.read1(1 << 16), b"")
+                live = live and not stream.seekable()
+                rows = text_rows(blocks, encoding or "utf-8", live, split_lines, flat_arrays)
+            elif path == STANDARD_INPUT or not stream.seekable():
+                raise TableError("xlsx and Parquet can't be read from a pipe; give the file's path")
+            else:
+                rows = parquet_rows(path) if magic == b"PAR1" else workbook_rows(stream, rank_sheet)
             unit = rows.unit
-            yield Source(rows, name, reading.options)
+            yield Source(rows, name, options)
     except TableError as error:
         where = f"{name}, {unit} {error.line}" if error.line else name
-        raise LexrelError(f"{where}: {error.explained(reading.options)}") from error
+        raise LexrelError(f"{where}: {error.explained(options)}") from error
 
 
-def _open_rows(
-    path: Path, stack: ExitStack, reading: Reading, encoding: str | None, live: bool
-) -> Rows:
-    """The first bytes tell the format, whatever the file is called."""
-    stream = opened(path, stack)
-    magic = stream.peek(4)[:4]
-    if not magic:
-        raise TableError("the file is empty")
-    if magic == b"\xd0\xcf\x11\xe0":
-        raise TableError("an .xls or password-protected workbook can't be read; save it as .xlsx")
-    if magic not in (b"PK\x03\x04", b"PAR1"):
-        live = live and not stream.seekable()
-        return text_rows(stream, encoding, live, reading.split_lines, reading.flat_arrays)
-    if path == STANDARD_INPUT or not stream.seekable():
-        raise TableError("xlsx and Parquet can't be read from a pipe; give the file's path")
-    return parquet_rows(path) if magic == b"PAR1" else workbook_rows(stream, reading.rank_sheet)
+def _opened(path: Path, stack: ExitStack) -> "BufferedReader[Any]":
+    if path == STANDARD_INPUT and sys.stdin is None:
+        raise TableError("it is closed")
+    try:
+        raw = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
+    except OSError as error:
+        raise TableError(f"can't be read: {error.strerror}") from error
+    return raw if isinstance(raw, BufferedReader) else BufferedReader(cast(Any, raw))

@@ -9,9 +9,8 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.formats.cells import Width, checked_cell
 from lexrel.pairs.formats.column_names import plain
 from lexrel.pairs.formats.columns import Columns, locate
-from lexrel.pairs.formats.contents import Column
+from lexrel.pairs.formats.contents import NUMBER, RELATION, Column
 from lexrel.pairs.formats.header import can_only_be_a_header, is_comment, split_header
-from lexrel.pairs.formats.notes import begins_a_footnote
 from lexrel.pairs.formats.rows import PAUSE, NoRows, Row, TableError, arrived
 from lexrel.pairs.formats.source import Source
 from lexrel.pairs.table import Pairs, make_pairs
@@ -122,18 +121,28 @@ class Table:
             return [self._checked(row, after_a_gap and self._is_a_footnote(row))]
         except LexrelError as error:
             if not self._skip_bad_rows:
-                if isinstance(error, TableError):
-                    raise
-                raise TableError(str(error), row.line) from None
+                raise TableError(str(error), row.line, *getattr(error, "remedies", ())) from None
             self.bad_rows += 1
             notify(f"skipped {self._source.where} {row.line}: {error}")
             return []
 
     def _is_a_footnote(self, row: Row) -> bool:
-        if self._all_rows or self.label is None:
+        """Whether `row`, which has an empty row above it, is a note that has a pair's width.
+
+        Any words can be a pair, so only a row that is written unlike the table's can be a note.
+        """
+        if self._all_rows or self.label is None or not _is_prose(row) or _is_prose(self._body[0]):
             return False
-        has_labels = self._labelled or Column.of(self._body, self.label).family is not None
-        return has_labels and begins_a_footnote(row, self._body, self.label, self._rows)
+        if not (self._labelled or Column.of(self._body, self.label).family):
+            return False
+        above = Column.of([one for one in self._body if one.line < row.line], self.label)
+        below = Column.of([row, *arrived(self._rows, wait=False)], self.label)
+        kind = NUMBER if above.numeric else above.family or RELATION
+        # A label of the table's kind, here or further down, shows that the table goes on.
+        return not any(
+            value in above.values or RELATION.fullmatch(value) or kind.fullmatch(value)
+            for value in below.values
+        )
 
     def _checked(self, row: Row, is_footnote: bool) -> list[str]:
         if row.fault:
@@ -153,6 +162,12 @@ class Table:
             cells[self.label] = spelling.lower()
             self.spellings.setdefault(spelling.lower(), spelling)
         return cells
+
+
+def _is_prose(row: Row) -> bool:
+    """Whether a space follows each comma or semicolon between the cells, as in a sentence."""
+    cells = [cell.strip() for cell in row.cells]
+    return row.text.strip() in (", ".join(cells), "; ".join(cells))
 
 
 def _term(cell: str, role: str) -> str:

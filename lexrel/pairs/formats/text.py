@@ -3,19 +3,18 @@
 import codecs
 import io
 import re
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from itertools import chain
-from pathlib import Path
-from typing import Any, cast
+from typing import TypeAlias
 
 import webencodings
 
 from lexrel.pairs.formats.records import NO_RECORD, json_array_rows, json_lines_rows
 from lexrel.pairs.formats.rows import PAUSE, Row, Rows, TableError, arrived, peekable
 
-STANDARD_INPUT = Path("-")
+# Turns lines, each a row of one cell, into the rows of a table.
+SplitLines: TypeAlias = Callable[[Iterator[Row]], Iterator[Row]]
+
 MAX_LINE_LENGTH = 100_000
 JSON_ARRAY = re.compile(r"\s*\[\s*[{\[]")
 # An array of strings, unless a second array follows on the next line, as in JSON Lines.
@@ -23,52 +22,23 @@ FLAT_JSON_ARRAY = re.compile(r'\s*\[\s*(?:"(?!.*\]\s*\n\s*\[)|\]\s*$)')
 JSON_LINES = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["{\[]|$))')
 
 
-def opened(path: Path, stack: ExitStack) -> "io.BufferedReader[Any]":
-    if path == STANDARD_INPUT and sys.stdin is None:
-        raise TableError("it is closed")
+def text_rows(
+    blocks: Iterator[bytes], encoding: str, live: bool, split_lines: SplitLines, flat_arrays: bool
+) -> Rows:
+    """The rows of a text file. A byte-order mark overrides `encoding`."""
     try:
-        raw = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
-    except OSError as error:
-        raise TableError(f"can't be read: {error.strerror}") from error
-    return raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(cast(Any, raw))
-
-
-def decoded(stream: "io.BufferedReader[Any]", encoding: str | None) -> tuple[Iterator[str], str]:
-    """The text in pieces, and what to say of a line that holds U+FFFD."""
-    start = stream.peek(3)[:3]
-    # One --encoding holds for all of a command's files, but not for one that declares itself UTF-8.
-    named = None if start == codecs.BOM_UTF8 else encoding
-    name = named or webencodings.decode(start, "utf-8")[1].codec_info.name
+        "".encode(encoding)  # This refuses codecs such as hex, which `lookup` would accept.
+        named = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        pieces, used = webencodings.iter_decode(blocks, named)
+        start = next(pieces, "")
+    except LookupError:
+        raise TableError(f"--encoding: there is no text encoding {encoding!r}") from None
+    except UnicodeError as error:
+        raise TableError(f"this is not {encoding.upper()} text: {error}") from None
     fault = (
-        f"this is not {name.upper()} text; give --encoding its encoding (cp1252 for Excel's "
+        f"this is not {used.name.upper()} text; give --encoding its encoding (cp1252 for Excel's "
         "older CSV), or save it as UTF-8"
     )
-
-    def pieces() -> Iterator[str]:
-        try:
-            "".encode(name)
-            decoder = io.IncrementalNewlineDecoder(
-                codecs.getincrementaldecoder(name)("replace"), translate=False
-            )
-            yield from map(decoder.decode, iter(lambda: stream.read1(1 << 16), b""))
-            yield decoder.decode(b"", final=True)
-        except LookupError:
-            raise TableError(f"--encoding: there is no text encoding {name!r}") from None
-        except UnicodeError:
-            raise TableError(fault) from None
-
-    return pieces(), fault
-
-
-def text_rows(
-    stream: "io.BufferedReader[Any]",
-    encoding: str | None,
-    live: bool,
-    split_lines: Callable[[Iterator[Row]], Iterator[Row]],
-    flat_arrays: bool,
-) -> Rows:
-    pieces, fault = decoded(stream, encoding)
-    start = next(pieces).removeprefix("\ufeff")
     while start.strip() in ("", "[") and (more := next(pieces, None)) is not None:
         start += more
     if JSON_ARRAY.match(start) or (flat_arrays and FLAT_JSON_ARRAY.match(start)):
@@ -81,12 +51,13 @@ def text_rows(
     return json_lines_rows(lines) if JSON_LINES.match(first) else Rows(split_lines(lines))
 
 
-def numbered_lines(pieces: Iterator[str], fault: str, live: bool = False) -> Iterator[Row]:
+def numbered_lines(pieces: Iterator[str], fault: str, live: bool) -> Iterator[Row]:
     """Each line as a row of one cell, with its line end."""
     number, rest, overlong = 1, "", False
     for piece in chain(pieces, ["\n"]):
         lines = io.StringIO(rest + piece, newline="").readlines()
-        rest = lines.pop() if lines and not lines[-1].endswith(("\r", "\n")) else ""
+        # A piece that ends in a carriage return may have been cut before its line feed.
+        rest = lines.pop() if lines and not lines[-1].endswith("\n") else ""
         for line in (*lines, rest):
             if not overlong and len(line.rstrip("\r\n")) > MAX_LINE_LENGTH:
                 overlong = True
@@ -97,6 +68,6 @@ def numbered_lines(pieces: Iterator[str], fault: str, live: bool = False) -> Ite
                     unread = "\ufffd" in line or "\0" in line
                     yield Row(number, [line.removeprefix("\ufeff")], fault * unread)
                 number, overlong = number + 1, False
-        rest = "" if overlong else rest
+        rest = rest[-1:] if overlong else rest
         if live:
             yield PAUSE

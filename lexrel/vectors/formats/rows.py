@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
-from lexrel.progress import progress_bar
 from lexrel.vectors.table import Matrix
 
 MAX_DIMENSIONS = 16_384
@@ -35,7 +34,7 @@ class RowFormat(ABC):
     def rows(self, blocks: Iterator[bytes]) -> Iterator[Row]:
         """Every row of the file that `blocks` holds; a fault anywhere in it is an error."""
         count = 0
-        for row in self._split(_with_progress(blocks, self.path)):
+        for row in self._split(blocks):
             count += 1
             if self.announced_rows is not None and count > self.announced_rows:
                 cause = f"more rows than the {self.announced_rows:,} that the header announces"
@@ -62,10 +61,3 @@ def check_dimensions(dimensions: int, where: object) -> None:
         raise LexrelError(
             f"{where}: {dimensions:,} dimensions; the limit is 1 to {MAX_DIMENSIONS:,}"
         )
-
-
-def _with_progress(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
-    with progress_bar(f"reading {path.name}", unit="B") as bar:
-        for block in blocks:
-            bar.update(len(block))
-            yield block

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from lexrel.pairs.formats.rows import NoRows, TableError
-from lexrel.pairs.formats.source import Reading, open_source
+from lexrel.pairs.formats.source import open_source
 from lexrel.pairs.formats.word_list.layout import header_name, rank_sheet
 from lexrel.pairs.formats.word_list.lines import list_rows
 from lexrel.pairs.formats.word_list.stream import TermTable
@@ -27,7 +27,7 @@ def read_word_list(
     """
     split, rank = partial(list_rows, column=column), partial(rank_sheet, name=header_name(column))
     terms: dict[str, None] = {}
-    with open_source(path, Reading(OPTIONS, split, rank, flat_arrays=True), encoding) as source:
+    with open_source(path, encoding, OPTIONS, split, rank, flat_arrays=True) as source:
         for line, term in TermTable(source, column, header):
             terms[term] = None
             if limit and len(terms) > limit:
