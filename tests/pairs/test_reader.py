@@ -11,6 +11,7 @@ import pytest
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.rows import SAMPLE_ROWS
+from lexrel.pairs.formats.text import numbered_lines
 from lexrel.pairs.reader import Columns, open_table, read_pairs
 
 PAIRS = [("Wet", "dry", "antonym"), ("null", "nan", "other"), ("up", "dówn", "antonym")]
@@ -261,6 +262,16 @@ def test_a_cell_whose_text_is_unknown_is_no_term(tmp_path, value, number_format,
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850", "utf-16-le"])
 def test_an_encoding_that_is_named(file, encoding):
     assert read_pairs(file(CSV.encode(encoding)), Columns(encoding=encoding)).rows() == PAIRS
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_overrides_the_named_encoding(file, saved_as):
+    assert read_pairs(file(CSV.encode(saved_as)), Columns(encoding="cp1252")).rows() == PAIRS
+
+
+def test_a_line_end_that_two_blocks_share_is_one_line_end():
+    rows = numbered_lines(iter(["a\r", "\nb\r", "c"]), fault="", live=False)
+    assert [(row.line, row.cells[0].strip()) for row in rows] == [(1, "a"), (2, "b"), (3, "c")]
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex"])
