@@ -6,10 +6,11 @@
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 from lexrel import telemetry
-from lexrel.errors import LexrelError
+from lexrel.errors import ExtraFinder, LexrelError
 from lexrel.process import MODEL_LOCK
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ __all__ = ["LexrelError", "Prediction", "Relator", "Scores", "Trained", "load", 
 
 # This runs before any other module of lexrel, and so before those import their libraries.
 telemetry.turn_off()
+sys.meta_path.append(ExtraFinder)
 
 
 def __getattr__(name: str) -> Any:

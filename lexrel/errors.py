@@ -1,13 +1,22 @@
-"""The one error that commands print without a traceback."""
+"""The errors that commands print as one line, without a traceback."""
 
 import importlib
 import io
 import os
+import shlex
 import signal
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
+
+# The extra that installs each optional package, by the name under which it is imported.
+EXTRAS = {
+    **dict.fromkeys(("torch", "transformers", "peft", "sklearn", "scipy", "joblib"), "train"),
+    **dict.fromkeys(("huggingface_hub", "requests", "urllib3"), "train"),
+    "optuna": "pipeline",
+}
 
 
 class LexrelError(Exception):
@@ -18,15 +27,48 @@ class Diverged(LexrelError):
     """Training reached a loss that is not a number."""
 
 
+class MissingExtra(ModuleNotFoundError):
+    """An optional package is not installed. The message gives the command that installs it.
+
+    It is no `LexrelError`, which the code that loads a model would report as a damaged folder.
+    """
+
+
+def _how_to_install(module: str, extra: str) -> str:
+    from importlib.metadata import distributions
+
+    # Given the name of an installed project, pip adds the extra's packages and fetches no other
+    # copy of the project, whether it came from a clone, a wheel or a git URL.
+    project = "lexrel" if any(distributions(name="lexrel")) else Path(__file__).parents[1]
+    command = shlex.join([sys.executable, "-m", "pip", "install", f"{project}[{extra}]"])
+    return f"this needs {module}, from lexrel's '{extra}' extra; run: {command}"
+
+
+class ExtraFinder:
+    """Raises `MissingExtra` wherever lexrel imports an optional package that is not installed.
+
+    It stands last in `sys.meta_path`, so Python asks it only about modules that were not found.
+    Imports by other code fail as usual, since libraries often probe for torch.
+    """
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if name in EXTRAS:
+            stack = traceback.walk_stack(sys._getframe(1))
+            modules = (frame.f_globals.get("__name__", "") for frame, _ in stack)
+            importer = next(
+                (one for one in modules if not one.startswith("importlib._bootstrap")), ""
+            )
+            if importer.startswith("lexrel."):
+                raise MissingExtra(_how_to_install(name, EXTRAS[name]), name=name)
+
+
 def require(module: str, extra: str) -> ModuleType:
-    """Import an optional dependency, or say which extra installs it."""
+    """Import a package that has an extra of its own, or say how to install that extra."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise LexrelError(
-            f"this needs the {module} package, from lexrel's '{extra}' extra: "
-            f'run pip install ".[{extra}]" in a clone of lexrel, or pip install {module}'
-        ) from error
+        raise LexrelError(_how_to_install(module, extra)) from error
 
 
 def run_command(command: Callable[[], object]) -> None:
@@ -45,7 +87,7 @@ def run_command(command: Callable[[], object]) -> None:
             _flush_results()
     except BrokenPipeError:
         sys.exit(1)
-    except (LexrelError, OSError) as error:
+    except (LexrelError, MissingExtra, OSError) as error:
         sys.exit(f"error: {error}")
 
 
