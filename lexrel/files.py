@@ -7,7 +7,6 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from errno import EACCES
 from pathlib import Path
 from typing import IO
@@ -17,10 +16,8 @@ import platformdirs
 from lexrel.errors import LexrelError
 
 MAX_LINKS = 8
-LOCK_ATTEMPTS = 100
-# How polars and safetensors word a fault of the disk, in errors of their own.
+# Polars and safetensors raise no OSError for a full disk, but quote its number like this.
 _RUST_FAULT = re.compile(r"\(os error (\d+)\)")
-_claimed: ContextVar[frozenset[Path]] = ContextVar("claimed", default=frozenset())
 
 
 def cache_folder() -> Path:
@@ -28,61 +25,47 @@ def cache_folder() -> Path:
 
 
 def _scratch(target: Path) -> Path:
+    """The hidden folder beside `target` that holds its draft, and the old folder in a swap."""
     return target.with_name(f".partial-{target.name[:200]}")
 
 
 def _tidy(target: Path) -> None:
-    """Put back a folder that was moved aside and never replaced, and remove what else is left."""
+    """Put back a folder that was moved aside and never replaced, and remove the scratch folder."""
     scratch = _scratch(target)
     if (scratch / "old").exists() and not target.exists():
         (scratch / "old").rename(target)
-    for part in ("new", "old"):
-        shutil.rmtree(scratch / part, ignore_errors=True)
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager
 def claim(target: Path, wait: bool = True) -> Iterator[None]:
-    """Be the only writer of `target`, and clear up after one that was killed."""
+    """Be the only writer of `target`, and clear up after one that was killed. Claims may nest."""
     from filelock import FileLock, Timeout
 
     with suppress(FileNotFoundError):
-        target.stat()  # A loop of links is an error here.
+        target.stat()  # This reports a loop of links as an OSError, which `resolve` would not.
     real = target.resolve()
-    if real in _claimed.get():
+    if _scratch(real).is_symlink():
+        raise LexrelError(f"{_scratch(real)} is in the way of writing {target}; remove it")
+    lock = FileLock(real.with_name(f".partial-lock-{real.name[:200]}"), is_singleton=True)
+    if lock.is_locked:
         yield
         return
-    scratch = _scratch(real)
-    if scratch.is_symlink():
-        raise LexrelError(f"{scratch} is in the way of writing {target}; remove it")
-    lock = FileLock(scratch / "lock")
-    for attempts_left in reversed(range(LOCK_ATTEMPTS)):
-        try:
-            scratch.mkdir(0o700, parents=True, exist_ok=True)
-            lock.acquire(timeout=-1 if wait else 0)
-            break
-        except Timeout:
-            raise LexrelError(
-                f"another lexrel is writing {target}; wait, or choose another"
-            ) from None
-        except OSError as error:
-            # The last writer takes the folder with it, perhaps just now.
-            if not (attempts_left and isinstance(error, FileNotFoundError | FileExistsError)):
-                raise OSError(error.errno, error.strerror, str(target)) from None
-    token = _claimed.set(_claimed.get() | {real})
     try:
-        _tidy(real)
-        yield
-    finally:
-        _claimed.reset(token)
+        held = lock.acquire(blocking=wait)
+    except Timeout:
+        raise LexrelError(f"another lexrel is writing {target}; wait, or choose another") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None
+    with held:
         try:
             _tidy(real)
-            # From filelock 4 on, a lock on a file that was removed is taken again.
-            with suppress(OSError):
-                (scratch / "lock").unlink()
+            yield
         finally:
-            lock.release()
-        with suppress(OSError):
-            scratch.rmdir()
+            _tidy(real)
+            # From filelock 4 on, a writer that waited for a removed file locks a new one instead.
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()
 
 
 def recover(folder: Path) -> None:
@@ -106,6 +89,7 @@ def atomic(target: Path) -> Iterator[Path]:
         with claim(target):
             real = target.resolve()
             draft = _scratch(real) / "new" / target.name
+            _scratch(real).mkdir(0o700, exist_ok=True)
             draft.parent.mkdir(exist_ok=True)
             yield draft
             _finish(draft, real)
@@ -115,13 +99,16 @@ def atomic(target: Path) -> Iterator[Path]:
 
 
 def check_permission(target: Path) -> None:
-    """A rename would replace even a file that its owner has made read-only."""
+    """Refuse a read-only target, which a rename would replace without complaint."""
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(EACCES, os.strerror(EACCES), str(target))
 
 
 def _finish(draft: Path, target: Path) -> None:
-    """Each part gets the mode of the one that it replaces, or else what the umask allows."""
+    """Give each part of the draft the mode and owner of the part that it replaces.
+
+    A new part gets what the umask allows. A file that replaces another is flushed to the disk.
+    """
     allowed = draft.parent.stat().st_mode & 0o777
     for part in (draft, *draft.rglob("*")):
         old = target / part.relative_to(draft)
@@ -140,7 +127,7 @@ def _finish(draft: Path, target: Path) -> None:
 
 @contextmanager
 def _faults_named(target: Path) -> Iterator[None]:
-    """A full disk is an OSError that names the output, whichever library met it."""
+    """Report a fault such as a full disk as an OSError that names `target`, and not its draft."""
     try:
         yield
     except LexrelError:
@@ -191,7 +178,10 @@ def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
 
 
 def _is_descriptor(path: Path) -> bool:
-    """Such as /dev/fd/3. The shell has opened its file, perhaps to append to it."""
+    """Whether the path leads to an open descriptor, such as /dev/fd/3.
+
+    Its file must not be replaced, since the shell may have opened it for appending.
+    """
     for _ in range(MAX_LINKS):
         if re.fullmatch(r"/(?:dev|proc/.+)/fd", os.path.realpath(path.parent)):
             return True
@@ -205,8 +195,7 @@ def write_bytes(target: Path, content: bytes) -> None:
 
 
 def write_text(target: Path, text: str) -> None:
-    with atomic(target) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
+    write_bytes(target, text.encode())
 
 
 def write_json(target: Path, value: object, digits: int | None = None) -> None:
