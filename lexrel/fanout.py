@@ -18,7 +18,7 @@ from lexrel.progress import track
 
 Result = TypeVar("Result")
 CONNECT_SECONDS = 10
-# The folder, the thread limits and torch's seed belong to the whole process.
+# Jobs in one process take turns, as they share its working folder, thread limits and torch seed.
 _ONE_JOB_A_PROCESS = threading.RLock()
 
 

@@ -1,4 +1,4 @@
-"""Keys for kept work, made from the content that went into it: data, settings and code."""
+"""Cache keys, made from all that went into a result: its data, its settings and its code."""
 
 import ast
 import hashlib

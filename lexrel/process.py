@@ -1,4 +1,4 @@
-"""What makes a loaded model safe in threads, and after a fork."""
+"""The lock and the fork hooks that make a loaded model safe in threads and after a fork."""
 
 import os
 import sys

@@ -12,7 +12,7 @@ _MOST_NAMED = 20
 
 class _Bar(tqdm):
     def refresh(self, *args: Any, **kwargs: Any) -> None:
-        """A notice redraws every bar, even one whose delay has not passed."""
+        """Draw the bar only after its delay. Otherwise any notice would make it appear at once."""
         if self.format_dict["elapsed"] >= self.delay:
             super().refresh(*args, **kwargs)
 

@@ -15,7 +15,7 @@ from lexrel.vectors.table import Matrix, Vectors
 
 
 def count_shard(shard: Path, extractor: str, targets: set[str]) -> Counter[tuple[str, str]]:
-    """A token counts for its own form and for its lemma, wherever either is a target."""
+    """Count (target, context) pairs. A token counts both for its own form and for its lemma."""
     return Counter(
         (word, context)
         for sentence in parsed_sentences(shard)
@@ -33,7 +33,7 @@ def positive_pmi(counts: sparse.csr_array) -> sparse.csr_array:
 
 
 def reduce(weights: sparse.csr_array, dimensions: int, power: float) -> Matrix:
-    """U times the singular values to the `power`."""
+    """The rows of a truncated SVD: U, with its columns scaled by the singular values to `power`."""
     from sklearn.utils.extmath import randomized_svd
 
     left, singular, _ = randomized_svd(weights.astype(np.float32), dimensions, random_state=0)
@@ -48,7 +48,7 @@ def count_space(shards: list[Path], targets: set[str], settings: CountSettings) 
     ):
         counts.update(counted)
     spread = Counter(context for _, context in counts)
-    # Columns are the contexts that most words share; one word's own context relates it to none.
+    # The columns are the contexts that most words share. A context of only one word is useless.
     ranked = sorted((c for c in spread if spread[c] > 1), key=lambda c: (-spread[c], c))
     column = {context: number for number, context in enumerate(ranked[: settings.columns])}
     totals: Counter[str] = Counter()

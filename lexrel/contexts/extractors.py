@@ -25,7 +25,10 @@ def _arc(sentence: list[Token], position: int) -> tuple[int, str] | None:
 
 
 def dependency(sentence: list[Token], position: int) -> list[str]:
-    """Levy and Goldberg (2014): each modifier with its label, and the head with the inverse."""
+    """The dependency contexts of Levy and Goldberg (2014): the token's modifiers and its head.
+
+    Each comes with its dependency label. The head's label ends in -1, to mark it as inverse.
+    """
     contexts = []
     for other, token in enumerate(sentence):
         near = position in (other, token.head, sentence[token.head].head)
@@ -39,7 +42,7 @@ def dependency(sentence: list[Token], position: int) -> list[str]:
 
 
 def domain(sentence: list[Token], position: int) -> list[str]:
-    """Turney (2012): the first noun on each side."""
+    """The domain contexts of Turney (2012): the nearest noun on each side of the token."""
     sides = (reversed(sentence[:position]), sentence[position + 1 :])
     nouns = (next((token for token in side if token.tag.startswith("NN")), None) for side in sides)
     return [noun.lemma for noun in nouns if noun]
@@ -59,13 +62,16 @@ def _up_to_punctuation(outwards: Iterable[Token]) -> list[Token]:
 
 
 def _trimmed(outwards: list[Token], kept: Callable[[Token], bool]) -> list[str]:
-    """One side of a pattern, from the outside in, without the bare tags at its end."""
+    """One side of a pattern, from its outermost kept token inwards.
+
+    A kept token appears as its lemma, and any other as the first letter of its tag.
+    """
     inwards = dropwhile(lambda token: not kept(token), reversed(outwards))
     return [token.lemma if kept(token) else token.tag[:1] for token in inwards]
 
 
 def function(sentence: list[Token], position: int) -> list[str]:
-    """Turney (2012): up to six patterns that tie the token to the verbs near it."""
+    """The function contexts of Turney (2012): up to six patterns of the verbs near the token."""
     before = _up_to_punctuation(reversed(sentence[:position]))
     after = _up_to_punctuation(sentence[position + 1 :])
     verb_before, verb_after = any(map(_is_verb, before)), any(map(_is_verb, after))

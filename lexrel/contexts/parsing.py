@@ -35,7 +35,7 @@ def target_words(terms: list[str]) -> set[str]:
 
 
 def select_sentences(shards: list[Path], targets: set[str], cap: int) -> Iterator[list[list[str]]]:
-    """For each shard, the sentences with a target that has been seen in fewer than `cap`."""
+    """For each shard, the sentences that hold a target which fewer than `cap` earlier ones hold."""
     plurals = {word + ending: word for word in sorted(targets) for ending in ("es", "s")}
     forms = plurals | {word: word for word in targets}
     seen: Counter[str] = Counter()

@@ -1,1 +1,1 @@
-"""Pretrained transformers, frozen."""
+"""Loads and runs pretrained transformers, without changing their weights."""

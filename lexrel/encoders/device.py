@@ -10,7 +10,7 @@ Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 
 
 def check_device(device: str | None) -> Device:
-    """Where none is given, `LEXREL_DEVICE` or else `auto`."""
+    """The device, checked. If none is given, it is that of `LEXREL_DEVICE`, or else `auto`."""
     device = device or os.environ.get("LEXREL_DEVICE") or "auto"
     if device not in get_args(Device):
         raise LexrelError(unknown("device", str(device), list(get_args(Device))))

@@ -55,7 +55,7 @@ def locate(name: str) -> tuple[Path, str]:
 
 
 def is_snapshot(folder: Path, pinned: str) -> bool:
-    """A snapshot of the hub is named by its revision, and never changes."""
+    """Whether the folder is one revision downloaded from the hub, and so never changes."""
     return pinned.endswith(f"@{folder.name}")
 
 

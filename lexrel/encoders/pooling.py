@@ -21,7 +21,8 @@ def _weighted_mean(states: Tensor, start: int) -> Tensor:
     return (states[:, start:] * places[:, None]).sum(dim=1) / places.sum()
 
 
-# Each mode, by its newer and its older name. `start` is the first token that counts.
+# Each pooling mode, under its newer and its older name in sentence-transformers. `start` is the
+# first token that is pooled.
 _MODES: dict[tuple[str, str], Callable[[Tensor, int], Tensor]] = {
     ("cls", "cls_token"): lambda states, start: states[:, start],
     ("max", "max_tokens"): lambda states, start: states[:, start:].amax(dim=1),
@@ -37,7 +38,7 @@ _BY_NAME = {name: pool for (name, _), pool in _MODES.items()}
 
 @dataclass(frozen=True)
 class Pooling:
-    """With no settings: the mean of the bare term's token states."""
+    """How token states become a term's vector. By default it is their mean, with no prompt."""
 
     modes: tuple[str, ...] = ("mean",)
     prompt: str = ""
@@ -60,7 +61,7 @@ class Pooling:
 
     @classmethod
     def of(cls, folder: Path, pinned: str) -> Self:
-        """From the files that sentence-transformers saves beside a model."""
+        """Read the settings from the files that sentence-transformers saves beside a model."""
 
         def settings(file: str, needed: bool = False) -> Any:
             if (folder / file).is_file():

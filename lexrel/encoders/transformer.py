@@ -15,7 +15,8 @@ from lexrel.errors import LexrelError
 
 BATCH_TOKENS = 1024
 MAX_TOKENS = 128
-# Of the models with a decoder, these give it the text too. The others' words are their encoder's.
+# These encoder-decoder models feed the text to their decoder too. For the others, only the encoder
+# is run.
 _READ_BY_THEIR_DECODER = {"bart", "mbart", "plbart", "mvp", "led", "bigbird_pegasus"}
 
 
@@ -23,7 +24,7 @@ _READ_BY_THEIR_DECODER = {"bart", "mbart", "plbart", "mvp", "led", "bigbird_pega
 class Transformer:
     network: Any
     tokenizer: Any
-    # Copies of the network that share its weights, by the number of tokens that they serve.
+    # Faster copies of the network, which share its weights, by the length of text that each takes.
     variants: dict[int, Any] = field(default_factory=dict)
 
     def batches(self, *texts: list[str]) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
@@ -51,7 +52,7 @@ class Transformer:
 
 
 class Pretrained:
-    """A transformer by name. It is loaded at first use, and then kept whatever its folder does."""
+    """A transformer that is loaded at first use, and kept even if its folder then changes."""
 
     auto_class: ClassVar[str]
 
@@ -75,7 +76,7 @@ class Pretrained:
 
 @lru_cache(maxsize=6)
 def _load(folder: Path, auto_class: str, cuda: bool, stamp: frozenset[object]) -> Transformer:
-    """`stamp` tells a user's folder from what it held before."""
+    """Load a network and its tokenizer. `stamp` changes with the files, to bypass the cache."""
     import transformers
 
     transformers.logging.set_verbosity_error()

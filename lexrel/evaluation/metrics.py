@@ -31,7 +31,7 @@ def class_scores(targets: np.ndarray, predictions: np.ndarray, labels: int) -> C
 
 
 def average_precision(scores: np.ndarray, targets: np.ndarray) -> float:
-    """As scikit-learn's, whose import would take longer than many a stage does."""
+    """Average precision as scikit-learn computes it, which saves the time that its import takes."""
     positives, everyone = np.sort(scores[targets == 1]), np.sort(scores)
     found, said = (len(ranked) - ranked.searchsorted(positives) for ranked in (positives, everyone))
     return float((found / said).mean()) if len(positives) else 0.0
@@ -99,7 +99,7 @@ def likelihood(targets: np.ndarray, probabilities: np.ndarray) -> float:
 
 
 def linearised(confusion: np.ndarray, metric: str) -> tuple[float, np.ndarray]:
-    """The metric, and how much one more pair in each cell of the matrix would move it."""
+    """The metric of a confusion matrix, and how much one more pair in each cell would move it."""
     true, labels = confusion.sum(axis=1), len(confusion)
     sizes = np.maximum(true + confusion.sum(axis=0), 1e-9)
     f1 = 2 * confusion.diagonal() / sizes

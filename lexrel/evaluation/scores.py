@@ -20,7 +20,7 @@ class LabelScores:
 class Scores:
     pairs: int
     accuracy: float
-    # Over the labels that are true of some pair.
+    # The mean F1 over the labels that occur among the true ones.
     macro_f1: float
     weighted_f1: float
     labels: dict[str, LabelScores]

@@ -20,9 +20,10 @@ class Contest(NamedTuple):
     """A weighted sum of models' scores on one test set."""
 
     targets: np.ndarray
-    # Pairs by their two words, as text or as numbers.
+    # One row for each pair, with its two words as text or as numbers.
     words: np.ndarray
-    # Each model once: its weight, negative for a rival, and its decisions as seeds by pairs.
+    # For each model: its weight, which is negative for a rival, and its predicted labels, with a
+    # row for each seed and a column for each pair.
     models: Sequence[tuple[float, np.ndarray]]
 
 
@@ -39,16 +40,16 @@ class _Noise(NamedTuple):
 
 
 def _word_noise(influences: np.ndarray, words: np.ndarray) -> _Noise:
-    """Of the influences' sum."""
+    """Variance of the score, allowing pairs that share a word to be correlated."""
     ends = np.sort(np.unique(words, return_inverse=True)[1].reshape(-1, 2), axis=1)
-    # A pair, its reverse and its repeats move as one.
+    # A pair, its reverse and its repeats are counted as one observation.
     pairs, of_row = np.unique(ends @ [ends.max() + 1, 1], return_inverse=True)
     by_pair, (first, second) = np.bincount(of_row, influences), np.divmod(pairs, ends.max() + 1)
     by_word = np.bincount(np.r_[first, second], np.r_[by_pair, by_pair * (first != second)])
     independent = by_pair @ by_pair
     dyadic = by_word @ by_word - by_pair @ (by_pair * (first != second))
     variance = float(max(dyadic, independent))
-    # A few words with many pairs make the estimate itself unsure.
+    # A few words with many pairs make the variance uncertain, so they lower its degrees of freedom.
     return _Noise(variance, max(variance**2 / max((by_word**4).sum(), 1e-300), 1))
 
 

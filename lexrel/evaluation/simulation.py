@@ -1,7 +1,7 @@
-"""Made-up models with a known score, to check that intervals and tests hold their level.
+"""Simulated models with a known score, to check that intervals and tests hold their level.
 
-A model errs on a pair where a standard normal variable passes its bar. The variable is a sum of
-the parts below, and each seed also moves the bar.
+A model gets a pair wrong where a standard normal variable exceeds a threshold, called its bar. That
+variable is a sum of the parts listed below, and each seed also shifts the bar.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,8 @@ from scipy.special import ndtri
 from lexrel.evaluation.metrics import linearised
 from lexrel.evaluation.significance import LEVEL, Contest, estimate, interval
 
-# Shares of the variance: what is hard for all models, for one model, and for one of its seeds.
+# Shares of that variable's variance: how hard a word or a pair is for all models, how hard it is
+# for one model, and the noise of a single run.
 COMMON_WORDS, COMMON_PAIRS = 0.2, 0.35
 OWN_WORDS, OWN_PAIRS = 0.1, 0.15
 RUN = 0.2
@@ -24,7 +25,7 @@ SCORE, GAP = 0.85, 0.03
 
 
 class Sample(NamedTuple):
-    """A test set."""
+    """A test set: each pair's true label, and its two words."""
 
     targets: np.ndarray
     words: np.ndarray
@@ -59,7 +60,10 @@ def _hardness(
 def made_up(
     random: np.random.Generator, sample: Sample, labels: int, seeds: int, bars: Sequence[float]
 ) -> list[np.ndarray]:
-    """A model's decisions for each bar, as seeds by pairs. The sample's words are numbers."""
+    """Simulate one model for each bar. Each gives a row of predicted labels for each seed.
+
+    The sample's words must be numbers.
+    """
     targets, ends = sample
     common = _hardness(random, ends, COMMON_WORDS, COMMON_PAIRS)
     wrong = (targets + random.integers(1, labels, len(targets))) % labels
@@ -72,7 +76,10 @@ def made_up(
 
 
 def simulate(samples: Sequence[Sample], labels: int, metric: str, seeds: int, draws: int) -> Rates:
-    """The test is on the mean lead over the samples, whose words and labels stay as they are."""
+    """How often the test and the interval are right, over `draws` simulated sets of models.
+
+    The test is of the mean lead over the samples, whose words and labels stay as they are.
+    """
     random, outcomes = np.random.default_rng(0), []
     numbered = [
         Sample(targets, np.unique(words, return_inverse=True)[1].reshape(-1, 2))

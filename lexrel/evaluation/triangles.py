@@ -27,7 +27,11 @@ def triangles(antonyms: Pairs) -> list[tuple[str, str, str]]:
 def triangle_shares(
     antonyms: Pairs, says_antonym: Callable[[Pairs], np.ndarray]
 ) -> dict[str, float]:
-    """`sides`: both are called antonyms. `hold`: they are, and the third side is not."""
+    """The number of triangles, and the shares of them that a model gets right.
+
+    In `sides`, it calls both listed pairs antonyms. In `hold`, it also denies that the two antonyms
+    of the word are antonyms of each other.
+    """
     found = triangles(antonyms)
     if not found:
         return {"triangles": 0, "sides": 0.0, "hold": 0.0}

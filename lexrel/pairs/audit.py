@@ -12,7 +12,10 @@ SIDES = ["left", "right"]
 
 
 def describe(pairs: Pairs) -> dict[str, Any]:
-    """`duplicates` counts rows that repeat an earlier one; `conflicts`, pairs with two labels."""
+    """Counts of a table's pairs, words and labels.
+
+    `duplicates` counts rows that repeat an earlier one, and `conflicts` pairs with two labels.
+    """
     distinct = pairs.unique([*SIDES, "label"])
     return {
         "pairs": len(pairs),

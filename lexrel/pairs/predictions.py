@@ -19,7 +19,11 @@ def _rows(path: Path, columns: Columns) -> tuple[Table, list[list[str]]]:
 
 
 def _rival(table: Table, asked: list[list[str]], gold: Pairs) -> str | None:
-    """Another column of labels; or of anything but scores, if the chosen one is never wrong."""
+    """The name of another column that could hold the predictions, if there is one.
+
+    That is a column of labels which is no copy of the true ones. If the chosen column is never
+    wrong, it may itself be such a copy, and then any column but one of scores is a rival.
+    """
     truth, labels = set(gold.iter_rows()), set(gold["label"])
 
     def read(place: int) -> tuple[Column, bool]:

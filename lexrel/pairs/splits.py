@@ -9,7 +9,7 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.table import Pairs, Split, sides, vocabulary
 
 TRAIN, VALIDATION, TEST = range(3)
-# Words that it maps alike count as one.
+# A function such as `str.lower`. Words for which it gives the same result count as one word.
 Fold: TypeAlias = Callable[[str], str]
 
 

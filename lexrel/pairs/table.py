@@ -32,7 +32,7 @@ def distinct(tables: Iterable[Pairs]) -> Pairs:
 
 
 def sides(pairs: Pairs) -> list[tuple[str, str]]:
-    """Each pair's terms. A polars query, even `select`, would hang in a forked process."""
+    """Each pair's two terms. It runs no polars query, since one would hang in a forked process."""
     return list(zip(pairs["left"].to_list(), pairs["right"].to_list(), strict=True))
 
 

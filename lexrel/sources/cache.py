@@ -1,4 +1,4 @@
-"""The cache's layout, and the stamps that spare hashing a large entry on every use."""
+"""The cache's layout. A stamp records that an entry was verified, to spare hashing it again."""
 
 import hashlib
 from contextlib import AbstractContextManager
@@ -40,7 +40,7 @@ def holds(source: Source) -> bool:
     path = location(source)
     if not path.exists():
         return False
-    # Listing a folder already costs about as much as hashing a small file.
+    # A small file is hashed on every use. A large file or a folder is trusted by its stamp.
     cheap = source.sha256 and path.is_file() and path.stat().st_size <= ALWAYS_HASHED_BYTES
     if not cheap and is_stamped(path, source):
         return True

@@ -12,18 +12,18 @@ from lexrel.errors import LexrelError
 from lexrel.settings import Settings
 
 BUILT_IN = Path(__file__).with_name("catalog.toml")
-# These streams carry a checksum of their own.
+# These formats carry a checksum of their own, so a file in one of them may lack a SHA-256.
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    # Empty where no address is known.
+    # The address is empty where none is known.
     url: str
     size: int | None = None
     sha256: str | None = None
-    # Set for a folder: its path inside the zip archive at `url`.
+    # For a folder, this is its path inside the zip archive at `url`. For a file it is None.
     folder: str | None = None
     unchecked: tuple[str, ...] = ()
     conda_package: str | None = None
@@ -58,7 +58,7 @@ class _Collection(Settings):
 
 
 def catalog() -> dict[str, Source]:
-    """The built-in sources, and over them those of the file that LEXREL_CATALOG names."""
+    """The built-in sources, added to or replaced by those in the file that LEXREL_CATALOG names."""
     extra = os.environ.get("LEXREL_CATALOG")
     return _read(BUILT_IN) | (_read(Path(extra)) if extra else {})
 

@@ -88,7 +88,7 @@ def unreachable(name: str) -> str | None:
 
 
 def _in_mirror(source: Source) -> Path:
-    """The source itself, or the archive of a folder."""
+    """The path of the source in the mirror. For a folder, it may be that of its zip archive."""
     mirror = os.environ.get("LEXREL_MIRROR")
     if not mirror:
         raise LexrelError("not set")
@@ -110,7 +110,8 @@ def from_address(source: Source) -> None:
     if not source.url:
         raise LexrelError(NO_ADDRESS)
     partial = cache.workplace(source, "partial")
-    # What an earlier run left may belong to another version of the file: it gets one chance.
+    # An earlier run's part may be of another version of the file. If the result is wrong, the
+    # download starts once more from nothing.
     left_over = partial.exists() and partial.stat().st_size > 0
     download(source.url, partial, None if source.folder else source.size)
     try:
@@ -172,7 +173,7 @@ def _unzip(archive: Path, folder: str, target: Path) -> None:
 
 
 def _copy(path: Path, target: Path) -> None:
-    # Content only: a mirror's read-only modes would make the copy hard to replace.
+    # Modes are not copied, since a mirror's read-only ones would make the copy hard to replace.
     if path.is_dir():
         target.mkdir()
         for child in path.iterdir():

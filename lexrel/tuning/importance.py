@@ -19,7 +19,7 @@ class Importance(NamedTuple):
 def importances(
     settings: Sequence[Mapping[str, Any]], outcomes: Sequence[float]
 ) -> dict[str, Importance]:
-    """For each setting that varies, the most important first."""
+    """The importance and the best value of each setting that varies, the most important first."""
     ranks = rankdata(outcomes)
     found = {}
     for name in settings[0]:

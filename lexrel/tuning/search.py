@@ -24,7 +24,7 @@ from lexrel.pairs.table import Pairs
 
 FORMAT_VERSION = 1
 FIRST_WAVE = 4
-# The epochs after which a trial may be pruned. It may also be after each dataset.
+# A trial may be pruned after these epochs, and after each dataset.
 CHECKPOINTS = (2, 4, 8)
 _MAX_DRAWS = 200
 
@@ -36,12 +36,12 @@ class Search:
     # Each setting's values. A value that the model refuses beside earlier ones is drawn again.
     space: Space
     create: Callable[[dict[str, Any]], Model]
-    # Train and validation pairs; a trial scores its mean over them. The smallest should be first.
+    # Each dataset's train and validation pairs, the smallest first. A trial's score is its mean.
     datasets: Sequence[tuple[Pairs, Pairs]]
     features: Callable[[Model], Features]
     prune: bool = False
     seed: int = 0
-    # Values of the space that each of the first trials takes, and does not draw.
+    # Fixed values for the first trials, one mapping a trial. Their other settings are drawn.
     starts: Sequence[Mapping[str, Any]] = ()
 
     def settings(self, choices: Mapping[str, int]) -> dict[str, Any]:
@@ -77,7 +77,10 @@ class Search:
 
 
 class _Trial:
-    """Reports its scores so far as a share of the final mean, so that they only rise."""
+    """A trial under way, which reports its progress to Optuna's pruner.
+
+    It reports the sum of its scores so far divided by the number of datasets, which only rises.
+    """
 
     def __init__(self, search: Search, number: int, earlier: list[FrozenTrial]) -> None:
         self._search, self._number, self._choices = search, number, search.draw(number)
@@ -127,7 +130,7 @@ class _Trial:
 def _run_trials(
     search: Search, numbers: list[int], earlier: list[FrozenTrial]
 ) -> list[FrozenTrial]:
-    """Trials whose models go through the same weights, and so share one training."""
+    """Run trials whose models would train to the same weights, with one training for them all."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     trials = [_Trial(search, number, earlier) for number in numbers]
     try:
@@ -153,7 +156,7 @@ def _waves(trials: int, prune: bool) -> Iterator[range]:
 
 
 def _jobs(search: Search, numbers: list[int]) -> list[list[int]]:
-    """The trials that each job runs. One that may be pruned must be able to stop by itself."""
+    """Group the trials into jobs. A trial that may be pruned gets its own, so it can stop alone."""
     if search.prune:
         return [[number] for number in numbers]
     return by_training({n: search.create(search.settings(search.draw(n))) for n in numbers})

@@ -17,7 +17,7 @@ SUFFIXES = tuple(
     ancy ency ant ent acy ism ist ize ise ify ate ure age ery ship hood dom some like
     ward""".split()  # noqa: SIM905
 )
-# A word's relatives by these suffixes mean much the same; -less would turn it round.
+# Words that differ by these endings mean much the same, whereas -less reverses the meaning.
 NEUTRAL_ENDINGS = tuple(suffix[1:] for suffix in SUFFIXES if suffix not in ("-less", "-est"))
 
 

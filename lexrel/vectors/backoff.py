@@ -52,7 +52,7 @@ def hashed_ngrams(word: str, dimensions: int) -> Matrix:
     """A unit vector that is near those of words spelt alike, and the same on every machine."""
     marked = f"<{word.lower()}>"
     grams = [marked[at : at + n] for n in NGRAM_LENGTHS for at in range(len(marked) - n + 1)]
-    # Half-integers: with the whole word making their number odd, the sum cannot be zero.
+    # Each n-gram adds half-integers, so an odd number of n-grams can never sum to zero.
     grams += [marked] * (1 + len(grams) % 2)
     total = np.zeros(dimensions, dtype=np.float32)
     for gram in grams:

@@ -45,7 +45,7 @@ def spellings(term: str) -> list[str]:
 
 
 def exact(lexicon: Lexicon, word: str) -> Matrix | None:
-    """A row of zeros says nothing about its word, so it counts as missing."""
+    """The row of exactly this spelling, or None. A row of zeros counts as missing."""
     row = lexicon.get(word)
     return row if row is not None and row.any() else None
 
@@ -56,5 +56,5 @@ def look_up(lexicon: Lexicon, term: str) -> Matrix | None:
 
 
 def encodable(term: str) -> str:
-    """Without lone surrogates, which undecodable arguments hold and C++ libraries refuse."""
+    """Replace the lone surrogates of an undecodable argument, which C++ libraries refuse."""
     return term.encode(errors="replace").decode()

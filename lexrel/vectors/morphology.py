@@ -14,7 +14,8 @@ MOST_AFFIXES = 3
 SHORTEST_EXAMPLE_STEM = 4
 SHORTEST_SHARED_ROOT = 5
 FEWEST_EXAMPLES, MOST_EXAMPLES = 8, 300
-# A reading's weight is e to the power of the letters that its known word explains, less these.
+# A reading is one way to build the word from known ones. Its weight is e to the power of the number
+# of letters that those explain, less one of these costs.
 RELATIVE_COST = 1.5
 COMPOUND_COST = 6.0
 
@@ -66,7 +67,11 @@ class Morphology:
         return next((row for row in rows if row is not None), None)
 
     def _relatives(self, rest: str) -> Matrix | None:
-        """`vociferous` and `vociferously` stand in for the missing stem of `vocifer-ation`."""
+        """The mean direction of the known words that share this root, or None.
+
+        For example, `vociferous` and `vociferously` stand in for the missing stem of
+        `vociferation`.
+        """
         if len(rest) < SHORTEST_SHARED_ROOT:
             return None
         shared = rest.removesuffix("e")

@@ -32,7 +32,7 @@ class VectorSource(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """Also a source, for the words that it holds."""
+    """A table with one row for each word. It is also a `VectorSource` for the words it holds."""
 
     words: list[str]
     matrix: Matrix

@@ -12,7 +12,7 @@ from lexrel.vectors.table import Vectors
 
 
 def write_word2vec(vectors: Vectors, path: Path) -> None:
-    """word2vec text. Spaces in a term become underscores; of equal terms the first stays."""
+    """Write word2vec text. Spaces become underscores, and of terms then equal the first is kept."""
     rows: dict[str, int] = {}
     for row, word in enumerate(vectors.words):
         rows.setdefault(re.sub(r"\s", "_", word), row)

@@ -33,7 +33,7 @@ class WordList(NamedTuple):
 
 
 def split_entries(book: str) -> list[list[Section]]:
-    """Line ends are ignored, because the HTML and the text wrap in different places."""
+    """Cut the book into entries. Line ends are ignored, as its HTML and text wrap differently."""
     book = FOOTER.split(" ".join(book.replace(SEE, " ").split()))[0]
     book = MARKER_SET_AS_REFERENCE.sub("ANT: ", book)
     markers = [(match, kind) for match in MARKER.finditer(book) if (kind := _kind(match[1]))]
@@ -75,7 +75,7 @@ def word_lists(entry: list[Section], dropped: Counter[str]) -> Iterator[WordList
 
 
 def _kind(marker: str) -> str | None:
-    """A marker may have one wrong letter, or its letters out of order."""
+    """The kind of section that a marker opens. It may have a wrong letter, or swapped letters."""
     return next((kind for name, kind in MARKERS.items() if len({*name} & {*marker}) > 1), None)
 
 

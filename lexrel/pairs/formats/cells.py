@@ -10,7 +10,7 @@ from lexrel.pairs.formats.rows import Formatted, Row
 from lexrel.pairs.terms import check_term
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL)!)")
-# 1,5 or 1,200 without quotation marks, which a CSV file's commas cut in two.
+# A number such as 1,5 or 1,200 without quotation marks, which a CSV file's commas cut in two.
 CUT_NUMBER = re.compile(r"(?:^|,)[+-]?\d+,\d")
 
 

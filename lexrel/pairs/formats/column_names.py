@@ -25,15 +25,15 @@ RATING = re.compile(r"score|rating|sim(?!p)|relatedness|mean(?!ing)|avg|average|
 
 
 def plain(name: str) -> str:
-    """The same for `Word 1`, `word_1` and `WORD1`."""
+    """The name without case or punctuation, so that `Word 1`, `word_1` and `WORD1` are equal."""
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
 def find_label(cells: list[str], predictions: bool = False) -> list[int]:
-    """The positions of the best name present: several if they are as good."""
+    """The positions of the header's best name for a label. There are several if it repeats."""
     names = [plain(cell) for cell in cells]
     if predictions and (said := [n for n, name in enumerate(names) if PREDICTION.fullmatch(name)]):
-        # In lexrel's own output, such a column came with the input.
+        # In lexrel's own output, a later column of predictions was copied from the input.
         return [2, *said] if names[2:4] == ["relation", "probability"] and said[0] > 4 else said
     best = next((name for name in ("relation",) * predictions + LABEL_NAMES if name in names), None)
     return [position for position, name in enumerate(names) if name == best]

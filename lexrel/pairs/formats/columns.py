@@ -1,4 +1,4 @@
-"""Which columns hold the two terms and the label: by option, by name, or as the only ones left."""
+"""Finds the columns of the two terms and the label: by option, by name, or by elimination."""
 
 import re
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Columns:
     encoding: str | None = None
     # No row below the header is a comment, a footnote or another header.
     all_rows: bool = False
-    # False for a table whose layout no option can set, so that its errors suggest none.
+    # False where no option sets the table's layout, so that its errors suggest no option.
     adjustable: bool = True
 
     def options(self, predictions: bool = False) -> tuple[str, ...]:
@@ -48,7 +48,7 @@ class Positions(NamedTuple):
 def locate(
     header: Row, body: list[Row], given: Columns, labelled: bool, predictions: bool
 ) -> Positions:
-    """The header of a table that has none is a row of empty names."""
+    """Find the terms' and the label's columns. With no header, pass a row of empty names."""
     names, option = header.cells, "--predicted" if predictions else "--label"
     left, right = position(given.left, "--left", header), position(given.right, "--right", header)
     label = position(given.label, option, header)
@@ -139,7 +139,7 @@ def _rivalled(sides: tuple[int, int], spare: list[Column]) -> bool:
 
 
 def _rival_label(named: list[Column], spare: list[Column], wanted: int) -> Column | None:
-    """`class` or `type` can also be a word class or a topic."""
+    """Another column that could hold the labels, as `class` or `type` may mean something else."""
     best, *rivals = named
     if best.name in known.LOOSE_LABEL_NAMES and not best.family:
         others = [c for c in spare if c.wordy]
@@ -148,7 +148,7 @@ def _rival_label(named: list[Column], spare: list[Column], wanted: int) -> Colum
 
 
 def _rival_ratings(label: Column, spare: list[Column]) -> Column | None:
-    """A graded file's labels are its ratings, and not the flag or the type that stands by them."""
+    """A column of ratings beside `label`. In a graded file, those are the true labels."""
     if label.name in known.LABEL_NAMES and label.name not in known.LOOSE_LABEL_NAMES:
         return None
     numbers = [c for c in spare if c.mostly(NUMBER) and not (c.numbers_rows or c.remarks)]

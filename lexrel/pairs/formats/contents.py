@@ -30,7 +30,7 @@ class Column(NamedTuple):
 
     @property
     def family(self) -> re.Pattern[str] | None:
-        """The familiar kind of label that it holds, if any."""
+        """The pattern that most of its values match, if they are relations or yes-or-no labels."""
         return next((kind for kind in (RELATION, BINARY) if self.mostly(kind)), None)
 
     @property

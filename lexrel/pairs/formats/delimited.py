@@ -57,7 +57,10 @@ def unguarded(cell: str) -> str:
 
 
 def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], str]:
-    """A quoted cell may run on over further lines, unless they are rows themselves."""
+    """A line's cells, and what is wrong with it, if anything.
+
+    A quoted cell may run on over further lines, unless those look like rows themselves.
+    """
     if separator == " ":
         text = re.sub(r"\s+", " ", text).strip()
     split = [cell.lstrip(" ") for cell in text.rstrip("\r\n").split(separator)]
@@ -80,7 +83,8 @@ def _cells(text: str, lines: Iterator[Row], separator: str) -> tuple[list[str], 
     except csv.Error:
         return unquoted
     if taken:
-        # A swallowed row has as many separators as stand before this cell, and not those of prose.
+        # A stray quotation mark may have swallowed rows. Those show by their number of separators,
+        # leaving out separators with a space after them, as in prose.
         before, cell = next((n, cell) for n, cell in enumerate(cells) if re.search("[\r\n]", cell))
         prose = separator != "\t" and f"{separator} " not in text.partition('"')[0]
         gaps = re.compile(re.escape(separator) + "(?! )" * prose)

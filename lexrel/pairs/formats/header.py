@@ -16,9 +16,9 @@ from lexrel.pairs.formats.source import Source
 
 MAX_TITLE_ROWS = 30
 COMMENT = re.compile(r"(?:#+|//)\s+\S")
-# Left and right are antonyms too, so only one of these makes two side names a header.
+# "left, right" could be a pair of antonyms, so a header must also hold one of these names.
 NO_TERM = {*LABEL_NAMES, "word1", "term1", "worda", "terma"}
-# Names of a column that are not enough to tell which side it is.
+# Names that suggest a header, but don't tell which of the two terms a column holds.
 VAGUE_NAME = re.compile(r"(?:word|term|query|candidate|keyword|headword|phrase|id|index)s?|\w+\d")
 
 
@@ -87,7 +87,7 @@ def split_header(
 
 
 def _pair_above(above: list[Row], header: Row, below: list[Row], named: bool) -> Row | None:
-    """A row that can't be taken for a title."""
+    """The first row above the header that could be a pair, and so can't be skipped as a title."""
     label = Column.of(below, next(iter(find_label(header.cells)), len(header.cells)))
     set_off = bool(above) and above[-1].line + 1 < header.line
     sure = named or label.family or (set_off and (not label.values or "label" in header.cells))
@@ -108,7 +108,7 @@ def _has_a_label(row: Row, below: list[Row]) -> bool:
         column = Column.of(below, cell.place)
         if order >= 2 and cell.values[0] in column.values:
             return True
-        # The families must agree: "antonym" over ones and zeros is a column's name.
+        # The kinds of label must agree: "antonym" over ones and zeros is a column's name.
         too_few_to_tell = order >= 2 and len(column.values) < 3 and not column.family
         if cell.family and (cell.family is column.family or too_few_to_tell):
             return True

@@ -13,7 +13,7 @@ NO_RECORD = re.compile(r"\s*(?:$|#|//|```)")
 
 
 def json_array_rows(text: str, flat: bool) -> Rows:
-    """With `flat`, an array of strings is one column."""
+    """The rows of one JSON array. With `flat`, an array of strings is read as one column."""
     try:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -25,7 +25,7 @@ class Row(NamedTuple):
         return sum(bool(cell.strip()) for cell in self.cells)
 
 
-# Stands between rows where a pipe had nothing more to give.
+# This row marks a point at which a pipe had nothing more to give for the moment.
 PAUSE = Row(0, [])
 
 
@@ -36,7 +36,7 @@ class Rows(NamedTuple):
 
 
 class Formatted(str):
-    """A spreadsheet's date or number, which its owner sees as some other text."""
+    """A spreadsheet's date or number whose format makes it show as some other text."""
 
 
 def advised(cause: str, remedies: Sequence[str], options: Collection[str]) -> str:
@@ -74,7 +74,10 @@ def ahead(rows: Iterator[Row]) -> Iterator[Row]:
 
 
 def arrived(rows: Iterator[Row], wait: bool = True) -> list[Row]:
-    """A sample of the coming rows that hold something. It waits for one that is no comment."""
+    """A sample of the coming rows that are not empty, without using them up.
+
+    On a pipe it stops at the first pause; with `wait`, only after a row that is no comment.
+    """
     sample: list[Row] = []
     for row in ahead(rows):
         if row.filled() or row.fault:

@@ -37,12 +37,12 @@ def is_erased(term: str) -> bool:
 
 
 def has_stop_word(term: str) -> bool:
-    """A stop filter before the synonyms makes an engine reject a file that holds such a term."""
+    """Whether the term holds a stop word, for which a stop filter would reject the file."""
     return bool(_STOP_WORD.search(term.lower()))
 
 
 def write_synonyms(path: Path | None, groups: Iterable[Sequence[str]]) -> None:
-    """A group a line. With no path, they go to standard output."""
+    """Write each group on a line of its own. With no path, they go to standard output."""
     with output_stream(path) as stream:
         for group in groups:
             line = ", ".join(_MEANINGFUL.sub(r"\\\g<0>", term) for term in group)

@@ -1,4 +1,4 @@
-"""A table's rows, each of them checked and given, or else reported."""
+"""Streams a table's rows as checked pairs, and reports every row that is left out."""
 
 from collections.abc import Iterator
 from itertools import chain

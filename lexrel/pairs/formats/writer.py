@@ -22,7 +22,8 @@ PARQUET_BATCH = 20_000
 MAX_SHEET_ROWS, MAX_CELL_LENGTH = 1_048_576, 32_767
 
 NEEDS_QUOTES_IN_TSV = re.compile(r'^ |^"|[\t\r\n]')
-# Spreadsheets trim a cell first. Apostrophes count, so that the reader can take exactly one off.
+# A cell that a spreadsheet would compute, even after spaces. One with apostrophes in front matches
+# too, so that the reader can always take exactly one off.
 FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)[\s']*[=+\-@]")
 BINARY_SUFFIXES = {".xlsx", ".parquet"}
 MISLEADING_SUFFIXES = {".xls", ".ods", ".json", ".gz", ".zip"}
@@ -36,7 +37,7 @@ def check_suffix(path: Path | None) -> str:
 
 
 def write_rows(path: Path | None, header: list[str], rows: Records, marked: bool = False) -> None:
-    """With no path, TSV goes to standard output. A file appears whole or not at all.
+    """Write a file, which appears whole or not at all. With no path, TSV goes to standard output.
 
     If `marked`, a text file starts with the byte-order mark, which says that it is in UTF-8.
     """

@@ -1,1 +1,1 @@
-"""WordNet 3.0."""
+"""Reads WordNet 3.0, and derives labelled pairs from it."""

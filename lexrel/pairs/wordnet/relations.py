@@ -95,7 +95,7 @@ def hypernyms(words: Salience) -> Iterator[Candidate]:
 
 
 def co_hyponyms(words: Salience) -> Iterator[Candidate]:
-    """Siblings and first cousins: dog and cat meet only at carnivore."""
+    """Pairs that share a parent or a grandparent, as dog and cat share carnivore."""
     families = defaultdict(list)
     for synset in words:
         if synset.topic in CONCRETE - {PERSON}:
@@ -132,7 +132,10 @@ def _vague(pair: Candidate) -> bool:
 
 
 def _close_heads(synset: Synset) -> list[Synset]:
-    """The adjectives that a satellite restates. Large clusters and the colours only list."""
+    """The head adjectives that a satellite adjective is a near synonym of.
+
+    Colours and heads of large clusters are left out, since their satellites are examples of them.
+    """
     heads = synset.follow(SIMILAR) if synset.is_satellite else []
     return [
         head

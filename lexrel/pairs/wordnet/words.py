@@ -28,7 +28,7 @@ UNMARKED_SLURS = re.compile(
 
 
 def gloss_counts(wordnet: WordNet) -> Counter[str]:
-    """The tagged texts are too small to show which words are common, so the glosses count too."""
+    """Count words in the glosses, since the sense-tagged texts are too small to rank them."""
     counts: Counter[str] = Counter()
     for synset in wordnet.synsets:
         tokens = re.findall(r"[\w'-]+", synset.gloss)
@@ -73,7 +73,7 @@ def _is_plain(word: str, tags: int, in_glosses: int) -> bool:
 
 
 def _is_common_sense(word: str, synset: Synset) -> bool:
-    """Not a name, a numeral, a clipped form or an insult."""
+    """Whether the word, in this sense, is neither a name, a numeral, a clipping nor an insult."""
     clipped = len(word) <= 3 and synset.word_class == "n" and synset.words[0] != word
     if clipped and synset.words[0].startswith(word):
         return False
@@ -93,7 +93,9 @@ def _inflected_uses(word: str, wordnet: WordNet) -> float:
 
 
 def offends(word: str, senses: list[Sense]) -> bool:
-    """A well-attested word such as "queen" survives a minor offensive sense."""
+    """Whether to leave a word out as offensive. A common one such as "queen" may have a rare
+    offensive sense and still stay.
+    """
     ranks = [sense.rank for sense in senses if is_offensive(sense.synset)]
     attested = sum(sense.tags for sense in senses) >= 10
     return bool(UNMARKED_SLURS.search(word) or (ranks and (min(ranks) == 1 or not attested)))

@@ -62,7 +62,7 @@ def detect(path: Path) -> RowFormat | Container:
 def _is_binary(rows: bytes, dimensions: int) -> bool:
     if count_values(rows.lstrip().partition(b"\n")[0]) >= dimensions:
         return False
-    # The first row is no sound text: it is binary, unless it is merely faulty text.
+    # The first row does not parse as text. It is binary if it holds bytes that text would not.
     values = rows.partition(b" ")[2][: max(4 * dimensions, 64)]
     return bool(_CONTROL.search(values)) or "\ufffd" in values.decode(errors="replace")[:-1]
 

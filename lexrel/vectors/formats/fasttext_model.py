@@ -35,7 +35,7 @@ class FastTextLexicon:
         return self.subwords(word) if self._model.get_word_id(word) >= 0 else None
 
     def subwords(self, word: str) -> Matrix:
-        """All zeros for an unknown word when the model has no n-gram of it."""
+        """The word's vector. It is all zeros for an unknown word with no n-gram in the model."""
         vector = self._model.get_word_vector(word)
         if not np.isfinite(vector).all():
             raise LexrelError(f"{self._path}: the vector of '{word}' is NaN or infinite")
@@ -46,7 +46,7 @@ class FastTextLexicon:
 
 
 def _check(path: Path) -> None:
-    """fastText trusts the sizes in a file: it loads one that is cut off, or hangs on it."""
+    """Refuse a file whose sizes disagree, which fastText would load wrongly or hang on."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         try:
             expected = _expected_size(data, path)

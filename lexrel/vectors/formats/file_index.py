@@ -35,7 +35,7 @@ class FileIndex:
             self._descriptor = os.dup(file.fileno())
         weakref.finalize(self, os.close, self._descriptor)
         self._stamp = self._current_stamp()
-        # Of equal words, this keeps the first.
+        # Where a word has several rows, `np.unique` gives the first.
         self._keys, self._rows = np.unique(np.frombuffer(keys, np.int64), return_index=True)
 
     def _current_stamp(self) -> tuple[int, int]:

@@ -16,7 +16,7 @@ MAX_WORD_BYTES = 10_000
 
 class Row(NamedTuple):
     word: str
-    # Left as they stand in the file, since most rows are never wanted.
+    # The values stay unparsed, since most rows are never wanted.
     values: bytes
     # Where the values end in the decompressed file.
     end: int

@@ -64,7 +64,7 @@ class CrossEncoder(Pretrained):
         return self.at_layers(words, [self.settings.layer])[0]
 
     def at_layers(self, words: Sequence[str], layers: Sequence[int]) -> list[Vectors]:
-        """The readings with each of these layers for its own, from one pass."""
+        """One table of readings for each of these layers, from one pass through the network."""
         with MODEL_LOCK, torch.no_grad():
             return self._read(self.transformer, words, layers)
 

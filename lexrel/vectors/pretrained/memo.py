@@ -20,7 +20,7 @@ CHUNK = 2048
 
 
 class FrozenNetwork(VectorSource, Protocol):
-    # Its weights, tokenizer and configuration.
+    # The folder that holds its weights, tokenizer and configuration.
     folder: Path
     pinned: str
     device: Device
@@ -33,7 +33,7 @@ class FrozenNetwork(VectorSource, Protocol):
 def spread(
     function: Callable[..., Result], jobs: list[tuple[Any, ...]], device: Device, description: str
 ) -> list[Result]:
-    """On every core; but on a GPU in this process, since each worker would load its own copy."""
+    """Run the jobs on every core, or with a GPU in this process, to load the network only once."""
     if uses_cuda(device):
         return [function(*job) for job in track(jobs, description, len(jobs))]
     return list(fan_out(function, jobs, description))
@@ -44,7 +44,10 @@ def _compute(source: VectorSource, keys: list[str], folder: Path) -> None:
 
 
 def embed_once(source: FrozenNetwork, keys: Sequence[str]) -> Vectors:
-    """`source.embed(keys)`. Other settings, weights or code compute them anew."""
+    """Return `source.embed(keys)`, computing only the rows that are not yet in the cache.
+
+    Rows are reused only if the settings, the weights and the code are the same.
+    """
     made_by = digest(
         source.recipe,
         None if is_snapshot(source.folder, source.pinned) else content_digest(source.folder),

@@ -5,7 +5,7 @@ import re
 from lexrel.pairs.formats.column_names import plain
 from lexrel.pairs.formats.contents import BINARY, Column
 
-# Only these qualifiers, since "long term" and "buzz word" are terms themselves.
+# A header for terms may have only these words in front, since "long term" is itself a term.
 TERM_HEADER = re.compile(
     r"(?:top|site|user|search|query|organic|target)*(?:terms?|keywords?|quer(?:y|ies)|words?)"
     r"(?:text|string)?|search(?:phrase|text|string)s?|headwords?|keyphrases?"
@@ -51,7 +51,7 @@ def is_wording(cell: str) -> bool:
 
 
 def holds_figures(column: Column) -> bool:
-    """One value in ten may be something else, such as a second table's header."""
+    """Whether at least nine in ten values are figures. The rest may be a second table's header."""
     return bool(column.values) and 10 * sum(map(is_wording, column.values)) <= len(column.values)
 
 

@@ -30,7 +30,7 @@ def header_name(column: str | None) -> str | None:
 
 
 def rank_sheet(sheet: list[Row], name: str | None) -> int:
-    """A sheet with a header for terms is preferred, and then one that is more than a title."""
+    """Score a sheet: highest with a header for terms, and lowest if it has at most one row."""
     rows = [row for row in sheet if row.filled()]
     named = any(kinds.names_a_column(row.cells, name) for row in rows[:MAX_TITLE_ROWS])
     return min(len(rows), 2) + (named and len(rows) > 1)
@@ -39,7 +39,7 @@ def rank_sheet(sheet: list[Row], name: str | None) -> int:
 def find_layout(
     rows: list[Row], has_names: bool, column: str | None, header: bool | None
 ) -> Layout:
-    """`rows` are the first that hold something, without the comments."""
+    """Find the header and the terms' column from the first rows, less blanks and comments."""
     name = header_name(column)
     index = 0 if has_names else None if header is False else _header_index(rows, name)
     if index is None and (header or (header is None and name)):
@@ -77,7 +77,10 @@ def _columns(names: list[str], body: list[Row]) -> list[Column]:
 
 
 def _first_below_titles(rows: list[Row]) -> int:
-    """Lone cells above a table are titles, unless they run on into rows that lack cells too."""
+    """The index of the table's first row, below any titles.
+
+    Rows with one cell count as titles, unless the table's body has such rows too.
+    """
     full = [row.filled() > 1 for row in rows]
     if not any(full):
         return 0
@@ -87,7 +90,10 @@ def _first_below_titles(rows: list[Row]) -> int:
 
 
 def _first_without_header(rows: list[Row]) -> int:
-    """Just above a table with no header, `sofa,` is a row that lacks its figure, and no title."""
+    """The index of the first row of a table that has no header.
+
+    Just above such a table, `sofa,` is a row that lacks its figure, and not a title.
+    """
     first = _first_below_titles(rows)
     while first and not _is_set_off(rows[:first], rows[first]):
         term, *rest = rows[first - 1].cells
@@ -112,7 +118,11 @@ def _is_set_off(above: list[Row], row: Row) -> bool:
 
 
 def _heads_one_column(rows: list[Row], index: int) -> bool:
-    """Titles look like terms here, so they must be few, set off, and capitalised unlike those."""
+    """Whether the row at `index` is the header of a list with one column.
+
+    Titles above it would look like terms, so they must be few, followed by an empty row, and
+    capitalised where most terms are not.
+    """
     above, row = rows[:index], rows[index]
     if not kinds.names_a_column(row.cells):
         return False
@@ -123,7 +133,10 @@ def _heads_one_column(rows: list[Row], index: int) -> bool:
 
 
 def _header_rank(above: list[Row], row: Row, below: list[Row]) -> int:
-    """2 for a header that names the terms, 1 for other words over figures or ids, else 0."""
+    """How surely the row is a header.
+
+    It is 2 if the row names the terms, 1 if it has other words over figures or ids, and else 0.
+    """
     cells = [cell.strip() for cell in row.cells]
     filled = [cell for cell in cells if cell]
     if not above and filled == [str(n) for n in range(len(filled))]:  # pandas' own names

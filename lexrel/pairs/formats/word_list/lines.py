@@ -36,7 +36,8 @@ JSON_ESCAPE = re.compile(r'^".*\\(?:u[0-9a-f]{4}|".).*$')
 def list_rows(lines: Iterator[Row], column: str | None) -> Iterator[Row]:
     """The lines as rows. `column` is the user's `--column`, if any."""
     sample = arrived(lines)
-    # Tables and synonyms files have comments of any form. A list of hashtags has little else.
+    # Lines that start with # are left out as comments, unless they are nearly all there is, as in a
+    # list of hashtags.
     telling = [row for row in sample if not row.cells[0].startswith(("#", "// ", "```"))]
     telling = telling if len(telling) > 1 else [row for row in sample if row.cells[0][:2] != "# "]
     texts = [row.cells[0].rstrip("\r\n") for row in telling]

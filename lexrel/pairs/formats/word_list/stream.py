@@ -1,4 +1,4 @@
-"""A term list's rows, each of them given as a term or else reported."""
+"""Streams a list's terms, and reports every row that gives none."""
 
 import re
 from collections.abc import Iterator
@@ -147,7 +147,10 @@ class TermTable:
             raise TableError(str(error), row.line) from None
 
     def _note_cut_lines(self, rows: list[Row]) -> None:
-        """With no header, a line could be one term, unless it holds a tab, which no term does."""
+        """Note that lines were cut into columns, since with no header each could be one term.
+
+        Lines with tabs need no note, because no term holds a tab.
+        """
         row = next(row for row in rows if row.filled() > 1)
         if row.text and "\t" not in row.text:
             remark = f"read as a table, with the term {self._cell(row, self._layout.place)!r}"
@@ -155,7 +158,7 @@ class TermTable:
             self._source.note([row.line], remark, remedy)
 
     def _note_hidden_columns(self, rows: list[Row]) -> None:
-        """Too few lines may be parted for a table, and yet too many for that to be chance."""
+        """Note that lines were read whole, if many of them look as though they had columns."""
         for what, pattern, share in HIDDEN_COLUMNS:
             lines = [r.line for r in rows if r.text[:1] != '"' and pattern.search(r.text.strip())]
             if len(lines) >= max(2, share * len(rows)):

@@ -24,7 +24,7 @@ def refuse_rules(lines: list[Row]) -> None:
 
 
 def refuse_groups(header: Row, body: list[Row], has_figures: bool) -> None:
-    """Refuse lines of words between commas. The message allows that a table has those too."""
+    """Refuse lines of words between commas, which are more likely synonyms than a table."""
     rows = [row for row in body if row.filled() > 1]
     if not rows or any(row.text.count(",") < len(row.cells) - 1 for row in rows):
         return
