@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
+import lexrel
 from benchmarks.measuring import in_new_process, timed
 from lexrel import sources
 from lexrel.contexts import corpus, texts
@@ -38,7 +39,8 @@ def _predicting(count: int) -> float:
 
     with tempfile.TemporaryDirectory() as folder:
         given, output = Path(folder, "pairs.tsv"), Path(folder, "answers.tsv")
-        lite = Path("fusion-lite")
+        lite = Path(folder, "model")
+        lexrel.train(starter_pairs(1000), arch="fusion-lite").model.save(lite)
         starter_pairs(count).write_csv(given, separator="\t")
         predict(["hot", "cold"], output=output, model=lite)
         return timed(lambda: predict(input_file=given, output=output, model=lite))[0]

@@ -7,6 +7,8 @@ import transformers
 
 import lexrel
 from benchmarks.measuring import timed
+from lexrel.api.inputs import read_sources
+from lexrel.ready.shipped import FUSION, READY
 
 BATCH_SIZE = 64
 
@@ -18,8 +20,8 @@ def starter_pairs(count: int) -> pl.DataFrame:
 
 def measure(count: int = 2000) -> dict[str, float]:
     pairs = starter_pairs(count).select("left", "right").rows()
-    relator = lexrel.load("fusion")
-    [reader] = relator.inputs.cross_encoders
+    relator = lexrel.load(READY / FUSION)
+    [reader] = read_sources(READY / FUSION).cross_encoders
     model, _, revision = reader.model.partition("@")
     stock = transformers.pipeline("text-classification", model, revision=revision)
     texts = [

@@ -1,5 +1,6 @@
 """What each departure from stock PyTorch and transformers gains, on one thread."""
 
+from typing import cast
 from unittest.mock import patch
 
 import torch
@@ -8,14 +9,15 @@ import lexrel
 from benchmarks.measuring import timed
 from benchmarks.predicting import starter_pairs
 from benchmarks.training import benchmark_data, benchmark_model
-from lexrel.encoders import cross_encoder
+from lexrel.api.trained_judge import TrainedJudge
 from lexrel.models.core.neural import PairNetwork
 from lexrel.models.parasiamese import ParasiameseNetwork
 from lexrel.pairs.table import pair_keys
+from lexrel.vectors.pretrained import cross_encoder
 
 
 def _narrowed_positions(pairs: int = 100) -> float:
-    [reader] = lexrel.load("fusion").features.cross_encoders
+    [reader] = cast(TrainedJudge, lexrel.load("fusion").judge).features.cross_encoders
     keys = pair_keys(starter_pairs(pairs))
     reader.embed(keys)
     seconds, _ = timed(reader.embed, keys)

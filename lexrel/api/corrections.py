@@ -1,20 +1,15 @@
-"""Labels that overrule a model's answers."""
+"""Read the labelled pairs that are to overrule a model's answers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import product
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 from lexrel.api.given import labelled_pairs
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.rows import NoRows
 from lexrel.pairs.reader import Columns
-from lexrel.ready.labels import FINER
-from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
-from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.settings import unknown
-
-Corrections: TypeAlias = dict[tuple[str, str], str]
+from lexrel.uses.corrections import Corrections
 
 
 def read_corrections(
@@ -24,7 +19,7 @@ def read_corrections(
     as_read: Callable[[str], str],
     encoding: str | None,
 ) -> Corrections:
-    """Each pair's label and, where that has an inverse, its reverse's."""
+    """Return each pair's label, and the reversed pair's too where the label has an inverse."""
     where = str(given) if isinstance(given, str | PathLike) else "the corrections"
     try:
         pairs, _ = labelled_pairs(given, Columns(encoding=encoding, adjustable=False))
@@ -45,30 +40,3 @@ def read_corrections(
                     "in one order or the other; keep one"
                 )
     return corrections
-
-
-def is_alike(label: str) -> bool:
-    return FINER.get(label, label) == "synonym"
-
-
-def corrected_as(corrections: Corrections, thesaurus: Thesaurus, term: str) -> dict[str, float]:
-    """The terms whose corrections may hold for this one, and how surely: itself and its singular.
-
-    A plural that the user has set apart from its singular follows only its own corrections.
-    """
-    found = singulars(thesaurus, term).items()
-    return {term: 1.0} | {s: p for s, p in found if is_alike(corrections.get((term, s), "form"))}
-
-
-def correction_for(
-    corrections: Corrections, thesaurus: Thesaurus, left: str, right: str
-) -> str | None:
-    """The label of the correction that names the pair most nearly. In doubt, apart wins."""
-    names = (corrected_as(corrections, thesaurus, term).items() for term in (left, right))
-    found = [
-        ((one != left) + (other != right), is_alike(label), sorted((one, other)), label)
-        for (one, sure), (other, other_sure) in product(*names)
-        if (label := corrections.get((one, other)))
-        and (min(sure, other_sure) >= SURE_PLURAL or not is_alike(label))
-    ]
-    return min(found)[-1] if found else None

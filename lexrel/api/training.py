@@ -12,7 +12,7 @@ from lexrel.api.holding_out import hold_out, without_test
 from lexrel.api.inputs import open_features, pinned, read_sources
 from lexrel.api.labels import consistent, infer_task, with_known_inverses
 from lexrel.api.relator import Relator
-from lexrel.api.shipped import FUSION, READY
+from lexrel.api.trained_judge import TrainedJudge
 from lexrel.encoders.device import check_device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
@@ -24,6 +24,7 @@ from lexrel.models.core.task import Task
 from lexrel.pairs.reader import Columns
 from lexrel.pairs.table import Pairs, Split, distinct, vocabulary
 from lexrel.progress import notify, track
+from lexrel.ready.shipped import FUSION, READY
 
 MIN_COVERAGE = 0.5
 
@@ -145,19 +146,20 @@ def train(
     sources = pinned(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))
 
-    def fitted(parts: Split) -> Relator:
+    def fitted(parts: Split) -> TrainedJudge:
         fresh = type(model)(model.architecture, model.settings, task)
         fresh.fit(parts.train, parts.validation, features, seed)
-        return Relator(fresh, sources, parts.train, spellings, device)
+        return TrainedJudge(fresh, sources, device)
 
+    # The model to keep is the first fold's, unless one is fitted on all the pairs.
     kept, outcomes = None, []
     for parts in track(splits, "folds", len(splits)) if folds else splits:
-        relator = fitted(parts)
-        kept = kept or relator
-        outcomes.append(_outcome(relator.model, parts, features))
+        judge = fitted(parts)
+        kept = kept or Relator(judge, parts.train, spellings)
+        outcomes.append(_outcome(judge.model, parts, features))
     truth, said, commonest = ([*chain(*column)] for column in zip(*outcomes, strict=True))
     return Trained(
-        fitted(final[0]) if final else cast(Relator, kept),
+        Relator(fitted(final[0]), final[0].train, spellings) if final else cast(Relator, kept),
         score(truth, said),
         score(truth, commonest),
         tuple(score(*outcome[:2]) for outcome in outcomes if folds),

@@ -10,25 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import lexrel
-from lexrel.cli.options import (
-    AllRows,
-    Column,
-    Corrections,
-    Device,
-    Encoding,
-    Explain,
-    Fast,
-    Fine,
-    Header,
-    Json,
-    Left,
-    Lexicon,
-    ModelFolder,
-    Right,
-    print_json,
-    read_words,
-)
-from lexrel.cli.outputs import check_apart, check_no_input, check_output
+from lexrel.cli import options
+from lexrel.cli.outputs import check_apart, check_no_input, check_output, files_of_model
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
@@ -46,7 +29,7 @@ def _write(
     explain: bool,
 ) -> None:
     """Write predictions, each with the other cells of the row that it answers."""
-    from lexrel.api.answers import cells, columns
+    from lexrel.api.answer_table import cells, columns
     from lexrel.pairs.formats.writer import write_rows
 
     header = columns(relator.labels(fine), explain)
@@ -55,7 +38,7 @@ def _write(
     if as_json:
         for answer, given in answers:
             record = {key: value for key, value in asdict(answer).items() if key in taken}
-            print_json(record | dict(zip(others, given, strict=True)))
+            options.print_json(record | dict(zip(others, given, strict=True)))
         return
 
     def rows() -> Iterator[list[str | float]]:
@@ -69,8 +52,8 @@ def _write(
 def _answers(
     table: "Table", relator: "Relator", fine: bool, others: list[int], typed: bool
 ) -> Iterator[tuple["Prediction", list[str]]]:
-    from lexrel.api.relator import CHUNK
     from lexrel.progress import notify, progress_bar
+    from lexrel.uses.answers import CHUNK
 
     done = 0
     with progress_bar("predicting") as bar:
@@ -101,23 +84,20 @@ def predict(
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Report rows that can't be read, and go on.")
     ] = False,
-    fine: Fine = False,
-    explain: Explain = False,
-    corrections: Corrections = None,
-    model: ModelFolder = None,
-    fast: Fast = False,
-    lexicon: Lexicon = True,
-    device: Device = None,
-    as_json: Json = False,
-    left: Left = None,
-    right: Right = None,
-    header: Header = None,
-    encoding: Encoding = None,
-    all_rows: AllRows = False,
+    fine: options.Fine = False,
+    explain: options.Explain = False,
+    corrections: options.Corrections = None,
+    model: options.ModelFolder = None,
+    lexicon: options.Lexicon = True,
+    device: options.Device = None,
+    as_json: options.Json = False,
+    left: options.Left = None,
+    right: options.Right = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
+    all_rows: options.AllRows = False,
 ) -> None:
     """Say how two words relate, or do so for every row of a file."""
-    from lexrel.api.destination import model_files
-    from lexrel.api.relator import model_folder
     from lexrel.pairs.formats.writer import check_suffix
     from lexrel.pairs.reader import STANDARD_INPUT, Columns, open_table
 
@@ -128,9 +108,9 @@ def predict(
             "--json prints; to write JSON Lines, name an --output that ends in .jsonl"
         )
     check_suffix(output)
-    check_output(output, [input_file, corrections, *model_files(model_folder(model, fast))])
+    check_output(output, [input_file, corrections, *files_of_model(model)])
     relator = lexrel.load(
-        model, fast, device, corrections=corrections, lexicon=lexicon, encoding=encoding
+        model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
     if input_file is None:
         one, other = terms or []
@@ -158,22 +138,21 @@ def related(
     pos: Annotated[
         str | None, typer.Option(help="Only this word class: noun, verb, adjective or adverb.")
     ] = None,
-    fine: Fine = False,
-    explain: Explain = False,
-    corrections: Corrections = None,
-    model: ModelFolder = None,
-    fast: Fast = False,
-    lexicon: Lexicon = True,
-    device: Device = None,
-    as_json: Json = False,
-    column: Column = None,
-    header: Header = None,
-    encoding: Encoding = None,
+    fine: options.Fine = False,
+    explain: options.Explain = False,
+    corrections: options.Corrections = None,
+    model: options.ModelFolder = None,
+    lexicon: options.Lexicon = True,
+    device: options.Device = None,
+    as_json: options.Json = False,
+    column: options.Column = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Find near words that stand in a relation to a word, the most probable first."""
-    candidates = read_words(words, column, header, encoding)
+    candidates = options.read_words(words, column, header, encoding)
     relator = lexrel.load(
-        model, fast, device, corrections=corrections, lexicon=lexicon, encoding=encoding
+        model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
     found = relator.related(word, relation, top, candidates, pos, fine)
     fine = fine or relation.lower() not in relator.relations
@@ -201,28 +180,26 @@ def synonyms(
             help="Also group phrases like 'chest of drawers', for an engine with no stop filter.",
         ),
     ] = False,
-    corrections: Corrections = None,
-    model: ModelFolder = None,
-    fast: Fast = False,
-    lexicon: Lexicon = True,
-    device: Device = None,
-    column: Column = None,
-    header: Header = None,
-    encoding: Encoding = None,
+    corrections: options.Corrections = None,
+    model: options.ModelFolder = None,
+    lexicon: options.Lexicon = True,
+    device: options.Device = None,
+    column: options.Column = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Print the groups of terms that a search engine may treat as one, in Solr's format."""
-    from lexrel.api.destination import model_files
-    from lexrel.api.relator import model_folder
-    from lexrel.api.review import check_review, write_review
-    from lexrel.api.synonyms import find_synonyms
+    from lexrel.api.given import given_terms
     from lexrel.pairs.formats.solr import write_synonyms
     from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
     from lexrel.pairs.formats.writer import BINARY_SUFFIXES
     from lexrel.progress import notify
+    from lexrel.uses.review import check_review, write_review
+    from lexrel.uses.synonyms import find_synonyms
 
     if output and output.suffix.lower() in BINARY_SUFFIXES:
         raise LexrelError(f"{output}: the synonyms file is plain text; did you mean --review?")
-    inputs = [terms, corrections, *model_files(model_folder(model, fast))]
+    inputs = [terms, corrections, *files_of_model(model)]
     check_output(output, inputs)
     if review:
         check_no_input(review, inputs)
@@ -230,9 +207,9 @@ def synonyms(
         check_apart(review, output)
     given = read_word_list(terms, encoding, MAX_TERMS, column, header)
     relator = lexrel.load(
-        model, fast, device, corrections=corrections, lexicon=lexicon, encoding=encoding
+        model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
-    groups, links = find_synonyms(relator, given, min_probability, keep_stop_words)
+    groups, links = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words)
     if review:
         # The review will come back as corrections, where --encoding would misread it unmarked.
         write_review(review, links, relator.spellings["synonym"], marked=bool(encoding))

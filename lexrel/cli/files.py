@@ -6,18 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lexrel.cli.options import (
-    AllRows,
-    Encoding,
-    Header,
-    Json,
-    Label,
-    Left,
-    PairFile,
-    Right,
-    print_json,
-    spelt,
-)
+from lexrel.cli import options
 from lexrel.cli.outputs import check_output
 from lexrel.errors import LexrelError
 
@@ -41,15 +30,15 @@ class Format(StrEnum):
 
 
 def audit(
-    train: PairFile,
-    test: PairFile,
-    as_json: Json = False,
-    left: Left = None,
-    right: Right = None,
-    label: Label = None,
-    header: Header = None,
-    encoding: Encoding = None,
-    all_rows: AllRows = False,
+    train: options.PairFile,
+    test: options.PairFile,
+    as_json: options.Json = False,
+    left: options.Left = None,
+    right: options.Right = None,
+    label: options.Label = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
+    all_rows: options.AllRows = False,
 ) -> None:
     """Report what leaks from a training file into a test file."""
     from lexrel.pairs.audit import describe, leakage
@@ -60,10 +49,10 @@ def audit(
     described = {name: describe(pairs) for name, (pairs, _) in files.items()}
     leaks = leakage(*(pairs for pairs, _ in files.values()))
     if as_json:
-        print_json(described | {"leakage": leaks})
+        options.print_json(described | {"leakage": leaks})
         return
     for name, facts in described.items():
-        counts = spelt(facts["labels"], files[name][1])
+        counts = options.spelt(facts["labels"], files[name][1])
         labels = ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
         print(f"{name}: {facts['pairs']:,} pairs ({labels}) of {facts['words']:,} words;", end=" ")
         print(f"{facts['duplicates']:,} repeated, {facts['conflicts']:,} with conflicting labels")
@@ -74,17 +63,17 @@ def audit(
 
 
 def convert(
-    file: PairFile,
+    file: options.PairFile,
     file_format: Annotated[
         Format, typer.Option("--format", help="fallows reads that dictionary's text or HTML.")
     ] = Format.table,
     output: Annotated[Path | None, typer.Option(help="Write here, in the suffix's format.")] = None,
-    left: Left = None,
-    right: Right = None,
-    label: Label = None,
-    header: Header = None,
-    encoding: Encoding = None,
-    all_rows: AllRows = False,
+    left: options.Left = None,
+    right: options.Right = None,
+    label: options.Label = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
+    all_rows: options.AllRows = False,
 ) -> None:
     """Print a file's pairs as lexrel reads them: TSV with a header."""
     from lexrel.pairs.fallows import read_fallows

@@ -8,26 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import lexrel
-from lexrel.cli.options import (
-    AllRows,
-    Column,
-    Device,
-    Encoding,
-    Fast,
-    Fine,
-    Header,
-    Json,
-    Label,
-    Left,
-    Lexicon,
-    ModelFolder,
-    PairFile,
-    Right,
-    print_json,
-    read_words,
-    spelt,
-)
-from lexrel.cli.outputs import check_no_input, check_output
+from lexrel.cli import options
+from lexrel.cli.outputs import check_no_input, check_output, files_of_model
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
@@ -44,7 +26,7 @@ def _print_scores(
     folds, spread = (trained.folds, trained.spread) if trained else ((), {})
     if as_json:
         by_fold = {"folds": [*map(asdict, folds)], "spread": spread} if folds else {}
-        print_json(asdict(scores) | {"baseline": asdict(baseline)} | by_fold)
+        options.print_json(asdict(scores) | {"baseline": asdict(baseline)} | by_fold)
         return
     width = max(map(len, ["commonest label", *scores.labels]))
     print(f"{'':{width}}  accuracy  macro-F1  weighted F1")
@@ -54,7 +36,7 @@ def _print_scores(
             numbers = "{accuracy:8.3f}  {macro_f1:8.3f}  {weighted_f1:11.3f}".format_map(row)
             print(f"{name:{width}}  {numbers}")
     print(f"\n{'':{width}}  precision  recall     F1    pairs")
-    for name, one in spelt(scores.labels, spellings).items():
+    for name, one in options.spelt(scores.labels, spellings).items():
         numbers = f"{one.precision:9.3f}  {one.recall:6.3f}  {one.f1:5.3f}  {one.pairs:7,}"
         print(f"{name:{width}}  {numbers}")
 
@@ -70,7 +52,7 @@ def _setting(assignment: str) -> tuple[str, Any]:
 
 
 def train(
-    file: PairFile,
+    file: options.PairFile,
     out: Annotated[Path, typer.Option(help="The folder to save the model in.")],
     arch: Annotated[str, typer.Option(help="Such as fusion-lite, finetuned or best.")] = "fusion",
     vectors: Annotated[
@@ -100,14 +82,14 @@ def train(
         int, typer.Option(min=0, max=2**31, help="For the split and the training.")
     ] = 0,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a saved model.")] = False,
-    device: Device = None,
-    as_json: Json = False,
-    left: Left = None,
-    right: Right = None,
-    label: Label = None,
-    header: Header = None,
-    encoding: Encoding = None,
-    all_rows: AllRows = False,
+    device: options.Device = None,
+    as_json: options.Json = False,
+    left: options.Left = None,
+    right: options.Right = None,
+    label: options.Label = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
+    all_rows: options.AllRows = False,
 ) -> None:
     """Train on your own labelled pairs, and score the result on some that were held out."""
     from lexrel.api.destination import check_destination, model_files
@@ -149,25 +131,24 @@ def train(
 
 
 def evaluate(
-    file: PairFile,
-    model: ModelFolder = None,
+    file: options.PairFile,
+    model: options.ModelFolder = None,
     predictions: Annotated[
         Path | None, typer.Option(help="Score this file of another system's labels instead.")
     ] = None,
     predicted: Annotated[
         str | None, typer.Option(help="Name or number of that file's column of predictions.")
     ] = None,
-    fine: Fine = False,
-    fast: Fast = False,
-    lexicon: Lexicon = True,
-    device: Device = None,
-    as_json: Json = False,
-    left: Left = None,
-    right: Right = None,
-    label: Label = None,
-    header: Header = None,
-    encoding: Encoding = None,
-    all_rows: AllRows = False,
+    fine: options.Fine = False,
+    lexicon: options.Lexicon = True,
+    device: options.Device = None,
+    as_json: options.Json = False,
+    left: options.Left = None,
+    right: options.Right = None,
+    label: options.Label = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
+    all_rows: options.AllRows = False,
 ) -> None:
     """Score a model, or another system's predictions, against labelled pairs."""
     from lexrel.evaluation.scores import score
@@ -177,7 +158,7 @@ def evaluate(
     from lexrel.pairs.table import sides
     from lexrel.progress import notify, track
 
-    if predictions and (model or fast):
+    if predictions and model:
         raise LexrelError("give either --predictions or a model, not both")
     if predicted and not predictions:
         raise LexrelError("--predicted names a column of the file that --predictions gives")
@@ -186,12 +167,12 @@ def evaluate(
     if predictions:
         said = read_predictions(predictions, gold, replace(columns, label=predicted))
     else:
-        relator = lexrel.load(model, fast, device, lexicon=lexicon)
+        relator = lexrel.load(model, device=device, lexicon=lexicon)
         labels = relator.labels(fine)
         if strange := sorted(v for k, v in spellings.items() if k not in labels):
             raise LexrelError(
                 f"{file} has labels that the model lacks: {', '.join(strange[:5])}; "
-                f"the model's are {', '.join(spelt(dict.fromkeys(labels), relator.spellings))}"
+                f"the model's are {', '.join(relator.spellings.get(k, k) for k in labels)}"
             )
         if seen := int((~unseen(relator.pairs, gold)).sum()):
             notify(f"{seen:,} of these {len(gold):,} pairs are among the model's training pairs")
@@ -204,31 +185,30 @@ def evaluate(
 
 def export(
     output: Annotated[Path, typer.Option(help="The word2vec text file to write, or -.")],
-    model: ModelFolder = None,
+    model: options.ModelFolder = None,
     words: Annotated[
         Path | None, typer.Option(help="Write this list of terms, not the training words.")
     ] = None,
     near: Annotated[str, typer.Option(help="The label of pairs to bring near.")] = "synonym",
     apart: Annotated[str, typer.Option(help="The label of pairs to set apart.")] = "antonym",
-    device: Device = None,
-    column: Column = None,
-    header: Header = None,
-    encoding: Encoding = None,
+    device: options.Device = None,
+    column: options.Column = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Write word vectors in which synonyms lie near and antonyms apart."""
-    from lexrel.api.destination import model_files
-    from lexrel.api.export import specialise
-    from lexrel.api.relator import model_folder
-    from lexrel.api.shipped import FUSION, READY
     from lexrel.files import is_standard_output
     from lexrel.progress import notify
+    from lexrel.ready.shipped import FUSION, READY
+    from lexrel.uses.export import specialise
     from lexrel.vectors.writer import write_word2vec
 
-    # The default model's own vectors are cut down to four bits, so fusion's serve.
-    folder = model_folder(model or READY / FUSION, fast=False)
-    check_output(output, [words, *model_files(folder)])
-    terms = read_words(words, column, header, encoding)
-    result = specialise(lexrel.load(folder, device=device), terms, near.lower(), apart.lower())
+    # The ready model's vectors have only four bits a value, so the default here is fusion.
+    folder = model or READY / FUSION
+    check_output(output, [words, *files_of_model(folder)])
+    terms = options.read_words(words, column, header, encoding)
+    relator = lexrel.load(folder, device=device)
+    result = specialise(relator.judge, relator.pairs, terms, near.lower(), apart.lower())
     write_word2vec(result.vectors, output)
     say = notify if is_standard_output(output) else print
     if result.before is None or result.after is None:

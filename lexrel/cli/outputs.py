@@ -20,6 +20,14 @@ def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
+def files_of_model(model: Path | None) -> set[Path]:
+    """Return the files of the model that --model names, which no output may replace."""
+    from lexrel.api.destination import model_files
+    from lexrel.api.loading import model_folder
+
+    return model_files(model_folder(model))
+
+
 def check_no_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
     written = _identity(sys.stdout if output is None or is_standard_output(output) else output)
     for given in filter(None, inputs):

@@ -1,26 +1,33 @@
 """The ready model: a small cross-encoder, and a lexicon whose evidence is weighed with it."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
-from lexrel.errors import LexrelError
-from lexrel.models.core.base import Model
-from lexrel.models.core.features import Features
+from lexrel.files import write_json
+from lexrel.models.core import storage
+from lexrel.models.core.features import Sources
 from lexrel.models.core.task import Task
-from lexrel.pairs.table import Pairs, sides
+from lexrel.pairs.table import Pairs
+from lexrel.ready.candidates import distinct_words, listed_pairs, with_neighbours
 from lexrel.ready.compact import CompactWords
 from lexrel.ready.labels import COARSE, FINE, INVERSES
-from lexrel.ready.lexicon.evidence import Evidence, evidence
+from lexrel.ready.lexicon.evidence import Evidence, evidence, usual_likeness
 from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.lexicon.language import foreign_word
 from lexrel.ready.lexicon.senses import Senses
+from lexrel.ready.lexicon.suggestions import suggest
+from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.neighbours import embed_many, near_pairs, nearest
 from lexrel.ready.network import SmallNetwork
 from lexrel.ready.packing import unpack
 from lexrel.ready.pieces import PairReader
-from lexrel.ready.weighing import TO_COARSE, Findings, Weighing, speakers, weigh
+from lexrel.ready.shipped import DISTILLED, READY
+from lexrel.ready.weighing import TO_COARSE, Findings, Weighing, decide_finely, speakers, weigh
 
 TASK = Task(labels=COARSE, inverses={label: INVERSES[label] for label in COARSE})
 FILES = ("network.onnx", "tokenizer.json.gz", "tokens.npz", "words.npz", "forms.npz", "senses.npz")
@@ -28,64 +35,136 @@ NETWORK, TOKENIZER, TOKENS, WORDS, FORMS, SENSES = FILES
 
 
 class DistilledSettings(Weighing):
+    # Without the lexicon, the network answers alone.
     lexicon: bool = True
-    # The default of `synonyms`.
+    # The probability from which `synonyms` merges two terms, unless it is told another.
     merge_probability: float = 0.9
 
 
-class Judged(NamedTuple):
-    # A column for each fine label.
-    probabilities: np.ndarray
-    speakers: list[str]
+class Distilled:
+    """A `lexrel.uses.judge.Judge`, whose parts are unpacked from its files on first use."""
 
+    labels: tuple[str, ...] = COARSE
+    fine_labels: tuple[str, ...] = FINE
+    inverses: Mapping[str, str] = INVERSES
+    ignores_case = True
 
-class Distilled(Model[DistilledSettings]):
-    settings_type = DistilledSettings
-    spaces = ()
-    files: dict[str, bytes]
+    def __init__(self, settings: Mapping[str, Any], files: dict[str, bytes]) -> None:
+        self.settings, self.files = DistilledSettings.parse(settings, DISTILLED), files
+        self.merge_probability = self.settings.merge_probability
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {k: value for k, value in self.__dict__.items() if k not in vars(type(self))}
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The unpacked parts can't be pickled.
+        return type(self), (self.settings.model_dump(), self.files)
 
-    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        raise LexrelError("the ready model is made by `make ready`, in a clone of lexrel")
+    @classmethod
+    def load(cls, folder: Path, lexicon: bool = True) -> Self:
+        with storage.described(folder) as description:
+            checksums, settings = description["files_sha256"], description["settings"]
+            files = {name: storage.read_checked(folder / name, checksums[name]) for name in FILES}
+            return cls(settings if lexicon else settings | {"lexicon": False}, files)
+
+    def save(self, folder: Path, pairs: Pairs, spellings: Mapping[str, str]) -> None:
+        description = {
+            "format_version": storage.FORMAT_VERSION,
+            "architecture": DISTILLED,
+            "family": DISTILLED,
+            "settings": self.settings.model_dump(mode="json"),
+            "task": TASK.model_dump(mode="json"),
+            **storage.save_parts({}, Sources(spaces={}, lowercase=True), pairs, folder),
+            "spellings": {},
+            "files_sha256": {name: storage.checksum(self.files[name]) for name in FILES},
+        }
+        write_json(folder / storage.DESCRIPTION, description)
+        for name, content in self.files.items():
+            (folder / name).write_bytes(content)
 
     @cached_property
-    def forms(self) -> Forms:
+    def _forms(self) -> Forms:
         return Forms(self.files[FORMS])
 
     @cached_property
-    def words(self) -> CompactWords:
-        return CompactWords(unpack(self.files[WORDS]), self.forms)
+    def word_vectors(self) -> CompactWords:
+        return CompactWords(unpack(self.files[WORDS]), self._forms)
 
     @cached_property
+    def _lexicon(self) -> Thesaurus:
+        return Thesaurus(Senses(unpack(self.files[SENSES])), self._forms, self.word_vectors)
+
+    @property
     def thesaurus(self) -> Thesaurus:
-        return Thesaurus(Senses(unpack(self.files[SENSES])), self.forms, self.words)
+        # A copy that was saved before the lexicon had marks of usage borrows the shipped marks.
+        return self._lexicon if self._lexicon.senses.marks_usage else shipped_thesaurus()
 
     @cached_property
     def network(self) -> SmallNetwork:
-        reader = PairReader(self.files[TOKENIZER], unpack(self.files[TOKENS]), self.words)
+        reader = PairReader(self.files[TOKENIZER], unpack(self.files[TOKENS]), self.word_vectors)
         return SmallNetwork(self.files[NETWORK], reader)
 
-    def knows(self, word: str) -> bool:
-        return self.words.row(word) is not None or bool(self.thesaurus.meanings(word).own)
-
     def evidence(self, left: str, right: str, word_class: str | None = None) -> Evidence:
-        return (
-            evidence(self.thesaurus, left, right, word_class)
-            if self.settings.lexicon
-            else Evidence()
-        )
+        if not self.settings.lexicon:
+            return Evidence()
+        return evidence(self._lexicon, left, right, word_class)
 
-    def judge(self, pairs: Sequence[tuple[str, str]], word_class: str | None = None) -> Judged:
-        """With `word_class`, only the senses of that class count."""
+    def probabilities(
+        self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
+    ) -> tuple[np.ndarray, np.ndarray, list[str]]:
         findings = Findings.of([self.evidence(*pair, word_class) for pair in pairs])
         opinions = np.zeros((len(pairs), len(FINE)))
         if asked := np.flatnonzero(~findings.settled.any(axis=1)).tolist():
             lowered = [(pairs[row][0].lower(), pairs[row][1].lower()) for row in asked]
             opinions[asked] = self.network.log_probabilities(lowered)
         weighed = weigh(opinions, findings, self.settings)
-        return Judged(weighed, speakers(weighed, opinions, findings, self.settings))
+        sources = speakers(weighed, opinions, findings, self.settings)
+        if fine:
+            return weighed, decide_finely(weighed), sources
+        coarse = weighed @ TO_COARSE
+        return coarse, coarse.argmax(axis=1), sources
 
-    def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
-        return self.judge(sides(pairs)).probabilities @ TO_COARSE
+    def candidates(
+        self,
+        term: str,
+        relation: str,
+        count: int,
+        word_class: str | None,
+        among: list[str] | None,
+        allows: Callable[[str], bool],
+    ) -> list[str]:
+        lexicon, table = self._lexicon, self.word_vectors
+        suggested = suggest(lexicon, term, relation, word_class) if self.settings.lexicon else []
+        if among is None:
+            allowed = filter(allows, suggested)
+            return with_neighbours(allowed, term, count, word_class, lexicon, table)
+        listed = set(among)
+        return nearest(table, term, among, count) + [each for each in suggested if each in listed]
+
+    def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
+        listed = listed_pairs(self._lexicon, terms) if self.settings.lexicon else ()
+        return {*near_pairs(embed_many(self.word_vectors, terms).matrix), *listed}
+
+    def interchangeability(self, left: str, right: str) -> float:
+        """A search engine swaps terms in every sense, so a likeness in a rare one counts less."""
+        if is_unsafe_to_swap(self.thesaurus, left, right):
+            return 0.0
+        if not self.settings.lexicon:
+            return 1.0
+        return usual_likeness(self._lexicon, left.lower(), right.lower())
+
+    def without_repeats(
+        self, term: str, relation: str, found: list[str], kept: Container[str]
+    ) -> list[str]:
+        if relation == "form":
+            return found
+        forms = {f for f in found if relation == "synonym" and self.evidence(term, f).settled}
+        return list(distinct_words(self._lexicon, term, found, forms, kept))
+
+    def foreign_word(self, terms: Iterable[str]) -> str | None:
+        def is_known(word: str) -> bool:
+            return self.word_vectors.row(word) is not None or bool(self._lexicon.meanings(word).own)
+
+        return foreign_word(terms, is_known)
+
+
+@cache
+def shipped_thesaurus() -> Thesaurus:
+    return Distilled.load(READY / DISTILLED)._lexicon

@@ -8,13 +8,12 @@ from typing import Any
 import polars as pl
 
 from lexrel.api.relator import Relator
-from lexrel.api.shipped import DISTILLED
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
-from lexrel.models.core.features import Sources
-from lexrel.pairs.table import make_pairs
+from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.ready.labels import FINER, INVERSES
-from lexrel.ready.model import FILES, TASK, Distilled, DistilledSettings
+from lexrel.ready.model import FILES, Distilled
+from lexrel.ready.shipped import DISTILLED
 from pipeline.ready.material.drawing import UNLABELLED
 from pipeline.ready.settings import CHOICE, EVERYDAY, PAIRS, WORK
 
@@ -22,10 +21,12 @@ FOLDER = Path("lexrel/ready", DISTILLED)
 MAX_BYTES = 40_000_000
 
 
-def assemble(settings: Mapping[str, Any]) -> Relator:
-    """From the files that the earlier stages made."""
-    model = Distilled(DISTILLED, DistilledSettings.parse(settings, "settings"), TASK)
-    model.files = {name: (WORK / name).read_bytes() for name in FILES}
+def make_model(settings: Mapping[str, Any]) -> Distilled:
+    """Make the ready model from the files that the earlier stages wrote."""
+    return Distilled(settings, {name: (WORK / name).read_bytes() for name in FILES})
+
+
+def _training_pairs() -> Pairs:
     # Fallows' pairs shape the weights, but the book itself is not passed on.
     own = (pl.col("label") != UNLABELLED) & ~pl.col("kind").str.starts_with("fallows")
     rows = (
@@ -33,13 +34,13 @@ def assemble(settings: Mapping[str, Any]) -> Relator:
     )
     # Training turned each pair at random; here they stand in the order of the alphabet.
     turned = ((a, b, label) if a < b else (b, a, INVERSES[label]) for a, b, label in rows)
-    pairs = make_pairs(sorted((a, b, FINER.get(label, label)) for a, b, label in turned))
-    return Relator(model, Sources(spaces={}, lowercase=True), pairs)
+    return make_pairs(sorted((a, b, FINER.get(label, label)) for a, b, label in turned))
 
 
 def ready_pack() -> None:
     """Put the ready model in the package, with the chosen settings."""
     with atomic(FOLDER) as draft:
-        assemble(json.loads(CHOICE.read_bytes())["settings"]).save(draft)
+        model = make_model(json.loads(CHOICE.read_bytes())["settings"])
+        Relator(model, _training_pairs()).save(draft)
         if (size := sum(path.stat().st_size for path in draft.iterdir())) > MAX_BYTES:
             raise LexrelError(f"the model takes {size:,} bytes; lower student.tokens or layers")

@@ -5,13 +5,14 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from lexrel.api.neighbours import WordIndex
 from lexrel.api.relator import Relator
-from lexrel.api.shipped import WORD_INDEX
+from lexrel.api.trained_judge import TrainedJudge
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_text
 from lexrel.models.core.storage import load_model
 from lexrel.pairs.table import Pairs, vocabulary
+from lexrel.ready.neighbours import WordIndex
+from lexrel.ready.shipped import WORD_INDEX
 from pipeline import paths
 from pipeline.params import GroupName, load_params, pick
 from pipeline.ready.fusion_card import held_out_figures, probe_table
@@ -25,11 +26,11 @@ MAX_BYTES = 5_000_000
 INDEX_DIMENSIONS = 56
 
 
-def _refit(run: Run, pairs: Pairs) -> Relator:
+def _refit(run: Run, pairs: Pairs) -> TrainedJudge:
     model = load_model(run.trained())
     features = stored_features(run.group, model)
     model.fit(pairs, pairs.clear(), features, run.seeds[0])
-    return Relator(model, features.sources(pairs).model_copy(update={"lowercase": True}), pairs)
+    return TrainedJudge(model, features.sources(pairs).model_copy(update={"lowercase": True}))
 
 
 def ship(group: GroupName) -> None:
@@ -40,12 +41,13 @@ def ship(group: GroupName) -> None:
     pairs = pl.read_parquet(
         paths.made_by(f"parse@{group}", paths.PAIRS / group / first.dataset) / "*.parquet"
     )
-    relators = {run.model: _refit(run, pairs) for run in runs}
+    judges = {run.model: _refit(run, pairs) for run in runs}
+    relators = {name: Relator(judge, pairs) for name, judge in judges.items()}
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, relator in relators.items():
             relator.save(folder / name)
-        words = stored_space(group, relators["fusion"].model.spaces[0])
+        words = stored_space(group, judges["fusion"].model.spaces[0])
         WordIndex.of(words, INDEX_DIMENSIONS).save(folder / WORD_INDEX)
         write_text(
             folder / "WORDNET-LICENSE.txt",
@@ -63,7 +65,7 @@ def ship(group: GroupName) -> None:
     apart = pairs.filter(~pl.any_horizontal(pl.col("left", "right").is_in(vocabulary(gold))))
     twins = [_refit(run, apart).model for run in runs]
     figures = [held_out_figures(twin, gold, stored_features(group, twin)) for twin in twins]
-    sources = relators["fusion"].inputs
+    sources = judges["fusion"].inputs
     card = Template(
         Path(__file__).with_name("fusion_card.md").read_text(encoding="utf-8")
     ).substitute(

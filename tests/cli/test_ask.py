@@ -24,7 +24,7 @@ def test_one_pair_as_tsv_and_as_json(command, own):
 
 
 def test_standard_input_keeps_its_order_and_other_columns(command, own, monkeypatch):
-    monkeypatch.setattr("lexrel.api.relator.CHUNK", 2)
+    monkeypatch.setattr("lexrel.uses.answers.CHUNK", 2)
     given = "id;left;right;probability\n007;t1p0;t1n0;x\n\n2;t1p0;t1p1;\n1;t1p0;t1n0;y\n"
     header, *rows = command("predict", "--input", "-", "--model", own / "model", stdin=given).rows
     assert header[-2:] == ["id", "input_probability"]

@@ -44,7 +44,7 @@ def test_a_familiar_label_among_strange_ones_keeps_its_inverse(tune, options, in
     rows = (f"{a},{b},{names[label]}\n" for a, b, label in toy.directed_pairs().rows()[:60])
     Path("terms.csv").write_text("left,right,label\n" + "".join(rows))
     assert not tune(*options, file="terms.csv").error
-    assert lexrel.load("m").model.task.inverses == inverses
+    assert lexrel.load("m").judge.model.task.inverses == inverses
 
 
 @pytest.mark.parametrize("arch", ["finetuned", "best"])

@@ -117,7 +117,7 @@ def test_bad_rows_are_skipped_on_request(command, own):
 
 
 def test_a_run_that_stops_keeps_nothing_of_the_users_words(command, own, monkeypatch, tmp_path):
-    monkeypatch.setattr("lexrel.api.relator.CHUNK", 4)
+    monkeypatch.setattr("lexrel.uses.answers.CHUNK", 4)
     monkeypatch.setenv("LEXREL_CACHE", str(tmp_path / "cache"))
     Path("in.tsv").write_text(ASKED + "alone\n")
     arguments = ["predict", "--input", "in.tsv", "--output", "out.tsv", "--model", own / "model"]

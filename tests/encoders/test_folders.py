@@ -190,5 +190,5 @@ def test_a_trained_model_keeps_its_encoders_own_pooling(folder, tmp_path):
     describe(folder, {"pooling_mode": "cls"})
     trained = lexrel.train(toy.antonym_pairs(), arch="cosine", vectors=f"hf:{folder}")
     trained.model.save(tmp_path / "model")
-    found = lexrel.load(tmp_path / "model").word_vectors.embed(["hot"]).matrix[0]
+    found = lexrel.load(tmp_path / "model").judge.word_vectors.embed(["hot"]).matrix[0]
     assert_allclose(found, states(folder, "hot")[0], atol=1e-5)

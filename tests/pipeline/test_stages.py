@@ -182,7 +182,7 @@ def test_the_corpus_skipgram_repeats_and_serves_as_word_vectors(enter):
     assert_array_equal(tables[0].matrix, tables[1].matrix)
     train("antonymy", "cosine")
     relator = lexrel.load("data/models/antonymy/cosine/toy/random/0")
-    assert_array_equal(relator.word_vectors.embed(tables[0].words).matrix, tables[0].matrix)
+    assert_array_equal(relator.judge.word_vectors.embed(tables[0].words).matrix, tables[0].matrix)
 
 
 def test_a_group_may_leave_the_split_that_its_search_uses(tmp_path, monkeypatch):

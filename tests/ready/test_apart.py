@@ -94,7 +94,7 @@ CODES = st.from_regex(r"[A-Z]{1,3}-?[1-9][0-9]{0,3}-?[A-Z]{0,3}", fullmatch=True
 @given(CODES, st.sampled_from("ABDGHKLMSW1"), st.integers(0, 12))
 def test_a_code_is_never_swapped_for_one_with_another_sign(ready, code, sign, place):
     other = code[:place] + sign + code[place + 1 :]
-    assert other == code or is_unsafe_to_swap(ready.thesaurus, code, other)
+    assert other == code or is_unsafe_to_swap(ready.judge.thesaurus, code, other)
 
 
 @pytest.mark.parametrize(
@@ -108,4 +108,4 @@ def test_a_code_is_never_swapped_for_one_with_another_sign(ready, code, sign, pl
     ],
 )
 def test_number_words_are_read_as_their_value(ready, term, numbers):
-    assert amounts(ready.thesaurus.forms, term).numbers == numbers
+    assert amounts(ready.judge.thesaurus.forms, term).numbers == numbers

@@ -37,9 +37,9 @@ def test_related_finds_an_antonym_in_the_built_in_words(fusion):
     assert "bad" in [answer.right for answer in fusion.related("good", "antonym")]
 
 
-def test_after_first_use_it_needs_no_network():
-    expected = lexrel.load("fusion-lite").predict("tall", "short").relation
-    command = [sys.executable, "-m", "lexrel", "predict", "tall", "short", "--model", "fusion-lite"]
+def test_after_first_use_it_needs_no_network(fusion):
+    expected = fusion.predict("tall", "short").relation
+    command = [sys.executable, "-m", "lexrel", "predict", "tall", "short", "--model", "fusion"]
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     result = subprocess.run(command, env=offline, capture_output=True, text=True, check=True)
     assert f"tall\tshort\t{expected}" in result.stdout and "fetching" not in result.stderr

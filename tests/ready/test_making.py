@@ -161,7 +161,7 @@ def test_the_search_moves_only_the_settings_that_gain():
 
 def test_the_shipped_settings_are_the_chosen_ones_and_the_card_is_current(ready):
     assert (
-        ready.model.settings.model_dump().items()
+        ready.judge.settings.model_dump().items()
         >= json.loads(CHOICE.read_text())["settings"].items()
     )
     # The probes that end the card may round otherwise on another processor.

@@ -18,8 +18,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexrel
-from lexrel.api.shipped import READY
 from lexrel.ready.labels import FINER, INVERSES
+from lexrel.ready.shipped import READY
 
 CASES = [
     ("wet", "dry", "antonym"),
@@ -94,7 +94,6 @@ def test_the_columns_grow_only_when_asked(command):
     plain = ["left", "right", "relation", "probability"]
     plain += ["p_antonym", "p_synonym", "p_hypernym", "p_hyponym", "p_other"]
     assert command("predict", "mice", "mouse").rows[0] == plain
-    assert command("predict", "mice", "mouse", "--fast").rows[0] == plain
     header, row = command("predict", "mice", "mouse", "--fine", "--explain").rows
     assert header == [*plain, "p_sibling", "p_form", "p_meronym", "p_holonym", "source"]
     assert (row[2], row[-1]) == ("form", "lexicon")

@@ -49,8 +49,8 @@ def test_a_plain_word_gets_no_inflections_of_its_opposite_but_those_listed_as_on
 
 
 def test_it_searches_50000_words_that_it_may_offer(ready):
-    senses = ready.ready.thesaurus.senses
-    entries = (senses.number(word) for word in ready.word_vectors.words)
+    senses = ready.judge.thesaurus.senses
+    entries = (senses.number(word) for word in ready.judge.word_vectors.words)
     assert sum(entry is not None and not senses.is_vulgar(entry) for entry in entries) >= 50_000
 
 
@@ -118,14 +118,14 @@ def test_such_senses_are_answered_when_asked_but_link_nothing_in_a_list_of_ones_
 
 def test_the_marks_also_hold_for_a_saved_model_whose_lexicon_lacks_them(ready):
     older = pickle.loads(pickle.dumps(ready))
-    arrays = unpack(older.model.files["senses.npz"])
+    arrays = unpack(older.judge.files["senses.npz"])
     newer = {"usage", "vulgar", "ordinary"}
-    older.model.files["senses.npz"] = pack(**{k: v for k, v in arrays.items() if k not in newer})
+    older.judge.files["senses.npz"] = pack(**{k: v for k, v in arrays.items() if k not in newer})
     assert older.related("bed", "synonym") == ready.related("bed", "synonym")
 
 
 def test_a_list_that_is_searched_in_parts_gives_the_same_answer(ready, monkeypatch):
     given = [*(f"damp item {number}" for number in range(700)), "hooded sweatshirt"]
     whole = words(ready.related("hoodie", "synonym", 1, given))
-    monkeypatch.setattr("lexrel.api.related._TERMS_AT_ONCE", 10)
+    monkeypatch.setattr("lexrel.ready.neighbours._TERMS_AT_ONCE", 10)
     assert words(ready.related("hoodie", "synonym", 1, given)) == whole == ["hooded sweatshirt"]

@@ -24,7 +24,7 @@ def _linked(
             yield weight * share, entry, synset
 
 
-def forms_of(thesaurus: Thesaurus, term: str, word_class: str | None) -> list[str]:
+def _forms_of(thesaurus: Thesaurus, term: str, word_class: str | None) -> list[str]:
     forms, found = thesaurus.forms, []
     for lemma in (term, *(each.lemma for each in thesaurus.lemmas(term))):
         classes = thesaurus.meanings(lemma).classes or {"n"}
@@ -52,7 +52,9 @@ def query_tags(thesaurus: Thesaurus, term: str) -> dict[str, str]:
 def suggest(
     thesaurus: Thesaurus, term: str, relation: str, word_class: str | None = None
 ) -> list[str]:
-    """The most promising first."""
+    """Return the terms that may stand in `relation` to `term`, the most promising first."""
+    if relation == "form":
+        return _forms_of(thesaurus, term, word_class)
     senses, scores = thesaurus.senses, dict[str, float]()
     # WordNet has entries such as bigger, whose links lead to plain adjectives.
     degree = query_tags(thesaurus, term).get("a")

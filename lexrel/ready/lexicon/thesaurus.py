@@ -1,6 +1,7 @@
 """Looks terms up, in whatever spelling or inflection they come."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Protocol
 
@@ -124,6 +125,10 @@ class Thesaurus:
         return bool(one and other) and (
             overlap(one, other) >= least * max(one.values()) * max(other.values())
         )
+
+    def in_class(self, terms: Iterable[str], word_class: str | None) -> Iterator[str]:
+        """Yield the terms that have a usual sense in the word class, or all if it is None."""
+        return (t for t in terms if word_class is None or word_class in self.meanings(t).classes)
 
     def meanings_as(self, term: str, word_class: str | None) -> Meanings:
         """As if the term had no senses of another class."""

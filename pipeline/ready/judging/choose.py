@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import product
 from statistics import mean
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,9 +18,11 @@ from lexrel.ready.weighing import (
     decide_finely,
     weigh,
 )
+from lexrel.uses.answers import Answerer
+from lexrel.uses.synonyms import find_synonyms
 from pipeline.ready.judging import measures
 from pipeline.ready.judging.sets import BENCHMARKS, Row, asked_rows
-from pipeline.ready.pack import assemble
+from pipeline.ready.pack import make_model
 from pipeline.ready.settings import CHOICE, ChoiceSettings, load_settings
 
 # A value must beat the one in place by this much, so that noise moves nothing.
@@ -69,13 +71,12 @@ def climb(objective: Callable[[Weighing], float], settings: ChoiceSettings) -> W
 
 def ready_choose() -> None:
     """Choose how the lexicon is weighed, and the default probability of `synonyms`."""
-    settings, relator = load_settings().choice, assemble({})
-    model = cast(Distilled, relator.model)
+    settings, model = load_settings().choice, make_model({})
     sets = {
         name: _hear(model, asked_rows(name, "validation", settings.pairs), benchmark.fine)
         for name, benchmark in BENCHMARKS.items()
     }
-    sets["catalogue"] = _hear(model, measures.catalogue_rows("validation", relator), ("synonym",))
+    sets["catalogue"] = _hear(model, measures.catalogue_rows("validation", model), ("synonym",))
     weighing = climb(lambda tried: mean(heard.f1(tried) for heard in sets.values()), settings)
     tempered = (
         weighing.model_copy(update={"temperature": temperature, "doubt": doubt})
@@ -85,10 +86,13 @@ def ready_choose() -> None:
         tempered, key=lambda tried: mean(heard.log_loss(tried) for heard in sets.values())
     )
 
-    relator, terms = assemble(weighing.model_dump()), measures.catalogue_terms("validation")
+    answerer = Answerer(make_model(weighing.model_dump()))
+    terms = measures.catalogue_terms("validation")
     merging: list[dict[str, Any]] = [
         {"probability": least}
-        | measures.catalogue_scores(relator.synonyms(terms, least), "validation")
+        | measures.catalogue_scores(
+            find_synonyms(answerer, terms, least, False).groups, "validation"
+        )
         for least in sorted(settings.merge_probabilities)
     ]
     precise = [row["probability"] for row in merging if row["precision"] >= settings.precision]

@@ -5,9 +5,9 @@ from itertools import combinations
 from statistics import mean
 
 from lexrel.api.relator import Relator
-from lexrel.api.synonyms import candidate_pairs
 from lexrel.evaluation.scores import score
 from lexrel.ready.labels import FINER
+from lexrel.uses.judge import Judge
 from pipeline.ready.judging.sets import Part, Row, listed
 
 FIRST_ANSWERS = 3
@@ -36,10 +36,10 @@ def catalogue_terms(part: Part) -> list[str]:
     return sorted(term for group in listed("catalogue", part) for term in group)
 
 
-def catalogue_rows(part: Part, finder: Relator) -> list[Row]:
+def catalogue_rows(part: Part, finder: Judge) -> list[Row]:
     """The synonyms, and as hard negatives the other pairs that `finder` would judge."""
     terms, alike = catalogue_terms(part), _within(listed("catalogue", part))
-    near = {frozenset((terms[a], terms[b])) for a, b in candidate_pairs(finder, terms)}
+    near = {frozenset((terms[a], terms[b])) for a, b in finder.candidate_pairs(terms)}
     return sorted(
         (min(pair), max(pair), "synonym" if pair in alike else "other") for pair in alike | near
     )

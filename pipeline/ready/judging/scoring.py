@@ -6,10 +6,10 @@ import numpy as np
 
 import lexrel
 from lexrel.api.relator import Relator
-from lexrel.api.shipped import FUSION, READY
 from lexrel.evaluation.metrics import calibration_error
 from lexrel.files import write_json
 from lexrel.progress import notify
+from lexrel.ready.shipped import FUSION, READY
 from pipeline.ready.judging import measures
 from pipeline.ready.judging.sets import BENCHMARKS, PARTS, Part, asked_rows
 from pipeline.ready.pack import FOLDER
@@ -20,7 +20,7 @@ LIKELY = 0.5
 
 
 def _benchmark(relator: Relator, name: str, part: Part, most: int) -> dict[str, Any]:
-    rows, benchmark, fine = asked_rows(name, part, most), BENCHMARKS[name], bool(relator.ready)
+    rows, benchmark = asked_rows(name, part, most), BENCHMARKS[name]
     truth, pairs = [row[2] for row in rows], [row[:2] for row in rows]
     answers = list(relator.predict_many(pairs))
     said = [answer.relation for answer in answers]
@@ -33,19 +33,21 @@ def _benchmark(relator: Relator, name: str, part: Part, most: int) -> dict[str, 
         ),
         "calibration_error": calibration_error(targets, probabilities),
     }
-    if fine:
-        said = [a.relation.replace("form", "synonym") for a in relator.predict_many(pairs, fine)]
+    if relator.judge.fine_labels:
+        said = [a.relation.replace("form", "synonym") for a in relator.predict_many(pairs, True)]
         scores["fine_f1"] = measures.with_mean(measures.f1_by_label(truth, said, benchmark.fine))
     return scores
 
 
-def _scores(relator: Relator, part: Part) -> dict[str, Any]:
-    notify(f"scoring {relator.model.architecture} on {part}")
+def _scores(
+    relator: Relator, part: Part, merge_probability: float | None = None, opposites: bool = True
+) -> dict[str, Any]:
+    notify(f"scoring on the {part} part")
     most = load_settings().choice.pairs
     scores = {name: _benchmark(relator, name, part, most) for name in BENCHMARKS}
-    groups = relator.synonyms(measures.catalogue_terms(part), None if relator.ready else LIKELY)
+    groups = relator.synonyms(measures.catalogue_terms(part), merge_probability)
     scores["catalogue"] = measures.catalogue_scores(groups, part)
-    if relator.ready or part == "test":  # It takes fusion minutes.
+    if opposites:
         scores["opposites"] = measures.opposites_found(relator, part)
     return scores
 
@@ -53,7 +55,8 @@ def _scores(relator: Relator, part: Part) -> dict[str, Any]:
 def ready_rival() -> None:
     """Score the shipped fusion on the ready model's sets."""
     relator = lexrel.load(READY / FUSION)
-    write_json(RIVAL, {part: _scores(relator, part) for part in PARTS})
+    # Finding opposites takes fusion minutes, so it is scored on the test words alone.
+    write_json(RIVAL, {part: _scores(relator, part, LIKELY, part == "test") for part in PARTS})
 
 
 def ready_score() -> None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexrel.api.neighbours import embed_many
 from lexrel.files import write_bytes
 from lexrel.ready.compact import CompactWords, squeeze
 from lexrel.ready.lexicon.forms import Forms
 from lexrel.ready.lexicon.senses import Senses
+from lexrel.ready.neighbours import embed_many
 from lexrel.ready.packing import from_lines, pack, unpack
 from lexrel.vectors.sources import open_source
 from lexrel.vectors.table import Matrix, Vectors, unit_length

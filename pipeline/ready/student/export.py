@@ -63,16 +63,9 @@ def to_onnx(student: Student, example: Batch) -> bytes:
     model = program.model_proto
     graph = model.graph
     # The exporter's notes hold stack traces, with the paths of the machine that ran it.
-    for parts in (
-        [graph],
-        graph.node,
-        graph.input,
-        graph.output,
-        graph.value_info,
-        graph.initializer,
-    ):
-        for part in parts:
-            part.ClearField("metadata_props")
+    values = (*graph.input, *graph.output, *graph.value_info, *graph.initializer)
+    for part in (graph, *graph.node, *values):
+        part.ClearField("metadata_props")
     return model.SerializeToString()
 
 

@@ -5,7 +5,6 @@ from typing import cast
 import polars as pl
 
 from lexrel.api.inputs import open_features, read_sources
-from lexrel.api.shipped import FUSION, READY
 from lexrel.files import atomic
 from lexrel.models.core.features import Features
 from lexrel.models.core.registry import create
@@ -13,6 +12,7 @@ from lexrel.models.core.storage import load_model
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import pair_keys, vocabulary
 from lexrel.ready.labels import FINE, INVERSES
+from lexrel.ready.shipped import FUSION, READY
 from lexrel.vectors.pretrained.memo import FrozenNetwork, embed_once
 from pipeline.ready.material.drawing import UNLABELLED, clearest
 from pipeline.ready.settings import PAIRS, TAUGHT, load_settings

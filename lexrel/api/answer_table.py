@@ -1,19 +1,9 @@
-"""A model's answers, and the table that they make."""
+"""The table of predictions that `lexrel predict` prints and `predict_frame` returns."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-
-@dataclass(frozen=True)
-class Prediction:
-    left: str
-    right: str
-    relation: str
-    probability: float
-    probabilities: dict[str, float]
-    # Who gave the answer: model, lexicon, both, or correction.
-    source: str = "model"
+from lexrel.uses.answers import Prediction
 
 
 def columns(relations: Sequence[str], explain: bool) -> list[str]:
@@ -28,7 +18,7 @@ def cells(answer: Prediction, spellings: Mapping[str, str], explain: bool) -> li
 
 
 def as_frame(rows: Iterable[list[str | float]], names: list[str], asked: Any) -> Any:
-    """A pandas frame with the index of the one that was asked about, or else a polars frame."""
+    """Return a pandas frame with the index of `asked` if that is one, and else a polars frame."""
     if hasattr(asked, "iloc") and hasattr(asked, "columns"):
         import pandas
 

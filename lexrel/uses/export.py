@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexrel.api.neighbours import embed_many
-from lexrel.api.relator import Relator
-from lexrel.api.specialiser import cosines, fit_specialiser
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import ranking_accuracy
 from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs, vocabulary
+from lexrel.ready.neighbours import embed_many
+from lexrel.uses.judge import Judge
+from lexrel.uses.specialiser import cosines, fit_specialiser
 from lexrel.vectors.table import Matrix, Vectors, unit_length
 
 
@@ -38,19 +38,20 @@ def _separation(matrix: Matrix, pairs: np.ndarray) -> Separation:
 
 
 def specialise(
-    relator: Relator,
+    judge: Judge,
+    trained_on: Pairs,
     words: Sequence[str] | None = None,
     near: str = "synonym",
     apart: str = "antonym",
 ) -> Export:
     """Measure a map on held-out words, then learn one from all the pairs and apply it."""
-    if near == apart or not {near, apart} <= set(relator.relations):
+    if near == apart or not {near, apart} <= set(judge.labels):
         raise LexrelError(
             f"export needs the labels '{near}' and '{apart}', but the model has "
-            f"{', '.join(relator.relations)}; name two of them with --near and --apart"
+            f"{', '.join(judge.labels)}; name two of them with --near and --apart"
         )
-    pairs = relator.pairs.filter(pl.col("label").is_in([near, apart]))
-    table = embed_many(relator.word_vectors, vocabulary(relator.pairs))
+    pairs = trained_on.filter(pl.col("label").is_in([near, apart]))
+    table = embed_many(judge.word_vectors, vocabulary(trained_on))
     mean = unit_length(table.matrix).mean(axis=0)
     matrix = unit_length(unit_length(table.matrix) - mean)
 
@@ -72,6 +73,6 @@ def specialise(
     final = learn(pairs)
     if final is None:
         raise LexrelError(f"too few '{near}' and '{apart}' pairs to learn from")
-    chosen = table if words is None else embed_many(relator.word_vectors, words)
+    chosen = table if words is None else embed_many(judge.word_vectors, words)
     rows = final(unit_length(unit_length(chosen.matrix) - mean))
     return Export(Vectors(chosen.words, rows, chosen.source), len(held_out), before, after)

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexrel.api.grouping import MAX_GROUP, Grouping
-from lexrel.api.synonyms import NEIGHBOURS, near_pairs
+from lexrel.ready.neighbours import NEIGHBOURS, near_pairs
+from lexrel.uses.grouping import MAX_GROUP, Grouping
 from lexrel.vectors.table import unit_length
 
 EVERY = list(combinations(range(7), 2))
@@ -48,7 +48,7 @@ def test_merged_pairs_reach_the_limit_on_average_and_none_was_forbidden(probabil
 
 
 def test_neighbours_are_those_of_an_exhaustive_search(monkeypatch):
-    monkeypatch.setattr("lexrel.api.synonyms._CELLS_AT_ONCE", 300)
+    monkeypatch.setattr("lexrel.ready.neighbours._CELLS_AT_ONCE", 300)
     rows = unit_length(np.random.default_rng(0).normal(size=(40, 6)))
     nearest = np.argsort(-rows @ rows.T)[:, 1 : NEIGHBOURS + 1]
     expected = {tuple(sorted((row, other))) for row in range(40) for other in nearest[row]}

@@ -1,0 +1,136 @@
+"""A trained model together with the vectors that it reads, as a judge."""
+
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexrel.api.inputs import carry_sources, open_checked, read_sources
+from lexrel.api.labels import with_known_inverses
+from lexrel.errors import LexrelError
+from lexrel.models.core.base import Model
+from lexrel.models.core.features import Features, Sources
+from lexrel.models.core.storage import save_model
+from lexrel.pairs.table import Pairs
+from lexrel.process import MODEL_LOCK
+from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.model import shipped_thesaurus
+from lexrel.ready.neighbours import WordIndex, embed_many, near_pairs, nearest
+from lexrel.ready.shipped import FUSION, READY, WORD_INDEX
+from lexrel.vectors.table import Vectors, VectorSource
+
+# A process pool sends the judge anew with each task, so a worker keeps the last one's vectors open.
+_LAST_UNPICKLED: dict[tuple[str, str | None], Features] = {}
+
+
+def _built_in_index(source: VectorSource) -> WordIndex:
+    """Index the words that the shipped fusion was trained on, by their vectors in `source`."""
+    shipped = WordIndex.load(READY / WORD_INDEX)
+    if source.name in read_sources(READY / FUSION).spaces.values():
+        return shipped
+    vectors = embed_many(source, shipped.words)
+    known = [word for word in vectors.words if word not in vectors.unknown]
+    if not known:
+        raise LexrelError("the model's vectors have none of the built-in words; give your own")
+    return WordIndex.of(Vectors(known, vectors.rows(known)))
+
+
+class TrainedJudge:
+    """A `lexrel.uses.judge.Judge`, which opens its vectors on first use."""
+
+    fine_labels: tuple[str, ...] = ()
+    merge_probability = 0.9
+
+    def __init__(self, model: Model, inputs: Sources, device: str | None = None) -> None:
+        self.model, self.inputs = model, inputs
+        self.labels, self.ignores_case = model.task.labels, inputs.lowercase
+        self.inverses: Mapping[str, str] = with_known_inverses(model.task).inverses
+        self.device = device or getattr(model.settings, "device", None)
+        self._features: Features | None = None
+        self._index: WordIndex | None = None
+        self._unpickled = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_features": None, "_index": None, "_unpickled": True}
+
+    def save(self, folder: Path, pairs: Pairs, spellings: Mapping[str, str]) -> None:
+        save_model(self.model, carry_sources(self.inputs, folder), pairs, folder, spellings)
+
+    @property
+    def features(self) -> Features:
+        with MODEL_LOCK:
+            if self._features is None:
+                key = self.inputs.model_dump_json(), self.device
+                kept = _LAST_UNPICKLED if self._unpickled else {}
+                self._features = kept.get(key) or open_checked(self.model, self.inputs, self.device)
+                kept.clear()
+                kept[key] = self._features
+            return self._features
+
+    @property
+    def thesaurus(self) -> Thesaurus:
+        return shipped_thesaurus()
+
+    @property
+    def word_vectors(self) -> VectorSource:
+        if not self.features.spaces:
+            raise LexrelError(f"a {self.model.architecture} model has no word vectors")
+        return next(iter(self.features.spaces.values()))
+
+    def _cased(self, term: str) -> str:
+        return term.lower() if self.ignores_case else term
+
+    def probabilities(
+        self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
+    ) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        import polars as pl
+
+        rows = [(self._cased(left), self._cased(right)) for left, right in pairs]
+        table = pl.DataFrame(rows, schema=["left", "right"], orient="row")
+        probabilities = self.model.probabilities(table, self.features)
+        return probabilities, self.model.decide(probabilities), ["model"] * len(pairs)
+
+    def candidates(
+        self,
+        term: str,
+        relation: str,
+        count: int,
+        word_class: str | None,
+        among: list[str] | None,
+        allows: Callable[[str], bool],
+    ) -> list[str]:
+        if among is None:
+            self._index = self._index or _built_in_index(self.word_vectors)
+            if word_class is None:
+                return self._index.nearest(self.word_vectors, term, count)
+            among = list(self.thesaurus.in_class(self._index.words, word_class))
+        # A model that has no word vectors can still judge a short list.
+        return among if len(among) <= count else nearest(self.word_vectors, term, among, count)
+
+    def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
+        return set(near_pairs(WordIndex.of(embed_many(self.word_vectors, terms)).rows))
+
+    def _is_jargon(self, terms: list[str]) -> bool:
+        """Whether the terms are no English words, yet all are in the user's own vector file.
+
+        What such vectors say of a code was learnt from its use, and not from its letters.
+        """
+        if not self.inputs.checksums or self.word_vectors.name.startswith("hf:"):
+            return False
+        english = any(self.thesaurus.is_word(term.lower()) for term in terms)
+        return not english and embed_many(self.word_vectors, terms).unknown.isdisjoint(terms)
+
+    def interchangeability(self, left: str, right: str) -> float:
+        unsafe = is_unsafe_to_swap(self.thesaurus, left, right)
+        return float(not unsafe or self._is_jargon([self._cased(left), self._cased(right)]))
+
+    def without_repeats(
+        self, term: str, relation: str, found: list[str], kept: Container[str]
+    ) -> list[str]:
+        return found
+
+    def foreign_word(self, terms: Iterable[str]) -> str | None:
+        """A model of the user's own may be for any language."""
+        return None

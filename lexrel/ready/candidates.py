@@ -1,0 +1,66 @@
+"""Which terms the ready model proposes, from its lexicon and its word table."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import combinations, islice
+
+import numpy as np
+
+from lexrel.ready.compact import CompactWords
+from lexrel.ready.lexicon.suggestions import in_inflection_of, query_tags
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+
+# A sense that is rarer than this share of a term's commonest one makes no candidate pairs.
+_RAREST_SENSE = 0.05
+_MOST_TERMS_PER_KEY = 20
+
+
+def with_neighbours(
+    suggested: Iterable[str],
+    query: str,
+    count: int,
+    word_class: str | None,
+    thesaurus: Thesaurus,
+    table: CompactWords,
+) -> list[str]:
+    """Fill up to half of `count` with the suggested terms, and the rest with the nearest words."""
+    found = dict.fromkeys(islice(suggested, count // 2))
+    ranked = (table.words[row] for row in np.argsort(-table.closeness_to_all(query)))
+    for term in thesaurus.in_class(in_inflection_of(thesaurus, query, ranked), word_class):
+        if len(found) >= count:
+            break
+        found[term] = None
+    return list(found)
+
+
+def listed_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Yield the positions of terms that have a base form or a sense in common."""
+    sharing: dict[str, list[int]] = defaultdict(list)
+    for number, term in enumerate(terms):
+        senses = thesaurus.meanings(term).own
+        common = (f"synset {key}" for key, weight in senses.items() if weight >= _RAREST_SENSE)
+        for key in (*thesaurus.bases(term), *common):
+            sharing[key].append(number)
+    for numbers in sharing.values():
+        yield from combinations(numbers[:_MOST_TERMS_PER_KEY], 2)
+
+
+def distinct_words(
+    thesaurus: Thesaurus, query: str, found: list[str], forms: Container[str], kept: Container[str]
+) -> Iterator[str]:
+    """Yield the found terms without the query's `forms`, and each word in only one spelling.
+
+    Unless the query is inflected, an inflection is dropped too if its lemma was found, as larger
+    is beside large. But a direct antonym stays: for open, closed is kept beside close.
+    """
+    seen = {thesaurus.forms.spelling(query)}
+    plain = set() if query_tags(thesaurus, query) else set(found)
+    opposites = {entry for entry, _ in thesaurus.meanings(query).opposites}
+    for term in found:
+        spelling = thesaurus.forms.spelling(term)
+        repeats = thesaurus.entry(term) not in opposites and any(
+            share and lemma in plain for (lemma, _), share in thesaurus.lemmas(term).items()
+        )
+        if term in kept or not (term in forms or repeats or spelling in seen):
+            seen.add(spelling)
+            yield term

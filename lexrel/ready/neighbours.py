@@ -1,0 +1,101 @@
+"""Nearest neighbours by word vector, which a judge then sorts by relation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from lexrel.models.core.base import pack_words, unpack_words
+from lexrel.process import MODEL_LOCK
+from lexrel.vectors.pretrained.memo import FrozenNetwork, embed_once
+from lexrel.vectors.table import Matrix, Vectors, VectorSource, unit_length
+
+# Below this many words, encoding them again is quicker than caching their vectors on disk.
+_WORTH_KEEPING = 2000
+# A longer list is searched in parts, so that only one part's vectors are in memory.
+_TERMS_AT_ONCE = 25_000
+_CELLS_AT_ONCE = 4_000_000
+NEIGHBOURS = 5
+# A list yields at most this many pairs of neighbours, and that many more for each of its terms.
+_NEIGHBOUR_PAIRS, _PAIRS_PER_TERM = 20_000, 2.5
+
+
+def embed_many(source: VectorSource, words: Sequence[str]) -> Vectors:
+    if source.name.startswith("hf:") and len(words) > _WORTH_KEEPING:
+        return embed_once(cast(FrozenNetwork, source), words)
+    with MODEL_LOCK:
+        return source.embed(words)
+
+
+@dataclass(frozen=True)
+class WordIndex:
+    """Words with their centred, unit-length vectors."""
+
+    words: list[str]
+    rows: Matrix
+    mean: Matrix
+    # The principal axes to which the rows were reduced, if any. They keep the shipped index small.
+    axes: Matrix | None = None
+
+    @classmethod
+    def of(cls, vectors: Vectors, dimensions: int | None = None) -> "WordIndex":
+        matrix = unit_length(vectors.matrix)
+        mean = matrix.mean(axis=0)
+        centred = matrix - mean
+        if dimensions is None:
+            return cls(vectors.words, unit_length(centred), mean)
+        axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, -dimensions:]
+        return cls(vectors.words, unit_length(centred @ axes), mean, axes)
+
+    def nearest(self, source: VectorSource, term: str, count: int) -> list[str]:
+        query = unit_length(embed_many(source, [term]).matrix[0]) - self.mean
+        closeness = self.rows @ (query if self.axes is None else query @ self.axes)
+        return [self.words[row] for row in np.argsort(-closeness, kind="stable")[:count]]
+
+    def save(self, path: Path) -> None:
+        tensors = {
+            "words": pack_words(self.words),
+            "rows": np.round(self.rows * 127 / np.abs(self.rows).max()).astype(np.int8),
+            "mean": self.mean,
+        }
+        if self.axes is not None:
+            tensors["axes"] = np.ascontiguousarray(self.axes, dtype=np.float16)
+        save_file(tensors, path)
+
+    @classmethod
+    def load(cls, path: Path) -> "WordIndex":
+        tensors = load_file(path)
+        rows = unit_length(tensors["rows"].astype(np.float32))
+        return cls(unpack_words(tensors["words"]), rows, tensors["mean"], tensors.get("axes"))
+
+
+def nearest(source: VectorSource, query: str, terms: list[str], count: int) -> list[str]:
+    """Return the `count` terms that lie nearest to the query, or all if there are no more."""
+    if len(terms) <= count:
+        return terms
+    if len(terms) > (size := max(_TERMS_AT_ONCE, 2 * count)):
+        parts = (terms[start : start + size] for start in range(0, len(terms), size))
+        best = [term for part in parts for term in nearest(source, query, part, count)]
+        return nearest(source, query, best, count)
+    return WordIndex.of(embed_many(source, terms)).nearest(source, query, count)
+
+
+def near_pairs(rows: Matrix) -> list[tuple[int, int]]:
+    """Pair each unit-length row with its nearest others, and return the nearest pairs first."""
+    count, size = min(NEIGHBOURS, len(rows) - 1), max(1, _CELLS_AT_ONCE // len(rows))
+    others, cosines = np.empty((len(rows), count), int), np.empty((len(rows), count))
+    for start in range(0, len(rows), size):
+        block = rows[start : start + size] @ rows.T
+        np.fill_diagonal(block[:, start:], -np.inf)
+        for row, closeness in enumerate(block, start):
+            others[row] = np.argpartition(closeness, -count)[-count:]
+            cosines[row] = closeness[others[row]]
+    # The pairs stay in arrays, since as tuples they would take several times the memory.
+    pairs = np.sort([np.arange(len(rows)).repeat(count), others.ravel()], axis=0).T
+    pairs, first = np.unique(pairs, axis=0, return_index=True)
+    most = _NEIGHBOUR_PAIRS + round(_PAIRS_PER_TERM * len(rows))
+    best = pairs[np.argsort(-cosines.ravel()[first], kind="stable")[:most]]
+    return list(zip(best[:, 0].tolist(), best[:, 1].tolist(), strict=True))

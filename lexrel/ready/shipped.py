@@ -1,0 +1,8 @@
+"""The names and places of the models that come with the package."""
+
+from pathlib import Path
+
+READY = Path(__file__).parent
+NAMES = DISTILLED, FUSION = "distilled", "fusion"
+# The words that fusion was trained on, with their vectors, as a `WordIndex`.
+WORD_INDEX = "words.safetensors"

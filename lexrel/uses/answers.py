@@ -1,0 +1,83 @@
+"""A judge's answers about pairs, with the user's corrections applied."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.terms import check_term
+from lexrel.process import MODEL_LOCK
+from lexrel.progress import notify
+from lexrel.ready.labels import FINER
+from lexrel.uses.corrections import Corrections, correction_for
+from lexrel.uses.judge import Judge
+
+# The judge gets this many pairs at a time.
+CHUNK = 1024
+
+
+@dataclass(frozen=True)
+class Prediction:
+    left: str
+    right: str
+    relation: str
+    probability: float
+    probabilities: dict[str, float]
+    # Who gave the answer: model, lexicon, both, or correction.
+    source: str = "model"
+
+
+class Answerer:
+    """Checks terms, asks a judge about them, and lets the user's corrections overrule it."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.judge = judge
+        self.relations = judge.labels
+        self.corrections: Corrections = {}
+        self._warned = False
+
+    def labels(self, fine: bool = False) -> tuple[str, ...]:
+        if fine and not self.judge.fine_labels:
+            raise LexrelError("only the ready model, distilled, has fine relations")
+        return self.judge.fine_labels if fine else self.relations
+
+    def as_read(self, term: str) -> str:
+        """Return the checked term, in lower case if the judge ignores case."""
+        if not isinstance(term, str):
+            raise LexrelError(f"a term must be text, not {term!r}")
+        return check_term(term).lower() if self.judge.ignores_case else check_term(term)
+
+    def correction(self, left: str, right: str) -> str | None:
+        """Return the user's label for two terms from `as_read`, or for their singulars."""
+        if not self.corrections:
+            return None
+        return correction_for(self.corrections, self.judge.thesaurus, left, right)
+
+    def warn_if_foreign(self, terms: Iterable[str]) -> None:
+        if not self._warned and (word := self.judge.foreign_word(terms)):
+            self._warned = True
+            notify(f"warning: '{word}' does not look like English, which is all the model knows")
+
+    def answers(
+        self,
+        pairs: Iterator[tuple[str, str]],
+        fine: bool = False,
+        warn: bool = True,
+        word_class: str | None = None,
+    ) -> Iterator[Prediction]:
+        labels = self.labels(fine)
+        while chunk := list(islice(pairs, CHUNK)):
+            terms = [(self.as_read(left), self.as_read(right)) for left, right in chunk]
+            if warn:
+                self.warn_if_foreign(term for pair in terms for term in pair)
+            written = [(check_term(left), check_term(right)) for left, right in chunk]
+            with MODEL_LOCK:
+                rows, decisions, sources = self.judge.probabilities(written, fine, word_class)
+            for asked, pair, row, best, source in zip(
+                chunk, terms, rows.tolist(), decisions, sources, strict=True
+            ):
+                if label := self.correction(*pair):
+                    best = labels.index(label if label in labels else FINER[label])
+                    row, source = [float(n == best) for n in range(len(labels))], "correction"
+                by_relation = dict(zip(labels, row, strict=True))
+                yield Prediction(*asked, labels[best], row[best], by_relation, source)

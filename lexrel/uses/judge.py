@@ -1,0 +1,66 @@
+"""What `related`, `synonyms` and `export` need from a model."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.vectors.table import VectorSource
+
+
+class Judge(Protocol):
+    """The ready model is one judge, and a trained model with its vectors is another."""
+
+    labels: tuple[str, ...]
+    # The labels and their subdivisions, such as sibling. It is empty if the judge has none.
+    fine_labels: tuple[str, ...]
+    # Whether terms that differ only in letter case count as one term.
+    ignores_case: bool
+    # The probability from which `synonyms` merges two terms, unless it is told another.
+    merge_probability: float
+
+    @property
+    def thesaurus(self) -> Thesaurus:
+        """The lexicon in which to look up word classes, plurals and marks of usage."""
+
+    @property
+    def word_vectors(self) -> VectorSource:
+        """The vectors by which the judge finds a term's neighbours."""
+
+    def probabilities(
+        self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
+    ) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        """Return each pair's row of probabilities, the number of its label, and its source.
+
+        Terms keep their letter case. `word_class` says which of their senses are meant.
+        """
+
+    def candidates(
+        self,
+        term: str,
+        relation: str,
+        count: int,
+        word_class: str | None,
+        among: list[str] | None,
+        allows: Callable[[str], bool],
+    ) -> list[str]:
+        """Propose about `count` terms that may stand in `relation` to `term`.
+
+        They come from `among`, or else from the judge's own words of `word_class`. The caller
+        drops those that `allows` refuses, so a judge may use it to spend `count` on others.
+        """
+
+    def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
+        """Propose the pairs that may be synonyms, as positions in a list of two terms or more."""
+
+    def interchangeability(self, left: str, right: str) -> float:
+        """Return a factor from 0 to 1 for how safely a search engine could swap two synonyms."""
+
+    def without_repeats(
+        self, term: str, relation: str, found: list[str], kept: Container[str]
+    ) -> list[str]:
+        """Drop the results that are only forms of `term` or of each other, unless in `kept`."""
+
+    def foreign_word(self, terms: Iterable[str]) -> str | None:
+        """Return a word that shows the terms to be in a language which the judge doesn't know."""
