@@ -59,14 +59,10 @@ def test_the_code_map_has_every_package_and_only_real_paths():
     assert [path for path in paths if not Path(path).exists()] == []
 
 
-def test_the_readmes_summary_puts_every_claim_under_its_verdict():
-    summary = Path("README.md").read_text().split("<!-- verdicts -->")[1]
-    main = {"holds": "holds", "does not hold": "fails", "too close to tell": "is too close to tell"}
+def test_the_report_gives_every_claim_its_verdict():
+    report = Path("reports/README.md").read_text(encoding="utf-8").replace(" †", "")
     for row in json.loads(Path("reports/data/verdicts.json").read_text()):
-        if row["dataset"] == "all":
-            claim, verdict = re.escape(row["claim"]), row["verdict"]
-            listed = rf"\*{verdict.capitalize()}:\*(.*;)? {claim}, "
-            assert re.search(rf'{listed}|"{claim}", {main[verdict]} here', summary), claim
+        assert f"| {row['claim']} | {row['verdict']}" in report
 
 
 def test_the_guides_new_model_is_found_and_learns(tmp_path, monkeypatch):

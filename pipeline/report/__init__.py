@@ -1,1 +1,1 @@
-"""Tables, figures and pages."""
+"""The report: tables, figures and verdicts, written from the committed scores."""

@@ -6,29 +6,44 @@ from typing import NamedTuple
 
 class Term(NamedTuple):
     name: str
-    # What counts as a use of it, in any letter case.
+    # A regular expression that finds a use of the term, in any letter case.
     pattern: str
     meaning: str
 
 
 TERMS = (
     Term(
+        "Nguyen, Fallows, Levy's sets",
+        r"nguyen|fallows|levy's",
+        "The papers' data. Nguyen's adjectives, verbs and nouns (the group antonymy) and Fallows' "
+        "dictionary (the group dictionary) are pairs of antonyms and synonyms. Levy's five sets "
+        "(the group entailment) say whether one word entails another, as oak entails tree.",
+    ),
+    Term(
         "Repelling",
         r"repelling",
-        "The antonym paper's idea: train a network on two distances at once, so that a pair which "
-        "is near as antonyms is far as synonyms. Its loss is of the pair or the triplet kind.",
+        "The antonym paper's idea. A network measures one distance that should be small for "
+        "antonyms and one that should be small for synonyms, and learns to make the other large. "
+        "The paper has a pair loss and a triplet loss for this.",
     ),
     Term(
         "CENN, sCENN, sNN",
-        r"\b(s?cenn|snn)\b",
-        "The entailment paper's network reads each word in several vector spaces, and weighs them "
-        "anew for each pair. sCENN has fixed weights, and sNN none.",
+        r"\b(s?cenn|snn|gates)\b",
+        "CENN, the entailment paper's network, reads each word in several vector spaces, called "
+        "contexts. Its gates weigh them anew for each pair. sCENN has fixed weights, and sNN none.",
+    ),
+    Term(
+        "Variants of CENN",
+        r"\bcenn-",
+        "They keep CENN's settings. cenn-without-gates has fixed weights, and cenn-dominant only "
+        "the contexts whose mean weight on validation is above average. The others read the "
+        "contexts in their names.",
     ),
     Term(
         "fusion, fusion-lite",
         r"\bfusion",
-        "Our model: a kernel classifier on word vectors and frozen transformers. The lite one has "
-        "no cross-encoder, the transformer that reads both words together.",
+        "Our own model, a kernel classifier on word vectors and frozen transformers. fusion-lite "
+        "lacks the cross-encoder, which is the transformer that reads both words together.",
     ),
     Term(
         "MoE-ASD, Distiller",
@@ -62,22 +77,22 @@ TERMS = (
     Term(
         "Lexical split",
         r"\blexical\b(?! entailment)|\bnew words",
-        "The test has new words only: none of them is in a training pair.",
+        "No word of the test set occurs in a training pair.",
     ),
     Term(
         "Random split",
         r", random\b|random split|\| random",
-        "The pairs are dealt out at random, so the test shares words with train.",
+        "The pairs are dealt out at random, so test pairs share words with training pairs.",
     ),
     Term(
         "Partition",
         r"partition",
-        "Our own lexical split, in which validation shares no word with train either.",
+        "Our own lexical split, in which the validation set also shares no word with training.",
     ),
     Term(
         "Leak",
         r"\bleak",
-        "A test pair that also stands in train, usually reversed. Memory alone can answer it.",
+        "A test pair that also occurs in training, usually reversed, so memory alone answers it.",
     ),
     Term(
         "Siamese, parasiamese",
@@ -89,12 +104,18 @@ TERMS = (
         "Half-twin",
         r"-twin",
         "The second word goes through a network of its own, in place of the same one twice. "
-        "It is -twin in a model's name.",
+        "Such a model has -twin in its name.",
     ),
     Term(
         "Symmetric",
         r"symmetr|-sym\b",
-        "The network reads a pair in both orders. It is -sym in a model's name.",
+        "The network reads a pair in both orders. Such a model has -sym in its name.",
+    ),
+    Term(
+        "Sentence encoder",
+        r"sentence encoder|(siamese|pair)-encoder",
+        "A frozen transformer that gives each word a vector. A network with -encoder in its name "
+        "reads these in place of the word vectors, and keeps its other settings.",
     ),
     Term(
         "Concat, diff",
@@ -105,14 +126,15 @@ TERMS = (
     Term(
         "finetuned, best",
         r"finetuned|\bblend",
-        "A cross-encoder that we fine-tune, and the blend of it with fusion.",
+        "finetuned is a transformer that we fine-tune on the pairs, and finetuned-sentence reads "
+        "each word within a short sentence. best blends them with fusion.",
     ),
     Term(
-        "Yardsticks",
-        r"majority|lookup|nli-zero-shot|yardstick",
+        "Baselines",
+        r"majority|lookup|nli-zero-shot",
         'majority gives the commonest training label, but for entailment always "no". lookup '
-        "repeats a pair's label in train. cosine and nli-zero-shot put a threshold on the cosine, "
-        "or on a cross-encoder's own answer.",
+        "repeats the label that a pair has in training. cosine puts a threshold on the cosine of "
+        "the two word vectors, and nli-zero-shot on the output of a frozen cross-encoder.",
     ),
     Term(
         "Average precision",
@@ -134,7 +156,7 @@ class Glossary:
         self._met: set[Term] = set()
 
     def new_in(self, text: str, folded: bool = False) -> list[Term]:
-        """The reader may skip what is folded, so a term that is new there stays new."""
+        """The text's unexplained terms. Those in a folded block will be explained again later."""
         found = [t for t in TERMS if t not in self._met and re.search(t.pattern, text, re.I)]
         self._met.update(() if folded else found)
         return found

@@ -1,48 +1,60 @@
-"""The signs beside names and scores, and what each one means."""
+"""The signs beside names and scores, and what each one means.
 
-from collections.abc import Sequence
+Only this module decides whether a figure is marked as stale. `results.py` asks it about scores, and
+`facts.py` about whatever an evaluation stage worked out from them.
+"""
 
-from pipeline.evaluation.scored import COLLAPSE, Scored
+from collections.abc import Iterable, Sequence
+
+from pipeline.evaluation.scored import COLLAPSE, Scored, basis, stale_mark
 from pipeline.training.records import STALE
 
 PAPERS_BEST = " ★"
 PRETRAINED = " †"
 COLLAPSED = " ‡"
 MEANINGS = {
-    PAPERS_BEST: "★ is the paper's own best model.",
-    PRETRAINED: "† uses a pretrained transformer, unlike the papers' models.",
-    COLLAPSED: f"‡ gives {COLLAPSE:.0%} or more of a test set one answer.",
+    PAPERS_BEST: "★ marks the model that its paper reports as the best.",
+    PRETRAINED: "† marks a model that uses a pretrained transformer; the papers' models use none.",
+    COLLAPSED: f"‡ marks a model that gives one answer to {COLLAPSE:.0%} or more of a test set.",
     " ±": "± is the standard deviation over seeds.",
-    STALE: "A stale figure was measured with other settings than params.yaml now has.",
+    STALE: "A stale figure was measured with other settings, data or code than we now have.",
 }
 
 
-def run_marks(scored: Scored) -> str:
-    """What follows a name that stands for this one run."""
-    return PRETRAINED * scored.record.origin.pretrained + STALE * bool(scored.stale)
+def stale(runs: Iterable[Scored]) -> str:
+    """The mark for a figure that is computed now from these runs; empty if all are up to date."""
+    return STALE * any(each.stale for each in runs)
 
 
-def with_pretrained_marks(name: str, cells: Sequence[tuple[str, bool]]) -> list[str]:
-    """A model's name, and then its cells, each given with whether its runs used a transformer.
+def stale_since(recorded_basis: str | None, runs: list[Scored]) -> str:
+    """The mark for a figure that an earlier stage computed, if its runs are stale or retrained."""
+    return stale_mark(recorded_basis, basis(runs))
 
-    One name can stand for other settings in each group. The name gets the mark only if it is true
-    of every cell that is not empty; otherwise the cells of which it is true get it.
+
+def pretrained(runs: Iterable[Scored]) -> str:
+    """The mark for a figure from these runs, if any of them used a pretrained transformer."""
+    return PRETRAINED * any(each.record.origin.pretrained for each in runs)
+
+
+def with_pretrained_marks(name: str, cells: Sequence[tuple[str, list[Scored]]]) -> list[str]:
+    """A model's name followed by its cells. Each cell is given with the runs behind it.
+
+    A name can have different settings in each group. So the † goes on the name only if it is true
+    of every filled cell, and otherwise on each cell of which it is true.
     """
-    everywhere = {pretrained for text, pretrained in cells if text} == {True}
-    return [
-        name + PRETRAINED * everywhere,
-        *(
-            text + PRETRAINED * bool(text and pretrained and not everywhere)
-            for text, pretrained in cells
-        ),
-    ]
+    if {pretrained(runs) for text, runs in cells if text} == {PRETRAINED}:
+        return [name + PRETRAINED, *(text for text, _ in cells)]
+    return [name, *(text and text + pretrained(runs) for text, runs in cells)]
 
 
-def add_model_column(table: list[list[str]], name: str, cells: Sequence[tuple[str, bool]]) -> None:
+def add_model_column(
+    table: list[list[str]], name: str, cells: Sequence[tuple[str, list[Scored]]]
+) -> None:
     """Append a model's name to the first row, which is the header, and its cells to the others."""
     for row, cell in zip(table, with_pretrained_marks(name, cells), strict=True):
         row.append(cell)
 
 
 def legend(text: str) -> list[str]:
+    """A sentence for each mark that occurs in the text."""
     return [meaning for mark, meaning in MEANINGS.items() if mark in text]

@@ -1,3 +1,5 @@
+"""The `mistakes` command."""
+
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
@@ -10,7 +12,7 @@ from pipeline.report.pages import render
 
 
 def mistakes_page(tests: Sequence[Mapping[str, Any]]) -> str:
-    """Each test has a `name`, its `pairs`, and by model the `wrong` answers as [row, label]."""
+    """Each test has a `name`, its `pairs`, and under `wrong` each model's [row, answer] errors."""
     return render("mistakes.html", tests=tests)
 
 

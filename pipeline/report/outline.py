@@ -3,51 +3,32 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import shortcomings
-from pipeline.params import Params
-from pipeline.receipts import has_facts
 from pipeline.report.answer import Answer
+from pipeline.report.facts import Verdict
+from pipeline.report.figures import Picture
 from pipeline.report.glossary import Glossary, Term
-from pipeline.report.papers import PAPERS_MODELS
-from pipeline.report.pictures import Picture
-from pipeline.report.reproduction import reproduction_table
 from pipeline.report.table import Table
-from pipeline.report.tables import audit, probes
-from pipeline.report.tables.classes import class_tables
-from pipeline.report.tables.costs import CostTables
-from pipeline.report.tables.provenance import provenance
+from pipeline.report.tables.audit import audit_tables, leak, tuning_overlap
+from pipeline.report.tables.costs import cost_tables
+from pipeline.report.tables.networks import network_tables
 from pipeline.report.tables.rules import rule_tables
-from pipeline.report.tables.scores import ScoreTables, title_of
-from pipeline.report.tables.search import searches
-from pipeline.report.verdicts import Verdicts, level
+from pipeline.report.tables.scores import ScoreTables
+from pipeline.report.tables.verdicts import verdict_tables
 
-# By the name that its files and its anchor get.
-Contents = Mapping[str, Table | Picture | None]
+# Tables and figures by name. A name is used for the block's files and for its anchor on the page.
+Contents = Mapping[str, Table | Picture]
 
-# With each other group's scores. All else is folded.
-_OPEN = {"stale", "verdicts", "headline", "scores", "field", "cost"}
-_OPEN |= {"reproduction", "table3-random", "rules-antonymy-random", "table2-weighted-f1"}
-_LEDES = {
-    "Verdicts": "Each claim is a paired test of models against their rivals, on the same pairs.",
-    "Scores": "The papers' best models, as published and as run here, beside ours.",
-    "Cost": "What each model's score costs, so that you can pick one.",
-    "Antonyms": "Are two words opposite or alike? Table numbers are the antonym paper's.",
-    "Entailment": "Is one word a kind of the other? Table and figure numbers are the paper's.",
-    "EVALution": "A standard benchmark with seven relations, which neither paper takes on.",
-    "CogALex-V": "A benchmark with four relations, among many more pairs of unrelated words.",
-    "Intervals": "How far each score could move with other test words and other seeds.",
-    "Search": "The recorded choices, on validation pairs. docs/papers.md lists those set by hand.",
-    "Audit": "What the data hold, and what can be scored on them without understanding a pair.",
-    "Provenance": "What the figures were made from.",
-}
+# The blocks that are open from the start, along with each `scores-<group>`. The rest are folded.
+_OPEN = {"stale", "reproduction", "verdicts", "headline", "field"}
+_OPEN |= {"table3-random", "rules-antonymy-random", "table2-weighted-f1"}
 
 
 class Block(NamedTuple):
     name: str
     content: Table | Picture
     folded: bool
-    # Those that the reader first meets here.
+    # The terms that the reader first meets in this block.
     terms: Sequence[Term]
 
 
@@ -72,82 +53,60 @@ class Report(NamedTuple):
 def _stale(scores: ScoreTables) -> Table:
     faults = list(shortcomings(scores.params, scores.scored).items())
     note = "Run dvc repro with a stage's name to bring it up to date."
-    note += " Blocks under finetune are for make finetune." * bool(scores.params.finetune)
+    if scores.params.finetune:
+        note += " For a model under finetune in params.yaml, run make finetune."
     return Table("Stale or missing scores", ["Stage", "Fault"], faults, note, 2)
 
 
-def _audit(params: Params) -> Contents:
-    audited = dict(audit.datasets(params))
-    if has_facts("audit"):
-        audited |= {
-            "splits": audit.contents(params),
-            "leaks": audit.leaks(params),
-            "overlap": audit.overlap(),
-            "baselines": audit.baselines(params),
-            "switched": audit.switched(params),
-        }
-    return audited | {"ceiling": audit.ceiling() if has_facts("ceiling") else None}
-
-
 def _contents(
-    scores: ScoreTables, verdicts: Verdicts | None, drawn: Mapping[str, Picture]
-) -> Iterator[tuple[str, Contents]]:
-    """The verdicts, the probes and the audit are left out until their stages have run."""
-    params, costs = scores.params, CostTables(scores)
-    yield "Stale", {"stale": _stale(scores)}
-    if verdicts:
-        simulated = level() if has_facts("level") else None
-        numbers = reproduction_table(params, scores.results)
-        yield "Verdicts", {"reproduction": numbers, **dict(verdicts.tables()), "level": simulated}
-    overall = {"overview": scores.overview(), "fusion-ablation": scores.ablation()}
-    yield "Scores", {"headline": scores.headline(), "scores": drawn.get("scores"), **overall}
-    detail = {"blends": costs.blends(), **dict(costs.by_benchmark())}
-    yield "Cost", {"field": costs.field(), "cost": drawn.get("cost"), **detail}
-    probed = probes.triangles(params) if has_facts("triangles") else ()
-    yield "Antonyms", dict([*scores.antonymy(), *rule_tables(params), *probed])
-    gates: Contents = {name: drawn.get(name) for name in ("figure3", "figure4", "figure5")}
-    spaces = probes.spaces() if has_facts("gates") else None
-    yield "Entailment", {**dict(scores.entailment()), "contexts": spaces, **gates}
-    for group in (group for group in benchmark_groups(params) if group not in PAPERS_MODELS):
-        runs = [each for each in scores.scored if each.run.group == group]
-        by_class = class_tables(runs)
-        yield title_of(group), {f"scores-{group}": scores.group(group), **dict(by_class)}
-    yield "Intervals", dict(scores.intervals())
-    yield "Search", dict(searches(params))
-    yield "Audit", _audit(params)
-    yield "Provenance", dict(provenance(params))
+    scores: ScoreTables, verdicts: list[Verdict], answers: list[Answer], drawn: Contents
+) -> Iterator[tuple[str, str, Contents]]:
+    """Each section's title, opening paragraph and blocks."""
+    params = scores.params
+    yield "Stale", "", {"stale": _stale(scores)}
+    lede = "Each claim is tested by comparing models with their rivals on the same test pairs."
+    yield "Verdicts", lede, dict(verdict_tables(answers, verdicts))
+    lede = "The papers' best models, as published and as run here, stand beside our own."
+    headline = scores.beside_published(["fusion-lite", "fusion"], by_dataset=True)
+    yield "Scores", lede, {"headline": headline, "overview": scores.overview()}
+    lede = "These tables set each model's score beside its cost, so that you can pick a model."
+    yield "Cost", lede, dict(cost_tables(scores))
+    lede = f"Are two words opposite or alike? Tables are numbered as in the paper. {leak(scores)}"
+    antonyms = [*scores.antonymy(), *rule_tables(params), *network_tables(params)]
+    yield "Antonyms", lede, dict(antonyms)
+    lede = "Is one word a kind of the other? Tables and figures are numbered as in the paper."
+    gates = {name: picture for name, picture in drawn.items() if name != "answer"}
+    yield "Entailment", lede, {**dict(scores.entailment()), **gates}
+    lede = "Neither paper uses these datasets. The task is to say which relation a pair has."
+    yield "Benchmarks", lede, dict(scores.other_groups())
+    lede = "What do the datasets hold, and what can a model score without understanding a pair?"
+    yield "Audit", f"{lede} {tuning_overlap()}", dict(audit_tables(scores))
 
 
 def section(title: str, lede: str, contents: Contents, glossary: Glossary) -> Section:
-    """The open blocks come first. Empty tables are left out."""
+    """Put the open blocks before the folded ones, and leave out tables that have no rows."""
     texts = {
-        name: (content, content.markdown() if isinstance(content, Table) else " ".join(content[:2]))
+        name: content.markdown() if isinstance(content, Table) else " ".join(content[:2])
         for name, content in contents.items()
-        if content and (isinstance(content, Picture) or content.rows)
+        if isinstance(content, Picture) or content.rows
     }
     folded = {name: name not in _OPEN and not name.startswith("scores-") for name in texts}
     terms = glossary.new_in(lede) if texts else []
     blocks = [
-        Block(name, texts[name][0], folded[name], glossary.new_in(texts[name][1], folded[name]))
+        Block(name, contents[name], folded[name], glossary.new_in(texts[name], folded[name]))
         for name in sorted(texts, key=folded.__getitem__)
     ]
-    return Section(title, lede, terms, blocks)
+    return Section(title, lede.strip(), terms, blocks)
 
 
 def outline(
     scores: ScoreTables,
-    verdicts: Verdicts | None,
+    verdicts: list[Verdict],
     answers: list[Answer],
     drawn: Mapping[str, Picture],
 ) -> Report:
     glossary, picture = Glossary(), drawn.get("answer")
-    opening = [
-        text for each in answers for text in (each.numbers, each.claim, each.rest, each.ours)
-    ]
+    opening = [text for each in answers for text in (each.numbers, each.claim, each.rest)]
     terms = glossary.new_in(" ".join([*opening, picture.caption if picture else ""]))
-    ledes = _LEDES | {"Antonyms": f"{_LEDES['Antonyms']} {audit.leak(scores)}".strip()}
-    sections = [
-        section(title, ledes.get(title, ""), contents, glossary)
-        for title, contents in _contents(scores, verdicts, drawn)
-    ]
+    sections = [section(*each, glossary) for each in _contents(scores, verdicts, answers, drawn)]
     return Report(answers, picture, terms, [each for each in sections if each.blocks])

@@ -15,5 +15,5 @@ def render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["base64"] = lambda path: base64.b64encode(path.read_bytes()).decode()
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     return environment.get_template(template).render(values)

@@ -7,7 +7,7 @@ from pipeline import paths
 from pipeline.params import read_yaml
 from pipeline.report.marks import PAPERS_BEST
 
-# By group: the model that its paper reports as the best.
+# For each group of datasets, the model that its paper reports as the best.
 PAPERS_MODELS = {
     "antonymy": "repelling-pair-sym-twin",
     "dictionary": "repelling-pair-sym-twin",
@@ -24,22 +24,22 @@ class Paper(Settings):
     title: str
     source: str
     link: str
-    # In plain words, to follow "that".
+    # The words that complete "The main claim is that".
     main_claim: str
-    # Its own, as sources of ours, and in words.
+    # The vectors that the paper used, by their names as lexrel's sources, and in plain words.
     vectors: tuple[str, ...]
     vectors_in_words: str
-    # The table of its scores, and that table's parts by the names that the report gives them.
+    # The paper's main table of scores, and the test sets in it, under the report's names for them.
     table: str
     benchmarks: dict[str, Benchmark]
-    # The models whose scores it measured itself, by the kind under which a figure shows them.
+    # The models that the paper ran itself, grouped as in the legend of the report's first figure.
     rows: dict[str, tuple[str, ...]]
-    # Claims that qualify the main one, each in plain words, to follow "That".
+    # Claims that qualify the main one, each with the words that complete "The claim that".
     beside: dict[str, str] = Field(default_factory=dict)
 
 
 def read_papers() -> dict[str, Paper]:
-    """By the `about` of their claims."""
+    """The papers, keyed by the name that claims.yaml gives them under `about`."""
     file = paths.PUBLISHED / "papers.yaml"
     written = read_yaml(file.read_text(encoding="utf-8"))
     return {about: Paper.parse(paper, f"{file}: {about}") for about, paper in written.items()}

@@ -1,27 +1,48 @@
-"""Measured results, averaged over seeds, beside the published ones."""
+"""Measured scores, averaged over seeds, beside the published ones."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 import polars as pl
 
-from pipeline.evaluation.scored import Scored, results_table
-from pipeline.report.marks import COLLAPSED, PRETRAINED, with_pretrained_marks
+from pipeline.evaluation.scored import Scored
+from pipeline.params import Params
+from pipeline.report import marks
 from pipeline.report.papers import starred
 from pipeline.report.table import Table
-from pipeline.training.records import STALE
+
+METRICS = {
+    "precision": "P",
+    "recall": "R",
+    "f1": "F1",
+    "f1_unseen": "F1 unseen",
+    "weighted_f1": "weighted F1",
+    "average_precision": "average precision",
+    "macro_f1": "macro-F1",
+    "weighted_f1_no_random": "weighted F1 without random",
+}
 
 
 class Column(NamedTuple):
+    """One metric on one split. With several datasets it stands for the mean over them."""
+
     heading: str
-    # Several datasets give their mean.
     datasets: tuple[str, ...]
     split: str
     metric: str
+
+    def by_dataset(self) -> list["Column"]:
+        return [self._replace(heading=name, datasets=(name,)) for name in self.datasets]
+
+
+def group_column(params: Params, group: str, split: str, metric: str = "") -> Column:
+    """The mean over a group's datasets, by default in the metric that its models aim at."""
+    datasets = tuple(params.datasets.get(group, ()))
+    return Column(group, datasets, split, metric or params.groups[group].task.metric)
 
 
 def decimal(value: float, digits: int = 3) -> str:
@@ -32,49 +53,52 @@ def signed(value: float) -> str:
     return f"{value:+.3f}".replace("0.", ".", 1)
 
 
+def listed(items: Iterable[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 class Results:
     def __init__(self, scored: list[Scored], published: pl.DataFrame) -> None:
-        self._pretrained = {each.run[1:4] for each in scored if each.record.origin.pretrained}
-        self._collapsed = {each.run[1:4] for each in scored if each.collapsed}
-        self._measured: dict[tuple[str, ...], list[float]] = defaultdict(list)
-        self._vectors: dict[tuple[str, str], str] = {}
-        self._stale: set[tuple[str, str, str]] = set()
-        for dataset, split, name, vectors, _, metric, value in results_table(scored).rows():
-            model = name.removesuffix(STALE)
-            if model != name:
-                self._stale.add((model, dataset, split))
-            self._measured[model, dataset, split, metric].append(value)
-            self._vectors[model, dataset] = vectors
+        self._runs = {(s.run.model, s.run.dataset, s.run.split): s for s in scored}
         self._published = {
             (m, d, s, metric): (value, paper) for d, s, m, metric, value, paper in published.rows()
         }
 
+    def runs(self, model: str, column: Column) -> list[Scored]:
+        """The model's run on each of the column's datasets; none if any is missing."""
+        keys = [(model, dataset, column.split) for dataset in column.datasets]
+        return [self._runs[key] for key in keys] if self._runs.keys() >= {*keys} else []
+
+    def stale(self, models: Iterable[str], column: Column) -> str:
+        """The mark for a figure that rests on these models' scores in the column."""
+        return marks.stale(run for model in models for run in self.runs(model, column))
+
+    def vectors(self, models: Iterable[str], columns: Sequence[Column]) -> list[str]:
+        """The sources of the vectors that these models read."""
+        runs = (run for pair in product(models, columns) for run in self.runs(*pair))
+        sources = (name for run in runs for name in run.record.origin.vectors.split("+"))
+        return [name for name in dict.fromkeys(sources) if name != "none"]
+
     def _by_seed(self, model: str, column: Column) -> list[float]:
-        runs = [self._measured[model, d, column.split, column.metric] for d in column.datasets]
-        return [fmean(seed) for seed in zip(*runs, strict=False)]
+        by_dataset = [
+            [s.test[column.metric] for s in run.record.seeds.values() if column.metric in s.test]
+            for run in self.runs(model, column)
+        ]
+        return [fmean(seed) for seed in zip(*by_dataset, strict=False)]
+
+    def mean(self, model: str, column: Column) -> float | None:
+        return fmean(values) if (values := self._by_seed(model, column)) else None
 
     def ours(self, model: str, column: Column, spread: bool = True) -> str:
+        """The measured score as a table shows it, with its marks; empty if there is none."""
         values = self._by_seed(model, column)
         if not values:
             return ""
         varies = spread and len(values) > 1 and stdev(values) >= 0.0005
-        collapsed = any((model, each, column.split) in self._collapsed for each in column.datasets)
-        marks = COLLAPSED * collapsed + STALE * self.is_stale(model, column)
         deviation = f" ±{decimal(stdev(values))}" if varies else ""
-        return decimal(fmean(values)) + deviation + marks
-
-    def is_stale(self, model: str, column: Column) -> bool:
-        return any((model, dataset, column.split) in self._stale for dataset in column.datasets)
-
-    def is_pretrained(self, model: str, column: Column) -> bool:
-        """Whether a run behind this figure used a transformer, as its record says."""
-        return any((model, each, column.split) in self._pretrained for each in column.datasets)
-
-    def vectors(self, model: str, dataset: str) -> str:
-        return self._vectors.get((model, dataset), "none")
-
-    def mean(self, model: str, column: Column) -> float | None:
-        return fmean(values) if (values := self._by_seed(model, column)) else None
+        collapsed = marks.COLLAPSED * any(run.collapsed for run in self.runs(model, column))
+        return decimal(fmean(values)) + deviation + collapsed + self.stale([model], column)
 
     def _figures(self, model: str, column: Column) -> list[tuple[float, str | None]]:
         keys = [(model, dataset, column.split, column.metric) for dataset in column.datasets]
@@ -88,37 +112,22 @@ class Results:
         return "" if (mean := self.published_mean(model, column)) is None else decimal(mean)
 
     def published_models(self, column: Column) -> list[str]:
-        """Those with a published figure, from the highest down."""
+        """The models that have a published score in the column, from the highest down."""
         means = {m: mean for m, *_ in self._published if (mean := self.published_mean(m, column))}
         return sorted(means, key=lambda model: -means[model])
 
-    def paper(self, model: str, column: Column) -> str:
-        """Where the published figure is from."""
-        papers = (paper or "an unnamed paper" for _, paper in self._figures(model, column))
-        return ", ".join(dict.fromkeys(papers))
+    def paper(self, model: str, *columns: Column) -> str:
+        """The papers that published the model's scores in these columns."""
+        figures = (figure for column in columns for figure in self._figures(model, column))
+        return ", ".join(dict.fromkeys(paper or "an unnamed paper" for _, paper in figures))
 
-    def _credits(self, models: Sequence[str], columns: Sequence[Column]) -> str:
-        by_paper: dict[str, dict[str, None]] = defaultdict(dict)
-        for model, column in product(models, columns):
-            if self._by_seed(model, column) and (paper := self.paper(model, column)):
-                by_paper[paper][model] = None
-        if not by_paper:
-            return ""
-        commonest = max(by_paper, key=lambda paper: len(by_paper[paper]))
-        others = "".join(
-            f"; {paper} for {', '.join(rows)}"
-            for paper, rows in by_paper.items()
-            if paper != commonest
-        )
-        return f"Published figures are in parentheses, from {commonest}{others}".rstrip(".") + "."
-
-    def name(self, model: str, column: Column) -> str:
-        return starred(model) + PRETRAINED * self.is_pretrained(model, column)
-
-    def row(self, model: str, columns: Sequence[Column], texts: Sequence[str]) -> list[str]:
-        """The model's name and its text for each column, with the marks that they need."""
-        pretrained = (self.is_pretrained(model, column) for column in columns)
-        return with_pretrained_marks(starred(model), list(zip(texts, pretrained, strict=True)))
+    def _row(self, model: str, columns: Sequence[Column]) -> list[str]:
+        cells = []
+        for column in columns:
+            ours, theirs = self.ours(model, column), self.published(model, column)
+            text = f"{ours} ({theirs})" if ours and theirs else ours
+            cells.append((text, self.runs(model, column)))
+        return marks.with_pretrained_marks(starred(model), cells)
 
     def table(
         self,
@@ -128,25 +137,26 @@ class Results:
         note: str = "",
         rivals: Sequence[str] = (),
     ) -> Table:
-        """Models and columns without a measured value are left out, but for published `rivals`."""
+        """A row for each model, leaving out rows and columns in which nothing was measured.
+
+        `rivals` are models that lexrel does not run. Their rows hold published scores alone.
+        """
         columns = [c for c in columns if any(self._by_seed(model, c) for model in models)]
         shown = [m for m in models if any(self._by_seed(m, column) for column in columns)]
-        rows = []
-        by_vectors: dict[str, dict[str, None]] = defaultdict(dict)
+        rows = [self._row(model, columns) for model in shown]
+        for model in rivals:
+            if paper := self.paper(model, *columns):
+                figures = [self.published(model, column) for column in columns]
+                rows.append([f"{model}, as published by {paper}", *figures])
+        by_paper = defaultdict(list)
         for model in shown:
-            cells = [(self.ours(model, c), self.published(model, c)) for c in columns]
-            texts = [f"{ours} ({theirs})" if ours and theirs else ours for ours, theirs in cells]
-            rows.append(self.row(model, columns, texts))
-            for dataset in (d for c in columns if self._by_seed(model, c) for d in c.datasets):
-                by_vectors[self._vectors[model, dataset]][model] = None
-        for model in rivals if shown else ():
-            paper = next(filter(None, (self.paper(model, column) for column in columns)), "")
-            figures = [self.published(model, column) for column in columns]
-            rows += [[f"{model}, as published by {paper}", *figures]] if paper else []
-        by_vectors.pop("none", None)
-        commonest = max(by_vectors, key=lambda vectors: len(by_vectors[vectors]), default="none")
-        others = [f"; {v} for {', '.join(m)}" for v, m in by_vectors.items() if v != commonest]
-        notes = [note, self._credits(shown, columns), f"Our vectors: {commonest}{''.join(others)}."]
-        return Table(
-            title, ["Model", *(c.heading for c in columns)], rows, " ".join(filter(None, notes))
-        )
+            by_paper[self.paper(model, *columns)].append(model)
+        if papers := sorted(filter(None, by_paper), key=lambda paper: -len(by_paper[paper])):
+            others = "".join(f"; for {listed(by_paper[each])}, from {each}" for each in papers[1:])
+            note += (
+                f" Published figures are in parentheses, from {papers[0]}{others}".rstrip(".") + "."
+            )
+        if vectors := self.vectors(shown, columns):
+            note += f" Our vectors: {', '.join(vectors)}."
+            note += " results.csv says which model reads which." * (len(vectors) > 1)
+        return Table(title, ["Model", *(c.heading for c in columns)], rows, note.strip())

@@ -17,14 +17,14 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
-    # The columns after these hold numbers, and are aligned to the right.
+    # How many columns hold text. The columns after them hold numbers, and are aligned right.
     text_columns: int = 1
-    # The numbers of the rows that keep their place when the page sorts the others.
+    # The positions of the rows that the page shows in bold, and leaves in place when it sorts.
     summary_rows: Collection[int] = ()
 
     @property
     def notes(self) -> str:
-        """Its note, and the meaning of each mark that it shows."""
+        """The table's note, followed by the meaning of each mark that the table shows."""
         text = " ".join(cell for row in ([self.title], self.header, *self.rows) for cell in row)
         return " ".join([self.note, *legend(text)]).strip()
 

@@ -9,7 +9,6 @@ from lexrel.evaluation.scores import score
 from lexrel.evaluation.switched import switched_pairs
 from lexrel.evaluation.triangles import triangle_shares
 from lexrel.pairs.table import make_pairs
-from lexrel.tuning.importance import importances
 
 scored = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 1)), min_size=1, max_size=12)
 
@@ -61,10 +60,3 @@ def test_switched_pairs_are_not_known_to_be_true():
     true = make_pairs([("oak", "tree", ""), ("elm", "tree", ""), ("cod", "fish", "")])
     expected = [("cod", "tree"), ("elm", "fish"), ("oak", "fish")]
     assert sorted(switched_pairs(true, true).rows()) == expected
-
-
-def test_importance_finds_the_setting_that_decides():
-    settings = [{"idle": n % 3, "rate": [n % 2], "fixed": 1} for n in range(30)]
-    found = importances(settings, [n % 2 for n in range(30)])
-    assert list(found) == ["rate", "idle"]
-    assert (found["rate"], found["idle"].share) == ((1, [1]), 0)

@@ -8,11 +8,11 @@ from statistics import fmean
 import polars as pl
 import pytest
 
-from pipeline.report.answer import answers
+from pipeline.report import facts
+from pipeline.report.answer import FAILS, HOLDS, UNCLEAR, answers
 from pipeline.report.glossary import Glossary
 from pipeline.report.papers import read_papers
 from pipeline.report.reproduction import Agreement, Row, agreements, outcome
-from pipeline.report.verdicts import FAILS, HOLDS, UNCLEAR, Verdicts
 from pipeline.report.write import score_tables
 
 
@@ -23,7 +23,7 @@ def scores():
 
 @cache
 def verdicts_of(scores):
-    return Verdicts(scores.params).pooled
+    return facts.verdicts(scores.params)
 
 
 def answered(scores, outcomes, stale=""):
@@ -36,19 +36,19 @@ def answered(scores, outcomes, stale=""):
 
 
 @pytest.mark.parametrize(
-    ("verdict", "said"), [(HOLDS, "holds"), (FAILS, "fails"), (UNCLEAR, "is too close to tell")]
+    ("verdict", "said"),
+    [(HOLDS, "holds"), (FAILS, "does not hold"), (UNCLEAR, "is too close to tell")],
 )
 def test_the_second_half_of_a_verdict_follows_the_main_claim(scores, verdict, said):
     antonyms, entailment = answered(scores, {"CENN beats sCENN": verdict, "Symmetry helps": HOLDS})
     assert entailment.outcome.endswith(f"its main claim {said}.")
-    assert "For cenn against scenn" in entailment.claim
     assert antonyms.outcome.endswith("its main claim is too close to tell.")
-    assert "1 came out for it, 0 against" in antonyms.rest and "loses" not in antonyms.rest
+    assert "1 came out for it, 0 against" in antonyms.rest and "contradict" not in antonyms.rest
 
 
 def test_the_benchmarks_are_named_where_they_disagree_on_the_main_claim(scores):
     antonyms, _ = answered(scores, {"Repelling beats not repelling on Fallows": FAILS})
-    assert antonyms.outcome.endswith("is too close to tell on Nguyen and fails on Fallows.")
+    assert antonyms.outcome.endswith("is too close to tell on Nguyen and does not hold on Fallows.")
     # Table 3 has .894, .876, .894 and .874 for the four, and .853 and .839 for their rivals.
     assert re.search(r"on Fallows \([^)]*published \+\.03[89]\)", antonyms.claim)
 
@@ -59,16 +59,16 @@ def agreement(*scores):
         Row("model", "kind", published, fmean(ours), [abs(each - published) for each in ours])
         for published, ours in zip((0.7, 0.8, 0.9), scores, strict=True)
     ]
-    return Agreement("benchmark", "f1", "toy", rows, "")
+    return Agreement("benchmark", "f1", ["toy"], rows, "")
 
 
 @pytest.mark.parametrize(
     ("ours", "distance", "correlation", "said"),
     [
-        (([0.71], [0.79], [0.9]), 0.02 / 3, 1, "come back"),
-        (([0.6, 0.8], [0.7, 0.9], [0.8, 1.0]), 0.1, 1, "partly come back"),
-        (([0.9], [0.8], [0.7]), 0.4 / 3, -1, "do not come back"),
-        (([0.5], [0.5], [0.5]), 0.3, 0, "do not come back"),
+        (([0.71], [0.79], [0.9]), 0.02 / 3, 1, "reproduced"),
+        (([0.6, 0.8], [0.7, 0.9], [0.8, 1.0]), 0.1, 1, "partly reproduced"),
+        (([0.9], [0.8], [0.7]), 0.4 / 3, -1, "not reproduced"),
+        (([0.5], [0.5], [0.5]), 0.3, 0, "not reproduced"),
     ],
 )
 def test_the_first_half_follows_the_distance_and_the_order(ours, distance, correlation, said):
@@ -83,13 +83,14 @@ def test_the_distance_is_that_of_results_csv_from_the_published_file(scores):
     ours = pl.read_csv("reports/results.csv").group_by(keys).agg(pl.col("value").mean())
     both = ours.join(pl.read_csv("data/published/scores.csv"), keys)
     both = both.filter(pl.col("model").is_in(rows), split="random", metric="f1")
-    for found in agreements(scores.params, scores.results, paper):
+    nguyen, fallows = agreements(scores.params, scores.results, paper)
+    for found in (nguyen, fallows):
         cells = both.filter(pl.col("dataset").str.starts_with(found.benchmark.lower()))
         assert len(found.rows) == 11
         assert found.distance == pytest.approx((cells["value"] - cells["value_right"]).abs().mean())
 
 
-def test_only_a_verdict_says_what_beats_a_paper_and_our_model_stands_apart(scores):
+def test_a_papers_answer_names_the_claims_that_fail_and_leaves_out_our_model(scores):
     outcomes = {
         "Repelling beats Distiller": FAILS,
         "Repelling beats MoE-ASD": HOLDS,
@@ -98,23 +99,22 @@ def test_only_a_verdict_says_what_beats_a_paper_and_our_model_stands_apart(score
         "The gates alone help": FAILS,
     }
     antonyms, entailment = answered(scores, outcomes)
-    assert antonyms.rest.endswith("loses to Distiller.")
+    assert antonyms.rest.endswith("contradict “Repelling beats Distiller”.")
     assert "cosine" in entailment.rest and "nothing else differs does not hold" in entailment.claim
     for each in (antonyms, entailment):
-        assert "our fusion †" in each.ours
-        assert "fusion" not in each.outcome + each.numbers + each.claim + each.rest
+        assert "fusion" not in (each.outcome + each.numbers + each.claim + each.rest).lower()
     assert answered(scores, outcomes, " (stale)")[1].outcome.endswith("(stale).")
 
 
 @pytest.mark.parametrize(
     ("vectors", "antonyms", "entailment"),
     [
-        ("spacy-lg", "With spaCy's vectors (not the paper's fastText)", "(not the paper's"),
-        ("fasttext-cc", "With fasttext-cc (as in the paper)", "(not the paper's"),
-        ("levy-deps+corpus-domain", "(not the", "and ours from a small corpus (partly as in the"),
+        (["spacy-lg"], "We do not use the paper's fastText", "We do not use"),
+        (["fasttext-cc"], "We use the paper's fastText", "We do not use"),
+        (["levy-deps", "corpus-domain"], "We do not use", "We partly use the paper's Wikipedia"),
     ],
 )
-def test_it_names_the_vectors_that_were_used(scores, monkeypatch, vectors, antonyms, entailment):
+def test_it_says_whose_vectors_were_used(scores, monkeypatch, vectors, antonyms, entailment):
     monkeypatch.setattr(scores.results, "vectors", lambda *_: vectors)
     first, second = answered(scores, {})
     assert antonyms in first.numbers and entailment in second.numbers

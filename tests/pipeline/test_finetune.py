@@ -108,7 +108,7 @@ def test_finetune_is_outside_the_graph_and_its_scores_join_the_report(benchmark,
         costs[f"train-{GROUP}@{m}"]["cpu_seconds"] for m in ("lookup", "finetuned", "best")
     )
     assert re.search(rf"\| best † \|.*\| {seconds / 2 / 60:.2f} \|", text)
-    assert "| Rival, as published by Somebody | .500 |" in text and "figures/cost.png" in text
+    assert "| Rival, as published by Somebody | .500 |" in text
 
     capsys.readouterr()
     errors(GROUP, "best")

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.report.latex import table_latex
+from pipeline.report.formats.latex import table_latex
 from pipeline.report.table import Table
 
-pytestmark = pytest.mark.skipif(
+needs_latex = pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("pdftotext")),
     reason="needs pdflatex and pdftotext",
 )
@@ -36,6 +36,7 @@ def numbers(text):
     return Counter(re.findall(r"\.\d+", text))
 
 
+@needs_latex
 @pytest.mark.parametrize("options", ["", "12pt,a4paper,twocolumn"])
 def test_every_figure_of_the_committed_tables_is_on_a_page(tmp_path, options):
     files = sorted(Path("reports/tables").glob("*.tex"))
@@ -48,19 +49,41 @@ def test_every_figure_of_the_committed_tables_is_on_a_page(tmp_path, options):
     assert wanted - numbers(text) == Counter()
 
 
+@needs_latex
 def test_a_long_table_goes_on_under_its_own_number_and_header(tmp_path):
     rows = [[f"row{n}x", "long words " * (n % 9), ".5"] for n in range(200)]
     note = "Vectors: " + "+".join(["unbroken"] * 40)
     long = Table("Long", ["Name", "Text", "Score"], rows, note, 2)
-    text = printed(tmp_path, table_latex(long) + table_latex(AWKWARD))
+    text = printed(tmp_path, table_latex("long", long) + table_latex("awkward", AWKWARD))
     assert re.findall(r"row\d+x", text) == [row[0] for row in rows]
     parts = text.count("Name Text Score")
     assert parts > 5 and text.count("Table 1: Long (continued)") == parts - 1
     assert "Table 2: 50% of a" in text
 
 
+@needs_latex
 def test_a_part_that_is_too_large_for_the_page_is_shrunk_to_fit(tmp_path):
     rows = [[f"row{n}x", "W" * 300 * (n == 0)] for n in range(30)]
     tables = [Table("Wide", ["Name", "Text"], rows), Table("Tall", ["Name", "Text"], rows[1:])]
-    text = printed(tmp_path, "".join(map(table_latex, tables)), "12pt,a5paper,landscape")
+    text = printed(
+        tmp_path, "".join(table_latex(t.title, t) for t in tables), "12pt,a5paper,landscape"
+    )
     assert len(re.findall(r"row\d+x", text)) == 59 and "W" * 300 in text
+
+
+def test_each_committed_file_names_its_packages_and_has_one_label():
+    files = sorted(Path("reports/tables").glob("*.tex"))
+    assert files
+    for file in files:
+        latex = file.read_text(encoding="utf-8")
+        assert re.match(r"% .*\\usepackage\{booktabs,graphicx\}\n", latex)
+        assert re.findall(r"\\label\{(.*?)\}", latex) == [f"tab:{file.stem}"]
+
+
+@needs_latex
+def test_a_reference_gives_the_number_of_a_table_that_follows_one_in_several_parts(tmp_path):
+    long = Table("Long", ["Name"], [[f"row{n}"] for n in range(100)])
+    body = table_latex("long", long) + table_latex("my_group-2", AWKWARD)
+    body += r"See \ref{tab:long} and \ref{tab:my_group-2}."
+    printed(tmp_path, body)  # LaTeX resolves references on its second run.
+    assert "See 1 and 2." in printed(tmp_path, body)

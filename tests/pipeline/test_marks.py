@@ -1,17 +1,16 @@
-"""The † follows each run's record. These tests change the committed records, in memory."""
+"""The † and the stale mark follow each run. These tests change the committed runs, in memory."""
 
-import polars as pl
+import re
+
 import pytest
 
 from pipeline.evaluation import scored as scored_module
-from pipeline.evaluation.scored import all_scored
-from pipeline.params import load_params
+from pipeline.report import facts
 from pipeline.report.answer import answers
+from pipeline.report.figures import draw
+from pipeline.report.formats.readme import readme_results
 from pipeline.report.outline import outline
-from pipeline.report.results import Results
-from pipeline.report.tables.costs import CostTables
-from pipeline.report.tables.scores import ScoreTables
-from pipeline.report.verdicts import Verdicts
+from pipeline.report.write import score_tables
 
 BEST = "repelling-pair-sym-twin"
 # By group and model: whether its runs used a transformer. Each is the reverse of what is committed.
@@ -22,6 +21,13 @@ CHANGED = {
     ("antonymy", "half-twin"): True,
     ("antonymy", BEST): True,
 }
+
+
+def reported():
+    scores = score_tables()
+    verdicts = facts.verdicts(scores.params)
+    found = answers(scores, verdicts)
+    return scores, found, outline(scores, verdicts, found, {}).tables()
 
 
 @pytest.fixture(scope="module")
@@ -38,11 +44,7 @@ def changed():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(scored_module, "read_records", read_changed)
-        params = load_params()
-        scored = all_scored(params)
-        published = pl.read_csv("data/published/scores.csv")
-        scores, verdicts = ScoreTables(params, Results(scored, published), scored), Verdicts(params)
-        return scores, verdicts, outline(scores, verdicts, [], {}).tables()
+        return reported()
 
 
 def names(table):
@@ -53,23 +55,13 @@ def marked(labels, cells):
     return {label for label, cell in zip(labels, cells, strict=True) if "†" in cell}
 
 
-@pytest.mark.parametrize("kind", ["intervals", "cost"])
-def test_one_name_is_marked_in_one_group_and_not_in_another(changed, kind):
+def test_one_name_is_marked_in_one_group_and_not_in_another(changed):
     *_, tables = changed
-    assert {"half-twin †", "fusion-lite †"} <= names(tables[f"{kind}-antonymy"])
-    assert "half-twin" in names(tables[f"{kind}-dictionary"])
-    assert "fusion-lite" in names(tables[f"{kind}-entailment"])
-
-
-def test_a_table_of_runs_that_used_no_transformer_has_no_mark_for_them(changed):
-    *_, tables = changed
-    assert "fusion-lite" in names(tables["table2-three-metrics"]) & names(
-        tables["scores-evalution"]
-    )
-    assert {"fusion-lite", "fusion †"} <= {*tables["classes-evalution-random"].header}
-    assert {"fusion-lite †", "fusion †"} <= {*tables["classes-cogalex-v-random"].header}
-    assert "†" not in tables["confusion-evalution-random-fusion-lite"].markdown()
-    assert "† uses" in tables["confusion-cogalex-v-random-fusion-lite"].notes
+    rows = {(row[0], row[1].partition(",")[0]) for row in tables["cost-by-model"].rows}
+    assert {("half-twin †", "antonymy"), ("fusion-lite †", "antonymy")} <= rows
+    assert {("half-twin", "dictionary"), ("fusion-lite", "entailment")} <= rows
+    assert "fusion-lite" in names(tables["table2-three-metrics"])
+    assert {"fusion-lite", "fusion †"} <= names(tables["scores-evalution"])
 
 
 def test_in_a_row_that_spans_groups_the_mark_goes_on_the_figures(changed):
@@ -81,7 +73,7 @@ def test_in_a_row_that_spans_groups_the_mark_goes_on_the_figures(changed):
     assert marked(groups, rows["best †"]) == {"Model"}
 
 
-def test_so_it_does_in_a_column_of_the_readmes_tables(changed):
+def test_so_it_does_in_a_column(changed):
     scores, _, tables = changed
 
     def marked_rows(name, heading):
@@ -90,30 +82,55 @@ def test_so_it_does_in_a_column_of_the_readmes_tables(changed):
 
     antonyms = set(scores.params.datasets["antonymy"])
     assert marked_rows("headline", "Run here") == antonyms
-    assert marked_rows("headline", "Ours: fusion-lite") == {*antonyms, "fallows"}
+    assert marked_rows("headline", "Ours: fusion-lite") == {*antonyms, "fallows", "cogalex-v"}
     assert marked_rows("field", "fusion-lite") == {"antonymy, lexical", "cogalex-v, random"}
     assert marked_rows("field", "best †") == set()
 
 
-def test_the_figures_mark_each_point_by_its_own_run(changed):
-    scores, *_ = changed
-    panels = {
-        t.partition(",")[0]: {p.model for p in ps} for t, ps in CostTables(scores).points().items()
-    }
-    assert "half-twin †" in panels["antonymy"] and "half-twin" in panels["dictionary"]
-    series = {label.split()[0]: set(found) for label, found in scores.on_new_words().items()}
-    assert {"run here †", "our fusion †"} <= series["nguyen-verb"]
-    assert {"run here", "our fusion"} <= series["bless2011"]
-
-
 def test_verdicts_and_the_answer_mark_only_the_runs_that_they_compare(changed):
-    scores, verdicts, tables = changed
+    _, (antonyms, entailment), tables = changed
     assert {"Fusion beats CENN", "Repelling beats MoE-ASD †"} <= names(tables["verdicts"])
-    summary = verdicts.summary()
-    said = {each.name: f"{each.name}, {each.lead}" for each in verdicts.pooled}
-    assert said["Repelling beats MoE-ASD"].endswith(") †")
-    assert said["Repelling beats MoE-ASD"] in summary and "† uses" in summary
-    assert said["Fusion beats CENN"].endswith(")")
-    antonyms, entailment = answers(scores, verdicts.pooled)
-    assert "our fusion †" in antonyms.ours and "†" in antonyms.claim
-    assert "our fusion" in entailment.ours and "†" not in entailment.markdown()
+    assert "†" in antonyms.claim and "†" not in entailment.claim + entailment.rest
+
+
+def make_stale(monkeypatch, is_stale):
+    def differences(params, run, record):
+        return ["settings"] * is_stale(run)
+
+    monkeypatch.setattr(scored_module, "differences", differences)
+
+
+def test_when_every_run_is_stale_nothing_that_rests_on_one_is_unmarked(monkeypatch, tmp_path):
+    make_stale(monkeypatch, lambda run: True)
+    scores, found, tables = reported()
+    # These describe the data, the searches, the simulation and the stages, and no trained model.
+    others = {"table1", "splits", "leaks", "caveats", "table5", "readings", "level", "costs"}
+    assert len(tables) > 2 * len(others)
+    for name, table in tables.items():
+        if name not in {*others, "stale"} and "(stale)" not in table.title:
+            measured = [" ".join(row) for row in table.rows if "as published" not in row[0]]
+            assert all("(stale)" in row for row in measured if re.search(r"\.\d|%", row)), name
+    for each in found:
+        assert all(
+            "(stale)" in text for text in (each.outcome, each.numbers, each.claim, each.rest)
+        )
+    drawn = draw(scores.params, [a for each in found for a in each.agreements], tmp_path)
+    assert drawn and all("(stale)" in picture.caption for picture in drawn.values())
+    grid, meanings, points = readme_results(scores, found).split("\n\n")
+    assert all("(stale)" in text for text in [*grid.splitlines()[2:], *points.split("\n- ")])
+    assert "A stale figure" in meanings.replace("\n", " ")
+
+
+def test_one_stale_model_marks_only_what_rests_on_it(monkeypatch):
+    make_stale(monkeypatch, lambda run: (run.group, run.model) == ("entailment", "svm-diff"))
+    _, (antonyms, entailment), tables = reported()
+
+    def stale_rows(name):
+        return {row[0] for row in tables[name].rows if "(stale)" in " ".join(row)}
+
+    assert stale_rows("overview") == {"svm-diff"} and stale_rows("headline") == set()
+    assert all("SVM on diff" in claim for claim in stale_rows("verdicts")) and stale_rows(
+        "verdicts"
+    )
+    assert "(stale)" in entailment.outcome and "(stale)" in entailment.rest
+    assert "(stale)" not in entailment.claim + antonyms.outcome

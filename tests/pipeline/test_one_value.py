@@ -27,12 +27,8 @@ METRICS = {
 # By the start of a table's name: what its cells are of, where their row and column don't say.
 SUBJECTS = {
     "table3": "antonymy",
-    "variants": "antonymy random f1",
     "table2-": "entailment",
-    "contexts-ablation": "entailment lexical weighted f1",
-    "memorisation": "entailment",
-    **dict.fromkeys(("unseen", "overview", "fusion-ablation", "intervals-", "scores-"), ""),
-    **dict.fromkeys(("headline", "field", "cost-", "baselines"), ""),
+    **dict.fromkeys(("overview", "scores-", "headline", "field", "cost-", "baselines"), ""),
 }
 OWN_METRICS = {
     "entailment": "weighted f1",
@@ -146,7 +142,6 @@ def test_a_score_is_that_of_results_csv_rounded_once(name, read):
     check(name, read(name))
 
 
-@pytest.mark.parametrize("name", ["headline", "field"])
-def test_so_is_one_in_the_readme(name):
+def test_so_is_one_in_the_readme():
     text = Path("README.md").read_text(encoding="utf-8")
-    check(name, grid(text.split(f"<!-- {name} -->")[1].split("<!--")[0]))
+    check("headline", grid(text.split("<!-- results -->")[1].split("<!--")[0]))

@@ -1,5 +1,6 @@
 """The pages, in a real browser."""
 
+import base64
 import csv
 import shutil
 from pathlib import Path
@@ -38,12 +39,12 @@ def show(browser, tmp_path):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda r: r.is_navigation_request() or faults.append(r.url))
 
-    def show(html=None, size=PHONE):
+    def show(html=None, size=PHONE, anchor=""):
         file = tmp_path / "page.html" if html else COMMITTED
         if html:
             file.write_text(html, encoding="utf-8")
         page.set_viewport_size({"width": size[0], "height": size[1]})
-        page.goto(file.as_uri())
+        page.goto(file.as_uri() + anchor)
         assert page.evaluate("document.documentElement.scrollWidth") == size[0]
         return page
 
@@ -139,15 +140,56 @@ def test_the_first_screen_answers_and_the_contents_stay_in_view(show, size):
     page.evaluate(UNFOLD)
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert len(widths) == page.locator("figcaption").count() == 6 and all(widths)
+    assert len(widths) == page.locator("figcaption").count() == 4 and all(widths)
 
 
 def test_detail_is_folded_until_a_link_leads_to_it(show):
     page = show(size=DESKTOP)
     assert page.evaluate("document.documentElement.scrollHeight") < 15_000
-    expect(page.locator("#table-fusion-ablation table")).to_be_hidden()
-    page.evaluate("location.hash = 'table-fusion-ablation'")
-    expect(page.locator("#table-fusion-ablation table")).to_be_in_viewport()
+    expect(page.locator("#table-leaks table")).to_be_hidden()
+    page.evaluate("location.hash = 'table-leaks'")
+    expect(page.locator("#table-leaks thead")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP])
+def test_an_address_that_names_a_folded_block_opens_it(show, size):
+    page = show(size=size, anchor="#table-leaks")
+    expect(page.locator("#table-leaks tbody tr").first).to_be_in_viewport()
+    assert page.locator("details[open]").count() == 1
+
+
+def test_a_click_opens_a_folded_block_again_after_the_reader_has_closed_it(show):
+    page = show(size=DESKTOP)
+    for _ in range(2):
+        expect(page.locator("#table-caveats table")).to_be_hidden()
+        page.get_by_role("link", name="what each claim compares").click()
+        expect(page.locator("#table-caveats thead")).to_be_in_viewport()
+        page.locator("#table-caveats summary").click()
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP])
+def test_headings_stay_over_their_columns_at_the_far_corner_of_a_long_table(show, size):
+    header = ["Model", *(f"column{n}" for n in range(30))]
+    rows = [[f"model{n}", *[".500 ±.010"] * 30] for n in range(100)]
+    page = show(page_of(Table("Long", header, rows)), size)
+    heading, cell = page.locator("thead th").last, page.locator("tbody td").last
+    cell.evaluate("cell => cell.scrollIntoView({block: 'center', inline: 'end'})")
+    for part in (heading, cell, page.locator("tbody th").last):
+        expect(part).to_be_in_viewport(ratio=0.9)
+    box = heading.bounding_box()
+    assert box["x"] == cell.bounding_box()["x"]
+    middle = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    on_top = page.evaluate("([x, y]) => document.elementFromPoint(x, y).textContent", middle)
+    assert on_top == header[-1]
+    assert page.locator(".scroll:has(table)").bounding_box()["y"] < 0
+
+
+def test_the_latex_link_downloads_the_file_from_a_page_on_disk(show):
+    page = show()
+    with page.expect_download() as started:
+        page.locator("#table-verdicts").get_by_role("link", name="LaTeX").click()
+    assert started.value.suggested_filename == "verdicts.tex" and page.url == COMMITTED.as_uri()
+    assert started.value.path().read_bytes() == Path("reports/tables/verdicts.tex").read_bytes()
 
 
 @pytest.mark.parametrize("folded", [True, False])
@@ -172,10 +214,10 @@ def test_each_table_links_to_the_same_cells_as_csv_and_to_its_latex(show):
         ])"""
     )
     assert len(tables) == len(list(Path("reports/tables").glob("*.md")))
-    for (as_csv, as_latex), rows in tables:
+    for (as_csv, as_latex, _), rows in tables:
         with Path("reports", as_csv).open(encoding="utf-8", newline="") as file:
             assert list(csv.reader(file)) == rows
-        latex = Path("reports", as_latex).read_text()
+        latex = base64.b64decode(as_latex.partition(",")[2]).decode()
         assert latex.count(" \\\\\n") - latex.count(r"\toprule") == len(rows) - 1
 
 

@@ -152,8 +152,7 @@ def test_a_new_group_of_three_labels_goes_all_the_way_to_the_report(prepared):
     said = [labels[number] for number in record.decisions()[0]]
     assert record.confusion == confusion_matrix(truth, said).tolist()
     assert record.mean("test") == pytest.approx(f1_score(truth, said, average="macro"), abs=1e-6)
-    assert "| other | .400 | 1.000 | .571 | 0 | 0 | 36 |" in table("confusion-mine-random-majority")
-    assert "| other | .571 |" in table("classes-mine-random")
-    assert "| majority | random | .190 (" in table("intervals-kinds")
+    assert "| other | mine | random | .571 |" in table("labels")
+    assert "| majority | .190 ‡ |" in table("scores-kinds")
     assert "| kinds claim | holds on one seed |" in table("verdicts")
     assert "†" not in Path("reports/README.md").read_text()

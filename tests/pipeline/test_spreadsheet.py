@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.report.spreadsheet import table_csv
+from pipeline.report.formats.spreadsheet import table_csv
 from pipeline.report.table import Table
 
 

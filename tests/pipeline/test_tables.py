@@ -1,11 +1,16 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import polars as pl
 
 from pipeline.evaluation.scored import Scored
+from pipeline.report.answer import answers
+from pipeline.report.facts import verdicts
+from pipeline.report.formats.readme import readme_results
 from pipeline.report.papers import starred
 from pipeline.report.results import Column, Results
 from pipeline.report.table import Table
+from pipeline.report.write import score_tables
 from pipeline.training.runs import Run
 
 
@@ -40,3 +45,27 @@ def test_the_starred_model_leads_its_papers_main_table():
 def test_markdown_keeps_cells_as_text():
     awkward = Table("", ["Word", "F1"], [["[a]|<b>&$#{}~^\\", ".5 ±.1"]])
     assert awkward.grid().splitlines()[2] == r"| \[a]\|\<b>&$#{}~^\\ | .5 ±.1 |"
+
+
+def test_the_committed_report_is_short_and_has_the_same_tables_in_each_format():
+    stems = {file.stem for file in Path("reports/tables").iterdir()}
+    on_page = Path("reports/index.html").read_text(encoding="utf-8").count("<table>")
+    in_markdown = Path("reports/README.md").read_text(encoding="utf-8").count("\n| ---")
+    assert 0 < len(stems) == on_page == in_markdown <= 32
+
+
+def test_results_csv_has_every_test_score_of_every_model():
+    recorded = {
+        (each.run.dataset, each.run.split, each.name, seed, metric): value
+        for each in score_tables().scored
+        for seed, scores in each.record.seeds.items()
+        for metric, value in scores.test.items()
+    }
+    rows = pl.read_csv("reports/results.csv").drop("vectors").rows()
+    assert recorded and recorded == {row[:-1]: row[-1] for row in rows}
+
+
+def test_the_readme_is_short_and_shows_the_committed_results():
+    scores, text = score_tables(), Path("README.md").read_text(encoding="utf-8")
+    assert readme_results(scores, answers(scores, verdicts(scores.params))) in text
+    assert len(text.splitlines()) <= 130

@@ -1,1 +1,1 @@
-"""The report's tables, a file for each kind."""
+"""The tables of the report, with one module for each subject."""

@@ -1,196 +1,180 @@
-"""The tables that describe the data."""
+"""The tables that describe the data, and what can be scored without understanding a pair."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 
 from pipeline import paths
-from pipeline.evaluation.scope import benchmark_groups
-from pipeline.evaluation.scored import basis, stale_mark, switched_runs
 from pipeline.params import Params
-from pipeline.receipts import has_facts, read_facts
+from pipeline.report import facts
+from pipeline.report.facts import Facts
 from pipeline.report.marks import add_model_column
-from pipeline.report.results import Column, decimal
+from pipeline.report.results import Column, Results, decimal, group_column
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import ScoreTables
 
-_LEAKY = ("antonymy", "random")
+
+def _test_set(row: Facts) -> Column:
+    return Column("", (row["dataset"],), row["split"], "")
 
 
-def datasets(params: Params) -> Iterator[tuple[str, Table]]:
+def _vectors(audited: list[Facts]) -> str:
+    return " or ".join(dict.fromkeys(row["vectors"] for row in audited))
+
+
+def _datasets(scores: ScoreTables) -> Table:
     published = pl.read_csv(paths.PUBLISHED / "counts.csv").rows_by_key("dataset", unique=True)
-    counts = []
-    for group in filter(lambda group: has_facts(f"pairs/{group}"), benchmark_groups(params)):
-        labels = params.groups[group].task.labels
-        for name, facts in read_facts(f"pairs/{group}")["datasets"].items():
-            positive = facts["labels"].get(labels[-1], 0)
-            ours = (facts["pairs"], positive, facts["pairs"] - positive, facts["words"])
+    rows = []
+    for group in scores.groups:
+        labels = scores.params.groups[group].task.labels
+        for name, counts in facts.datasets(group).items():
+            positive = counts["labels"].get(labels[-1], 0)
+            ours = (counts["pairs"], positive, counts["pairs"] - positive, counts["words"])
             both = zip(ours, published.get(name, [None] * len(ours)), strict=True)
-            counts.append([name, *(f"{a:,} ({b:,})" if b else f"{a:,}" for a, b in both)])
+            rows.append([name, *(f"{a:,} ({b:,})" if b else f"{a:,}" for a, b in both)])
             if len(labels) > 2:
-                counts[-1][2:4] = "", ""
-            if "dropped" in facts:
-                rows = [[reason, f"{count:,}"] for reason, count in facts["dropped"].items()]
-                note = f"From {facts['entries']:,} entries. docs/downloads.md gives the rules."
-                title = f"What the {name} parser dropped"
-                yield f"dropped-{name}", Table(title, ["Reason", "Count"], rows, note)
+                rows[-1][2:4] = "", ""
     note = (
-        "Published counts are in parentheses. The antonym paper gives no filter for Fallows, and "
-        "the Turney2014 that Levy distributes is larger than the entailment paper says."
+        "Published counts are in parentheses. The antonym paper does not say how it filtered "
+        "Fallows. The Turney2014 that Levy distributes is larger than the entailment paper says."
     )
     header = ["Dataset", "Pairs", "Positive", "Negative", "Words"]
-    yield "table1", Table("Table 1: the datasets", header, counts, note)
+    return Table("Table 1: the datasets", header, rows, note)
 
 
-def _audited(params: Params) -> list[dict[str, Any]]:
-    groups = benchmark_groups(params)
-    return [facts for facts in read_facts("audit") if facts["group"] in groups]
-
-
-def _vectors(params: Params) -> str:
-    return " or ".join(dict.fromkeys(facts["vectors"] for facts in _audited(params)))
-
-
-def contents(params: Params) -> Table:
+def _splits(params: Params, audited: list[Facts]) -> Table:
     rows = []
-    for facts in _audited(params):
-        labels, dropped = params.groups[facts["group"]].task.labels, facts["dropped"]
+    for row in audited:
+        labels = params.groups[row["group"]].task.labels
         parts = [
             f"{part['pairs']:,}"
             + f" ({part['labels'].get(labels[-1], 0) / part['pairs']:.0%})" * (len(labels) == 2)
-            for part in facts["parts"].values()
+            for part in row["parts"].values()
         ]
-        counts = [
-            f"{n:,}" for n in (dropped, *map(facts["whole"].get, ("duplicates", "conflicts")))
-        ]
-        rows.append([facts["dataset"], facts["split"], *parts, *counts, f"{facts['coverage']:.1%}"])
+        counts = (row["dropped"], row["whole"]["duplicates"], row["whole"]["conflicts"])
+        cells = [*parts, *(f"{count:,}" for count in counts), f"{row['coverage']:.1%}"]
+        rows.append([row["dataset"], row["split"], *cells])
     header = ["Dataset", "Split", "Train", "Validation", "Test"]
     header += ["Dropped", "Duplicates", "Conflicts", "Coverage"]
     note = (
-        "Pairs, with the positive share in parentheses. Dropped pairs straddle two parts of our "
-        "word partition. A conflict is an ordered pair with two labels. Coverage is the share of "
-        f"words that {_vectors(params)} has; the others get the subword back-off."
+        "The counts are of pairs, with the share of positive pairs in parentheses. When we split "
+        "by word, a pair is dropped if its words fall in different parts. A conflict is an ordered "
+        f"pair with two labels. Coverage is the share of words that {_vectors(audited)} has a "
+        "vector for. The other words get one that is built from their subwords."
     )
     return Table("What each split holds", header, rows, note, 2)
 
 
-def leak(scores: ScoreTables) -> str:
-    """The leak in the antonym pairs' random split, as a warning; empty if there is none."""
-    audited = _audited(scores.params) if has_facts("audit") else []
-    tests = {f["dataset"]: f["leakage"] for f in audited if (f["group"], f["split"]) == _LEAKY}
-    pairs, same, turned = (
-        sum(test[kind] for test in tests.values())
-        for kind in ("test_pairs", "same_order", "reversed")
-    )
-    if not same + turned:
-        return ""
-    lookup = scores.results.ours("lookup", Column("", tuple(tests), _LEAKY[1], "f1"))
-    return (
-        f"The antonyms' random split leaks: {same + turned:,} of its {pairs:,} test pairs "
-        f"({(same + turned) / pairs:.0%}) also stand in train, {turned:,} of them reversed."
-        + f" Looking them up there scores F1 {lookup}." * bool(lookup)
-        + " The lexical split is the fairer test."
-    )
-
-
-def leaks(params: Params) -> Table:
+def _leaks(audited: list[Facts]) -> Table:
     rows = []
-    for facts in _audited(params):
-        test, validation = facts["leakage"], facts["validation_leakage"]
-        pairs = [f"{test[kind]:,}" for kind in ("test_pairs", "same_order", "reversed")]
-        pairs.insert(2, f"{test['other_label']:,}")
+    for row in audited:
+        test, validation = row["leakage"], row["validation_leakage"]
+        pairs = [
+            f"{test[key]:,}" for key in ("test_pairs", "same_order", "other_label", "reversed")
+        ]
         words = [f"{part['shared_words'] / part['test_words']:.0%}" for part in (test, validation)]
         rows.append(
-            [facts["dataset"], facts["split"], *pairs, *words, f"{facts['validation_in_test']:,}"]
+            [row["dataset"], row["split"], *pairs, *words, f"{row['validation_in_test']:,}"]
         )
-    header = [
-        "Dataset",
-        "Split",
-        "Test pairs",
-        "In train",
-        "Of those, under another label",
-        "In train, reversed",
-    ]
-    header += ["Test words in train", "Validation words in train", "Validation pairs in test"]
-    note = (
-        "Validation pairs that stand in test, in either order, are left out when a model is fitted."
-    )
-    return Table("What leaks from train", header, rows, note, 2)
+    header = ["Dataset", "Split", "Test pairs", "In train", "Of those, under another label"]
+    header += ["In train, reversed", "Test words in train", "Validation words in train"]
+    note = "A validation pair that occurs in the test set, in either order, is never used."
+    return Table("What leaks from training", [*header, "Validation pairs in test"], rows, note, 2)
 
 
-def overlap() -> Table:
+def _baselines(results: Results, audited: list[Facts]) -> Table:
+    names = list(max((row["baselines"] for row in audited), key=len, default=()))
     rows = [
-        [
-            row["tuning"],
-            f"{row['group']}: {', '.join(row['meets'])}",
-            "not checked" if row["shared"] is None else f"{row['shared']:,}",
-        ]
-        for row in read_facts("overlap", "audit")
+        [row["dataset"], row["split"] + results.stale(names, _test_set(row))]
+        + [decimal(row["baselines"][n]) if n in row["baselines"] else "" for n in names]
+        for row in audited
     ]
     note = (
-        "Test pairs that stand, in either order, among the training or validation pairs of a "
-        "recorded search or choice. One is not checked if its data are no longer there."
-    )
-    header = ["Record", "Tests that its winner meets", "Shared pairs"]
-    return Table("Did a test pair tune a setting?", header, rows, note, 2)
-
-
-def ceiling() -> Table:
-    rows = [
-        [row["dataset"], row["split"], row["model"]]
-        + [f"{row[count]:,}" for count in ("pairs", "errors", "of_dataset")]
-        + [decimal(row["score"]), decimal(row["ceiling"])]
-        for row in read_facts("ceiling", "evaluate-ceiling")
-    ]
-    header = ["Dataset", "Split", "Model", "Validation pairs", "Errors", "The dataset's own"]
-    note = (
-        "Model-labelled: a language model read each validation error of the first seed, and called "
-        "it the dataset's own if the answer given is at least as fair as the label. The ceiling is "
-        "the validation score with every other error put right. No person has checked this, the "
-        "reader saw both labels, and the pairs are few: it is a rough estimate."
-    )
-    return Table("How high could a score go?", [*header, "Score", "Ceiling"], rows, note, 3)
-
-
-def baselines(params: Params) -> Table:
-    audited = _audited(params)
-    names = list(max((facts["baselines"] for facts in audited), key=len, default=()))
-    rows = [
-        [facts["dataset"], facts["split"]]
-        + [decimal(facts["baselines"][n]) if n in facts["baselines"] else "" for n in names]
-        for facts in audited
-    ]
-    note = (
-        "In each group's own metric. majority gives the commonest training label, but for "
-        'entailment always "no". '
-        "lr-left and lr-right are Levy's one-word probe: logistic regression that sees one "
-        f"word of the pair, on {_vectors(params)}. None has a random part."
+        "Scores are in each group's own metric. lr-left and lr-right are Levy's probe for "
+        "memorised words: a logistic regression that sees only the left or the right word of a "
+        f"pair, as a vector of {_vectors(audited)}. No baseline depends on a seed."
     )
     return Table("What trivial baselines score", ["Dataset", "Split", *names], rows, note, 2)
 
 
-def switched(params: Params) -> Table:
-    audited = [facts for facts in _audited(params) if facts["switched"]]
-    probed = [switched_runs(params, f["group"], f["dataset"], f["split"]) for f in audited]
+def _switched(params: Params) -> Table:
+    probed = list(facts.switched(params))
     header = ["Dataset", "Split"]
-    rows = [
-        [facts["dataset"], facts["split"] + stale_mark(facts["basis"], basis(runs))]
-        for facts, runs in zip(audited, probed, strict=True)
-    ]
-    for model in dict.fromkeys(name for facts in audited for name in facts["switched"]):
+    rows = [[row["dataset"], row["split"] + row["stale"]] for row in probed]
+    for model in dict.fromkeys(name for row in probed for name in row["switched"]):
         cells = [
             (
-                " / ".join(f"{share:.0%}" for share in facts["switched"].get(model, ())),
-                any(each.run.model == model and each.record.origin.pretrained for each in runs),
+                " / ".join(f"{share:.0%}" for share in row["switched"].get(model, ())),
+                [each for each in row["runs"] if each.run.model == model],
             )
-            for facts, runs in zip(audited, probed, strict=True)
+            for row in probed
         ]
         add_model_column([header, *rows], model, cells)
     note = (
-        "The shares of true test pairs / of switched pairs that a model's first seed accepts. A "
-        "switched pair joins the left word of one true pair to the right word of another, and is "
-        "not known to be true. Where the two shares are close, the model judges the words one by "
-        "one, or, for antonyms, takes whatever is no synonym for an antonym."
+        "Each cell has the share of true test pairs that a model's first seed accepts, and then "
+        "the share of switched pairs. A switched pair joins the left word of one true pair to the "
+        "right word of another, and is not known to be true. Where the two shares are close, the "
+        "model judges each word by itself, or takes any pair that is not synonymous for antonyms."
     )
     return Table("Switched pairs", header, rows, note, 2)
+
+
+def _ceiling(results: Results) -> Table:
+    rows = [
+        [row["dataset"], row["split"], row["model"] + results.stale([row["model"]], _test_set(row))]
+        + [f"{row[count]:,}" for count in ("pairs", "errors", "of_dataset")]
+        + [decimal(row["score"]), decimal(row["ceiling"])]
+        for row in facts.rows("ceiling")
+    ]
+    header = ["Dataset", "Split", "Model", "Validation pairs", "Errors", "Blamed on the dataset"]
+    note = (
+        "The errors are model-labelled. A language model read each validation error of the first "
+        "seed, and blamed the dataset if the answer given was at least as fair as the label. The "
+        "ceiling is the validation score with all other errors corrected. It is a rough estimate: "
+        "no person has checked it, the language model saw both labels, and the pairs are few."
+    )
+    return Table("How high could a score go?", [*header, "Score", "Ceiling"], rows, note, 3)
+
+
+def audit_tables(scores: ScoreTables) -> Iterator[tuple[str, Table]]:
+    audited = facts.audit(scores.params)
+    yield "table1", _datasets(scores)
+    yield "splits", _splits(scores.params, audited)
+    yield "leaks", _leaks(audited)
+    yield "baselines", _baselines(scores.results, audited)
+    yield "switched", _switched(scores.params)
+    yield "ceiling", _ceiling(scores.results)
+
+
+def leak(scores: ScoreTables) -> str:
+    """A warning about the antonym test pairs that also occur in training; empty if none does."""
+    column = group_column(scores.params, "antonymy", "random", "f1")
+    tests = [
+        row["leakage"]
+        for row in facts.audit(scores.params)
+        if row["dataset"] in column.datasets and row["split"] == column.split
+    ]
+    pairs, same, turned = (
+        sum(test[kind] for test in tests) for kind in ("test_pairs", "same_order", "reversed")
+    )
+    if not same + turned:
+        return ""
+    lookup = scores.results.ours("lookup", column)
+    return (
+        f"Nguyen's random split leaks: {same + turned:,} of its {pairs:,} test pairs "
+        f"({(same + turned) / pairs:.0%}) also occur in training, {turned:,} of them reversed."
+        + f" Looking them up there scores an F1 of {lookup}." * bool(lookup)
+        + " The lexical split is the fairer test."
+    )
+
+
+def tuning_overlap() -> str:
+    """A sentence on whether any search or choice of settings has seen a test pair."""
+    shared = [row["shared"] for row in facts.rows("overlap")]
+    if not shared:
+        return ""
+    return (
+        f"The audit makes {len(shared)} checks that a search or choice of settings saw none of the "
+        f"test pairs on which those settings are scored. Of these, {shared.count(0)} found no such "
+        f"pair, {sum(map(bool, shared))} found some, and {shared.count(None)} lacked the data."
+    )

@@ -1,37 +1,27 @@
 """Scores beside what they cost, so that people can pick a model."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from statistics import fmean
-from typing import NamedTuple
+from math import fsum
 
 from pipeline import paths
 from pipeline.costs import read_costs
-from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import Scored
 from pipeline.params import Params
-from pipeline.report.figures import Point
-from pipeline.report.marks import add_model_column, run_marks
+from pipeline.report.marks import add_model_column, pretrained
 from pipeline.report.papers import starred
-from pipeline.report.results import Column, decimal
+from pipeline.report.results import METRICS, Column, group_column
 from pipeline.report.table import Table
-from pipeline.report.tables.scores import METRICS, ScoreTables
+from pipeline.report.tables.scores import ScoreTables
 from pipeline.training.records import Origin, source_name
 from pipeline.training.runs import plan
 
-COMPARED = ("fusion-lite", "fusion", "finetuned", "best")
-COST_NOTE = (
-    "CPU-minutes are for one seed on all the benchmark's datasets: its share of the model's "
-    "training and scoring, and the whole of the stages that make what the model reads. Searches "
-    "are not counted. Stages shared their cores, and the fine-tuned models are from another "
-    "run, so the minutes are rough."
+_STRONGEST = ("fusion-lite", "fusion", "finetuned", "best")
+_NOTE = (
+    "CPU-minutes are for training and scoring one seed on all of the benchmark's datasets, plus "
+    "the stages that compute the model's vectors. Searches are not counted. The minutes are rough, "
+    "because stages shared their cores and the fine-tuned models come from another run."
 )
-
-
-class Benchmark(NamedTuple):
-    group: str
-    column: Column
-    # Each model's runs.
-    models: dict[str, list[Scored]]
 
 
 def _feature_stages(params: Params, group: str, origin: Origin) -> set[str]:
@@ -43,124 +33,96 @@ def _feature_stages(params: Params, group: str, origin: Origin) -> set[str]:
     return stages | ({paths.readings_table(group).stage} if origin.cross_encoder else set())
 
 
-def cpu_minutes(params: Params, scored: list[Scored], costs: dict[str, dict]) -> float | None:
-    """Of one model on one split; None if a stage's cost is not recorded."""
+def _cpu_minutes(params: Params, scored: list[Scored], costs: dict[str, dict]) -> str:
+    """The cost of one seed of these runs of one model; empty if a stage has no recorded cost."""
+    if not scored:
+        return ""
     group, model, *_ = scored[0].run
     shares = dict.fromkeys(_feature_stages(params, group, scored[0].record.origin), 1.0)
     for name in (model, *(params.models[group][model].blends or ())):
         runs = plan(params, group, name)
         shares[runs[0].stage] = len(scored) / sum(len(run.seeds) for run in runs)
     if not shares.keys() <= costs.keys():
-        return None
-    return sum(costs[stage]["cpu_seconds"] * shares[stage] for stage in sorted(shares)) / 60
+        return ""
+    minutes = sum(costs[stage]["cpu_seconds"] * shares[stage] for stage in sorted(shares)) / 60
+    return f"{minutes:.2f}" if minutes < 1 else f"{minutes:.1f}"
 
 
-def _minutes(value: float | None) -> str:
-    return "" if value is None else f"{value:.2f}" if value < 1 else f"{value:.1f}"
+def _benchmarks(scores: ScoreTables) -> Iterator[Column]:
+    """One split of each group: the lexical one if its models run on that, and else the first."""
+    for group in scores.groups:
+        splits = scores.params.groups[group].splits
+        yield group_column(scores.params, group, "lexical" if "lexical" in splits else splits[0])
 
 
-class CostTables:
-    def __init__(self, scores: ScoreTables) -> None:
-        self.params, self.results, self._costs = scores.params, scores.results, read_costs()
-        self.benchmarks = []
-        for group in benchmark_groups(self.params):
-            described = self.params.groups[group]
-            split = "lexical" if "lexical" in described.splits else described.splits[0]
-            runs = [s for s in scores.scored if (s.run.group, s.run.split) == (group, split)]
-            datasets = tuple(dict.fromkeys(each.run.dataset for each in runs))
-            heading = f"{group}, {split}"
-            shown = [*scores.models(group), *self.params.finetune.get(group, ())]
-            by_model = {m: [s for s in runs if s.run.model == m] for m in shown}
-            whole = {m: some for m, some in by_model.items() if 0 < len(some) == len(datasets)}
-            column = Column(heading, datasets, split, described.task.metric)
-            self.benchmarks += [Benchmark(group, column, whole)] if whole else []
+def _field(scores: ScoreTables, costs: dict[str, dict]) -> Table:
+    results, rows, papers = scores.results, [], []
+    columns = [column for column in _benchmarks(scores) if column.heading in scores.params.finetune]
+    for column in columns:
+        best = results.published_models(column)[:1]
+        published = "".join(f"{results.published(model, column)} {model}" for model in best)
+        papers += [results.paper(model, column) for model in best]
+        rows.append([f"{column.heading}, {column.split}", METRICS[column.metric], published])
+    header = ["Benchmark", "Metric", "Published"]
+    for model in _STRONGEST:
+        cells = []
+        for column in columns:
+            runs = results.runs(model, column)
+            minutes = _cpu_minutes(scores.params, runs, costs)
+            cells.append((results.ours(model, column) + f", {minutes} min" * bool(minutes), runs))
+        add_model_column([header, *rows], model, cells)
+    note = (
+        "Each cell has the mean test score over datasets and seeds, and then the CPU-minutes. "
+        f"{_NOTE} “Published” is the highest score in data/published, from "
+        f"{'; '.join(dict.fromkeys(papers))}. Our vectors: "
+        f"{', '.join(results.vectors(_STRONGEST, columns))}."
+    )
+    return Table("Score and cost of our strongest models", header, rows, note, 3)
 
-    def _cost(self, benchmark: Benchmark, model: str) -> float | None:
-        runs = benchmark.models.get(model)
-        return cpu_minutes(self.params, runs, self._costs) if runs else None
 
-    def _score_and_cost(self, benchmark: Benchmark, model: str) -> tuple[str, bool]:
-        """The cell, and whether its runs used a transformer."""
-        column, cost = benchmark.column, self._cost(benchmark, model)
-        text = self.results.ours(model, column) + (f", {_minutes(cost)} min" if cost else "")
-        return text, self.results.is_pretrained(model, column)
+def _by_model(scores: ScoreTables, costs: dict[str, dict]) -> Table:
+    results, rows = scores.results, []
+    for column in _benchmarks(scores):
+        models = scores.models(column.heading)
+        for model in sorted(models, key=lambda model: -(results.mean(model, column) or 0)):
+            if runs := results.runs(model, column):
+                name = starred(model) + pretrained(runs)
+                test = [f"{column.heading}, {column.split}", METRICS[column.metric]]
+                minutes = _cpu_minutes(scores.params, runs, costs)
+                rows.append([name, *test, results.ours(model, column), minutes])
+    header = ["Model", "Benchmark", "Metric", "Score", "CPU-minutes"]
+    note = f"{_NOTE} results.csv names each model's vectors."
+    return Table("Score and cost of every model", header, rows, note, 3)
 
-    def field(self) -> Table:
-        """The groups that have fine-tuned models."""
-        rows = []
-        papers: dict[str, None] = {}
-        shown = [each for each in self.benchmarks if each.group in self.params.finetune]
-        for benchmark in shown:
-            column, published = benchmark.column, ""
-            if rivals := self.results.published_models(column):
-                published = f"{self.results.published(rivals[0], column)} {rivals[0]}"
-                papers[self.results.paper(rivals[0], column)] = None
-            rows.append([column.heading, METRICS[column.metric], published])
-        header = ["Benchmark", "Metric", "Published"]
-        for model in COMPARED:
-            cells = [self._score_and_cost(benchmark, model) for benchmark in shown]
-            add_model_column([header, *rows], model, cells)
-        vectors = {
-            name: None
-            for benchmark in self.benchmarks
-            for model in COMPARED
-            for name in self.results.vectors(model, benchmark.column.datasets[0]).split("+")
-        }
-        vectors.pop("none", None)
-        note = (
-            "Test scores, as means over the datasets and seeds with the seeds' standard deviation, "
-            f"and then CPU-minutes. {COST_NOTE} Published is the highest figure in the project's "
-            f"files, from {'; '.join(papers)}. Our models draw on {', '.join(vectors)}."
-        )
-        return Table("Score and cost of our strongest models", header, rows, note, 3)
 
-    def points(self) -> dict[str, list[Point]]:
-        found = {
-            f"{each.column.heading}: {METRICS[each.column.metric]}": [
-                Point(
-                    self.results.name(model, each.column),
-                    self.params.models[each.group][model].family,
-                    cost,
-                    score,
-                )
-                for model in each.models
-                if (cost := self._cost(each, model))
-                and (score := self.results.mean(model, each.column)) is not None
-            ]
-            for each in self.benchmarks
-        }
-        return {title: points for title, points in found.items() if points}
-
-    def by_benchmark(self) -> Iterator[tuple[str, Table]]:
-        for each in self.benchmarks:
-            ranked = sorted(each.models, key=lambda m: -(self.results.mean(m, each.column) or 0))
-            rows = [
-                [
-                    self.results.name(model, each.column),
-                    each.models[model][0].record.origin.vectors,
-                    self.results.ours(model, each.column),
-                    _minutes(self._cost(each, model)),
-                ]
-                for model in ranked
-            ]
-            header = ["Model", "Vectors", METRICS[each.column.metric], "CPU-minutes"]
-            title = f"Score and cost: {each.column.heading}"
-            yield f"cost-{each.group}", Table(title, header, rows, COST_NOTE, 2)
-
-    def blends(self) -> Table:
-        rows = [
-            [
-                each.run.dataset,
-                starred(each.run.model) + run_marks(each),
-                ", ".join(weights),
-                decimal(each.record.mean("validation")),
-            ]
-            for benchmark in self.benchmarks
-            for runs in benchmark.models.values()
-            for each in runs
-            for seeds in [[scores.weights for scores in each.record.seeds.values()]]
-            if (weights := [f"{m} {fmean(s[m] for s in seeds):.2f}" for m in seeds[0]])
+def _by_stage(costs: dict[str, dict]) -> Table:
+    by_kind = defaultdict(list)
+    for stage, cost in costs.items():
+        by_kind[stage.partition("@")[0]].append(cost)
+    rows = [
+        [
+            kind,
+            str(len(stages)),
+            *(f"{fsum(s[key] for s in stages) / 60:.1f}" for key in ("seconds", "cpu_seconds")),
+            f"{max(s['peak_megabytes'] for s in stages) / 1000:.1f}",
         ]
-        note = "The weight of each member's log-probabilities, as a mean over the seeds."
-        header = ["Dataset", "Blend", "Weights", "Validation score"]
-        return Table("What validation gave each member of a blend", header, rows, note, 3)
+        for kind, stages in (*by_kind.items(), ("all", [*costs.values()]))
+        if stages
+    ]
+    machines = dict.fromkeys(cost.get("machine", "unknown") for cost in costs.values())
+    header = ["Stages", "Count", "Minutes", "CPU minutes", "Peak GB"]
+    note = (
+        "These are each stage's last run, without DVC's own time. Minutes grow when the cores have "
+        "other work. A stage that was resumed counts only the work that it had left, except in the "
+        "CPU minutes of training. Memory is the resident size of a stage and its workers together. "
+        f"The stages ran on {'; '.join(machines)}."
+    )
+    return Table("Time and memory of the stages", header, rows, note, 1, [len(rows) - 1])
+
+
+def cost_tables(scores: ScoreTables) -> Iterator[tuple[str, Table]]:
+    # The report's own cost is recorded after it is written, so showing it would never settle.
+    costs = {stage: cost for stage, cost in read_costs().items() if stage != "report"}
+    yield "field", _field(scores, costs)
+    yield "cost-by-model", _by_model(scores, costs)
+    yield "costs", _by_stage(costs)

@@ -37,9 +37,10 @@ async function copy(button) {
   button.onblur = () => (status.textContent = document.oncopy = null);
 }
 
-function unfoldTarget() {
-  const target = document.querySelector("details:target");
-  if (target) target.open = true;
+// Opens the folded block that a link such as #table-leaks leads to.
+function unfold(hash) {
+  const block = document.getElementById(decodeURIComponent(hash.slice(1)))?.closest("details");
+  if (block) block.open = true;
 }
 
 function markCurrentSection() {
@@ -51,16 +52,29 @@ function markCurrentSection() {
   current.parentNode.scrollLeft = current.offsetLeft - innerWidth / 3;
 }
 
+// A heading sticks to the top of its table's box. When the page scrolls that edge out of sight, or
+// under the contents bar of a narrow screen, the heading has to move down by as much.
+function keepHeadingsInView() {
+  const nav = document.querySelector("nav").getBoundingClientRect();
+  const covered = nav.width > innerWidth / 2 ? nav.bottom : 0;
+  const headings = all("section thead, details[open] thead");
+  const tops = headings.map((heading) => heading.closest(".scroll").getBoundingClientRect().top);
+  headings.forEach((heading, n) => (heading.style.top = `${Math.max(0, covered - tops[n])}px`));
+}
+
 document.addEventListener("click", ({ target }) => {
   if (target.closest("thead th")) sort(target.closest("th"));
   if (target.matches(".tools button")) copy(target);
+  // A link to the address that the page already has fires no hashchange.
+  if (target.matches("a[href^='#']")) unfold(target.hash);
 });
-addEventListener("hashchange", unfoldTarget);
+addEventListener("hashchange", () => unfold(location.hash));
 addEventListener("scroll", markCurrentSection, { passive: true });
+for (const event of ["scroll", "resize", "toggle"]) addEventListener(event, keepHeadingsInView, true);
 addEventListener("beforeprint", () => {
   const folded = all("details:not([open])");
   for (const details of folded) details.open = true;
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
-unfoldTarget();
+unfold(location.hash);
 markCurrentSection();

@@ -1,0 +1,1 @@
+"""The report and its tables as Markdown, LaTeX and CSV."""
