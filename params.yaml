@@ -1,11 +1,12 @@
 # Every setting of the pipeline. docs/pipeline.md explains the stages, docs/models.md the models.
-# The layout is the one that `dvc exp run -S` writes, so that it changes one line. Empty is null.
+# `dvc exp run -S` would spread a [list] over many lines, so outside {braces} lists are written
+# without brackets, as `0, 1, 2`. Either form is read. An empty value is null.
 
 vectors:
   # spacy-lg | fasttext-cc | levy-bow5 | levy-deps | hf:<model> | corpus-<space> | a vector file
   words: spacy-lg
   by_group: {}  # other word vectors for one group, such as {entailment: levy-bow5}
-  # DVC embeds again when this path changes. With corpus-<space>, set it to reports/data/contexts.
+  # DVC embeds again when this path changes. With corpus-<space>, set it to data/contexts.
   watch: data/own
 
 # Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
@@ -82,17 +83,11 @@ datasets:
         random: {files: 'lrc/EVALution/{part}.tsv'}
   cogalex-v:
     cogalex-v:
-      splits:  # its test has other left words than train, and so has the cut
+      splits:  # no test pair has a left word of train, so validation is cut the same way
         random:
           files: lrc/CogALexV/{part}.tsv
           cut: left-word
           validation: 0.1
-  relations:
-    wordnet:
-      file: data/starter/wordnet-pairs.tsv
-      splits:
-        lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.25}
-        random: {build: random, seed: 0}  # drops no pair, so all get features for the shipped fit
 
 # What each group's models learn, and the seeds and splits of a model that names none.
 #   labels     2 to 50; of two, the second is positive
@@ -101,95 +96,51 @@ datasets:
 #   inverses   the label of (b, a) for each label of (a, b), where that is known
 groups:
   antonymy:
-    seeds:
-    - 0
-    - 1
-    - 2
-    splits:
-    - random
-    - lexical
+    seeds: 0, 1, 2
+    splits: random, lexical
     task:
-      labels:
-      - synonym
-      - antonym
+      labels: synonym, antonym
       objective: f1
       inverses: {synonym: synonym, antonym: antonym}
   dictionary:
-    seeds:
-    - 0
-    splits:
-    - random
+    seeds: 0
+    splits: random
     task:
-      labels:
-      - synonym
-      - antonym
+      labels: synonym, antonym
       objective: f1
       inverses: {synonym: synonym, antonym: antonym}
   entailment:
-    seeds:
-    - 0
-    - 1
-    - 2
-    - 3
-    - 4
-    splits:
-    - lexical
-    - random
-    - partition
-    task: {labels: [other, entails], objective: weighted_f1}
-  evalution:
-    seeds:
-    - 0
-    - 1
-    - 2
-    splits:
-    - random
+    seeds: 0, 1, 2, 3, 4
+    splits: lexical, random, partition
     task:
-      labels:
-      - isa
-      - antonym
-      - synonym
-      - hasproperty
-      - partof
-      - hasa
-      - madeof
+      labels: other, entails
+      objective: weighted_f1
+  evalution:
+    seeds: 0, 1, 2
+    splits: random
+    task:
+      labels: isa, antonym, synonym, hasproperty, partof, hasa, madeof
       objective: weighted_f1
       inverses: {antonym: antonym, synonym: synonym, partof: hasa, hasa: partof}
   cogalex-v:
-    seeds:
-    - 0
-    - 1
-    - 2
-    splits:
-    - random
+    seeds: 0, 1, 2
+    splits: random
     task:
-      labels:
-      - random
-      - syn
-      - ant
-      - hyper
-      - part_of
+      labels: random, syn, ant, hyper, part_of
       objective: weighted_f1_no_random
       inverses: {random: random, syn: syn, ant: ant}
   relations:
-    seeds:
-    - 0
-    splits:
-    - lexical
+    seeds: 0
+    splits: lexical
     task:
-      labels:
-      - antonym
-      - synonym
-      - hypernym
-      - hyponym
-      - other
+      labels: antonym, synonym, hypernym, hyponym, other
       inverses:
         antonym: antonym
         synonym: synonym
         hypernym: hyponym
         hyponym: hypernym
         other: other
-    benchmark: false  # the shipped fusion: it learns from WordNet, as several test sets derive from it
+    benchmark: false  # these pairs come from WordNet, as do several test sets
 
 # CENN's context spaces.
 contexts:
@@ -199,21 +150,13 @@ contexts:
     dependency: corpus-dependency
     domain: corpus-domain
     function: corpus-function
-    # Only cenn-corpus-only reads these two, so that it stays so when those above are pretrained.
+    # cenn-corpus-only reads these two, so it keeps the corpus when those above are changed.
     corpus-bag-of-words: corpus-bag-of-words
     corpus-dependency: corpus-dependency
-  watch: reports/data/contexts  # DVC embeds the contexts again when this path changes
+  watch: data/contexts  # DVC embeds the contexts again when this path changes
   corpus:
-    nltk:
-    - brown
-    - gutenberg
-    - reuters
-    - movie_reviews
-    - abc
-    - state_union
-    - webtext
-    - europarl_raw
-    - framenet_v17
+    nltk: brown, gutenberg, reuters, movie_reviews, abc, state_union, webtext, 
+      europarl_raw, framenet_v17
     folder:  # a folder of text files, plain or compressed, to use instead of NLTK's corpora
   sentences_per_word: 100  # a sentence is parsed while one of its target words has fewer
   skipgram:
@@ -225,9 +168,7 @@ contexts:
       learning_rate: 0.1
       min_count: 5  # the paper's 100 would drop two thirds of the target words in this corpus
       subsampling: 1e-05
-      subword_lengths:
-      - 4
-      - 5
+      subword_lengths: 4, 5
       subword_buckets: 200000
       threads: 1  # more is faster, but then no two runs give the same vectors
   # PPMI over at most `columns` contexts, then U times the singular values to the `power`.
@@ -257,6 +198,8 @@ contexts:
 # of `layer`.
 pretrained:
   antonymy:
+    encoder: 
+      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
@@ -266,23 +209,19 @@ pretrained:
         cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
       layer: 5
       template: It is {}.
-    splits:
-    - random
-    - lexical
+    splits: random, lexical
+  dictionary:
     encoder: 
       hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
-  dictionary:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
       layer: 4
       template: It is {}.
-    splits:
-    - random
-    - lexical
+    splits: random, lexical
+  entailment:
     encoder: 
       hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
-  entailment:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
@@ -292,50 +231,52 @@ pretrained:
         cross-encoder/nli-deberta-v3-small@fa2804872c3b4bd748f38c0185cc85775361e735
       layer: 5
       template: It is {}.
-    splits:
-    - lexical
+    splits: lexical
+  evalution:
     encoder: 
       hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
-  evalution:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
       layer: 11
       template: '{}'
-    splits:
-    - random
+    splits: random
+  cogalex-v:
     encoder: 
       hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
-  cogalex-v:
     cross_encoders:
     - model: 
         cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
       layer: 10
       template: '{}'
-    splits:
-    - random
-    encoder: 
-      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
-  relations:
-    cross_encoders:
-    - model: 
-        cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
-      layer: 11
-      template: '{}'
-    splits:
-    - random
-    - lexical
-    encoder: 
-      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
+    splits: random
+
+# More entries of `datasets` and `pretrained`, which only `make ready` uses, for the shipped fusion.
+ready:
+  datasets:
+    relations:
+      wordnet:
+        file: data/starter/wordnet-pairs.tsv
+        splits:
+          lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.25}
+          random: {build: random, seed: 0}  # it drops no pair, so every pair gets its features
+  pretrained:
+    relations:
+      encoder: 
+        hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
+      cross_encoders:
+      - model: 
+          cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
+        layer: 11
+        template: '{}'
+      splits: random, lexical
 
 # Settings that all the models of a family share. A family is a file in lexrel/models/. These are
 # the defaults of its settings class, so `lexrel train` has the same; a test holds them equal.
 # Only the antonym paper's `score`, `triplet_margin` and `input_norm` differ from the library's.
 families:
   parasiamese:  # the searches override the layers, margins, activation, learning rate and patience
-    # Hidden layers of the base network.
-    hidden:
-    - 200
+    hidden: 200  # the widths of the base network's hidden layers
     positive_margin: 2.0
     negative_margin: 4.0
     triplet_margin: negative  # the negative margin, or the `gap` between the two
@@ -367,9 +308,7 @@ families:
     max_epochs: 40
     patience: 8
   distiller:
-    layers:
-    - 80
-    - 60
+    layers: 80, 60
     contrast: 1.0  # weight of a loss on antonymy minus synonymy; 0 leaves the hinges alone
     trees: 100
     input_norm: 4.0
@@ -377,12 +316,8 @@ families:
     batch_size: 128
     patience: 10
   cenn:  # the recorded searches override threshold, input_norm and both learning rates
-    contexts:
-    - bag-of-words
-    - dependency
-    - domain
-    - function
-    threshold: 0.45  # on the output of equation 5; empty takes the best on each validation part
+    contexts: bag-of-words, dependency, domain, function
+    threshold: 0.45  # applied to the output of equation 5; empty takes the best on validation
     input_norm: 2.0
     learning_rate: 1.0
     batch_size: 100
@@ -391,22 +326,15 @@ families:
     max_epochs: 60
     patience: 25
   classic:  # validation picks among these values; the recorded searches override both lists
-    costs:
-    - 0.1
-    - 1.0
-    - 10.0
-    gammas:
-    - 0.25
-    - 1.0
+    costs: 0.1, 1.0, 10.0
+    gammas: 0.25, 1.0
   fusion:
-    spaces:
-    - words
-    - encoder
+    spaces: words, encoder
     shape: true  # negating prefixes, shared starts and ends, lengths
     graph: true  # signed paths through the training pairs, where there are two symmetric labels
     landmarks: 4096  # training pairs that every pair is compared with
     components:  # keep only so many main axes of each vector, for a smaller model
-    penalty: 0.02  # of the ridge regression, relative to the kernel's diagonal
+    penalty: 0.02  # the ridge regression's penalty, relative to the kernel's diagonal
     # The kernel's terms. A sharpness is the factor in the term's exponent.
     product_weight: 1.0  # left word like left word, and right like right
     product_sharpness: 1.0
@@ -422,409 +350,159 @@ families:
     template: '{}'
     frozen_layers:  # the lowest layers, which stay as they are; empty is 4 of 12, and 12 of 24
     dropped_layers:  # the highest, which are cut off; empty is a sixth
-    rank: 16  # of the updates to each linear map in the layers between
+    rank: 16  # the rank of the update to each linear map in the layers between
     learning_rate: 0.001
     batch_size: 32
     max_epochs: 4  # the learning rate falls to 0 over these
     patience: 2
     device: auto
-  blend: {}
-  yardsticks: {}
 
 # The models of each group. A block's name is its architecture, unless it gives one.
 #   inputs   what DVC makes for it beside the word vectors: words (nothing more) | contexts |
 #            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
-#   like     another block, whose settings it starts from
+#   like     another block, whose architecture and settings it starts from; that one has no `like`
 #   preset   table5 takes the paper's own settings, and search the winner in reports/search
 #   splits, seeds   instead of the group's
-# Any other key is a setting of the block's own. Each of these overrides those before it: the class's
-# defaults, the family, like, preset, the own keys. `python -m pipeline settings` shows them.
+# Any other key is a setting of the block's own. Settings apply in this order, and the last one wins:
+# the class's defaults, the family, like, preset, the own keys. `python -m pipeline settings` shows them.
 models:
   antonymy:
-    siamese:
-      family: parasiamese
-      inputs: words
-      preset: search
-      pulls: antonyms
-      splits:
-      - random
-    half-twin: {family: parasiamese, inputs: words, preset: search}
-    parasiamese: {family: parasiamese, inputs: words, preset: search}
-    repelling-pair:
-      family: parasiamese
-      inputs: words
-      preset: search
-      splits:
-      - random
-    repelling-pair-twin:
-      family: parasiamese
-      inputs: words
-      preset: search
-      splits:
-      - random
-    repelling-pair-sym:
-      family: parasiamese
-      inputs: words
-      preset: search
-      splits:
-      - random
-    repelling-pair-sym-twin:
-      family: parasiamese
-      inputs: words
-      preset: search
-    repelling-triplet:
-      family: parasiamese
-      inputs: words
-      preset: search
-      splits:
-      - random
-    repelling-triplet-twin:
-      family: parasiamese
-      inputs: words
-      preset: search
-      splits:
-      - random
-    repelling-triplet-sym:
-      family: parasiamese
-      inputs: words
-      preset: search
-      splits:
-      - random
-    repelling-triplet-sym-twin:
-      family: parasiamese
-      inputs: words
-      preset: search
-      splits:
-      - random
+    siamese: {inputs: words, preset: search, pulls: antonyms, splits: [random]}
+    half-twin: {inputs: words, preset: search}
+    parasiamese: {inputs: words, preset: search}
+    repelling-pair: {inputs: words, preset: search, splits: [random]}
+    repelling-pair-twin: {inputs: words, preset: search, splits: [random]}
+    repelling-pair-sym: {inputs: words, preset: search, splits: [random]}
+    repelling-pair-sym-twin: {inputs: words, preset: search}
+    repelling-triplet: {inputs: words, preset: search, splits: [random]}
+    repelling-triplet-twin: {inputs: words, preset: search, splits: [random]}
+    repelling-triplet-sym: {inputs: words, preset: search, splits: [random]}
+    repelling-triplet-sym-twin: {inputs: words, preset: search, splits: [random]}
     siamese-pulling-synonyms:  # the control that the paper lacks
-      family: parasiamese
       inputs: words
-      preset: search
       architecture: siamese
-      pulls: synonyms
-    parasiamese-pretrained:
-      family: parasiamese
-      inputs: words
       preset: search
-      splits:
-      - random
-    distiller: {family: distiller, inputs: words, preset: search}
-    moe-asd: {family: moe, inputs: words, preset: search}
-    majority: {family: yardsticks, inputs: words}
-    lookup: {family: yardsticks, inputs: words}
-    cosine: {family: yardsticks, inputs: words}
-    nli-zero-shot: {family: yardsticks, inputs: pretrained/readings}
-    fusion:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-    fusion-lite: {family: fusion, inputs: pretrained/encoder}
-    fusion-no-word-vectors:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      spaces:
-      - encoder
-      splits:
-      - lexical
-    fusion-no-encoder:
-      family: fusion
-      inputs: pretrained/readings
-      product_sharpness: 2.0
-      architecture: fusion
-      spaces:
-      - words
-      splits:
-      - lexical
-    fusion-no-shape:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      shape: false
-      splits:
-      - lexical
-    fusion-no-nli-states:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      state_weight: 0
-      splits:
-      - lexical
-    fusion-no-graph:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      graph: false
-      splits:
-      - random
+      pulls: synonyms
+    parasiamese-pretrained: {inputs: words, preset: search, splits: [random]}
+    distiller: {inputs: words, preset: search}
+    moe-asd: {inputs: words, preset: search}
+    majority: {inputs: words}
+    lookup: {inputs: words}
+    cosine: {inputs: words}
+    nli-zero-shot: {inputs: pretrained/readings}
+    fusion: {inputs: pretrained, product_sharpness: 2.0}
+    fusion-lite: {inputs: pretrained/encoder}
     parasiamese-encoder:  # the main comparison on other vectors
-      family: parasiamese
       inputs: pretrained/encoder
       like: parasiamese
-      spaces:
-      - encoder
-      splits:
-      - random
+      spaces: encoder
+      splits: random
     repelling-pair-encoder:
-      family: parasiamese
       inputs: pretrained/encoder
       like: repelling-pair
-      spaces:
-      - encoder
-      splits:
-      - random
+      spaces: encoder
+      splits: random
   dictionary:
-    siamese: {family: parasiamese, inputs: words, preset: search}
-    half-twin: {family: parasiamese, inputs: words, preset: search}
-    parasiamese: {family: parasiamese, inputs: words, preset: search}
-    repelling-pair: {family: parasiamese, inputs: words, preset: search}
-    repelling-pair-twin: {family: parasiamese, inputs: words, preset: search}
-    repelling-pair-sym: {family: parasiamese, inputs: words, preset: search}
-    repelling-pair-sym-twin:
-      family: parasiamese
-      inputs: words
-      preset: search
-    repelling-triplet: {family: parasiamese, inputs: words, preset: search}
-    repelling-triplet-twin: {family: parasiamese, inputs: words, preset: search}
-    repelling-triplet-sym: {family: parasiamese, inputs: words, preset: search}
-    repelling-triplet-sym-twin:
-      family: parasiamese
-      inputs: words
-      preset: search
+    siamese: {inputs: words, preset: search}
+    half-twin: {inputs: words, preset: search}
+    parasiamese: {inputs: words, preset: search}
+    repelling-pair: {inputs: words, preset: search}
+    repelling-pair-twin: {inputs: words, preset: search}
+    repelling-pair-sym: {inputs: words, preset: search}
+    repelling-pair-sym-twin: {inputs: words, preset: search}
+    repelling-triplet: {inputs: words, preset: search}
+    repelling-triplet-twin: {inputs: words, preset: search}
+    repelling-triplet-sym: {inputs: words, preset: search}
+    repelling-triplet-sym-twin: {inputs: words, preset: search}
     siamese-pulling-synonyms:
-      family: parasiamese
       inputs: words
-      preset: search
       architecture: siamese
+      preset: search
       pulls: synonyms
-    parasiamese-pretrained: {family: parasiamese, inputs: words, preset: search}
-    distiller: {family: distiller, inputs: words, preset: search}
-    moe-asd: {family: moe, inputs: words, preset: search}
-    majority: {family: yardsticks, inputs: words, splits: [random, lexical]}
-    lookup: {family: yardsticks, inputs: words}
-    cosine: {family: yardsticks, inputs: words, splits: [random, lexical]}
-    nli-zero-shot:
-      family: yardsticks
-      inputs: pretrained/readings
-      splits:
-      - random
-      - lexical
+    parasiamese-pretrained: {inputs: words, preset: search}
+    distiller: {inputs: words, preset: search}
+    moe-asd: {inputs: words, preset: search}
+    majority: {inputs: words, splits: [random, lexical]}
+    lookup: {inputs: words}
+    cosine: {inputs: words, splits: [random, lexical]}
+    nli-zero-shot: {inputs: pretrained/readings, splits: [random, lexical]}
     fusion:
-      family: fusion
       inputs: pretrained
       product_sharpness: 2.0
-      seeds:
-      - 0
-      - 1
-      splits:
-      - random
-      - lexical
+      seeds: 0, 1
+      splits: random, lexical
     fusion-lite:
-      family: fusion
       inputs: pretrained/encoder
-      seeds:
-      - 0
-      - 1
-      splits:
-      - random
-      - lexical
-    fusion-no-graph:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      graph: false
-      seeds:
-      - 0
-      - 1
+      seeds: 0, 1
+      splits: random, lexical
   entailment:
-    lr-concat: {family: classic, inputs: words, preset: search}
-    lr-diff: {family: classic, inputs: words, preset: search}
-    svm-concat: {family: classic, inputs: words, preset: search}
-    svm-diff: {family: classic, inputs: words, preset: search}
-    snn: {family: cenn, inputs: contexts, preset: search}
-    scenn: {family: cenn, inputs: contexts, preset: search}
-    cenn: {family: cenn, inputs: contexts, preset: search}
+    lr-concat: {inputs: words, preset: search}
+    lr-diff: {inputs: words, preset: search}
+    svm-concat: {inputs: words, preset: search}
+    svm-diff: {inputs: words, preset: search}
+    snn: {inputs: contexts, preset: search}
+    scenn: {inputs: contexts, preset: search}
+    cenn: {inputs: contexts, preset: search}
     cenn-without-gates:  # sCENN with CENN's own settings, so that only the gates differ
-      family: cenn
       inputs: contexts
+      like: cenn
       architecture: scenn
-      like: cenn
-      splits:
-      - lexical
-      - partition
+      splits: lexical, partition
     cenn-dominant:
-      family: cenn
       inputs: contexts
-      architecture: cenn
       like: cenn
-      splits:
-      - lexical
+      splits: lexical
       dominant_only: true
     cenn-corpus-only:
-      family: cenn
       inputs: contexts
-      architecture: cenn
       like: cenn
-      splits:
-      - lexical
-      contexts:
-      - corpus-bag-of-words
-      - corpus-dependency
-      - domain
-      - function
-    cenn-bag-of-words:
-      family: cenn
-      inputs: contexts/bag-of-words
-      architecture: cenn
-      like: cenn
-      splits:
-      - lexical
-      contexts:
-      - bag-of-words
-    cenn-dependency:
-      family: cenn
-      inputs: contexts/dependency
-      architecture: cenn
-      like: cenn
-      splits:
-      - lexical
-      contexts:
-      - dependency
-    cenn-domain:
-      family: cenn
-      inputs: contexts/domain
-      architecture: cenn
-      like: cenn
-      splits:
-      - lexical
-      contexts:
-      - domain
-    cenn-function:
-      family: cenn
-      inputs: contexts/function
-      architecture: cenn
-      like: cenn
-      splits:
-      - lexical
-      contexts:
-      - function
-    majority: {family: yardsticks, inputs: words, always_negative: true}
-    lookup: {family: yardsticks, inputs: words}
-    cosine: {family: yardsticks, inputs: words}
-    nli-zero-shot:
-      family: yardsticks
-      inputs: pretrained/readings
-      splits:
-      - lexical
+      splits: lexical
+      contexts: corpus-bag-of-words, corpus-dependency, domain, function
+    majority: {inputs: words, always_negative: true}
+    lookup: {inputs: words}
+    cosine: {inputs: words}
+    nli-zero-shot: {inputs: pretrained/readings, splits: [lexical]}
     fusion:
-      family: fusion
       inputs: pretrained
       product_sharpness: 2.0
-      seeds:
-      - 0
-      - 1
-      - 2
-      splits:
-      - lexical
-    fusion-lite: {family: fusion, inputs: pretrained/encoder, seeds: [0, 1, 2]}
-    fusion-no-word-vectors:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      spaces:
-      - encoder
-      seeds:
-      - 0
-      - 1
-      - 2
-      splits:
-      - lexical
-    fusion-no-encoder:
-      family: fusion
-      inputs: pretrained/readings
-      product_sharpness: 2.0
-      architecture: fusion
-      spaces:
-      - words
-      seeds:
-      - 0
-      - 1
-      - 2
-      splits:
-      - lexical
-    fusion-no-shape:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      shape: false
-      seeds:
-      - 0
-      - 1
-      - 2
-      splits:
-      - lexical
-    fusion-no-nli-states:
-      family: fusion
-      inputs: pretrained
-      product_sharpness: 2.0
-      architecture: fusion
-      state_weight: 0
-      seeds:
-      - 0
-      - 1
-      - 2
-      splits:
-      - lexical
+      seeds: 0, 1, 2
+      splits: lexical
+    fusion-lite: {inputs: pretrained/encoder, seeds: [0, 1, 2]}
   evalution:
-    majority: {family: yardsticks, inputs: words}
-    lookup: {family: yardsticks, inputs: words}
+    majority: {inputs: words}
+    lookup: {inputs: words}
     fusion:
-      family: fusion
       inputs: pretrained
       penalty: 0.1
       product_sharpness: 2.0
       difference_weight: 0.25
       scalar_weight: 0.5
     fusion-lite:
-      family: fusion
       inputs: pretrained/encoder
       penalty: 0.1
       product_sharpness: 2.0
       difference_weight: 0.25
   cogalex-v:
-    majority: {family: yardsticks, inputs: words}
-    lookup: {family: yardsticks, inputs: words}
+    majority: {inputs: words}
+    lookup: {inputs: words}
     fusion:
-      family: fusion
       inputs: pretrained
       penalty: 0.1
       product_sharpness: 2.0
       scalar_sharpness: 1.0
     fusion-lite:
-      family: fusion
       inputs: pretrained/encoder
       penalty: 0.1
       product_sharpness: 2.0
-  relations:  # sized to fit in 5 MB together
+  relations:  # `make ready` ships this fusion, which must be small; fusion-lite shares its choice
     fusion:
-      family: fusion
       inputs: pretrained
-      spaces:
-      - encoder
+      spaces: encoder
       components: 160
       landmarks: 1400
     fusion-lite:
-      family: fusion
       inputs: pretrained/encoder
-      spaces:
-      - encoder
+      spaces: encoder
       components: 160
       landmarks: 950
 
@@ -834,83 +512,50 @@ models:
 finetune:
   evalution:
     finetuned:
-      family: finetuned
       inputs: words
       model: 
         cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712
       max_epochs: 3
-    best:
-      family: blend
-      inputs: pretrained
-      blends:
-      - fusion
-      - finetuned
+    best: {inputs: pretrained, blends: [fusion, finetuned]}
   cogalex-v:
     finetuned:
-      family: finetuned
       inputs: words
       model: 
         cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712
       dropped_layers: 6
       max_epochs: 5
-    best:
-      family: blend
-      inputs: pretrained
-      blends:
-      - fusion
-      - finetuned
+    best: {inputs: pretrained, blends: [fusion, finetuned]}
   entailment:
     finetuned:
-      family: finetuned
       inputs: words
       model: 
         cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712
       dropped_layers: 6
       max_epochs: 3
-      seeds:
-      - 0
-      - 1
-      - 2
-      splits:
-      - lexical
+      seeds: 0, 1, 2
+      splits: lexical
     best:
-      family: blend
       inputs: pretrained
-      blends:
-      - fusion
-      - finetuned
-      seeds:
-      - 0
-      - 1
-      - 2
-      splits:
-      - lexical
+      blends: fusion, finetuned
+      seeds: 0, 1, 2
+      splits: lexical
   antonymy:
     finetuned:
-      family: finetuned
       inputs: words
       model: 
         cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712
       dropped_layers: 6
       max_epochs: 2
-      splits:
-      - lexical
+      splits: lexical
     finetuned-sentence:
-      family: finetuned
       inputs: words
       like: finetuned
       template: It is {}.
-      splits:
-      - lexical
+      splits: lexical
     best:
-      family: blend
-      blends:
-      - fusion
-      - finetuned
-      - finetuned-sentence
-      splits:
-      - lexical
       inputs: pretrained
+      blends: fusion, finetuned, finetuned-sentence
+      splits: lexical
 
 # Random search, on validation data. `make search` runs every entry of `trials`, and records the
 # outcome in reports/search. A model block with `preset: search` then trains with its winner.
@@ -963,140 +608,38 @@ search:
     entailment/lr-diff: 24
     entailment/svm-concat: 24
     entailment/svm-diff: 24
-    antonymy/fusion: 12  # no model takes this winner, and it is not recorded
   # By family. Each value is equally likely, among those that are valid with the ones above it. A
   # setting that the searched block gives itself is held at that value instead. A space with no more
   # combinations than the search has trials is run whole.
   spaces:
     moe:
-      experts:
-      - 64
-      - 128
-      - 256
-      learning_rate:
-      - 0.001
-      - 0.003
-      - 0.01
-      - 0.03
-      patience:
-      - 3
-      - 5
+      experts: 64, 128, 256
+      learning_rate: 0.001, 0.003, 0.01, 0.03
+      patience: 3, 5
     distiller:
-      learning_rate:
-      - 0.003
-      - 0.01
-      - 0.02
-      batch_size:
-      - 128
-      - 500
+      learning_rate: 0.003, 0.01, 0.02
+      batch_size: 128, 500
     classic:
-      costs:
-      - - 0.1
-      - - 0.3
-      - - 1.0
-      - - 3.0
-      - - 10.0
-      penalties:
-      - - l2
-      - - l1
-      kernels:
-      - - linear
-      - - rbf
-      gammas:
-      - - 0.25
-      - - 1.0
-      balanced:
-      - false
-      - true
-      threshold:
-      - 0.25
-      - 0.35
-      - 0.45
-      - 0.55
+      costs: 0.1, 0.3, 1.0, 3.0, 10.0
+      penalties: l2, l1
+      kernels: linear, rbf
+      gammas: 0.25, 1.0
+      balanced: false, true
+      threshold: 0.25, 0.35, 0.45, 0.55
     parasiamese:  # the antonym paper's Appendix A, with Table 5's layers and a choice of activation
-      positive_margin:
-      - 0.0
-      - 0.2
-      - 0.5
-      - 1.0
-      - 1.25
-      - 1.5
-      - 2.0
-      negative_margin:
-      - 0.5
-      - 1.0
-      - 1.5
-      - 2.0
-      - 2.5
-      - 3.0
-      - 3.5
-      - 4.0
-      - 4.5
-      - 5.0
-      acceptance_factor:
-      - 0.75
-      - 1.0
-      - 1.25
-      - 1.75
-      learning_rate:
-      - 0.0001
-      - 0.001
-      - 0.01
-      patience:
-      - 3
-      - 5
-      hidden:
-      - - 200
-      - - 600
-      - - 200
-        - 200
-      activation:
-      - tanh
-      - relu
+      positive_margin: 0.0, 0.2, 0.5, 1.0, 1.25, 1.5, 2.0
+      negative_margin: 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 5.0
+      acceptance_factor: 0.75, 1.0, 1.25, 1.75
+      learning_rate: 0.0001, 0.001, 0.01
+      patience: 3, 5
+      hidden: '[200], [600], [200, 200]'
+      activation: tanh, relu
     cenn:
-      learning_rate:
-      - 0.3
-      - 1.0
-      - 3.0
-      min_learning_rate:
-      - 0.03
-      - 0.1
-      - 0.3
-      input_norm:
-      - 1.0
-      - 2.0
-      - 4.0
-      centre:
-      - true
-      - false
-      threshold:
-      - 0.25
-      - 0.35
-      - 0.45
-      - 0.55
-    fusion:
-      penalty:
-      - 0.01
-      - 0.02
-      - 0.05
-      - 0.1
-      - 0.2
-      product_sharpness:
-      - 0.5
-      - 1.0
-      - 2.0
-      state_weight:
-      - 1.0
-      - 2.0
-      - 4.0
-      state_sharpness:
-      - 0.25
-      - 0.5
-      - 1.0
-      scalar_weight:
-      - 0.5
-      - 1.0
-      - 2.0
+      learning_rate: 0.3, 1.0, 3.0
+      min_learning_rate: 0.03, 0.1, 0.3
+      input_norm: 1.0, 2.0, 4.0
+      centre: true, false
+      threshold: 0.25, 0.35, 0.45, 0.55
   splits: {antonymy: random, dictionary: random, entailment: partition}
   # The datasets that a group's trials run on, where that is not all. The others take the winner.
   datasets: {antonymy: [nguyen-adjective]}
@@ -1104,8 +647,7 @@ search:
   # row of Table 5 under each activation.
   start_from: {dictionary: antonymy}
   sample: {}  # by group, the most training pairs that a trial learns from
-  prune:  # the groups whose weak trials are stopped early; true is all, and false none
-  - entailment
+  prune: entailment  # the groups whose weak trials are stopped early; true is all, false none
   seed: 0
   # Settings that several models share. `python -m pipeline choose` tries every combination of the
   # options, and records the outcome in reports/choices. Copy its winner into this file.
@@ -1117,526 +659,243 @@ search:
   choices:
     input:  # this and the next three settle what the antonym paper leaves open
       group: antonymy
-      splits:
-      - random
-      also_for:
-      - dictionary
-      models:
-      - siamese
-      - half-twin
-      - parasiamese
-      - repelling-pair
-      - repelling-pair-twin
-      - repelling-pair-sym
-      - repelling-pair-sym-twin
-      - repelling-triplet
-      - repelling-triplet-twin
-      - repelling-triplet-sym
-      - repelling-triplet-sym-twin
+      splits: random
+      also_for: dictionary
+      models: siamese, half-twin, parasiamese, repelling-pair, 
+        repelling-pair-twin, repelling-pair-sym, repelling-pair-sym-twin, 
+        repelling-triplet, repelling-triplet-twin, repelling-triplet-sym, 
+        repelling-triplet-sym-twin
       preset: table5
       resplit: true
       options:
-        patience:
-        - 5
-        activation:
-        - relu
-        centre:
-        - false
-        - true
-        input_norm:
-        - 
-        - 1.0
-        - 2.0
-        - 4.0
+        patience: 5
+        activation: relu
+        centre: false, true
+        input_norm: null, 1.0, 2.0, 4.0
     stopping:
       group: antonymy
-      splits:
-      - random
-      also_for:
-      - dictionary
-      models:
-      - siamese
-      - half-twin
-      - parasiamese
-      - repelling-pair
-      - repelling-pair-twin
-      - repelling-pair-sym
-      - repelling-pair-sym-twin
-      - repelling-triplet
-      - repelling-triplet-twin
-      - repelling-triplet-sym
-      - repelling-triplet-sym-twin
+      splits: random
+      also_for: dictionary
+      models: siamese, half-twin, parasiamese, repelling-pair, 
+        repelling-pair-twin, repelling-pair-sym, repelling-pair-sym-twin, 
+        repelling-triplet, repelling-triplet-twin, repelling-triplet-sym, 
+        repelling-triplet-sym-twin
       preset: table5
       resplit: true
       seeds: 3
-      options:
-        patience:
-        - 5
-        activation:
-        - relu
-        stop_on:
-        - objective
-        - loss
+      options: {patience: [5], activation: [relu], stop_on: [objective, loss]}
     distance:
       group: antonymy
-      splits:
-      - random
-      also_for:
-      - dictionary
-      models:
-      - siamese
-      - half-twin
-      - parasiamese
-      - repelling-pair
-      - repelling-pair-twin
-      - repelling-pair-sym
-      - repelling-pair-sym-twin
-      - repelling-triplet
-      - repelling-triplet-twin
-      - repelling-triplet-sym
-      - repelling-triplet-sym-twin
+      splits: random
+      also_for: dictionary
+      models: siamese, half-twin, parasiamese, repelling-pair, 
+        repelling-pair-twin, repelling-pair-sym, repelling-pair-sym-twin, 
+        repelling-triplet, repelling-triplet-twin, repelling-triplet-sym, 
+        repelling-triplet-sym-twin
       preset: table5
       resplit: true
-      options:
-        patience:
-        - 5
-        activation:
-        - relu
-        distance:
-        - squared
-        - euclidean
+      options: {patience: [5], activation: [relu], distance: [squared, euclidean]}
     directions:
       group: antonymy
-      splits:
-      - random
-      also_for:
-      - dictionary
-      models:
-      - repelling-pair-sym
-      - repelling-pair-sym-twin
-      - repelling-triplet-sym
-      - repelling-triplet-sym-twin
+      splits: random
+      also_for: dictionary
+      models: repelling-pair-sym, repelling-pair-sym-twin, 
+        repelling-triplet-sym, repelling-triplet-sym-twin
       preset: table5
       resplit: true
       options:
-        patience:
-        - 5
-        activation:
-        - relu
-        directions:
-        - before-hinge
-        - after-hinge
+        patience: 5
+        activation: relu
+        directions: before-hinge, after-hinge
     activation-and-rule:  # which reading of the paper makes Table 5's settings work
       group: antonymy
-      splits:
-      - random
-      also_for:
-      - dictionary
-      models:
-      - siamese
-      - half-twin
-      - parasiamese
-      - repelling-pair
-      - repelling-pair-twin
-      - repelling-pair-sym
-      - repelling-pair-sym-twin
-      - repelling-triplet
-      - repelling-triplet-twin
-      - repelling-triplet-sym
-      - repelling-triplet-sym-twin
+      splits: random
+      also_for: dictionary
+      models: siamese, half-twin, parasiamese, repelling-pair, 
+        repelling-pair-twin, repelling-pair-sym, repelling-pair-sym-twin, 
+        repelling-triplet, repelling-triplet-twin, repelling-triplet-sym, 
+        repelling-triplet-sym-twin
       preset: table5
       resplit: true
       options:
-        patience:
-        - 5
-        activation:
-        - tanh
-        - relu
-        score:
-        - parasiamese
-        - regions
-        - repelled
+        patience: 5
+        activation: tanh, relu
+        score: parasiamese, regions, repelled
     fusion-ridge:
       group: antonymy
-      splits:
-      - random
-      - lexical
-      also_for:
-      - dictionary
-      - entailment
-      - relations
-      models:
-      - fusion
-      options:
-        penalty:
-        - 0.02
-        - 0.05
-        - 0.2
-        product_sharpness:
-        - 0.5
-        - 1.0
-        - 2.0
+      splits: random, lexical
+      also_for: dictionary, entailment, relations
+      models: fusion
+      options: {penalty: [0.02, 0.05, 0.2], product_sharpness: [0.5, 1.0, 2.0]}
     fusion-lite-ridge:
       group: antonymy
-      splits:
-      - random
-      - lexical
-      also_for:
-      - dictionary
-      - entailment
-      models:
-      - fusion-lite
-      options:
-        penalty:
-        - 0.02
-        - 0.05
-        - 0.2
-        product_sharpness:
-        - 0.5
-        - 1.0
-        - 2.0
+      splits: random, lexical
+      also_for: dictionary, entailment
+      models: fusion-lite
+      options: {penalty: [0.02, 0.05, 0.2], product_sharpness: [0.5, 1.0, 2.0]}
     relations-ridge:
       group: relations
-      splits:
-      - lexical
-      models:
-      - fusion
-      - fusion-lite
-      options:
-        penalty:
-        - 0.02
-        - 0.05
-        - 0.2
-        product_sharpness:
-        - 0.5
-        - 1.0
-        - 2.0
+      splits: lexical
+      models: fusion, fusion-lite
+      options: {penalty: [0.02, 0.05, 0.2], product_sharpness: [0.5, 1.0, 2.0]}
     fusion-states:
       group: antonymy
-      splits:
-      - random
-      - lexical
-      also_for:
-      - dictionary
-      - entailment
-      - relations
-      models:
-      - fusion
-      options:
-        state_weight:
-        - 1.0
-        - 4.0
-        state_sharpness:
-        - 0.25
-        - 0.5
-        - 1.0
+      splits: random, lexical
+      also_for: dictionary, entailment, relations
+      models: fusion
+      options: {state_weight: [1.0, 4.0], state_sharpness: [0.25, 0.5, 1.0]}
     fusion-scalars:
       group: antonymy
-      splits:
-      - random
-      - lexical
-      also_for:
-      - dictionary
-      - entailment
-      - relations
-      models:
-      - fusion
-      options:
-        scalar_weight:
-        - 0.5
-        - 1.0
-        - 2.0
-        scalar_sharpness:
-        - 0.25
-        - 1.0
+      splits: random, lexical
+      also_for: dictionary, entailment, relations
+      models: fusion
+      options: {scalar_weight: [0.5, 1.0, 2.0], scalar_sharpness: [0.25, 1.0]}
     fusion-order:
       group: entailment
-      splits:
-      - lexical
-      also_for:
-      - antonymy
-      - dictionary
-      - relations
-      models:
-      - fusion
+      splits: lexical
+      also_for: antonymy, dictionary, relations
+      models: fusion
       seeds: 6
       word_disjoint: true
-      options:
-        single_weight:
-        - 0.1
-        - 1.0
-        difference_weight:
-        - 0.25
-        - 1.0
+      options: {single_weight: [0.1, 1.0], difference_weight: [0.25, 1.0]}
     antonymy-base:
       group: antonymy
-      splits:
-      - lexical
-      models:
-      - fusion
+      splits: lexical
+      models: fusion
       cross_encoder: 0
       sample: 800
       seeds: 6
       word_disjoint: true
-      options:
-        template:
-        - '{}'
-        - It is {}.
-        layer:
-        - 6
-        - 8
-        - 10
-        - 11
+      options: {template: ['{}', 'It is {}.'], layer: [6, 8, 10, 11]}
     antonymy-small:
       group: antonymy
-      splits:
-      - lexical
-      models:
-      - fusion
+      splits: lexical
+      models: fusion
       cross_encoder: 1
       sample: 800
       seeds: 6
       word_disjoint: true
-      options:
-        template:
-        - '{}'
-        - It is {}.
-        layer:
-        - 3
-        - 4
-        - 5
+      options: {template: ['{}', 'It is {}.'], layer: [3, 4, 5]}
     dictionary-small:
       group: dictionary
-      splits:
-      - lexical
-      models:
-      - fusion
+      splits: lexical
+      models: fusion
       cross_encoder: 0
       sample: 2000
       seeds: 6
       word_disjoint: true
-      options:
-        template:
-        - '{}'
-        - It is {}.
-        layer:
-        - 3
-        - 4
-        - 5
+      options: {template: ['{}', 'It is {}.'], layer: [3, 4, 5]}
     entailment-base:
       group: entailment
-      splits:
-      - lexical
-      models:
-      - fusion
+      splits: lexical
+      models: fusion
       cross_encoder: 0
       sample: 600
       seeds: 6
       word_disjoint: true
-      options:
-        template:
-        - '{}'
-        - It is {}.
-        layer:
-        - 6
-        - 8
-        - 10
-        - 11
+      options: {template: ['{}', 'It is {}.'], layer: [6, 8, 10, 11]}
     entailment-small:
       group: entailment
-      splits:
-      - lexical
-      models:
-      - fusion
+      splits: lexical
+      models: fusion
       cross_encoder: 1
       sample: 600
       seeds: 6
       word_disjoint: true
-      options:
-        template:
-        - '{}'
-        - It is {}.
-        layer:
-        - 3
-        - 4
-        - 5
+      options: {template: ['{}', 'It is {}.'], layer: [3, 4, 5]}
     relations-base:  # the shipped fusion keeps the bare words, which are read twice as fast
       group: relations
-      splits:
-      - lexical
-      models:
-      - fusion
+      splits: lexical
+      models: fusion
       cross_encoder: 0
       sample: 2000
       seeds: 6
       word_disjoint: true
-      options:
-        template:
-        - '{}'
-        layer:
-        - 6
-        - 8
-        - 10
-        - 11
+      options: {template: ['{}'], layer: [6, 8, 10, 11]}
     evalution-base:
       group: evalution
-      splits:
-      - random
-      models:
-      - fusion
+      splits: random
+      models: fusion
       cross_encoder: 0
       sample: 1500
       seeds: 4
       resplit: true
       by: likelihood
-      options:
-        layer:
-        - 8
-        - 10
-        - 11
+      options: {layer: [8, 10, 11]}
     evalution-words:
       group: evalution
-      splits:
-      - random
-      models:
-      - fusion
-      - fusion-lite
+      splits: random
+      models: fusion, fusion-lite
       resplit: true
       by: likelihood
       options:
-        penalty:
-        - 0.02
-        - 0.1
-        product_sharpness:
-        - 1.0
-        - 2.0
-        single_weight:
-        - 0.1
-        - 1.0
-        difference_weight:
-        - 0.25
-        - 1.0
+        penalty: 0.02, 0.1
+        product_sharpness: 1.0, 2.0
+        single_weight: 0.1, 1.0
+        difference_weight: 0.25, 1.0
     evalution-states:
       group: evalution
-      splits:
-      - random
-      models:
-      - fusion
+      splits: random
+      models: fusion
       resplit: true
       by: likelihood
       options:
-        state_weight:
-        - 1.0
-        - 4.0
-        state_sharpness:
-        - 0.25
-        - 0.5
-        scalar_weight:
-        - 0.5
-        - 1.0
-        scalar_sharpness:
-        - 0.25
-        - 1.0
+        state_weight: 1.0, 4.0
+        state_sharpness: 0.25, 0.5
+        scalar_weight: 0.5, 1.0
+        scalar_sharpness: 0.25, 1.0
     cogalex-v-base:
       group: cogalex-v
-      splits:
-      - random
-      models:
-      - fusion
+      splits: random
+      models: fusion
       cross_encoder: 0
       sample: 1500
       seeds: 4
       resplit: true
       by: likelihood
-      options:
-        layer:
-        - 8
-        - 10
-        - 11
+      options: {layer: [8, 10, 11]}
     cogalex-v-words:
       group: cogalex-v
-      splits:
-      - random
-      models:
-      - fusion
-      - fusion-lite
+      splits: random
+      models: fusion, fusion-lite
       resplit: true
       by: likelihood
       options:
-        penalty:
-        - 0.02
-        - 0.1
-        product_sharpness:
-        - 1.0
-        - 2.0
-        single_weight:
-        - 0.1
-        - 1.0
-        difference_weight:
-        - 0.25
-        - 1.0
+        penalty: 0.02, 0.1
+        product_sharpness: 1.0, 2.0
+        single_weight: 0.1, 1.0
+        difference_weight: 0.25, 1.0
     cogalex-v-states:
       group: cogalex-v
-      splits:
-      - random
-      models:
-      - fusion
+      splits: random
+      models: fusion
       resplit: true
       by: likelihood
       options:
-        state_weight:
-        - 1.0
-        - 4.0
-        state_sharpness:
-        - 0.25
-        - 0.5
-        scalar_weight:
-        - 0.5
-        - 1.0
-        scalar_sharpness:
-        - 0.25
-        - 1.0
+        state_weight: 1.0, 4.0
+        state_sharpness: 0.25, 0.5
+        scalar_weight: 0.5, 1.0
+        scalar_sharpness: 0.25, 1.0
+
 evaluation:
   resamples: 1000  # draws of the simulation that checks the tests' level
   claims:  # to test instead of those in data/published/claims.yaml, in the same form
-  # case_study is Figure 5: dataset, left, right. neighbours_of is shown for each context space.
-  # The audit asks the models of switched_pairs about such pairs; they must not need a cross-encoder.
-  case_study:
-  - baroni2012
-  - chicken
-  - solid
-  neighbours_of:
-  - boat
-  - doctor
-  - church
-  - wine
-  - horse
-  - knife
+  case_study: baroni2012, chicken, solid  # the dataset and the pair of CENN's Figure 5
+  neighbours_of: boat, doctor, church, wine, horse, knife  # shown for each context space
+  # The audit asks these models about switched pairs. They must not need a cross-encoder.
   switched_pairs:
-    antonymy:
-    - repelling-pair-sym-twin
-    - moe-asd
-    - fusion-lite
-    dictionary:
-    - repelling-pair-sym-twin
-    - moe-asd
-    entailment:
-    - svm-concat
-    - svm-diff
-    - cenn
-    - fusion-lite
-  rules:  # claims whose networks, as trained, are scored again under each decision rule
-  - Repelling beats not repelling
-  - Repelling beats not repelling on Fallows
-  triangles:  # Tables 2 and 4
-    group: dictionary
-    split: random
-    model: repelling-pair-sym-twin
-  gates: {group: entailment, split: lexical, model: cenn}  # Figures 3 to 5
+    antonymy: repelling-pair-sym-twin, moe-asd, fusion-lite
+    dictionary: repelling-pair-sym-twin, moe-asd
+    entailment: svm-concat, svm-diff, cenn, fusion-lite
+  # The claims whose networks, as trained, are scored again under each decision rule.
+  rules: Repelling beats not repelling, Repelling beats not repelling on Fallows
+  # The model of the antonym paper's Tables 2 and 4, and that of the CENN paper's Figures 3 to 5.
+  triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}
+  gates: {group: entailment, split: lexical, model: cenn}
   # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
   overlap_allowed: []
 
-# Where the jobs of a stage run. No result depends on this, and no stage reruns for it.
+# Where the jobs of a stage run. No result depends on this, and no work is redone for it.
 execution:
   jobs:  # local worker processes; empty takes every core
   scheduler:  # a Dask scheduler's address, such as tcp://127.0.0.1:8786

@@ -1,11 +1,28 @@
 """Typed settings that refuse unknown names and values out of range."""
 
 import difflib
-from typing import Any, Self
+from typing import Any, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from lexrel.errors import LexrelError
+
+
+def listed(value: Any) -> Any:
+    """A list may be written without brackets, as `random, lexical` or as its only item.
+
+    `dvc exp run -S` would spread a list in brackets over many lines of params.yaml.
+    """
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",")]
+    return [value] if type(value) in (int, float) else value
 
 
 class Settings(BaseModel):
@@ -19,6 +36,12 @@ class Settings(BaseModel):
                 if name not in cls.model_fields:
                     raise ValueError(unknown("setting", str(name), list(cls.model_fields)))
         return values
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _split_lists(cls, value: Any, info: ValidationInfo) -> Any:
+        kind = cls.model_fields[str(info.field_name)].annotation
+        return listed(value) if tuple in map(get_origin, (kind, *get_args(kind))) else value
 
     @classmethod
     def parse(cls, values: object, where: str) -> Self:

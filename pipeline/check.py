@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -5,9 +6,11 @@ from pathlib import PurePosixPath
 from lexrel.contexts.texts import NLTK_CORPORA
 from lexrel.errors import LexrelError
 from lexrel.files import write_text
+from lexrel.fingerprint import digest
 from lexrel.models.core.registry import modules
 from lexrel.vectors.sources import open_source
 from pipeline import paths
+from pipeline.code_keys import write_code_keys
 from pipeline.inspection.blocks import check_blocks, without_pending_searches
 from pipeline.inspection.tuning import check_tuning
 from pipeline.params import Params, load_claims, load_params, pick, read_yaml
@@ -17,7 +20,21 @@ from pipeline.training.runs import plan
 _TRAIN_STAGE = """
   train-{group}:
     foreach: ${{models.{group}}}
-    do: {{<<: *train, vars: [group: {group}]}}"""
+    do:
+      cmd:
+        - python -m pipeline train {group} ${{key}}
+        - python -m pipeline plots
+      deps:
+        - reports/keys/models/{group}@${{key}}
+        - data/splits/{group}
+        - data/features/{group}/words/vectors.safetensors
+        - data/features/{group}/${{item.inputs}}
+      outs:
+        - data/models/{group}/${{key}}: {{persist: true}}
+        - reports/scores/{group}/${{key}}.runs.jsonl: {{cache: false}}
+      metrics:
+        - reports/scores/{group}/${{key}}.json: {{cache: false}}
+"""
 
 
 def _check_groups(params: Params) -> None:
@@ -30,9 +47,8 @@ def _check_groups(params: Params) -> None:
             f"two groups have a dataset '{name}', which the results cannot tell apart"
         )
     stages = read_yaml(paths.GRAPH.read_text(encoding="utf-8"))["stages"]
-    if lacking := [
-        g for g, models in params.models.items() if models and f"train-{g}" not in stages
-    ]:
+    trained = (group for group in params.datasets if group not in params.ready.datasets)
+    if lacking := [g for g in trained if params.models.get(g) and f"train-{g}" not in stages]:
         lines = "".join(_TRAIN_STAGE.format(group=group) for group in lacking)
         raise LexrelError(
             f"no stage trains {', '.join(lacking)}; add these lines to {paths.GRAPH}, "
@@ -103,7 +119,7 @@ def _check_names(params: Params) -> None:
 
 
 def check() -> None:
-    """Validate all of params.yaml, and refuse any setting that would have no effect."""
+    """Validate all of params.yaml, refuse any setting with no effect, and write the code keys."""
     params = load_params()
     _check_groups(params)
     _check_names(params)
@@ -132,4 +148,7 @@ def check() -> None:
     for group, name in named:
         models = pick(params.models, group, "group in evaluation or the claims:")
         pick(models, name, "model in evaluation or the claims:")
-    write_text(paths.FACTS / "params.checked", "valid\n")
+    write_code_keys(params, paths.GRAPH, paths.KEYS / "code")
+    # Listing whole sections as params would copy them into dvc.lock for each stage.
+    every_setting = params.model_dump(mode="json", exclude={"execution", "ready"})
+    write_text(paths.KEYS / "params", f"{digest(json.dumps(every_setting))}\n")

@@ -58,12 +58,12 @@ def read_costs() -> dict[str, dict[str, Any]]:
 
 
 def keep_last_cost() -> None:
-    """For a stage that found all its work done, and whose time would say nothing."""
+    """Record no cost, because the stage found its work done and its time would say nothing."""
     os.environ.pop("DVC_STAGE", None)
 
 
 def count_at_least(cpu_seconds: float) -> None:
-    """For a stage that kept work from earlier processes, and knows what all of it took."""
+    """Record at least this CPU time, because the stage took over work from earlier processes."""
     global _least_cpu_seconds
     _least_cpu_seconds = cpu_seconds
 

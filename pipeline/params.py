@@ -5,7 +5,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import typer
-from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    model_validator,
+)
 from ruamel.yaml import YAML, YAMLError
 
 from lexrel.contexts.settings import CountSettings, SkipgramSettings
@@ -13,15 +20,28 @@ from lexrel.encoders.device import Device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.models.core.task import Task
-from lexrel.settings import Settings, unknown
+from lexrel.settings import Settings, listed, unknown
 from pipeline import paths
-from pipeline.data.datasets import Dataset
+from pipeline.datasets import Dataset
+from pipeline.families import family_of
 
 GroupName = Annotated[str, typer.Argument(help="A group of datasets in params.yaml.")]
 ModelName = Annotated[str, typer.Argument(help="A block under `models.<group>` in params.yaml.")]
 SpaceName = Annotated[str, typer.Argument(help="A space under `contexts` in params.yaml.")]
 Value = TypeVar("Value")
 Preset = Literal["table5", "search"]
+
+
+def _typed_list(value: Any) -> Any:
+    """Read `0.1, true, [200, 200]` as the YAML list of those values."""
+    if isinstance(value, list):
+        return value
+    return read_yaml(f"[{value}]") if isinstance(value, str) else [value]
+
+
+# The values that a search or a choice tries for one setting.
+Options = Annotated[list[Any], BeforeValidator(_typed_list), Field(min_length=1)]
+Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
 
 
 class Group(Settings):
@@ -35,8 +55,9 @@ class Block(Settings):
     """One model in one group. Its other keys are the model's own settings."""
 
     model_config = ConfigDict(extra="allow")
-    family: str
     inputs: str
+    # Where params.yaml gives none, reading it fills in the family that has the architecture.
+    family: str = ""
     architecture: str | None = None
     # Another block of the group, whose settings, preset included, this one starts from.
     like: str | None = None
@@ -126,7 +147,7 @@ class Evaluation(Settings):
     gates: Probe
     case_study: tuple[str, str, str] | None
     neighbours_of: tuple[str, ...]
-    switched_pairs: dict[str, tuple[str, ...]]
+    switched_pairs: dict[str, Names]
     # Claims whose networks, as trained, are scored again under each decision rule.
     rules: tuple[str, ...] = ()
     # Datasets whose test pairs may have tuned a setting; the audit then reports, and goes on.
@@ -138,7 +159,7 @@ class Choice(Settings):
 
     group: str
     models: tuple[str, ...] = Field(min_length=1)
-    options: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(min_length=1)
+    options: dict[str, Options] = Field(min_length=1)
     splits: tuple[str, ...] = Field(min_length=1)
     # Other groups that take the winner, and whose test pairs are therefore left out too.
     also_for: tuple[str, ...] = ()
@@ -174,14 +195,12 @@ class SearchParams(Settings):
     # Whether weak trials are stopped early, or the groups in which they are.
     prune: bool | tuple[str, ...]
     seed: int = Field(ge=0, le=4000)
-    spaces: dict[str, dict[str, Annotated[list[Any], Field(min_length=1)]]]
+    spaces: dict[str, dict[str, Options]]
     # Groups whose searches begin with the winner of their namesake in another group, and with the
     # antonym paper's Table 5.
     start_from: dict[str, str] = Field(default_factory=dict)
     # By group: the datasets that a trial learns from and is scored on, where that is not all.
-    datasets: dict[str, Annotated[tuple[str, ...], Field(min_length=1)]] = Field(
-        default_factory=dict
-    )
+    datasets: dict[str, Annotated[Names, Field(min_length=1)]] = Field(default_factory=dict)
     # By group: the most training pairs that a trial learns from.
     sample: dict[str, PositiveInt] = Field(default_factory=dict)
     choices: dict[str, Choice] = Field(default_factory=dict)
@@ -208,6 +227,13 @@ class Execution(Settings):
     device: Device = "auto"
 
 
+class ReadyGroups(Settings):
+    """Entries that no stage of dvc.yaml is made for, because only `make ready` uses them."""
+
+    datasets: dict[str, dict[str, Dataset]] = Field(default_factory=dict)
+    pretrained: dict[str, Pretrained] = Field(default_factory=dict)
+
+
 class Params(Settings):
     vectors: VectorParams
     datasets: dict[str, dict[str, Dataset]]
@@ -218,6 +244,8 @@ class Params(Settings):
     models: dict[str, dict[str, Block]]
     # Blocks that `dvc repro` leaves alone. Once read, they are among `models` too.
     finetune: dict[str, dict[str, Block]] = Field(default_factory=dict)
+    # Once read, these are among `datasets` and `pretrained` too.
+    ready: ReadyGroups = ReadyGroups()
     search: SearchParams
     evaluation: Evaluation
     execution: Execution
@@ -229,7 +257,33 @@ class Params(Settings):
             for name in blocks.keys() & models.keys():
                 raise ValueError(f"{group}.{name} stands under both models and finetune")
             models |= blocks
+        self.datasets.update(self.ready.datasets)
+        self.pretrained.update(self.ready.pretrained)
+        for group, blocks in self.models.items():
+            for name, block in blocks.items():
+                family = block.family or family_of(self.architecture(group, name))
+                blocks[name] = block.model_copy(update={"family": family})
         return self
+
+    def block(self, group: str, name: str) -> Block:
+        return pick(pick(self.models, group, "group"), name, f"model in {group}:")
+
+    def lineage(self, group: str, name: str) -> list[str]:
+        """The name of the block, after that of the one that it is `like`, if any."""
+        if not (parent := self.block(group, name).like):
+            return [name]
+        if other := self.block(group, parent).like:
+            raise LexrelError(
+                f"{self.block_path(group, name)}.like names {parent}, which is itself like "
+                f"{other}; `like` goes one level deep, so name a block that has none"
+            )
+        return [parent, name]
+
+    def architecture(self, group: str, name: str) -> str:
+        first = self.lineage(group, name)[0]
+        return (
+            self.block(group, name).architecture or self.block(group, first).architecture or first
+        )
 
     def block_path(self, group: str, name: str) -> str:
         """The dotted name under which the block is written in params.yaml."""

@@ -23,10 +23,13 @@ CONTEXTS = DATA / "contexts"
 FEATURES = DATA / "features"
 STUDIES = DATA / "studies"
 MODELS = DATA / "models"
-# Apart from the models, whose files a seed decides.
+# DVC resets a stage's outputs before an experiment, so the work of a killed stage waits here.
+UNFINISHED = DATA / "unfinished"
+# Timings vary, so they lie apart from the models, whose files are the same for the same seed.
 TIMINGS = DATA / "timings"
 REPORTS = Path("reports")
 FACTS = REPORTS / "data"
+KEYS = REPORTS / "keys"
 COSTS = REPORTS / "costs.json"
 INTERVALS = REPORTS / "intervals.csv"
 PLOTS = REPORTS / "plots"
@@ -48,20 +51,22 @@ def raw_name(file: str) -> str:
 
 
 class FeatureTable(NamedTuple):
+    """A group's table of vectors, and the stage that makes it."""
+
     path: Path
     stage: str
-    # The narrowest `inputs` of a model that reads it.
+    # A model's `inputs` names this folder under data/features/<group>, or one above it.
     inputs: str
 
 
 def space_table(group: str, space: str) -> FeatureTable:
-    kind, stage, inputs = {
-        "words": ("words", f"embed@{group}", "words"),
-        "encoder": ("pretrained", f"encode@{group}", "pretrained/encoder"),
-    }.get(space, ("contexts", f"embed-context@{space}", f"contexts/{space}"))
-    return FeatureTable(FEATURES / kind / group / f"{space}.safetensors", stage, inputs)
+    stage, inputs = {
+        "words": (f"embed@{group}", "words"),
+        "encoder": (f"encode@{group}", "pretrained/encoder"),
+    }.get(space, (f"embed-context@{space}", f"contexts/{space}"))
+    return FeatureTable(FEATURES / group / inputs / "vectors.safetensors", stage, inputs)
 
 
 def readings_table(group: str) -> FeatureTable:
-    folder = FEATURES / "pretrained" / group / "readings"
-    return FeatureTable(folder, f"cross-encode@{group}", "pretrained/readings")
+    inputs = "pretrained/readings"
+    return FeatureTable(FEATURES / group / inputs, f"cross-encode@{group}", inputs)

@@ -1,10 +1,12 @@
-"""The tables that stages hand to one another."""
+"""The tables and facts that stages hand to one another."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from lexrel.files import atomic, write_text
+from lexrel.files import atomic, write_json, write_text
 from lexrel.pairs.table import Pairs, Split
 from pipeline import paths
 
@@ -28,6 +30,20 @@ def read_gold(group: str, dataset: str, split: str) -> Pairs:
 def read_words(group: str) -> list[str]:
     file = paths.made_by(f"split@{group}", paths.WORDS / f"{group}.txt")
     return file.read_text(encoding="utf-8").split("\n")[:-1]
+
+
+def write_facts(name: str, facts: object) -> None:
+    """Keep figures that the report shows in git, so that a clone with no data can build it."""
+    write_json(paths.FACTS / f"{name}.json", facts)
+
+
+def read_facts(name: str, stage: str | None = None) -> Any:
+    """What `stage` left under this name. By default the stage has the same name."""
+    return json.loads(paths.made_by(stage or name, paths.FACTS / f"{name}.json").read_bytes())
+
+
+def has_facts(name: str) -> bool:
+    return (paths.FACTS / f"{name}.json").exists()
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:

@@ -70,10 +70,6 @@ class Blend(CalibratedModel[BlendSettings]):
     def tuned_models(self) -> tuple[str, ...]:
         return tuple(name for member in self.members.values() for name in member.tuned_models)
 
-    @property
-    def modules(self) -> list[str]:
-        return [__name__, *(name for member in self.members.values() for name in member.modules)]
-
     def check(self, train: Pairs, validation: Pairs) -> None:
         for member in self.members.values():
             member.check(train, validation)

@@ -6,9 +6,8 @@ from lexrel.errors import LexrelError
 from lexrel.files import atomic
 from lexrel.settings import unknown
 from pipeline import paths
-from pipeline.data.datasets import Dataset
+from pipeline.datasets import Dataset
 from pipeline.params import GroupName, load_params, pick
-from pipeline.receipts import write_receipt
 
 _CUT = "if the split has no validation part, give it `cut: random`"
 
@@ -27,4 +26,3 @@ def fetch(group: GroupName) -> None:
                 raise LexrelError(f"there is no file {file}; {_CUT if file in held_out else hint}")
             origin = sources.fetch(file) if file in declared else file
             shutil.copyfile(origin, folder / paths.raw_name(file))
-    write_receipt(f"fetched/{group}", *sorted((paths.RAW / group).iterdir()))

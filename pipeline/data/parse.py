@@ -10,10 +10,9 @@ from lexrel.pairs.reader import read_pairs
 from lexrel.pairs.table import Pairs
 from lexrel.progress import notify
 from pipeline import paths
-from pipeline.data.datasets import Dataset
+from pipeline.datasets import Dataset
 from pipeline.params import GroupName, load_params, pick
-from pipeline.receipts import write_receipt
-from pipeline.tables import write_table
+from pipeline.tables import write_facts, write_table
 
 
 def _read(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any]]:
@@ -48,4 +47,4 @@ def parse(group: GroupName) -> None:
                 whole, facts[name] = read[dataset.file]
                 if dataset.same_as and not whole.equals(read[dataset.same_as][0]):
                     raise LexrelError(f"{dataset.file} and {dataset.same_as} give different pairs")
-    write_receipt(f"pairs/{group}", paths.PAIRS / group, datasets=facts)
+    write_facts(f"pairs/{group}", {"datasets": facts})

@@ -1,17 +1,16 @@
 from collections import Counter
-from typing import Any
 
 import polars as pl
 
 from lexrel.errors import LexrelError
-from lexrel.files import atomic, write_text
+from lexrel.files import atomic, write_json, write_text
+from lexrel.fingerprint import digest
 from lexrel.pairs.splits import left_word_split, lexical_split, random_split
 from lexrel.pairs.table import Pairs, Split, vocabulary
 from lexrel.progress import notify
 from pipeline import paths
-from pipeline.data.datasets import Dataset, SplitSpec
+from pipeline.datasets import Dataset, SplitSpec
 from pipeline.params import GroupName, load_params, pick
-from pipeline.receipts import write_receipt
 from pipeline.tables import write_table
 
 BUILDERS = {"random": random_split, "lexical": lexical_split, "left-word": left_word_split}
@@ -59,7 +58,6 @@ def split(group: GroupName) -> None:
     """Write each dataset's splits: the published ones unchanged, the others from their seed."""
     params = load_params()
     labels = pick(params.groups, group, "group").task.labels
-    facts: dict[str, Any] = {}
     tables: list[Pairs] = []
     with atomic(paths.SPLITS / group) as folder, atomic(paths.GOLD / group) as gold:
         for name, dataset in pick(params.datasets, group, "group").items():
@@ -72,8 +70,7 @@ def split(group: GroupName) -> None:
                     write_table(pairs, folder / name / kind / f"{part}.parquet")
                 write_table(parts.test, gold / name / f"{kind}.parquet")
                 tables += parts
-                facts.setdefault(name, {})[kind] = {"dropped": dropped}
-    words = paths.WORDS / f"{group}.txt"
-    write_text(words, "".join(f"{word}\n" for word in vocabulary(*tables)))
-    write_receipt(f"words/{group}", words)
-    write_receipt(f"splits/{group}", paths.SPLITS / group, paths.GOLD / group, datasets=facts)
+                # With this key, a change to the test labels alone still reruns the scoring.
+                facts = {"dropped": dropped, "test_key": digest(parts.test.write_csv())}
+                write_json(folder / name / kind / "facts.json", facts)
+    write_text(paths.WORDS / f"{group}.txt", "".join(f"{word}\n" for word in vocabulary(*tables)))

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,6 @@ import polars as pl
 
 from lexrel.evaluation.switched import switched_pairs
 from lexrel.fanout import fan_out
-from lexrel.files import write_json
 from lexrel.models.core.registry import create
 from lexrel.models.core.storage import load_model
 from lexrel.pairs.audit import describe, leakage
@@ -15,8 +15,7 @@ from pipeline.evaluation.overlap import overlaps
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
 from pipeline.evaluation.scored import basis, switched_runs
 from pipeline.params import Params, load_params
-from pipeline.receipts import read_facts
-from pipeline.tables import read_gold, read_split
+from pipeline.tables import read_gold, read_split, write_facts
 from pipeline.training.fit import parts_to_fit
 from pipeline.training.models import create_model, stored_features, stored_space
 
@@ -57,15 +56,14 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
     parts = read_split(group, dataset, split)._replace(test=read_gold(group, dataset, split))
     fitted = parts_to_fit(group, dataset, split)._replace(test=parts.test)
     vectors = stored_space(group, "words")
+    facts = paths.SPLITS / group / dataset / split / "facts.json"
     names = [*BASELINES] if len(params.groups[group].task.labels) == 2 else [*BASELINES][:2]
     return {
         "group": group,
         "dataset": dataset,
         "split": split,
         "parts": {part: describe(pairs) for part, pairs in parts._asdict().items()},
-        "dropped": read_facts(f"splits/{group}", f"split@{group}")["datasets"][dataset][split][
-            "dropped"
-        ],
+        "dropped": json.loads(facts.read_bytes())["dropped"],
         "whole": describe(pl.concat(parts)),
         "leakage": leakage(parts.train, parts.test),
         "validation_leakage": leakage(parts.train, parts.validation),
@@ -91,4 +89,4 @@ def audit(groups: Groups = None) -> None:
     for name, new in {"overlap": tuned, "audit": fan_out(_audit, jobs, "auditing")}.items():
         rows = [*kept_rows(params, groups, name), *new]
         rows.sort(key=lambda row: [*params.datasets].index(row["group"]))
-        write_json(paths.FACTS / f"{name}.json", rows)
+        write_facts(name, rows)

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from lexrel.evaluation.metrics import linearised
-from lexrel.files import write_json
 from lexrel.progress import notify
 from lexrel.settings import Settings
 from pipeline import paths
 from pipeline.data.tuning_pairs import Place, key_of, places
 from pipeline.params import GroupName, ModelName, Params, load_params
+from pipeline.tables import write_facts
 from pipeline.training.fit import parts_to_fit
 from pipeline.training.runs import HELD_OUT, Datasets, Splits, plan
 
@@ -76,4 +76,4 @@ def evaluate_ceiling() -> None:
         for place in places(params, group)
         if str(place) in written
     )
-    write_json(paths.FACTS / "ceiling.json", [row for row in rows if row])
+    write_facts("ceiling", [row for row in rows if row])

@@ -4,12 +4,11 @@ from statistics import fmean
 from typing import Any
 
 from lexrel.evaluation.significance import Contest, estimate, holm, verdict
-from lexrel.files import write_json
 from lexrel.progress import notify
-from pipeline import paths
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
 from pipeline.evaluation.scored import Scored, basis, claimed_runs, gold_of
 from pipeline.params import Claim, Params, load_claims, load_params
+from pipeline.tables import write_facts
 
 # Reported beside the metric that is tested, where there are two labels.
 _BESIDE = ("f1", "average_precision")
@@ -91,4 +90,4 @@ def evaluate_claims(groups: Groups = None) -> None:
     for family in families.values():
         for row, corrected in zip(family, holm([row["p_value"] for row in family]), strict=True):
             row |= {"corrected_p": corrected, "verdict": verdict(row["difference"], corrected)}
-    write_json(paths.FACTS / "verdicts.json", rows)
+    write_facts("verdicts", rows)

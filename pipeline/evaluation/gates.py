@@ -6,14 +6,13 @@ from scipy.special import expit
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import class_scores
-from lexrel.files import write_json
 from lexrel.models.cenn import Cenn
 from lexrel.models.core.storage import load_model
 from lexrel.vectors.table import Vectors, unit_length
 from pipeline import paths
 from pipeline.evaluation.scored import probe_basis
 from pipeline.params import Params, load_params
-from pipeline.tables import read_gold, write_csv
+from pipeline.tables import read_gold, write_csv, write_facts
 from pipeline.training.models import stored_features, stored_space, vectors_label
 from pipeline.training.runs import probed_runs
 
@@ -75,4 +74,4 @@ def evaluate_gates() -> None:
             facts["case"] = {f"{left} / {right}": dict(zip(model.spaces, weights, strict=True))}
     columns = ["dataset", "threshold", "precision", "recall", "weighted_f1", "f1"]
     write_csv(pl.DataFrame(sweep, columns, orient="row"), paths.PLOTS / "thresholds.csv")
-    write_json(paths.FACTS / "gates.json", facts)
+    write_facts("gates", facts)

@@ -2,10 +2,9 @@ from typing import Any
 
 from lexrel.evaluation.simulation import Sample, simulate
 from lexrel.fanout import fan_out
-from lexrel.files import write_json
-from pipeline import paths
+from pipeline.evaluation.scope import benchmark_groups
 from pipeline.params import Params, load_params
-from pipeline.tables import read_gold
+from pipeline.tables import read_gold, write_facts
 
 
 def _seeds(params: Params, group: str) -> int:
@@ -32,9 +31,10 @@ def _simulated(params: Params, group: str, split: str, datasets: list[str]) -> d
 def evaluate_level() -> None:
     """Run the paired test on made-up models of known scores, over the real test pairs."""
     params, jobs = load_params(), []
-    for group, datasets in params.datasets.items():
+    for group in benchmark_groups(params):
+        datasets = params.datasets[group]
         for number, split in enumerate(params.groups[group].splits):
             names = [name for name, dataset in datasets.items() if split in dataset.splits]
             singles = [[name] for name in names if len(names) > 1 and not number]
             jobs += [(params, group, split, some) for some in (names, *singles) if some]
-    write_json(paths.FACTS / "level.json", list(fan_out(_simulated, jobs, "simulating")))
+    write_facts("level", list(fan_out(_simulated, jobs, "simulating")))

@@ -15,8 +15,8 @@ from pipeline import paths
 from pipeline.data.tuning_pairs import Place, TuningData, key_of, places
 from pipeline.params import Params
 from pipeline.tables import read_split
-from pipeline.training.runs import block_of, plan
-from pipeline.training.settings import lineage, search_file, search_for
+from pipeline.training.runs import plan
+from pipeline.training.settings import search_file, search_for
 
 
 class Tuning(NamedTuple):
@@ -30,9 +30,9 @@ def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
     """What tunes the group's models, with the test sets that each winner meets."""
     found: dict[Tuning, dict[Place, None]] = defaultdict(dict)
     for model in params.models.get(group, {}):
-        blocks = lineage(params, group, model)
+        blocks = params.lineage(group, model)
         for run in plan(params, group, model):
-            for name in (n for n in blocks if block_of(params, group, n).takes_winner):
+            for name in (n for n in blocks if params.block(group, n).takes_winner):
                 search = search_for(params, group, name, run.split)
                 for each in filter(None, (search, params.search.started_from(search))):
                     tuning = Tuning(f"search {each}", search_file(each), each.partition("/")[0])

@@ -13,8 +13,7 @@ from pipeline.costs import keep_last_cost
 from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import Scored, probe_basis, scored_runs, stale_mark
 from pipeline.params import Params, load_params
-from pipeline.receipts import has_facts, read_facts
-from pipeline.tables import write_csv
+from pipeline.tables import has_facts, read_facts, write_csv
 from pipeline.training.records import STALE
 
 

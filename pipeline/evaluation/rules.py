@@ -10,12 +10,11 @@ import numpy as np
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import best_threshold, class_scores
 from lexrel.fanout import fan_out
-from lexrel.files import write_json
 from lexrel.models.core.storage import load_model
 from lexrel.models.parasiamese import Parasiamese
-from pipeline import paths
 from pipeline.evaluation.scored import Scored, basis, gold_of, ruled_runs
 from pipeline.params import Params, load_claims, load_params
+from pipeline.tables import write_facts
 from pipeline.training.fit import parts_to_fit
 from pipeline.training.models import stored_features
 
@@ -70,4 +69,4 @@ def _rescored(params: Params) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def evaluate_rules() -> None:
     """Score the trained antonym networks under each decision rule. Trains nothing."""
-    write_json(paths.FACTS / "rules.json", dict(_rescored(load_params())))
+    write_facts("rules", dict(_rescored(load_params())))

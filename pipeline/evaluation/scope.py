@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.params import Params, pick
-from pipeline.receipts import has_facts, read_facts
+from pipeline.tables import has_facts, read_facts
 
 Groups = Annotated[
     list[str] | None,

@@ -20,7 +20,7 @@ COLLAPSE = 0.99
 class Scored(NamedTuple):
     run: Run
     record: Record
-    # What params.yaml has changed since.
+    # The parts of the run's key that have changed since it was scored.
     stale: list[str]
 
     @property
@@ -79,7 +79,7 @@ def shortcomings(params: Params, scored: list[Scored]) -> dict[str, str]:
     for group in benchmark_groups(params):
         for runs in (plan(params, group, model) for model in params.models.get(group, {})):
             changed = dict.fromkeys(kind for run in runs for kind in stale.get(run, ()))
-            faults = [f"stale: its {' and '.join(changed)} differ from params.yaml"] * bool(changed)
+            faults = [f"stale: its {' and '.join(changed)} changed since it ran"] * bool(changed)
             if missing := sum(run not in stale for run in runs):
                 faults.append(f"no scores on {missing} of its {len(runs)} test sets")
             if faults:

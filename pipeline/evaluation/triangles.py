@@ -5,7 +5,6 @@ import polars as pl
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.triangles import triangle_shares
-from lexrel.files import write_json
 from lexrel.models.core.features import Features
 from lexrel.models.core.storage import load_model
 from lexrel.models.parasiamese import REGIONS, Parasiamese
@@ -15,9 +14,9 @@ from pipeline import paths
 from pipeline.evaluation.scored import probe_basis
 from pipeline.features.embed import open_space
 from pipeline.params import Params, load_params
-from pipeline.tables import read_gold, read_split
+from pipeline.tables import read_gold, read_split, write_facts
+from pipeline.training.keys import source_name
 from pipeline.training.models import stored_features, vectors_label
-from pipeline.training.records import source_name
 from pipeline.training.runs import Run, probed_runs
 
 
@@ -71,4 +70,4 @@ def evaluate_triangles() -> None:
         ),
     }
     facts |= _examples(params, model, run)
-    write_json(paths.FACTS / "triangles.json", facts)
+    write_facts("triangles", facts)

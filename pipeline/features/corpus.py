@@ -6,9 +6,9 @@ from lexrel.contexts import texts
 from lexrel.contexts.corpus import write_shards
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
+from lexrel.progress import notify
 from pipeline import paths
 from pipeline.params import load_params, pick
-from pipeline.receipts import write_receipt
 
 
 def corpus() -> None:
@@ -25,4 +25,4 @@ def corpus() -> None:
         tokens = write_shards(texts.passages(lines), folder)
         if not tokens:
             raise LexrelError("the corpus is empty; see contexts.corpus in params.yaml")
-    write_receipt("corpus", paths.CORPUS, tokens=tokens)
+    notify(f"the corpus has {tokens:,} tokens")

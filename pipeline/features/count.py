@@ -2,7 +2,6 @@ from lexrel.contexts.counting import count_space
 from lexrel.contexts.parsing import target_words
 from pipeline import paths
 from pipeline.params import GroupName, SpaceName, load_params, pick
-from pipeline.receipts import write_receipt
 from pipeline.tables import read_words
 
 
@@ -12,4 +11,3 @@ def count(space: SpaceName, group: GroupName) -> None:
     parsed = sorted(paths.made_by("parse-corpus", paths.PARSED).glob("*.parquet"))
     output = paths.CONTEXTS / f"{space}.safetensors"
     count_space(parsed, target_words(read_words(group)), settings).save(output)
-    write_receipt(f"contexts/count-{space}", output)

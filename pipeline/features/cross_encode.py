@@ -3,8 +3,8 @@ from lexrel.pairs.table import pair_keys
 from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
 from lexrel.vectors.pretrained.memo import embed_once
 from pipeline import paths
+from pipeline.costs import keep_last_cost
 from pipeline.params import GroupName, load_params, pick
-from pipeline.receipts import feature_receipt, write_receipt
 from pipeline.tables import read_split
 
 
@@ -21,9 +21,6 @@ def cross_encode(group: GroupName) -> None:
         for key in pair_keys(part)
     ]
     encoders = [CrossEncoder(settings) for settings in chosen.cross_encoders]
-    table = paths.readings_table(group)
-    with atomic(table.path) as folder:
+    with atomic(paths.readings_table(group).path) as folder:
         for number, encoder in enumerate(encoders):
-            embed_once(encoder, keys).save(folder / f"{number:02}.safetensors")
-    pinned = [encoder.settings.model_dump() for encoder in encoders]
-    write_receipt(feature_receipt(group, table.inputs), table.path, cross_encoders=pinned)
+            embed_once(encoder, keys, keep_last_cost).save(folder / f"{number:02}.safetensors")

@@ -1,12 +1,10 @@
 from dataclasses import replace
-from pathlib import Path
 
 from lexrel.progress import notify
 from lexrel.vectors.sources import open_source
 from lexrel.vectors.table import VectorSource
 from pipeline import paths
 from pipeline.params import GroupName, Params, SpaceName, load_params, pick
-from pipeline.receipts import feature_receipt, write_receipt
 from pipeline.tables import read_words
 
 
@@ -25,13 +23,6 @@ def _embed(params: Params, source: str, group: str, space: str) -> None:
     vectors.save(table.path)
     coverage = vectors.coverage(words)
     notify(f"{vectors.source} has {coverage:.1%} of {group}'s {len(words):,} words")
-    write_receipt(
-        feature_receipt(group, table.inputs),
-        table.path,
-        source=Path(vectors.source).name,
-        words=len(words),
-        coverage=round(coverage, 4),
-    )
 
 
 def embed(group: GroupName) -> None:

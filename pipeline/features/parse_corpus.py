@@ -1,9 +1,12 @@
+import shutil
+
 from lexrel import sources
 from lexrel.contexts import parsing
 from lexrel.contexts.corpus import shards
+from lexrel.files import atomic
+from lexrel.progress import notify
 from pipeline import paths
 from pipeline.params import GroupName, load_params
-from pipeline.receipts import write_receipt
 from pipeline.tables import read_words
 
 
@@ -13,5 +16,8 @@ def parse_corpus(group: GroupName) -> None:
     corpus = shards(paths.made_by("corpus", paths.CORPUS))
     targets = parsing.target_words(read_words(group))
     model = sources.fetch("spacy/en_core_web_lg")
-    tokens = parsing.parse_corpus(corpus, targets, cap, model, paths.PARSED)
-    write_receipt("parse-corpus", paths.PARSED, tokens=tokens)
+    work = paths.UNFINISHED / paths.PARSED.name
+    tokens = parsing.parse_corpus(corpus, targets, cap, model, work)
+    with atomic(paths.PARSED) as folder:
+        shutil.move(work, folder)
+    notify(f"parsed {tokens:,} tokens")

@@ -2,7 +2,6 @@ from lexrel.contexts.corpus import shards
 from lexrel.contexts.skipgram import train_skipgram
 from pipeline import paths
 from pipeline.params import SpaceName, load_params, pick
-from pipeline.receipts import write_receipt
 
 
 def skipgram(space: SpaceName) -> None:
@@ -10,4 +9,3 @@ def skipgram(space: SpaceName) -> None:
     settings = pick(load_params().contexts.skipgram, space, "skip-gram space")
     output = paths.CONTEXTS / f"{space}.bin"
     train_skipgram(shards(paths.made_by("corpus", paths.CORPUS)), settings, output)
-    write_receipt(f"contexts/skipgram-{space}", output)

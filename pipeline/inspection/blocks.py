@@ -9,10 +9,9 @@ from lexrel.models.blend import Blend
 from lexrel.models.core.base import Model
 from pipeline.params import Params, Preset
 from pipeline.training.models import create_model, idle_settings
-from pipeline.training.runs import block_of, plan
+from pipeline.training.runs import plan
 from pipeline.training.settings import (
     Resolved,
-    lineage,
     resolve,
     search_file,
     search_for,
@@ -33,9 +32,9 @@ class _Use(NamedTuple):
 
 def without_pending_searches(params: Params, group: str, name: str, split: str) -> Params:
     """The params less the presets whose search is still to run, and so has no winner yet."""
-    members = block_of(params, group, name).blends or ()
-    for each in (n for block in (name, *members) for n in lineage(params, group, block)):
-        if block_of(params, group, each).takes_winner:
+    members = params.block(group, name).blends or ()
+    for each in (n for block in (name, *members) for n in params.lineage(group, block)):
+        if params.block(group, each).takes_winner:
             search = search_for(params, group, each, split)
             if search in params.search.run or not search_file(search).is_file():
                 params = with_preset(params, group, each, None)
@@ -43,7 +42,7 @@ def without_pending_searches(params: Params, group: str, name: str, split: str) 
 
 
 def _uses(params: Params, group: str, name: str) -> Iterator[_Use]:
-    block, where = block_of(params, group, name), params.block_path(group, name)
+    block, where = params.block(group, name), params.block_path(group, name)
     for split in dict.fromkeys(run.split for run in plan(params, group, name)):
         known = without_pending_searches(params, group, name, split)
         model = create_model(known, group, name, split=split)
@@ -53,7 +52,7 @@ def _uses(params: Params, group: str, name: str) -> Iterator[_Use]:
                 raise LexrelError(f"{where} is a blend; name its members' blocks in blends")
             reason = "a blend is put together from its members' runs, so set it in their blocks"
             idle = dict.fromkeys(dict(model.settings), reason)
-        preset = block_of(known, group, name).preset
+        preset = known.block(group, name).preset
         yield _Use(where, model, resolve(known, group, name, split), idle, preset)
 
 
@@ -66,7 +65,7 @@ def _why_unused(use: _Use, source: str, key: str) -> str | None:
 
 
 def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> None:
-    block, where = block_of(params, group, name), params.block_path(group, name)
+    block, where = params.block(group, name), params.block_path(group, name)
     for key in block.own_settings:
         if all(key in use.idle for use in uses):
             raise LexrelError(f"{where}.{key} has no effect: {uses[0].idle[key]}")
@@ -103,4 +102,4 @@ def check_blocks(params: Params) -> None:
             _check_block(params, group, name, uses)
             of_family[block.family] += uses
     for family, uses in of_family.items():
-        _check_family(f"families.{family}", params.families[family], uses)
+        _check_family(f"families.{family}", params.families.get(family, {}), uses)

@@ -9,8 +9,8 @@ from lexrel.models.core.registry import family
 from pipeline.params import GroupName, ModelName, Params, load_params
 from pipeline.tables import print_aligned
 from pipeline.training.models import create_model
-from pipeline.training.runs import block_of, plan
-from pipeline.training.settings import Layer, architecture_of, resolve
+from pipeline.training.runs import plan
+from pipeline.training.settings import Layer, resolve
 
 
 class _Row(NamedTuple):
@@ -34,7 +34,7 @@ def _source(layer: Layer, name: str) -> str:
 def _rows(params: Params, group: str, name: str, split: str) -> Iterator[_Row]:
     model = create_model(params, group, name, split=split)
     given, idle = resolve(params, group, name, split), model.idle_settings()
-    fixed = family(block_of(params, group, name).family)[model.architecture].fixed
+    fixed = family(params.block(group, name).family)[model.architecture].fixed
     for key, value in model.settings.model_dump(mode="json").items():
         if key in fixed:
             source = f"architecture: {model.architecture}"
@@ -61,17 +61,17 @@ def _print_table(params: Params, group: str, name: str, splits: list[str]) -> No
 def settings(group: GroupName, model: ModelName) -> None:
     """Print each setting that a model trains with, and where its value comes from."""
     params = load_params()
-    runs, block = plan(params, group, model), block_of(params, group, model)
+    runs, block = plan(params, group, model), params.block(group, model)
     splits = list(dict.fromkeys(run.split for run in runs))
     for split in splits:  # A fault in the block should show before anything is printed.
         create_model(params, group, model, split=split)
     where = params.block_path(group, model)
-    print(f"{where}: {architecture_of(params, group, model)}, of the family {block.family}")
+    print(f"{where}: {params.architecture(group, model)}, of the family {block.family}")
     for key, values in {"splits": splits, "seeds": runs[0].seeds}.items():
         source = where if getattr(block, key) else f"groups.{group}"
         print(f"{key} {', '.join(map(str, values))}, from {source}")
     for name in block.blends or [model]:
         print()
         if block.blends:
-            print(f"member {name}: {architecture_of(params, group, name)}")
+            print(f"member {name}: {params.architecture(group, name)}")
         _print_table(params, group, name, splits)

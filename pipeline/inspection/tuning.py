@@ -9,12 +9,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from lexrel.errors import LexrelError
-from lexrel.models.core.registry import create, family
+from lexrel.models.core.registry import create, family, modules
 from pipeline.inspection.blocks import without_pending_searches
 from pipeline.params import Choice, Params, pick
 from pipeline.training.models import create_model, idle_settings
-from pipeline.training.runs import block_of, plan
-from pipeline.training.settings import architecture_of
+from pipeline.training.runs import plan
 from pipeline.tuning.search import searched_splits, space_name
 
 
@@ -33,8 +32,8 @@ def _check_values(
     params: Params, group: str, model: str, where: str, options: Mapping[str, list[Any]]
 ) -> None:
     """A search draws again when a model refuses a value, so a wrong one would never be tried."""
-    architectures = family(block_of(params, group, model).family)
-    kind = architectures[architecture_of(params, group, model)].model.settings_type
+    architectures = family(params.block(group, model).family)
+    kind = architectures[params.architecture(group, model)].model.settings_type
     for key, values in options.items():
         pick(kind.model_fields, key, f"setting in {where}:")
         for value in values:
@@ -54,8 +53,8 @@ def _idle_in_variants(
     The plain one counts so that an experiment on a block is not refused for the sake of a search
     or a choice that it does not run.
     """
-    in_family, task = block_of(params, group, model).family, params.groups[group].task
-    architecture = architecture_of(params, group, model)
+    in_family, task = params.block(group, model).family, params.groups[group].task
+    architecture = params.architecture(group, model)
     known = without_pending_searches(params, group, model, split)
     for variant in variants:
         with suppress(LexrelError):
@@ -67,7 +66,7 @@ def _idle_in_variants(
 def _check_spaces(params: Params) -> None:
     """A space that no search draws from passes, since it is there to be taken up later."""
     for name in params.search.spaces:
-        pick(params.families, name, "family in search.spaces:")
+        pick(dict.fromkeys(modules()), name, "family in search.spaces:")
     idle_by_space: dict[str, list[Iterator[dict[str, str]]]] = defaultdict(list)
     for search in params.search.trials:
         group, model, split, _ = searched_splits(params, search)

@@ -11,8 +11,7 @@ from lexrel.models.core.registry import create, family
 from lexrel.vectors.table import Vectors
 from pipeline import paths
 from pipeline.params import Params, pick
-from pipeline.training.runs import block_of
-from pipeline.training.settings import architecture_of, given_settings
+from pipeline.training.settings import given_settings
 
 
 def create_model(
@@ -23,9 +22,9 @@ def create_model(
     split: str | None = None,
 ) -> Model:
     """An untrained model. It takes a search's winner only if `split` is given."""
-    block = block_of(params, group, name)
+    block = params.block(group, name)
     return create(
-        architecture_of(params, group, name),
+        params.architecture(group, name),
         pick(params.groups, group, "group").task,
         given_settings(params, group, name, split, changes),
         where=f"(families.{block.family} or {params.block_path(group, name)})",

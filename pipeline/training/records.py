@@ -1,7 +1,6 @@
-"""A model's scores as git keeps them, and whether params.yaml still describes them."""
+"""A model's scores as git keeps them, and whether they are stale."""
 
 import base64
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Literal, TypeAlias
@@ -10,25 +9,24 @@ import numpy as np
 from pydantic import Field
 
 from lexrel.errors import LexrelError
-from lexrel.fingerprint import digest
 from lexrel.settings import Settings
 from pipeline import paths
 from pipeline.params import Params
-from pipeline.training.runs import Run, block_of, how_to_train
-from pipeline.training.settings import architecture_of, given_settings
+from pipeline.training.keys import Key, run_key
+from pipeline.training.runs import Run, how_to_train
 
 Part: TypeAlias = Literal["validation", "test"]
 STALE = " (stale)"
 
 
 class Origin(Settings):
+    """What a run read, and the key under which it was trained."""
+
     spaces: tuple[str, ...]
     cross_encoder: bool
     vectors: str
     pretrained: bool
-    code: str
-    # Keys for what params.yaml said of the settings, the vectors and the data.
-    declared: dict[str, str]
+    key: Key
 
 
 class SeedScores(Settings):
@@ -36,7 +34,7 @@ class SeedScores(Settings):
     test: dict[str, float]
     # Label numbers in the test pairs' order: for each bit of them, a row of packed bits. Base64.
     decisions: str
-    # Of a blend's members.
+    # A blend gives each of its members this weight.
     weights: dict[str, float] = Field(default_factory=dict)
 
 
@@ -90,51 +88,12 @@ def read_records(group: str, model: str) -> dict[tuple[str, str], Record]:
     return {(record.dataset, record.split): record for record in records}
 
 
-def source_name(params: Params, group: str, space: str) -> str:
-    named = {"words": params.vectors.of(group)}
-    if group in params.pretrained:
-        named["encoder"] = params.pretrained[group].encoder
-    return (params.contexts.spaces | named).get(space, "")
-
-
-def _source(params: Params, name: str) -> list[object]:
-    """A source's name, with the settings that build it if it comes from the corpus."""
-    contexts, space = params.contexts, name.removeprefix("corpus-")
-    if name not in contexts.built():
-        return [name]
-    if space in contexts.counted:
-        own = [contexts.counted[space].model_dump(), contexts.sentences_per_word]
-        return [name, contexts.corpus.model_dump(), *own]
-    return [name, contexts.corpus.model_dump(), contexts.skipgram[space].model_dump()]
-
-
-def declared(
-    params: Params, run: Run, spaces: Sequence[str], cross_encoder: bool
-) -> dict[str, str]:
-    group, block = run.group, block_of(params, run.group, run.model)
-    dataset = params.datasets[group][run.dataset]
-    spec = dataset.splits[run.split]
-    readers = params.pretrained[group].cross_encoders if group in params.pretrained else ()
-    return {
-        "settings": digest(
-            [block.family, architecture_of(params, group, run.model)],
-            given_settings(params, group, run.model, run.split),
-            params.groups[group].task.model_dump(),
-        ),
-        "vectors": digest(
-            [_source(params, source_name(params, group, space)) for space in spaces],
-            [reader.model_dump() for reader in readers if cross_encoder],
-        ),
-        "data": digest(
-            dataset.model_dump(exclude={"splits"}),
-            spec.model_dump(exclude=None if spec.cut else {"cut"}),
-        ),
-    }
-
-
 def differences(params: Params, run: Run, record: Record) -> list[str]:
-    """What params.yaml now says otherwise. A record with any such thing is stale."""
+    """The parts of the run's key that have changed since the record. Any one makes it stale."""
     origin = record.origin
-    now = declared(params, run, origin.spaces, origin.cross_encoder)
-    changed = [kind for kind, key in now.items() if origin.declared[kind] != key]
+    now = run_key(params, run, origin.spaces, origin.cross_encoder)
+    if run.model in params.finetune.get(run.group, ()):
+        # Like a search, fine-tuning takes hours, and its record stands when only the code changes.
+        del now["code"]
+    changed = [part for part, key in now.items() if origin.key[part] != key]
     return changed + ["seeds"] * (set(record.seeds) != set(run.seeds))

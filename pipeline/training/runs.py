@@ -7,7 +7,7 @@ import typer
 
 from lexrel.errors import LexrelError
 from pipeline import paths
-from pipeline.params import Block, Params, Probe, load_params, pick
+from pipeline.params import Params, Probe, load_params, pick
 
 Datasets = Annotated[list[str] | None, typer.Option(help="Only this dataset. May be repeated.")]
 Splits = Annotated[list[str] | None, typer.Option(help="Only this split. May be repeated.")]
@@ -21,6 +21,8 @@ PREDICTIONS = "test.parquet"
 
 
 class Run(NamedTuple):
+    """One model on one test set. Each of its seeds has a model folder."""
+
     group: str
     model: str
     dataset: str
@@ -35,8 +37,12 @@ class Run(NamedTuple):
         seed = self.seeds[0] if seed is None else seed
         return Path(paths.MODELS, self.group, self.model, self.dataset, self.split, str(seed))
 
+    def spare(self, seed: int) -> Path:
+        """A copy of the seed's folder, which is there until the whole stage has finished."""
+        return paths.UNFINISHED / self.folder(seed).relative_to(paths.DATA)
+
     def timing(self, seed: int) -> Path:
-        """Holds the run's CPU-seconds."""
+        """The file that holds the CPU-seconds which the seed took."""
         return paths.TIMINGS / self.folder(seed).relative_to(paths.MODELS).with_suffix(".json")
 
     def trained(self, seed: int | None = None) -> Path:
@@ -51,10 +57,6 @@ def how_to_train(group: str, model: str) -> str:
     return f"dvc repro train-{group}@{model}"
 
 
-def block_of(params: Params, group: str, name: str) -> Block:
-    return pick(pick(params.models, group, "group"), name, f"model in {group}:")
-
-
 def plan(
     params: Params,
     group: str,
@@ -64,7 +66,7 @@ def plan(
     seeds: list[int] | None = None,
 ) -> list[Run]:
     """The runs that params.yaml asks for, with these datasets, splits or seeds instead."""
-    block, defaults = block_of(params, group, name), pick(params.groups, group, "group")
+    block, defaults = params.block(group, name), pick(params.groups, group, "group")
     every = pick(params.datasets, group, "group")
     chosen = {n: pick(every, n, f"dataset in {group}:") for n in datasets or every}
     known = {kind: None for dataset in every.values() for kind in dataset.splits}

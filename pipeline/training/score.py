@@ -53,7 +53,7 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
     seeds = dict(earlier.seeds) if earlier and alike else {}
     for seed in run.seeds:
         table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
-        if len(table) != len(gold) or facts[seed]["key"] != facts[run.seeds[0]]["key"]:
+        if len(table) != len(gold) or facts[seed]["inputs"] != facts[run.seeds[0]]["inputs"]:
             raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
         said, probabilities = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
         test = summary(targets, said, probabilities, task.objective)

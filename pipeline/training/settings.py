@@ -12,8 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from lexrel.errors import LexrelError
 from pipeline import paths
-from pipeline.params import Params, Preset, pick
-from pipeline.training.runs import block_of
+from pipeline.params import Params, Preset
 
 _TABLE5 = paths.PUBLISHED / "table5.csv"
 # The paper's Table 5 has one row for Nguyen's data and one for Fallows'.
@@ -38,24 +37,6 @@ class Resolved(NamedTuple):
     layer: Layer
 
 
-def lineage(params: Params, group: str, name: str) -> list[str]:
-    """The block, then the one that it is like, and so on."""
-    names = [name]
-    while parent := block_of(params, group, names[-1]).like:
-        if parent in names:
-            raise LexrelError(
-                f"{params.block_path(group, name)}.like leads in a circle, back to {parent}"
-            )
-        names.append(parent)
-    return names
-
-
-def architecture_of(params: Params, group: str, name: str) -> str:
-    names = lineage(params, group, name)
-    given = (block_of(params, group, each).architecture for each in names)
-    return next(filter(None, given), names[-1])
-
-
 def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
     with _TABLE5.open(encoding="utf-8") as stream:
         for row in csv.DictReader(stream):
@@ -76,7 +57,7 @@ def search_file(search: str) -> Path:
 
 def search_for(params: Params, group: str, name: str, split: str) -> str:
     """The block's own search before its architecture's, and one for the split before any other."""
-    stems = [f"{group}/{model}" for model in (name, architecture_of(params, group, name))]
+    stems = [f"{group}/{model}" for model in (name, params.architecture(group, name))]
     names = [search for stem in stems for search in (f"{stem}/{split}", stem)]
     known = (n for n in names if n in params.search.trials or search_file(n).is_file())
     return next(known, stems[-1])
@@ -98,9 +79,9 @@ def _winner(params: Params, group: str, name: str, split: str) -> Layer:
 
 
 def _block_layers(params: Params, group: str, name: str, split: str | None) -> Iterator[Layer]:
-    block, where = block_of(params, group, name), params.block_path(group, name)
+    block, where = params.block(group, name), params.block_path(group, name)
     if block.preset == "table5":
-        published = _table5_preset(group, architecture_of(params, group, name))
+        published = _table5_preset(group, params.architecture(group, name))
         yield Layer("table5", _TABLE5.as_posix(), published, name)
     if block.takes_winner and split:
         yield _winner(params, group, name, split)
@@ -119,10 +100,9 @@ def resolve(
     A search's winner is for a split, so without a split no winner is taken. A `variant` holds the
     values that a search, a choice or a comparison is trying, and comes last.
     """
-    family = block_of(params, group, name).family
-    shared = pick(params.families, family, f"family for {params.block_path(group, name)}:")
-    layers = [Layer("family", f"families.{family}", shared)]
-    for each in reversed(lineage(params, group, name)):
+    family = params.block(group, name).family
+    layers = [Layer("family", f"families.{family}", params.families.get(family, {}))]
+    for each in params.lineage(group, name):
         layers += _block_layers(params, group, each, split)
     resolved: dict[str, Resolved] = {}
     for layer in (*layers, Layer("variant", "the variant", variant or {})):
@@ -134,9 +114,9 @@ def resolve(
 
 
 def _member(params: Params, group: str, name: str, split: str | None) -> dict[str, Any]:
-    if block_of(params, group, name).blends:
+    if params.block(group, name).blends:
         raise LexrelError(f"{group}.{name} is a blend, and so cannot be a member of one")
-    architecture = {"architecture": architecture_of(params, group, name)}
+    architecture = {"architecture": params.architecture(group, name)}
     return architecture | given_settings(params, group, name, split)
 
 
@@ -149,7 +129,7 @@ def given_settings(
 ) -> dict[str, Any]:
     """The values that `resolve` finds, and for a blend those of its members too."""
     given = {key: each.value for key, each in resolve(params, group, name, split, variant).items()}
-    if blends := block_of(params, group, name).blends:
+    if blends := params.block(group, name).blends:
         members = {each: _member(params, group, each, split) for each in blends}
         given["members"] = (variant or {}).get("members", members)
     return given
@@ -157,12 +137,12 @@ def given_settings(
 
 def fixed_by_block(params: Params, group: str, name: str) -> dict[str, Any]:
     """The values that no preset of this block can change, since its own keys decide them."""
-    own = block_of(params, group, name).own_settings
+    own = params.block(group, name).own_settings
     return {_OTHER_FORM[key]: None for key in _OTHER_FORM if key in own} | own
 
 
 def with_preset(params: Params, group: str, name: str, preset: Preset | None) -> Params:
     """A copy of the params in which this block has another preset, or none."""
-    block = block_of(params, group, name).model_copy(update={"preset": preset})
+    block = params.block(group, name).model_copy(update={"preset": preset})
     models = params.models | {group: params.models[group] | {name: block}}
     return params.model_copy(update={"models": models})

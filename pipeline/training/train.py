@@ -7,28 +7,28 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from lexrel.errors import LexrelError
 from lexrel.fanout import fan_out
-from lexrel.files import write_json
-from lexrel.fingerprint import code_digest, digest
+from lexrel.fingerprint import digest
 from lexrel.models.core.features import Sources
 from lexrel.progress import notify
 from lexrel.sources.verify import content_digest
 from pipeline import paths
 from pipeline.costs import count_at_least, keep_last_cost
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
-from pipeline.training.fit import fit, parts_to_fit
+from pipeline.training.blending import blended
+from pipeline.training.fit import fit, parts_to_fit, restore, trained
+from pipeline.training.keys import run_key, source_name
 from pipeline.training.models import create_model, stored_features, vectors_label
-from pipeline.training.records import Origin, declared, source_name
-from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, block_of, how_to_train, plan
+from pipeline.training.records import Origin
+from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, how_to_train, plan
 
 _LIBRARIES = ("numpy", "scikit-learn", "scipy", "torch")
 
 
 def _check_tables(params: Params, group: str, stored: Sources) -> None:
-    """Outside DVC, params.yaml can be ahead of the tables."""
+    """Refuse tables of other vectors than params.yaml names, as can happen outside DVC."""
 
     def same(found: str, wanted: str) -> bool:
         return found == wanted or found.startswith(wanted if "@" in wanted else f"{wanted}@")
@@ -49,26 +49,26 @@ def _check_tables(params: Params, group: str, stored: Sources) -> None:
         raise LexrelError(f"{table.path} is behind params.yaml; run dvc repro {table.stage}")
 
 
-def _kept(run: Run, seed: int, facts: dict[str, Any]) -> bool:
-    file = run.folder(seed) / FACTS
-    earlier = json.loads(file.read_bytes()) if file.exists() else {}
-    if earlier.get("key") != facts["key"]:
-        return False
-    # params.yaml may now say the same in other words.
-    write_json(file, earlier | facts)
-    return True
+def _kept(run: Run, seed: int, inputs: str) -> bool:
+    """Whether the seed is trained already. One that DVC has since removed is put back."""
+
+    def finished(folder: Path) -> bool:
+        file = folder / FACTS
+        return file.exists() and json.loads(file.read_bytes()).get("inputs") == inputs
+
+    if not finished(run.folder(seed)) and finished(run.spare(seed)):
+        restore(run, seed)
+    return finished(run.folder(seed))
 
 
 def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
-    """The fits that are not yet there, with these settings, this code and these very rows."""
+    """The arguments of `fit` for each run that is still to train."""
     files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
     for split, some in groupby(runs, lambda run: run.split):
         untrained = create_model(params, runs[0].group, runs[0].model, split=split)
         features = stored_features(runs[0].group, untrained)
-        code = code_digest(*untrained.modules, fit.__module__)
-        recipe = [untrained.architecture, untrained.settings.model_dump(mode="json"), code]
-        recipe += [untrained.task.model_dump(), [version(library) for library in _LIBRARIES]]
-        recipe += [content_digest(Path(n)) for n in untrained.tuned_models if Path(n).is_dir()]
+        outside = [version(library) for library in _LIBRARIES]
+        outside += [content_digest(Path(n)) for n in untrained.tuned_models if Path(n).is_dir()]
         for run in some:
             parts = parts_to_fit(run.group, run.dataset, run.split)
             sources = features.sources(parts.train)
@@ -79,17 +79,19 @@ def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
                 vectors=vectors_label(features, untrained),
                 pretrained=bool(sources.cross_encoders or untrained.tuned_models)
                 or any(name.startswith("hf:") for name in sources.spaces.values()),
-                code=code,
-                declared=declared(params, run, untrained.spaces, untrained.uses_cross_encoder),
+                key=run_key(params, run, untrained.spaces, untrained.uses_cross_encoder),
             )
-            key = digest(recipe, sources.model_dump(mode="json"), features.digest(*parts))
-            facts = {"key": key, "origin": origin.model_dump(mode="json")}
-            missing = tuple(seed for seed in run.seeds if not _kept(run, seed, facts))
+            # A file can change under one name, so a kept run must have read the same bytes too.
+            read = sources.model_dump(mode="json"), features.digest(*parts)
+            inputs = digest(origin.key, read, outside)
+            facts = {"inputs": inputs, "origin": origin.model_dump(mode="json")}
+            missing = tuple(seed for seed in run.seeds if not _kept(run, seed, inputs))
+            method = blended if params.block(run.group, run.model).blends else trained
             if missing:
                 untrained.check(parts.train, parts.validation)
             together = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
             for seeds in [missing] if missing and together else [(seed,) for seed in missing]:
-                yield untrained, run._replace(seeds=seeds), facts, files
+                yield untrained, run._replace(seeds=seeds), facts, files, method
 
 
 def _remove_others(runs: list[Run]) -> None:
@@ -109,10 +111,10 @@ def train(
     seed: Seeds = None,
 ) -> None:
     """Train a model's missing runs on a group, and then have another process score them."""
-    params = load_params()
+    params, under_dvc = load_params(), bool(os.environ.get("DVC_STAGE"))
     runs = plan(params, group, model, dataset, split, seed)
     jobs = list(_jobs(params, runs))
-    for member in block_of(params, group, model).blends or ():
+    for member in params.block(group, model).blends or ():
         if any(_jobs(params, [job[1]._replace(model=member) for job in jobs])):
             raise LexrelError(f"{model} blends {member}; first run {how_to_train(group, member)}")
     total, new = (sum(len(run.seeds) for run in some) for some in (runs, [j[1] for j in jobs]))
@@ -129,3 +131,5 @@ def train(
     command = [sys.executable, "-m", "pipeline", "score", *options, "--", group, model]
     if status := subprocess.run(command, env=os.environ | {"DVC_STAGE": ""}).returncode:
         sys.exit(status)
+    if under_dvc:
+        shutil.rmtree(runs[0].spare(0).parents[2], ignore_errors=True)

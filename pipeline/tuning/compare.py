@@ -7,7 +7,7 @@ from lexrel.errors import LexrelError
 from pipeline.data.tuning_pairs import places, tuning_pairs
 from pipeline.params import GroupName, ModelName, load_params, read_yaml
 from pipeline.training.models import create_model, idle_settings, stored_features
-from pipeline.training.runs import block_of, plan
+from pipeline.training.runs import plan
 from pipeline.tuning.validate import Variant, validate
 
 
@@ -41,7 +41,7 @@ def compare(
         )
         for change in changed
     ]
-    family = block_of(params, group, model).family
+    family = params.block(group, model).family
     idle = [idle_settings(m[model], family) for each in variants for m in each.models.values()]
     for key in (key for change in changed for key in change):
         if all(key in reasons for reasons in idle):

@@ -16,9 +16,8 @@ from pipeline import paths
 from pipeline.data.tuning_pairs import Place, TuningData, places, tuning_pairs
 from pipeline.params import Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, vectors_label
-from pipeline.training.runs import block_of, plan
+from pipeline.training.runs import plan
 from pipeline.training.settings import (
-    architecture_of,
     fixed_by_block,
     published_settings,
     recorded_winner,
@@ -29,7 +28,7 @@ from pipeline.training.settings import (
 
 
 def space_name(params: Params, group: str, model: str) -> str:
-    name = block_of(params, group, model).family
+    name = params.block(group, model).family
     pick(params.search.spaces, name, "space in search.spaces:")
     return name
 
@@ -82,7 +81,7 @@ def _starts(params: Params, name: str, space: Space) -> list[dict[str, Any]]:
         return []
     group, model, *_ = searched_splits(params, name)
     starts = [recorded_winner(earlier, f"search.start_from.{group}")]
-    starts += _table5_trials(group, architecture_of(params, group, model), space)
+    starts += _table5_trials(group, params.architecture(group, model), space)
     # The block's own keys hold in these trials too.
     fixed = fixed_by_block(params, group, model)
     return [start | fixed for start in starts]

@@ -18,9 +18,8 @@ from pipeline.evaluation.ceiling import errors, evaluate_ceiling
 from pipeline.evaluation.evaluate import evaluate
 from pipeline.finetune import finetune
 from pipeline.params import load_params
-from pipeline.receipts import read_facts
 from pipeline.report.write import report
-from pipeline.tables import read_gold, read_split
+from pipeline.tables import read_facts, read_gold, read_split
 from pipeline.training.records import read_records
 from pipeline.training.train import train
 from tests import toy

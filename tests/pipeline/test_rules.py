@@ -5,9 +5,9 @@ import pytest
 from lexrel.errors import LexrelError
 from pipeline.evaluation.rules import evaluate_rules
 from pipeline.params import load_params
-from pipeline.receipts import read_facts
 from pipeline.report.results import signed
 from pipeline.report.tables.rules import rule_tables
+from pipeline.tables import read_facts
 from pipeline.training.train import train
 from tests.pipeline.project import BEST, editing_params
 

@@ -7,15 +7,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pipeline.training.presets import presets
 
 from lexrel.errors import LexrelError
 from pipeline.check import check
 from pipeline.finetune import finetune
 from pipeline.inspection.settings import settings
 from pipeline.params import load_params, read_yaml
-from pipeline.receipts import read_facts
+from pipeline.tables import read_facts
 from pipeline.training.models import create_model
-from pipeline.training.presets import presets
 from pipeline.training.records import differences, read_records
 from pipeline.training.runs import plan
 from pipeline.training.settings import recorded_winner

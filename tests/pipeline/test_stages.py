@@ -27,8 +27,8 @@ from pipeline.features.skipgram import skipgram
 from pipeline.paper import PAPERS_VECTORS, changes_for
 from pipeline.params import Params, load_params, read_yaml
 from pipeline.tables import read_split
+from pipeline.training.keys import source_name
 from pipeline.training.models import create_model
-from pipeline.training.records import source_name
 from pipeline.training.train import train
 from pipeline.tuning.search import describe_search
 from tests import toy, toy_corpus

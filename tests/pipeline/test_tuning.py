@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from pipeline.training.presets import presets
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.audit import unseen
@@ -12,10 +13,8 @@ from lexrel.pairs.table import reverse
 from pipeline.check import check
 from pipeline.evaluation.audit import audit
 from pipeline.params import load_params
-from pipeline.receipts import read_facts
-from pipeline.tables import read_split
+from pipeline.tables import read_facts, read_split
 from pipeline.training.fit import parts_to_fit
-from pipeline.training.presets import presets
 from pipeline.training.settings import given_settings
 from pipeline.training.train import train
 from pipeline.tuning.choose import choose

@@ -59,11 +59,6 @@ class Model(ABC, Generic[SettingsType]):
         """The pretrained transformers that it opens by itself, to train them further."""
         return ()
 
-    @property
-    def modules(self) -> list[str]:
-        """Those whose code, with what they import, decides what it learns."""
-        return [type(self).__module__]
-
     def idle_settings(self) -> dict[str, str]:
         """The settings that cannot change its answers, given the others, each with the reason."""
         return {}

@@ -43,10 +43,13 @@ def _compute(source: VectorSource, keys: list[str], folder: Path) -> None:
     source.embed(keys).save(folder / f"{digest(keys)}.safetensors")
 
 
-def embed_once(source: FrozenNetwork, keys: Sequence[str]) -> Vectors:
+def embed_once(
+    source: FrozenNetwork, keys: Sequence[str], if_all_kept: Callable[[], None] = lambda: None
+) -> Vectors:
     """Return `source.embed(keys)`, computing only the rows that are not yet in the cache.
 
-    Rows are reused only if the settings, the weights and the code are the same.
+    Rows are reused only if the settings, the weights and the code are the same. `if_all_kept` is
+    called when there is nothing to compute.
     """
     made_by = digest(
         source.recipe,
@@ -58,6 +61,8 @@ def embed_once(source: FrozenNetwork, keys: Sequence[str]) -> Vectors:
     rows = {key: row for row, key in enumerate(dict.fromkeys(keys))}
     known = {key for path in folder.glob("*.safetensors") for key in Vectors.load(path).words}
     missing = [key for key in rows if key not in known]
+    if not missing:
+        if_all_kept()
     jobs = [(source, missing[at : at + CHUNK], folder) for at in range(0, len(missing), CHUNK)]
     spread(_compute, jobs, source.device, "encoding")
     matrix = np.empty((0, 0), dtype=np.float32)

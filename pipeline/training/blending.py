@@ -1,0 +1,30 @@
+"""A blend, put together from its members' runs so that nothing is trained or asked twice.
+
+It lies apart from `fit.py`, so that an edit to the blend changes no other model's key.
+"""
+
+import polars as pl
+
+from lexrel.models.blend import Blend, as_opinions
+from lexrel.models.core.features import Features
+from lexrel.models.core.storage import load_model
+from lexrel.pairs.table import Split
+from pipeline.training.fit import Fitted
+from pipeline.training.runs import HELD_OUT, PREDICTIONS, Run
+
+
+def blended(untrained: Blend, run: Run, parts: Split, _: Features) -> list[Fitted]:
+    found = []
+    for seed in run.seeds:
+        folders = [run._replace(model=name).folder(seed) for name in untrained.members]
+        held_out, tested = (
+            as_opinions(
+                [pl.read_parquet(f / name, glob=False)["probabilities"].to_numpy() for f in folders]
+            )
+            for name in (HELD_OUT, PREDICTIONS)
+        )
+        model = Blend(untrained.architecture, untrained.settings, untrained.task)
+        model.adopt([load_model(folder).state for folder in folders])
+        model.calibrate(held_out, parts.validation)
+        found.append(Fitted(model, model.pool(held_out), model.pool(tested)))
+    return found

@@ -1,0 +1,64 @@
+"""A run's key, which decides whether DVC reruns it, whether it is kept, and whether it is stale."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TypeAlias
+
+from lexrel.fingerprint import code_digest, digest
+from pipeline.params import Params
+from pipeline.training.runs import Run
+from pipeline.training.settings import given_settings
+
+# A digest each of the settings, the vectors, the data and the code, so that a message can say
+# which of them changed.
+Key: TypeAlias = dict[str, str]
+
+
+def source_name(params: Params, group: str, space: str) -> str:
+    named = {"words": params.vectors.of(group)}
+    if group in params.pretrained:
+        named["encoder"] = params.pretrained[group].encoder
+    return (params.contexts.spaces | named).get(space, "")
+
+
+def _source(params: Params, name: str) -> list[object]:
+    """A source's name, with the settings that build it if it comes from the corpus."""
+    contexts, space = params.contexts, name.removeprefix("corpus-")
+    if name not in contexts.built():
+        return [name]
+    if space in contexts.counted:
+        own = [contexts.counted[space].model_dump(), contexts.sentences_per_word]
+        return [name, contexts.corpus.model_dump(), *own]
+    return [name, contexts.corpus.model_dump(), contexts.skipgram[space].model_dump()]
+
+
+@cache
+def _training_code(*families: str) -> str:
+    job = "blending" if "blend" in families else "fit"
+    return code_digest(f"pipeline.training.{job}", *(f"lexrel.models.{name}" for name in families))
+
+
+def run_key(params: Params, run: Run, spaces: Sequence[str], cross_encoder: bool) -> Key:
+    """The key of a run whose model reads these spaces, and perhaps the cross-encoders.
+
+    It needs no data and imports no model, so a fresh clone can tell which scores are stale.
+    """
+    group, block = run.group, params.block(run.group, run.model)
+    dataset = params.datasets[group][run.dataset]
+    readers = params.pretrained[group].cross_encoders if group in params.pretrained else ()
+    members = [params.block(group, name).family for name in block.blends or ()]
+    return {
+        "settings": digest(
+            [block.family, params.architecture(group, run.model)],
+            given_settings(params, group, run.model, run.split),
+            params.groups[group].task.model_dump(),
+        ),
+        "vectors": digest(
+            [_source(params, source_name(params, group, space)) for space in spaces],
+            [reader.model_dump() for reader in readers if cross_encoder],
+        ),
+        "data": digest(
+            dataset.model_dump(exclude={"splits"}), dataset.splits[run.split].model_dump()
+        ),
+        "code": _training_code(block.family, *members),
+    }
