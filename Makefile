@@ -33,7 +33,13 @@ lint: setup
 wheel: setup
 	bash .ci/check-wheel
 
+# DVC runs one stage at a time, and many stages keep only one core busy. So once the stages that
+# they share are done, LANES groups train side by side. The last line runs whatever is left.
+LANES ?= 2
 repro: setup
+	.venv/bin/dvc repro keys
+	printf 'train-%s\n' entailment dictionary antonymy evalution cogalex-v | \
+		xargs -n 1 -P $(LANES) .venv/bin/dvc --wait-for-lock repro
 	.venv/bin/dvc repro
 
 # The tables, the figures and the page, from the committed scores alone.
@@ -53,6 +59,8 @@ paper: setup
 search: setup
 	.venv/bin/dvc repro embed embed-context encode cross-encode@antonymy cross-encode@evalution \
 		cross-encode@cogalex-v
+	for stage in fetch parse split encode cross-encode; do \
+		.venv/bin/python -m pipeline $$stage relations || exit; done
 	.venv/bin/python -m pipeline choose
 	.venv/bin/python -m pipeline search
 
@@ -61,12 +69,12 @@ finetune: setup
 	.venv/bin/python -m pipeline finetune
 	$(MAKE) report
 
-# The model in lexrel/ready/distilled. It resumes if it is killed. The shipped fusion is read as it is.
+# The models in lexrel/ready, and their cards. It resumes if it is killed.
 ready: setup
-	.venv/bin/dvc repro --single-item pipeline/ready/dvc.yaml
+	.venv/bin/dvc repro pipeline/ready/dvc.yaml
 
 bench: setup
-	.venv/bin/dvc repro embed@antonymy embed@dictionary encode@dictionary split@relations
+	.venv/bin/dvc repro embed@antonymy embed@dictionary encode@dictionary
 	.venv/bin/python -m benchmarks
 
 setup: .venv/installed

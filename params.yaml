@@ -112,9 +112,7 @@ groups:
   entailment:
     seeds: 0, 1, 2, 3, 4
     splits: lexical, random, partition
-    task:
-      labels: other, entails
-      objective: weighted_f1
+    task: {labels: [other, entails], objective: weighted_f1}
   evalution:
     seeds: 0, 1, 2
     splits: random

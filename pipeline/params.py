@@ -280,10 +280,9 @@ class Params(Settings):
         return [parent, name]
 
     def architecture(self, group: str, name: str) -> str:
-        first = self.lineage(group, name)[0]
-        return (
-            self.block(group, name).architecture or self.block(group, first).architecture or first
-        )
+        names = self.lineage(group, name)
+        given = (self.block(group, each).architecture for each in reversed(names))
+        return next(filter(None, given), names[0])
 
     def block_path(self, group: str, name: str) -> str:
         """The dotted name under which the block is written in params.yaml."""

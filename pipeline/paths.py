@@ -40,9 +40,10 @@ RESULTS = REPORTS / "results.csv"
 
 
 def made_by(stage: str, path: Path) -> Path:
-    """An input, or an error that names the stage to run for it."""
+    """Return the path of an input, or if it is missing, raise an error that names its stage."""
     if not path.exists():
-        raise LexrelError(f"{path} is missing; make it with: dvc repro {stage}")
+        remedy = "make ready" if stage.endswith("@relations") else f"dvc repro {stage}"
+        raise LexrelError(f"{path} is missing; make it with: {remedy}")
     return path
 
 

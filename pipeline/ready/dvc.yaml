@@ -1,21 +1,78 @@
-# The ready model: `make ready`. Plain `dvc repro` leaves it out. docs/model-card.md describes the stages.
+# The models that the package ships: `make ready`. Plain `dvc repro` leaves this graph out.
+# docs/model-card.md describes the stages. As in the main graph, a key stands for a command's code.
 
 stages:
+  # lexrel/ready also holds this graph's outputs, so its source is named part by part.
+  ready-keys:
+    wdir: ../..
+    cmd: python -m pipeline ready-keys
+    deps:
+      - params.yaml
+      - lexrel/__init__.py
+      - lexrel/api
+      - lexrel/encoders
+      - lexrel/evaluation
+      - lexrel/models
+      - lexrel/pairs
+      - lexrel/ready/__init__.py
+      - lexrel/ready/compact.py
+      - lexrel/ready/labels.py
+      - lexrel/ready/lexicon
+      - lexrel/ready/model.py
+      - lexrel/ready/network.py
+      - lexrel/ready/packing.py
+      - lexrel/ready/pieces.py
+      - lexrel/ready/storage.py
+      - lexrel/ready/weighing.py
+      - lexrel/uses
+      - lexrel/vectors
+      - pipeline/data
+      - pipeline/features
+      - pipeline/ready/judging
+      - pipeline/ready/material
+      - pipeline/ready/student
+      - pipeline/ready/__init__.py
+      - pipeline/ready/fusion_card.py
+      - pipeline/ready/pack.py
+      - pipeline/ready/settings.py
+      - pipeline/ready/ship.py
+      - pipeline/report
+      - pipeline/training
+    outs:
+      - reports/ready/keys: {cache: false}
+
+  ship:
+    wdir: ../..
+    cmd:
+      - python -m pipeline fetch relations
+      - python -m pipeline parse relations
+      - python -m pipeline split relations
+      - python -m pipeline encode relations
+      - python -m pipeline cross-encode relations
+      - python -m pipeline ship relations
+    params: [ready, groups.relations, families.fusion, models.relations.fusion]
+    deps:
+      - reports/ready/keys/parse
+      - reports/ready/keys/split
+      - reports/ready/keys/encode
+      - reports/ready/keys/cross-encode
+      - reports/ready/keys/ship
+      - data/starter
+      - pipeline/ready/fusion_card.md
+      - pipeline/ready/probes.tsv
+    outs:
+      - lexrel/ready/WORDNET-LICENSE.txt: {cache: false}
+      - lexrel/ready/fusion: {cache: false}
+      - lexrel/ready/words.safetensors: {cache: false}
+      - docs/fusion-card.md: {cache: false}
+
   ready-lexicon:
     wdir: ../..
     cmd: python -m pipeline ready-lexicon
     params:
       - pipeline/ready/params.yaml: [base]
     deps:
-      - lexrel/encoders/hub.py
-      - lexrel/lexicons/thesaurus/forms.py
-      - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/pairs/wordnet
-      - lexrel/packing.py
-      - pipeline/ready/material/frequency.py
-      - pipeline/ready/material/lexicon.py
-      - pipeline/ready/material/usage.py
-      - pipeline/ready/settings.py
+      - reports/ready/keys/ready-lexicon
     outs:
       - data/ready/forms.npz
       - data/ready/senses.npz
@@ -26,22 +83,9 @@ stages:
     params:
       - pipeline/ready/params.yaml: [base, words]
     deps:
+      - reports/ready/keys/ready-words
       - data/ready/forms.npz
       - data/ready/senses.npz
-      - lexrel/api/neighbours.py
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/thesaurus/forms.py
-      - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/task.py
-      - lexrel/packing.py
-      - lexrel/pairs/table.py
-      - lexrel/vectors
-      - pipeline/ready/material/frequency.py
-      - pipeline/ready/material/words.py
-      - pipeline/ready/settings.py
     outs:
       - data/ready/words.npz
 
@@ -51,22 +95,7 @@ stages:
     params:
       - pipeline/ready/params.yaml: [base, student.tokens]
     deps:
-      - lexrel/api/neighbours.py
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/thesaurus/forms.py
-      - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/task.py
-      - lexrel/models/finetuned_parts/body.py
-      - lexrel/packing.py
-      - lexrel/pairs/table.py
-      - lexrel/vectors
-      - pipeline/ready/material/frequency.py
-      - pipeline/ready/material/words.py
-      - pipeline/ready/settings.py
-      - pipeline/ready/student/tokens.py
+      - reports/ready/keys/ready-tokens
     outs:
       - data/ready/tokens.npz
       - data/ready/tokenizer.json.gz
@@ -77,27 +106,11 @@ stages:
     params:
       - pipeline/ready/params.yaml: [seed, pairs]
     deps:
+      - reports/ready/keys/ready-pairs
       - data/ready/forms.npz
       - data/ready/senses.npz
       - data/ready/words.npz
       - data/judged/ready
-      - lexrel/api/neighbours.py
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/pairs/fallows/entries.py
-      - lexrel/pairs/fallows/pairs.py
-      - lexrel/lexicons/thesaurus/forms.py
-      - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/pairs/wordnet
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/task.py
-      - lexrel/packing.py
-      - lexrel/pairs
-      - lexrel/vectors
-      - pipeline/ready/judging/sets.py
-      - pipeline/ready/material
-      - pipeline/ready/settings.py
     outs:
       - data/ready/pairs.parquet
       - data/ready/everyday.parquet
@@ -108,26 +121,10 @@ stages:
     params:
       - pipeline/ready/params.yaml: [seed, teacher]
     deps:
+      - reports/ready/keys/ready-teacher
       - data/ready/pairs.parquet
       - lexrel/ready/fusion/model.json
       - lexrel/ready/fusion/sources.json
-      - lexrel/api/inputs.py
-      - lexrel/api/neighbours.py
-      - lexrel/api/shipped.py
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/thesaurus/labels.py
-      - lexrel/pairs/wordnet
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/registry.py
-      - lexrel/models/core/storage.py
-      - lexrel/models/core/task.py
-      - lexrel/pairs/table.py
-      - lexrel/vectors
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/settings.py
-      - pipeline/ready/student/teacher.py
     outs:
       - data/ready/taught.parquet
 
@@ -137,30 +134,12 @@ stages:
     params:
       - pipeline/ready/params.yaml: [base, seed, student]
     deps:
+      - reports/ready/keys/ready-practise
       - data/ready/forms.npz
       - data/ready/words.npz
       - data/ready/tokens.npz
       - data/ready/tokenizer.json.gz
       - data/ready/pairs.parquet
-      - lexrel/api/neighbours.py
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/thesaurus/forms.py
-      - lexrel/lexicons/thesaurus/labels.py
-      - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/pairs/wordnet
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/task.py
-      - lexrel/models/finetuned_parts/body.py
-      - lexrel/packing.py
-      - lexrel/pairs/table.py
-      - lexrel/vectors
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/material/frequency.py
-      - pipeline/ready/material/words.py
-      - pipeline/ready/settings.py
-      - pipeline/ready/student
     outs:
       - data/ready/practised.safetensors
 
@@ -170,6 +149,7 @@ stages:
     params:
       - pipeline/ready/params.yaml: [base, seed, student, lessons]
     deps:
+      - reports/ready/keys/ready-distil
       - data/ready/forms.npz
       - data/ready/words.npz
       - data/ready/tokens.npz
@@ -178,25 +158,6 @@ stages:
       - data/ready/everyday.parquet
       - data/ready/taught.parquet
       - data/ready/practised.safetensors
-      - lexrel/api/neighbours.py
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/thesaurus/forms.py
-      - lexrel/lexicons/thesaurus/labels.py
-      - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/pairs/wordnet
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/task.py
-      - lexrel/models/finetuned_parts/body.py
-      - lexrel/packing.py
-      - lexrel/pairs/table.py
-      - lexrel/vectors
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/material/frequency.py
-      - pipeline/ready/material/words.py
-      - pipeline/ready/settings.py
-      - pipeline/ready/student
     outs:
       - data/ready/distilled.safetensors
 
@@ -204,26 +165,8 @@ stages:
     wdir: ../..
     cmd: python -m pipeline ready-export
     deps:
+      - reports/ready/keys/ready-export
       - data/ready/distilled.safetensors
-      - lexrel/api/neighbours.py
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/lexicons/thesaurus/forms.py
-      - lexrel/lexicons/thesaurus/labels.py
-      - lexrel/lexicons/thesaurus/senses.py
-      - lexrel/pairs/wordnet
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/task.py
-      - lexrel/models/finetuned_parts/body.py
-      - lexrel/packing.py
-      - lexrel/pairs/table.py
-      - lexrel/vectors
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/material/frequency.py
-      - pipeline/ready/material/words.py
-      - pipeline/ready/settings.py
-      - pipeline/ready/student
     outs:
       - data/ready/network.onnx
 
@@ -233,6 +176,7 @@ stages:
     params:
       - pipeline/ready/params.yaml: [choice]
     deps:
+      - reports/ready/keys/ready-choose
       - data/ready/forms.npz
       - data/ready/senses.npz
       - data/ready/words.npz
@@ -240,27 +184,6 @@ stages:
       - data/ready/tokenizer.json.gz
       - data/ready/network.onnx
       - data/judged/ready
-      - lexrel/api
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/evaluation/scores.py
-      - lexrel/lexicons
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/registry.py
-      - lexrel/models/core/storage.py
-      - lexrel/models/core/task.py
-      - lexrel/models/distilled.py
-      - lexrel/models/distilled_parts/weighing.py
-      - lexrel/packing.py
-      - lexrel/pairs
-      - lexrel/vectors
-      - pipeline/ready/judging/choose.py
-      - pipeline/ready/judging/measures.py
-      - pipeline/ready/judging/sets.py
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/pack.py
-      - pipeline/ready/settings.py
     outs:
       - reports/ready/choice.json: {cache: false}
 
@@ -268,6 +191,7 @@ stages:
     wdir: ../..
     cmd: python -m pipeline ready-pack
     deps:
+      - reports/ready/keys/ready-pack
       - data/ready/forms.npz
       - data/ready/senses.npz
       - data/ready/words.npz
@@ -277,23 +201,6 @@ stages:
       - data/ready/pairs.parquet
       - data/ready/everyday.parquet
       - reports/ready/choice.json
-      - lexrel/api
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/lexicons
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/registry.py
-      - lexrel/models/core/storage.py
-      - lexrel/models/core/task.py
-      - lexrel/models/distilled.py
-      - lexrel/models/distilled_parts/weighing.py
-      - lexrel/packing.py
-      - lexrel/pairs
-      - lexrel/vectors
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/pack.py
-      - pipeline/ready/settings.py
     outs:
       - lexrel/ready/distilled: {cache: false}
 
@@ -303,30 +210,9 @@ stages:
     params:
       - pipeline/ready/params.yaml: [choice.pairs]
     deps:
+      - reports/ready/keys/ready-rival
       - lexrel/ready/fusion
       - data/judged/ready
-      - lexrel/__init__.py
-      - lexrel/api
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/evaluation/scores.py
-      - lexrel/lexicons
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/registry.py
-      - lexrel/models/core/storage.py
-      - lexrel/models/core/task.py
-      - lexrel/models/distilled.py
-      - lexrel/models/distilled_parts/weighing.py
-      - lexrel/packing.py
-      - lexrel/pairs
-      - lexrel/vectors
-      - pipeline/ready/judging/measures.py
-      - pipeline/ready/judging/scoring.py
-      - pipeline/ready/judging/sets.py
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/pack.py
-      - pipeline/ready/settings.py
     outs:
       - reports/ready/fusion.json: {cache: false}
 
@@ -336,30 +222,9 @@ stages:
     params:
       - pipeline/ready/params.yaml: [choice.pairs]
     deps:
+      - reports/ready/keys/ready-score
       - lexrel/ready/distilled
       - data/judged/ready
-      - lexrel/__init__.py
-      - lexrel/api
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/evaluation/scores.py
-      - lexrel/lexicons
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/registry.py
-      - lexrel/models/core/storage.py
-      - lexrel/models/core/task.py
-      - lexrel/models/distilled.py
-      - lexrel/models/distilled_parts/weighing.py
-      - lexrel/packing.py
-      - lexrel/pairs
-      - lexrel/vectors
-      - pipeline/ready/judging/measures.py
-      - pipeline/ready/judging/scoring.py
-      - pipeline/ready/judging/sets.py
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/pack.py
-      - pipeline/ready/settings.py
     outs:
       - reports/ready/scores.json: {cache: false}
 
@@ -367,41 +232,12 @@ stages:
     wdir: ../..
     cmd: python -m pipeline ready-card
     deps:
+      - reports/ready/keys/ready-card
       - lexrel/ready/distilled
       - reports/ready/choice.json
       - reports/ready/fusion.json
       - reports/ready/scores.json
       - pipeline/ready/judging/card.md
       - pipeline/ready/probes.tsv
-      - lexrel/__init__.py
-      - lexrel/api
-      - lexrel/encoders
-      - lexrel/evaluation/metrics.py
-      - lexrel/evaluation/scores.py
-      - lexrel/lexicons
-      - lexrel/models/core/base.py
-      - lexrel/models/core/features.py
-      - lexrel/models/core/registry.py
-      - lexrel/models/core/storage.py
-      - lexrel/models/core/task.py
-      - lexrel/models/distilled.py
-      - lexrel/models/distilled_parts/weighing.py
-      - lexrel/packing.py
-      - lexrel/pairs
-      - lexrel/vectors
-      - pipeline/evaluation/scope.py
-      - pipeline/evaluation/scored.py
-      - pipeline/ready/judging/card.py
-      - pipeline/ready/judging/sets.py
-      - pipeline/ready/material/drawing.py
-      - pipeline/ready/pack.py
-      - pipeline/ready/settings.py
-      - pipeline/report/marks.py
-      - pipeline/report/papers.py
-      - pipeline/report/results.py
-      - pipeline/report/table.py
-      - pipeline/training/records.py
-      - pipeline/training/runs.py
-      - pipeline/training/settings.py
     outs:
       - docs/model-card.md: {cache: false}
