@@ -15,7 +15,6 @@ stages:
     cmd: python -m pipeline check
     deps:
       - params.yaml
-      - dvc.yaml
       - data/own
       - data/own.linked
       - lexrel/contexts

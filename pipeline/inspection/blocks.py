@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from pydantic.fields import FieldInfo
+
 from lexrel.errors import LexrelError
 from lexrel.models.blend import Blend
 from lexrel.models.core.base import Model
+from lexrel.settings import listed
 from pipeline.params import Params, Preset
 from pipeline.training.models import create_model, idle_settings
 from pipeline.training.runs import plan
@@ -81,12 +84,18 @@ def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> Non
         )
 
 
+def _is_default(value: Any, field: FieldInfo) -> bool:
+    if isinstance(field.default, tuple):
+        return [*map(str, listed(value) or ())] == [*map(str, field.default)]
+    return value == field.default
+
+
 def _check_family(source: str, values: Mapping[str, Any], uses: list[_Use]) -> None:
     """Each key must reach one of its blocks, unless it only spells out the class's default."""
     for key, value in values.items():
         reasons = [_why_unused(use, source, key) for use in uses]
-        default = uses[0].model.settings_type.model_fields[key].default
-        if all(reasons) and value != (list(default) if isinstance(default, tuple) else default):
+        field = uses[0].model.settings_type.model_fields[key]
+        if all(reasons) and not _is_default(value, field):
             raise LexrelError(
                 f"{source}.{key} has no effect on any block: in {uses[0].where}, for one, "
                 f"{reasons[0]}; set it in a block that uses it, or remove it"
