@@ -1,7 +1,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 
 from lexrel.contexts.texts import NLTK_CORPORA
 from lexrel.errors import LexrelError
@@ -65,9 +64,9 @@ def _check_model(params: Params, group: str, name: str) -> None:
     spaces |= dict.fromkeys(params.contexts.spaces)
     for space in model.spaces:
         pick(spaces, space, f"space for {where} (the encoder needs pretrained.{group}):")
-    read = [paths.space_table(group, space).inputs for space in model.spaces if space != "words"]
+    read = [paths.space_table(group, space) for space in model.spaces if space != "words"]
     if model.uses_cross_encoder:
-        read.append(paths.readings_table(group).inputs)
+        read.append(paths.readings_table(group))
         encoded = dict.fromkeys(pick(params.pretrained, group, "group in pretrained:").splits)
         for split in splits:
             pick(encoded, split, f"cross-encoded split for {where}:")
@@ -75,8 +74,9 @@ def _check_model(params: Params, group: str, name: str) -> None:
     made += [paths.readings_table(group).inputs] * (group in params.pretrained)
     folders = dict.fromkeys(part for each in made for part in (each.partition("/")[0], each))
     pick(folders, block.inputs, f"inputs of {where}:")
-    if not all(PurePosixPath(each).is_relative_to(block.inputs) for each in read):
-        raise LexrelError(f"{where} reads {' and '.join(read)}, but its inputs are {block.inputs}")
+    if not all(table.is_among(block.inputs) for table in read):
+        named = " and ".join(table.inputs for table in read)
+        raise LexrelError(f"{where} reads {named}, but its inputs are {block.inputs}")
 
 
 def _check_names(params: Params) -> None:

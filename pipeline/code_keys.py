@@ -10,7 +10,7 @@ from lexrel.sources.verify import content_digest
 from pipeline.commands import COMMANDS
 from pipeline.params import Params, read_yaml
 
-# These commands create models by name, so no import shows that they run the families' code.
+# These commands find models by name, so no import shows that they rest on the families' code.
 _RUN_ANY_FAMILY = ("search", "keys", "audit", "ship", "ready-teacher", "ready-rival")
 
 

@@ -59,6 +59,9 @@ class FeatureTable(NamedTuple):
     # A model's `inputs` names this folder under data/features/<group>, or one above it.
     inputs: str
 
+    def is_among(self, inputs: str) -> bool:
+        return Path(self.inputs).is_relative_to(inputs)
+
 
 def space_table(group: str, space: str) -> FeatureTable:
     stage, inputs = {

@@ -3,13 +3,18 @@ from lexrel.fingerprint import code_digest, digest
 from pipeline import paths
 from pipeline.params import Params, load_params
 from pipeline.training.keys import run_key
-from pipeline.training.models import create_model
 from pipeline.training.runs import Run, plan
 
 
 def _key(params: Params, run: Run) -> object:
-    model = create_model(params, run.group, run.model, split=run.split)
-    return run, run_key(params, run, model.spaces, model.uses_cross_encoder)
+    """The run's key, for all that its block's `inputs` lets it read. This imports no model."""
+    inputs, group = params.block(run.group, run.model).inputs, run.group
+    spaces = ["words"] + [
+        space
+        for space in ("encoder", *params.contexts.spaces)
+        if paths.space_table(group, space).is_among(inputs)
+    ]
+    return run, run_key(params, run, spaces, paths.readings_table(group).is_among(inputs))
 
 
 def keys() -> None:
