@@ -10,7 +10,16 @@ from lexrel.errors import run_command
 from lexrel.files import write_json
 from pipeline.params import pick
 
-BENCHMARKS = ("training", "search", "vectors", "predicting", "ready", "growth", "shortcuts")
+BENCHMARKS = (
+    "training",
+    "search",
+    "vectors",
+    "predicting",
+    "ready",
+    "growth",
+    "shortcuts",
+    "graph",
+)
 OUTPUT = Path("reports/benchmarks.json")
 
 

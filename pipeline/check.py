@@ -16,7 +16,7 @@ from pipeline.params import Params, load_claims, load_params, pick, read_yaml
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
 
-_TRAIN_STAGE = """
+TRAIN_STAGE = """
   train-{group}:
     foreach: ${{models.{group}}}
     do:
@@ -48,7 +48,7 @@ def _check_groups(params: Params) -> None:
     stages = read_yaml(paths.GRAPH.read_text(encoding="utf-8"))["stages"]
     trained = (group for group in params.datasets if group not in params.ready.datasets)
     if lacking := [g for g in trained if params.models.get(g) and f"train-{g}" not in stages]:
-        lines = "".join(_TRAIN_STAGE.format(group=group) for group in lacking)
+        lines = "".join(TRAIN_STAGE.format(group=group) for group in lacking)
         raise LexrelError(
             f"no stage trains {', '.join(lacking)}; add these lines to {paths.GRAPH}, "
             f"after the other train stages:\n{lines}"

@@ -16,6 +16,7 @@ from pipeline.data.parse import parse
 from pipeline.data.split import split
 from pipeline.features.embed import embed
 from pipeline.params import read_yaml
+from pipeline.training.stage_keys import keys
 from pipeline.workspace import lay_out, starter_params
 from tests import toy
 
@@ -101,6 +102,13 @@ def editing_params(folder=Path()):
     params = read_yaml((folder / "params.yaml").read_text())
     yield params
     (folder / "params.yaml").write_text(json.dumps(params))
+
+
+def stage_keys(group):
+    """The key that each of the group's training stages depends on, by model."""
+    keys()
+    files = Path("reports/keys/models").glob(f"{group}@*")
+    return {file.name.partition("@")[2]: file.read_text() for file in sorted(files)}
 
 
 def prepare(group):

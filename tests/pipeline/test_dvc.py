@@ -1,7 +1,12 @@
 import gzip
 import json
+import os
 import re
 import shutil
+import signal
+import time
+
+import polars as pl
 
 from lexrel.vectors.table import Vectors
 from tests.loopback import serve
@@ -9,6 +14,7 @@ from tests.pipeline.project import BEST, editing_params
 
 STAGE = f"train-antonymy@{BEST}"
 SCORES = f"reports/scores/antonymy/{BEST}.json"
+GOLD, SPLIT = "data/gold/antonymy/toy/random.parquet", "data/splits/antonymy/toy/random"
 RATE = f"models.antonymy.{BEST}.learning_rate"
 
 
@@ -36,7 +42,7 @@ def test_a_second_repro_does_nothing_and_workers_invalidate_nothing(project):
     results = project.results()
     assert results.columns == ["dataset", "split", "model", "vectors", "seed", "metric", "value"]
     assert set(results["vectors"]) == {"toy.vec"} and len(results) == 2 * 2 * 6
-    assert not ran(project.run("dvc", "exp", "run", "evaluate", "-S", "execution.jobs=2"))
+    assert ran(project.run("dvc", "exp", "run", "evaluate", "-S", "execution.jobs=2")) == {"check"}
 
 
 def test_in_a_fresh_clone_one_model_trains_alone_and_shows_in_the_diffs(fresh):
@@ -77,8 +83,56 @@ def test_an_edit_to_a_family_or_its_helper_retrains_that_family_alone(project):
         with (project.folder / "lexrel/models" / file).open("a") as stream:
             stream.write(line)
         output = project.run("dvc", "repro", "train-antonymy")
-        assert ran(output) == {"presets", "train-antonymy@cosine"}
+        assert ran(output) == {"check", "keys", "train-antonymy@cosine"}
         assert "2 of 2 runs to train" in output
+
+
+def test_edited_code_makes_its_scores_stale_and_a_reworded_comment_does_not(project):
+    def stale_after(file, line):
+        with (project.folder / "lexrel/models" / file).open("a") as stream:
+            stream.write(line)
+        project.run("python", "-m", "pipeline", "evaluate")
+        return {name for name in project.results()["model"] if "stale" in name}
+
+    assert stale_after("core/base.py", "# A remark.\n") == set()
+    assert stale_after("blend.py", "EDITED = True\n") == set()
+    assert ran(project.run("dvc", "repro", "train-antonymy")) == {"check", "keys"}
+    assert stale_after("yardsticks.py", "EDITED = True\n") == {"cosine (stale)"}
+
+
+def test_other_test_labels_alone_are_scored_again_without_training(project):
+    [(left, right, label)] = pl.read_parquet(project.folder / GOLD).head(1).rows()
+    other = {"synonym": "antonym", "antonym": "synonym"}[label]
+    parts = {"test": pl.read_parquet(project.folder / GOLD)}
+    for part, name in (("train", "train"), ("val", "validation")):
+        parts[part] = pl.read_parquet(project.folder / f"{SPLIT}/{name}.parquet")
+    with editing_params(project.folder) as params:
+        splits = {"random": {"files": "data/own/toy.{part}.tsv"}}
+        params["datasets"]["antonymy"]["toy"] = {"splits": splits}
+    for part, table in parts.items():
+        table.write_csv(project.folder / f"data/own/toy.{part}.tsv", separator="\t")
+    project.run("dvc", "repro", "train-antonymy@cosine")
+    test = project.folder / "data/own/toy.test.tsv"
+    test.write_text(
+        test.read_text().replace(f"{left}\t{right}\t{label}", f"{left}\t{right}\t{other}")
+    )
+    scores = project.folder / "reports/scores/antonymy/cosine.json"
+    before = scores.read_text()
+    assert "0 of 2 runs to train" in project.run("dvc", "repro", "train-antonymy@cosine")
+    assert scores.read_text() != before
+
+
+def test_an_experiment_keeps_the_runs_that_a_killed_one_had_finished(project):
+    longer = [f"-Sfamilies.parasiamese.{name}=100" for name in ("max_epochs", "patience")]
+    with project.start("dvc", "exp", "run", STAGE, *longer) as process:
+        while not (
+            project.folder / f"data/unfinished/models/antonymy/{BEST}/toy/random/0"
+        ).exists():
+            assert process.poll() is None
+            time.sleep(0.005)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert "1 of 2 runs to train" in project.run("dvc", "exp", "run", STAGE, *longer)
+    assert not list((project.folder / "data/unfinished").rglob("run.json"))
 
 
 def test_only_its_own_folder_in_data_own_rebuilds_the_corpus(project):
@@ -89,7 +143,7 @@ def test_only_its_own_folder_in_data_own_rebuilds_the_corpus(project):
         params["contexts"]["corpus"]["folder"] = "data/own/texts"
     project.run("dvc", "repro", "corpus")
     shutil.copy(own / "pairs.tsv", own / "more.tsv")
-    assert ran(project.run("dvc", "repro", "corpus")) == {"watch"}
+    assert ran(project.run("dvc", "repro", "corpus")) == {"check"}
     (own / "texts/a.txt").write_text("Snow fell.")
     project.run("dvc", "repro", "corpus")
     assert (project.folder / "data/corpus/000000.txt").read_text() == "Snow fell .\n"
@@ -155,5 +209,5 @@ def test_make_paper_runs_on_what_can_be_had_and_names_the_rest(project, fasttext
     assert "deps.words.bz2 answers HTTP 404" in probed
     assert "save it as FOLDER/levy-goldberg/bow5.words.bz2" in probed
     assert set(project.results()["vectors"]) == {"fasttext-cc"}
-    table = Vectors.load(project.folder / "data/features/words/antonymy/words.safetensors")
+    table = Vectors.load(project.folder / "data/features/antonymy/words/vectors.safetensors")
     assert table.dimensions == 8 and table.matrix.any(axis=1).all()

@@ -1,6 +1,5 @@
-"""What dvc.yaml lists for each stage, against what the stage really imports."""
+"""The committed graphs and keys, against the code and params.yaml."""
 
-import ast
 import re
 import shutil
 import subprocess
@@ -8,27 +7,21 @@ from pathlib import Path
 
 import grimp
 import pytest
+from dvc.repo import Repo
 from dvc.utils.hydra import apply_overrides
 
-from lexrel.fingerprint import PLUMBING
-from pipeline.__main__ import COMMANDS
-from pipeline.params import load_params, read_yaml
+from lexrel.fingerprint import PLUMBING, code_files
+from lexrel.models.core.registry import modules
+from pipeline.check import TRAIN_STAGE
+from pipeline.code_keys import modules_of
+from pipeline.params import read_yaml
 
-STAGES = {
-    name: stage.get("do", stage)
-    for file in ("dvc.yaml", "pipeline/ready/dvc.yaml")
-    for name, stage in read_yaml(Path(file).read_text())["stages"].items()
-    if name != "check"  # Its output is a constant.
-}
-FAMILIES = [f"lexrel.models.{family}" for family in load_params().families]
-# What a command reaches by name or in another process, where no import shows it.
-REACHED = {
-    "train": ["pipeline.training.score"],
-    "search": FAMILIES,
-    "presets": FAMILIES,
-    "audit": ["lexrel.models.classic", "lexrel.models.yardsticks"],
-}
-NO_CODE = re.compile(r"\$|\.toml|\.md|\.tsv|templates|^lexrel/ready")
+# Each graph, with the stage that writes its code keys and the folder that holds them.
+GRAPHS = [
+    ("dvc.yaml", "check", "reports/keys/code"),
+    ("pipeline/ready/dvc.yaml", "ready-keys", "reports/ready/keys"),
+]
+FAMILIES = [f"lexrel.models.{family}" for family in modules()]
 
 
 @pytest.fixture(scope="module")
@@ -40,26 +33,38 @@ def graph():
     return built
 
 
-def imported(graph, *roots):
-    modules = {module for root in roots for module in {root} | graph.find_upstream_modules(root)}
-    paths = (Path(*module.split(".")) for module in modules)
-    files = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py") for path in paths)
-    return {file for file in files if len(ast.parse(file.read_text()).body) > 1}
+@pytest.mark.parametrize(("file", "writer", "keys"), GRAPHS)
+def test_each_stage_has_a_key_for_all_the_code_that_it_imports(graph, file, writer, keys):
+    stages = {n: s.get("do", s) for n, s in read_yaml(Path(file).read_text())["stages"].items()}
+    watched = [Path(dep).absolute() for dep in stages[writer]["deps"]]
+    for name in stages.keys() - {"watch", writer}:
+        if name.startswith("train-"):
+            assert TRAIN_STAGE.format(group=name.removeprefix("train-")) in Path(file).read_text()
+            continue
+        assert f"{keys}/{name}" in stages[name]["deps"]
+        roots = modules_of(name)
+        traced = set(code_files(*roots))
+        for module in {m for root in roots for m in graph.find_upstream_modules(root)} - {"lexrel"}:
+            place = Path(*module.split(".")).absolute()
+            assert (
+                traced & {place.with_suffix(".py"), place / "__init__.py"} or module == "pipeline"
+            )
+        assert [f for f in traced if not any(map(f.is_relative_to, watched))] == [], name
 
 
-@pytest.mark.parametrize("name", STAGES)
-def test_a_stage_lists_the_code_that_it_imports_and_no_other(graph, name):
-    commands = STAGES[name]["cmd"]
-    # Of several commands, the first makes the stage's outputs.
-    command = (commands if isinstance(commands, str) else commands[0]).split()[3]
-    files = imported(graph, f"pipeline.{COMMANDS[command]}", *REACHED.get(command, ()))
-    listed = [
-        Path(dep)
-        for dep in STAGES[name]["deps"]
-        if dep.startswith(("lexrel", "pipeline")) and not NO_CODE.search(dep)
-    ]
-    assert {file for file in files if not any(map(file.is_relative_to, listed))} == set()
-    assert [dep for dep in listed if not any(file.is_relative_to(dep) for file in files)] == []
+def test_plain_repro_runs_no_stage_that_writes_into_the_library(clone):
+    with Repo(str(clone.folder)) as repo:
+        default = [stage for stage in repo.index.stages if Path(stage.path).parent == clone.folder]
+        needed = {before for stage in default for before in repo.index.graph.successors(stage)}
+        written = [out.def_path for stage in default for out in stage.outs]
+    assert needed <= set(default)
+    assert [path for path in written if not path.startswith(("data/", "reports/"))] == []
+
+
+def test_the_committed_keys_are_those_of_the_committed_code_and_params(clone):
+    for command in ("check", "keys"):
+        clone.run("python", "-m", "pipeline", command)
+    assert clone.run("git", "status", "--porcelain") == ""
 
 
 def test_no_family_imports_another_or_its_parts(graph):
@@ -68,18 +73,28 @@ def test_no_family_imports_another_or_its_parts(graph):
         assert not [m for m in graph.find_upstream_modules(family) if m.startswith(others)]
 
 
-def test_setting_a_parameter_changes_one_line(tmp_path):
+@pytest.mark.parametrize(
+    "change",
+    [
+        "execution.jobs=64",
+        "models.antonymy.siamese.pulls=synonyms",
+        "models.antonymy.repelling-pair.splits=[lexical]",
+        "families.parasiamese.input_norm=2",
+        "groups.antonymy.seeds='0, 1'",
+    ],
+)
+def test_setting_a_parameter_changes_one_line(change, tmp_path):
     changed = Path(shutil.copy("params.yaml", tmp_path))
-    apply_overrides(changed, ["execution.jobs=64"])
+    apply_overrides(changed, [change])
     lines = (file.read_text().splitlines() for file in (Path("params.yaml"), changed))
     assert len([pair for pair in zip(*lines, strict=True) if pair[0] != pair[1]]) == 1
 
 
-def test_the_committed_graph_can_be_planned_without_any_data(clone):
-    planned = clone.run("dvc", "repro", "--dry", "train-antonymy@siamese")
-    stages = set(re.findall(r"Running stage '(.*?)'", planned)) - {"check", "presets"}
+def test_a_clone_without_data_can_plan_what_one_model_needs(clone):
+    planned = clone.run("dvc", "repro", "--dry", "--force", "train-antonymy@siamese")
     made = {f"{kind}@antonymy" for kind in ("fetch", "parse", "split", "embed")}
-    assert stages == {"watch", *made, "train-antonymy@siamese"}
+    stages = set(re.findall(r"Running stage '(.*?)'", planned))
+    assert stages == {"watch", "check", "keys", *made, "train-antonymy@siamese"}
 
 
 def test_make_report_needs_only_committed_files_and_gives_the_committed_tables(clone):

@@ -7,19 +7,18 @@ import shutil
 from pathlib import Path
 
 import pytest
-from pipeline.training.presets import presets
 
 from lexrel.errors import LexrelError
 from pipeline.check import check
 from pipeline.finetune import finetune
 from pipeline.inspection.settings import settings
 from pipeline.params import load_params, read_yaml
-from pipeline.tables import read_facts
 from pipeline.training.models import create_model
 from pipeline.training.records import differences, read_records
 from pipeline.training.runs import plan
 from pipeline.training.settings import recorded_winner
 from pipeline.tuning.choose import _models
+from tests.pipeline.project import stage_keys
 
 SHIPPED = read_yaml(Path("params.yaml").read_text())
 BEST = "repelling-pair-sym-twin"
@@ -77,12 +76,13 @@ def test_each_source_overrides_the_one_before(change):
 
 
 def test_an_own_learning_rate_wins_in_every_shipped_block_that_has_one(change):
+    change({})
     blocks = {
         (group, name): f"{section}.{group}.{name}.learning_rate"
         for section in ("models", "finetune")
         for group, some in SHIPPED[section].items()
-        for name, block in some.items()
-        if "learning_rate" in SHIPPED["families"][block["family"]]
+        for name in some
+        if "learning_rate" in SHIPPED["families"].get(load_params().block(group, name).family, ())
     }
     rates = {block: 0.005 + number / 1e6 for number, block in enumerate(blocks)}
     params = change({blocks[block]: rate for block, rate in rates.items()})
@@ -133,8 +133,7 @@ def test_a_change_gives_a_block_and_its_children_a_new_key_and_stale_scores(
 ):
     def keys(changes):
         change(changes)
-        presets()
-        return read_facts("presets")["antonymy"]
+        return stage_keys("antonymy")
 
     before, after = keys({}), keys({path: value})
     assert {name for name in before if before[name] != after[name]} == touched
@@ -146,6 +145,21 @@ def test_a_change_gives_a_block_and_its_children_a_new_key_and_stale_scores(
         if differences(params, run, read_records("antonymy", name)[run.dataset, run.split])
     }
     assert stale == touched
+
+
+def test_a_list_is_the_same_with_and_without_brackets(change):
+    lists = {
+        "groups.antonymy.seeds": ([3, 4], "3, 4"),
+        "groups.dictionary.seeds": ([3], 3),
+        "groups.antonymy.splits": (["random"], "random"),
+        "search.spaces.parasiamese.hidden": ([[8], [8, 8]], "[8], [8, 8]"),
+        "search.spaces.cenn.input_norm": ([None, 1.5], "null, 1.5"),
+        "evaluation.switched_pairs.antonymy": (["moe-asd", "cosine"], "moe-asd, cosine"),
+    }
+    bracketed, bare = (change({k: forms[n] for k, forms in lists.items()}) for n in (0, 1))
+    assert bracketed == bare and bare.groups["antonymy"].seeds == (3, 4)
+    layers = used(change({"families.distiller.layers": "7, 5"}), "antonymy", "distiller").layers
+    assert layers == (7, 5)
 
 
 def shown(capsys, group, name):
@@ -208,7 +222,7 @@ def test_the_command_names_a_misspelt_model():
         ({"models.entailment.fusion.graph": False}, "needs a task of two symmetric labels"),
         ({"finetune.evalution.best.max_epochs": 1}, "finetune.evalution.best.max_epochs has no"),
         ({"finetune.evalution.best.blends": GONE}, "name its members' blocks in blends"),
-        ({"families.blend.max_epochs": 1}, "families.blend.max_epochs has no effect"),
+        ({"families.blend": {"max_epochs": 1}}, "families.blend.max_epochs has no effect"),
         ({"families.cenn.threshold": 0.3}, "reports/search/entailment/snn.json overrides it"),
         ({"families.moe.halve_every": None, "families.moe.halve_unit": "batches"}, "halve_unit"),
         ({"families.mo": {}}, "did you mean 'moe'"),
@@ -221,7 +235,15 @@ def test_the_command_names_a_misspelt_model():
             },
             "moe-asd.preset has no effect",
         ),
-        ({"search.spaces.fusion.single_weight": [0.1, 1]}, "fusion.single_weight has no effect"),
+        (
+            {
+                "search.trials.antonymy/fusion": 2,
+                "search.spaces.fusion": {"single_weight": "0.1, 1"},
+            },
+            "fusion.single_weight has no effect",
+        ),
+        ({"models.antonymy.mine": {"inputs": "words"}}, "needs `architecture` or `like`"),
+        ({"models.antonymy.mine": {"inputs": "words", "like": "parasiamese-encoder"}}, "one level"),
         ({"search.spaces.parasiamese.loss": ["pair", "triplet"]}, "parasiamese.loss has no effect"),
         ({"search.spaces.parasiamese.activation": ["tanh", "rleu"]}, "activation: rleu"),
         ({"search.spaces.mo": {"patience": [1]}}, "did you mean 'moe'"),
@@ -275,7 +297,7 @@ def test_check_refuses_a_setting_that_would_have_no_effect(change, changes, mess
 def test_check_passes_a_setting_that_has_an_effect(change, changes):
     change(changes)
     check()
-    assert Path("reports/data/params.checked").exists()
+    assert Path("reports/keys/params").exists()
 
 
 def test_fine_tuning_checks_its_blocks_before_it_starts(change):

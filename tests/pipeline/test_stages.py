@@ -58,12 +58,6 @@ def test_every_stage_has_help(command, tmp_path, monkeypatch):
     assert result.exit_code == 0 and re.search(r"[A-Z][^\n]+ [a-z]+.*\.", result.output)
 
 
-def test_the_shipped_params_are_valid(monkeypatch, tmp_path):
-    monkeypatch.setattr("pipeline.paths.FACTS", tmp_path)
-    check()
-    assert (tmp_path / "params.checked").exists()
-
-
 def test_the_shipped_settings_are_their_classes_defaults():
     params = load_params()
     for name, settings in params.families.items():
@@ -158,7 +152,9 @@ def test_make_paper_fetches_levy_and_goldbergs_contexts(enter, tmp_path, monkeyp
         for seed, space in enumerate(["bag-of-words", "dependency"]):
             embed.embed_context(space, "antonymy")
             assert len(server.requests) == seed + 1
-            table = Vectors.load(Path(f"data/features/contexts/antonymy/{space}.safetensors"))
+            table = Vectors.load(
+                Path(f"data/features/antonymy/contexts/{space}/vectors.safetensors")
+            )
             assert_allclose(table.rows(toy.WORDS), toy.vectors(seed).matrix)
 
 
@@ -177,7 +173,7 @@ def test_the_corpus_skipgram_repeats_and_serves_as_word_vectors(enter):
     for _ in range(2):
         skipgram("small")
         embed.embed("antonymy")
-        tables.append(Vectors.load(Path("data/features/words/antonymy/words.safetensors")))
+        tables.append(Vectors.load(Path("data/features/antonymy/words/vectors.safetensors")))
     assert (tables[0].source, tables[0].coverage(toy.WORDS)) == ("corpus-small", 1)
     assert_array_equal(tables[0].matrix, tables[1].matrix)
     train("antonymy", "cosine")
@@ -191,7 +187,7 @@ def test_a_group_may_leave_the_split_that_its_search_uses(tmp_path, monkeypatch)
     params["groups"]["antonymy"]["splits"] = ["lexical"]
     monkeypatch.chdir(new_project(tmp_path, params).folder)
     check()
-    assert Path("reports/data/params.checked").exists()
+    assert Path("reports/keys/params").exists()
 
 
 def test_a_split_says_what_it_drops_and_refuses_a_label_left_too_rare(enter, capsys):

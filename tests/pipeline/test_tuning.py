@@ -5,7 +5,6 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from pipeline.training.presets import presets
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.audit import unseen
@@ -21,7 +20,7 @@ from pipeline.tuning.choose import choose
 from pipeline.tuning.compare import compare
 from pipeline.tuning.search import describe_search, search
 from tests import toy
-from tests.pipeline.project import BEST, editing_params, prepare
+from tests.pipeline.project import BEST, editing_params, prepare, stage_keys
 
 SEARCH = f"antonymy/{BEST}"
 RECORD = Path(f"reports/search/{SEARCH}.json")
@@ -143,17 +142,13 @@ def test_a_block_that_is_like_another_changes_only_what_it_says(two_splits):
     ours, theirs = (given_settings(load_params(), "antonymy", n, "random") for n in ("child", BEST))
     assert ours == theirs | {"patience": 9} != theirs
 
-    def keys():
-        presets()
-        return read_facts("presets")["antonymy"]
-
-    before = keys()
+    before = stage_keys("antonymy")
     with editing_params() as params:
         params["models"]["antonymy"][BEST]["batch_size"] = 7
-    assert [name for name, key in keys().items() if key != before[name]] == [BEST, "child"]
+    assert {n for n, key in stage_keys("antonymy").items() if key != before[n]} == {BEST, "child"}
     with editing_params() as params:
         params["models"]["antonymy"][BEST]["like"] = "child"
-    with pytest.raises(LexrelError, match="leads in a circle"):
+    with pytest.raises(LexrelError, match="goes one level deep"):
         check()
 
 
