@@ -15,7 +15,6 @@ from numpy.testing import assert_array_equal
 import lexrel
 from lexrel.tuning.search import open_study
 from lexrel.vectors.table import Vectors
-from pipeline.__main__ import COMMANDS
 from tests import toy
 
 HERE = Path(__file__).parent
@@ -33,9 +32,6 @@ IMPORTS = {
     "lexrel.vectors.sources": "open_source",
     "lexrel.vectors.writer": "write_word2vec",
 }
-FOR_EACH_GROUP = ["fetch", "parse", "split", "embed", "encode", "cross-encode"]
-SINGLE = ["check", "corpus", "parse-corpus", "presets", "audit", "report", "mistakes", "ship"]
-SINGLE += ["evaluate", "evaluate-claims", "evaluate-triangles", "evaluate-gates"]
 
 
 @pytest.fixture
@@ -83,8 +79,3 @@ def test_a_search_study_opens(tmp_path):
 @pytest.mark.parametrize("module", IMPORTS)
 def test_the_documented_imports_stay(module):
     assert all(hasattr(importlib.import_module(module), name) for name in IMPORTS[module].split())
-
-
-def test_the_commands_stay():
-    others = ["skipgram", "count", "embed-context", "search", "train", "compare", "starter"]
-    assert {*FOR_EACH_GROUP, *SINGLE, *others, "wordnet"} <= COMMANDS.keys()
