@@ -42,7 +42,7 @@ def starter_params() -> dict[str, Any]:
     for family, settings in changes.pop("families").items():
         params["families"][family] |= settings
     params["search"] |= changes.pop("search")
-    params |= changes | {"finetune": {}}
+    params |= changes | {"finetune": {}, "ready": {}}
     # dvc.yaml names every group, so those not in use stay, empty.
     params["models"] = {
         group: {
