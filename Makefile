@@ -33,13 +33,15 @@ lint: setup
 wheel: setup
 	bash .ci/check-wheel
 
-# DVC runs one stage at a time, and many stages keep only one core busy. So once the stages that
-# they share are done, LANES groups train side by side. The last line runs whatever is left.
+# DVC runs one stage at a time, and many stages keep only one core busy, so two lists of stages run
+# side by side. With LANES=1 they run in turn, in half the memory. The last line runs what is left.
 LANES ?= 2
+IN_LANES = xargs -L 1 -P $(LANES) .venv/bin/dvc --wait-for-lock repro --single-item
 repro: setup
-	.venv/bin/dvc repro keys
-	printf 'train-%s\n' entailment dictionary antonymy evalution cogalex-v | \
-		xargs -n 1 -P $(LANES) .venv/bin/dvc --wait-for-lock repro
+	.venv/bin/dvc repro keys embed
+	printf '%s\n' 'corpus skipgram parse-corpus count embed-context' 'encode cross-encode' | $(IN_LANES)
+	printf '%s\n' 'train-dictionary train-cogalex-v' \
+		'train-entailment train-antonymy train-evalution' | $(IN_LANES)
 	.venv/bin/dvc repro
 
 # The tables, the figures and the page, from the committed scores alone.

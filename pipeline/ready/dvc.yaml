@@ -15,14 +15,16 @@ stages:
       - lexrel/models
       - lexrel/pairs
       - lexrel/ready/__init__.py
+      - lexrel/ready/candidates.py
       - lexrel/ready/compact.py
       - lexrel/ready/labels.py
       - lexrel/ready/lexicon
       - lexrel/ready/model.py
+      - lexrel/ready/neighbours.py
       - lexrel/ready/network.py
       - lexrel/ready/packing.py
       - lexrel/ready/pieces.py
-      - lexrel/ready/storage.py
+      - lexrel/ready/shipped.py
       - lexrel/ready/weighing.py
       - lexrel/uses
       - lexrel/vectors
