@@ -1,4 +1,4 @@
-"""The measured parts of the shipped fusion models' card."""
+"""The measured parts of the shipped fusion model's card."""
 
 from pathlib import Path
 
@@ -46,7 +46,6 @@ def held_out_figures(model: Model, test: Pairs, features: Features) -> str:
     ]
     return "\n".join(
         [
-            f"### {model.architecture}\n",
             f"Macro-F1 is {decimal(scores.f1.mean())}, and the expected calibration error over ten "
             f"bins is {decimal(calibration_error(targets, probabilities))}.\n",
             Table("", header, by_label).grid(),
@@ -57,17 +56,11 @@ def held_out_figures(model: Model, test: Pairs, features: Features) -> str:
     )
 
 
-def probe_table(relators: dict[str, Relator]) -> str:
+def probe_table(relator: Relator) -> str:
     probes = pl.read_csv(Path(__file__).with_name("probes.tsv"), separator="\t")
-    answers = [
-        [
-            f"{p.relation} {p.probability:.2f}"
-            for p in relator.predict_many(probes.select("left", "right").rows())
-        ]
-        for relator in relators.values()
-    ]
+    answers = relator.predict_many(probes.select("left", "right").rows())
     rows = [
-        [kind, f"{a} / {b}", label, *said]
-        for (kind, a, b, label), *said in zip(probes.rows(), *answers, strict=True)
+        [kind, f"{a} / {b}", label, f"{said.relation} {said.probability:.2f}"]
+        for (kind, a, b, label), said in zip(probes.rows(), answers, strict=True)
     ]
-    return Table("", ["Kind", "Pair", "Expected", *relators], rows, text_columns=5).grid()
+    return Table("", ["Kind", "Pair", "Expected", "Answer"], rows, text_columns=4).grid()
