@@ -287,11 +287,10 @@ stages:
 
   evaluate-gates:
     cmd: python -m pipeline evaluate-gates
-    params: [evaluation.gates, evaluation.case_study, evaluation.neighbours_of]
+    params: [evaluation.gates, evaluation.case_study]
     deps:
       - reports/keys/code/evaluate-gates
       - reports/scores/${evaluation.gates.group}/${evaluation.gates.model}.runs.jsonl
-      - data/features/${evaluation.gates.group}/contexts
     outs:
       - reports/data/gates.json: {cache: false}
       - reports/plots/thresholds.csv: {cache: false}
@@ -326,7 +325,6 @@ stages:
       - reports/plots
       - reports/scores
       - reports/search
-      - constraints.txt
       - data/published
     outs:
       - reports/README.md: {cache: false}

@@ -879,7 +879,6 @@ evaluation:
   resamples: 1000  # draws of the simulation that checks the tests' level
   claims:  # to test instead of those in data/published/claims.yaml, in the same form
   case_study: baroni2012, chicken, solid  # the dataset and the pair of CENN's Figure 5
-  neighbours_of: boat, doctor, church, wine, horse, knife  # shown for each context space
   # The audit asks these models about switched pairs. They must not need a cross-encoder.
   switched_pairs:
     antonymy: repelling-pair-sym-twin, moe-asd, fusion-lite

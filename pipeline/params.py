@@ -146,7 +146,6 @@ class Evaluation(Settings):
     triangles: Probe
     gates: Probe
     case_study: tuple[str, str, str] | None
-    neighbours_of: tuple[str, ...]
     switched_pairs: dict[str, Names]
     # Claims whose networks, as trained, are scored again under each decision rule.
     rules: tuple[str, ...] = ()

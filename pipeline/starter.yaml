@@ -73,5 +73,4 @@ evaluation:
   triangles: {group: antonymy, split: random, model: repelling-pair-sym-twin}
   gates: {group: entailment, split: random, model: cenn}
   case_study: null
-  neighbours_of: []
   switched_pairs: {antonymy: [repelling-pair-sym-twin], entailment: [cenn]}

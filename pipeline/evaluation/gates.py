@@ -8,48 +8,19 @@ from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import class_scores
 from lexrel.models.cenn import Cenn
 from lexrel.models.core.storage import load_model
-from lexrel.vectors.table import Vectors, unit_length
 from pipeline import paths
 from pipeline.evaluation.scored import probe_basis
-from pipeline.params import Params, load_params
+from pipeline.params import load_params
 from pipeline.tables import read_gold, write_csv, write_facts
-from pipeline.training.models import stored_features, stored_space, vectors_label
+from pipeline.training.models import stored_features, vectors_label
 from pipeline.training.runs import probed_runs
-
-NEIGHBOURS = 5
-
-
-def _neighbours(vectors: Vectors, words: tuple[str, ...]) -> dict[str, list[str]]:
-    own = [word for word in vectors.words if word not in vectors.unknown and word.islower()]
-    matrix = vectors.rows(own)
-    matrix = unit_length(matrix - matrix.mean(axis=0))
-    return {
-        word: [
-            own[row] for row in np.argsort(-matrix @ matrix[own.index(word)])[1 : NEIGHBOURS + 1]
-        ]
-        for word in words
-        if word in own
-    }
-
-
-def _spaces(params: Params, group: str) -> dict[str, Any]:
-    described = {}
-    for space in params.contexts.spaces:
-        vectors = stored_space(group, space)
-        described[space] = {
-            "source": params.contexts.spaces[space],
-            "coverage": vectors.coverage(vectors.words),
-            "neighbours": _neighbours(vectors, params.evaluation.neighbours_of),
-        }
-    return described
 
 
 def evaluate_gates() -> None:
-    """Figures 3 to 5 of the entailment paper, and what each context space finds near a word."""
+    """Figures 3 to 5 of the entailment paper."""
     params = load_params()
     case_dataset, left, right = params.evaluation.case_study or ("", "", "")
     facts: dict[str, Any] = {
-        "spaces": _spaces(params, params.evaluation.gates.group),
         "basis": probe_basis(params, params.evaluation.gates),
         "weights": {},
     }

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import claimed_runs, ruled_runs, scored_runs, switched_runs
 from pipeline.params import Claim, Params, load_claims
-from pipeline.receipts import has_facts, read_facts
 from pipeline.report.marks import pretrained, stale_since
+from pipeline.tables import has_facts, read_facts
 
 Facts: TypeAlias = dict[str, Any]
 

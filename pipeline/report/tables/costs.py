@@ -13,7 +13,8 @@ from pipeline.report.papers import starred
 from pipeline.report.results import METRICS, Column, group_column
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import ScoreTables
-from pipeline.training.records import Origin, source_name
+from pipeline.training.keys import source_name
+from pipeline.training.records import Origin
 from pipeline.training.runs import plan
 
 _STRONGEST = ("fusion-lite", "fusion", "finetuned", "best")
