@@ -1,6 +1,6 @@
 """A trained model together with the vectors that it reads, as a judge."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.storage import save_model
 from lexrel.pairs.table import Pairs
 from lexrel.process import MODEL_LOCK
+from lexrel.ready.candidates import Query
 from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.model import shipped_thesaurus
@@ -92,15 +93,8 @@ class TrainedJudge:
         probabilities = self.model.probabilities(table, self.features)
         return probabilities, self.model.decide(probabilities), ["model"] * len(pairs)
 
-    def candidates(
-        self,
-        term: str,
-        relation: str,
-        count: int,
-        word_class: str | None,
-        among: list[str] | None,
-        allows: Callable[[str], bool],
-    ) -> list[str]:
+    def candidates(self, query: Query) -> list[str]:
+        term, _, count, word_class, among, _ = query
         if among is None:
             self._index = self._index or _built_in_index(self.word_vectors)
             if word_class is None:
@@ -126,9 +120,7 @@ class TrainedJudge:
         unsafe = is_unsafe_to_swap(self.thesaurus, left, right)
         return float(not unsafe or self._is_jargon([self._cased(left), self._cased(right)]))
 
-    def without_repeats(
-        self, term: str, relation: str, found: list[str], kept: Container[str]
-    ) -> list[str]:
+    def without_repeats(self, query: Query, found: list[str], kept: Container[str]) -> list[str]:
         return found
 
     def foreign_word(self, terms: Iterable[str]) -> str | None:

@@ -1,8 +1,9 @@
 """Which terms the ready model proposes, from its lexicon and its word table."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import combinations, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,19 +16,29 @@ _RAREST_SENSE = 0.05
 _MOST_TERMS_PER_KEY = 20
 
 
+class Query(NamedTuple):
+    """What a judge is asked to propose candidates for."""
+
+    term: str
+    relation: str
+    # About this many candidates are wanted.
+    most: int
+    word_class: str | None
+    # The user's terms to choose from. If it is None, the judge searches its own words.
+    among: list[str] | None
+    # Whether a term may be offered. The caller drops any other, so a judge need not count it.
+    allows: Callable[[str], bool]
+
+
 def with_neighbours(
-    suggested: Iterable[str],
-    query: str,
-    count: int,
-    word_class: str | None,
-    thesaurus: Thesaurus,
-    table: CompactWords,
+    suggested: list[str], query: Query, thesaurus: Thesaurus, table: CompactWords
 ) -> list[str]:
-    """Fill up to half of `count` with the suggested terms, and the rest with the nearest words."""
-    found = dict.fromkeys(islice(suggested, count // 2))
-    ranked = (table.words[row] for row in np.argsort(-table.closeness_to_all(query)))
-    for term in thesaurus.in_class(in_inflection_of(thesaurus, query, ranked), word_class):
-        if len(found) >= count:
+    """Take up to half of the candidates from `suggested`, and the rest from the nearest words."""
+    found = dict.fromkeys(islice(filter(query.allows, suggested), query.most // 2))
+    ranked = (table.words[row] for row in np.argsort(-table.closeness_to_all(query.term)))
+    inflected = in_inflection_of(thesaurus, query.term, ranked)
+    for term in thesaurus.in_class(inflected, query.word_class):
+        if len(found) >= query.most:
             break
         found[term] = None
     return list(found)

@@ -1,6 +1,6 @@
 """The ready model: a small cross-encoder, and a lexicon whose evidence is weighed with it."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +12,7 @@ from lexrel.models.core import storage
 from lexrel.models.core.features import Sources
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
-from lexrel.ready.candidates import distinct_words, listed_pairs, with_neighbours
+from lexrel.ready.candidates import Query, distinct_words, listed_pairs, with_neighbours
 from lexrel.ready.compact import CompactWords
 from lexrel.ready.labels import COARSE, FINE, INVERSES
 from lexrel.ready.lexicon.evidence import Evidence, evidence, usual_likeness
@@ -121,22 +121,14 @@ class Distilled:
         coarse = weighed @ TO_COARSE
         return coarse, coarse.argmax(axis=1), sources
 
-    def candidates(
-        self,
-        term: str,
-        relation: str,
-        count: int,
-        word_class: str | None,
-        among: list[str] | None,
-        allows: Callable[[str], bool],
-    ) -> list[str]:
+    def candidates(self, query: Query) -> list[str]:
+        term, relation, most, word_class, among, _ = query
         lexicon, table = self._lexicon, self.word_vectors
         suggested = suggest(lexicon, term, relation, word_class) if self.settings.lexicon else []
         if among is None:
-            allowed = filter(allows, suggested)
-            return with_neighbours(allowed, term, count, word_class, lexicon, table)
+            return with_neighbours(suggested, query, lexicon, table)
         listed = set(among)
-        return nearest(table, term, among, count) + [each for each in suggested if each in listed]
+        return nearest(table, term, among, most) + [each for each in suggested if each in listed]
 
     def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
         listed = listed_pairs(self._lexicon, terms) if self.settings.lexicon else ()
@@ -150,9 +142,8 @@ class Distilled:
             return 1.0
         return usual_likeness(self._lexicon, left.lower(), right.lower())
 
-    def without_repeats(
-        self, term: str, relation: str, found: list[str], kept: Container[str]
-    ) -> list[str]:
+    def without_repeats(self, query: Query, found: list[str], kept: Container[str]) -> list[str]:
+        term, relation = query.term, query.relation
         if relation == "form":
             return found
         forms = {f for f in found if relation == "synonym" and self.evidence(term, f).settled}

@@ -1,10 +1,11 @@
 """What `related`, `synonyms` and `export` need from a model."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Protocol
 
 import numpy as np
 
+from lexrel.ready.candidates import Query
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.vectors.table import VectorSource
 
@@ -36,20 +37,8 @@ class Judge(Protocol):
         Terms keep their letter case. `word_class` says which of their senses are meant.
         """
 
-    def candidates(
-        self,
-        term: str,
-        relation: str,
-        count: int,
-        word_class: str | None,
-        among: list[str] | None,
-        allows: Callable[[str], bool],
-    ) -> list[str]:
-        """Propose about `count` terms that may stand in `relation` to `term`.
-
-        They come from `among`, or else from the judge's own words of `word_class`. The caller
-        drops those that `allows` refuses, so a judge may use it to spend `count` on others.
-        """
+    def candidates(self, query: Query) -> list[str]:
+        """Propose terms that may stand in the query's relation to its term."""
 
     def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
         """Propose the pairs that may be synonyms, as positions in a list of two terms or more."""
@@ -57,10 +46,8 @@ class Judge(Protocol):
     def interchangeability(self, left: str, right: str) -> float:
         """Return a factor from 0 to 1 for how safely a search engine could swap two synonyms."""
 
-    def without_repeats(
-        self, term: str, relation: str, found: list[str], kept: Container[str]
-    ) -> list[str]:
-        """Drop the results that are only forms of `term` or of each other, unless in `kept`."""
+    def without_repeats(self, query: Query, found: list[str], kept: Container[str]) -> list[str]:
+        """Drop the results that are only forms of the query or each other, unless in `kept`."""
 
     def foreign_word(self, terms: Iterable[str]) -> str | None:
         """Return a word that shows the terms to be in a language which the judge doesn't know."""

@@ -1,11 +1,13 @@
 """The terms that stand in a relation to a query."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from lexrel.errors import LexrelError
+from lexrel.ready.candidates import Query
 from lexrel.ready.lexicon.forms import PLURAL
 from lexrel.ready.lexicon.propriety import Propriety
 from lexrel.ready.lexicon.senses import WORD_CLASSES
+from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.settings import unknown
 from lexrel.uses.answers import Answerer, Prediction
 from lexrel.uses.corrections import corrected_as
@@ -34,26 +36,13 @@ def _corrected(answerer: Answerer, query: str, given: list[str] | None) -> Itera
             yield right if left == query else thesaurus.forms.inflect(right, PLURAL) or right
 
 
-def _worth_judging(
-    answerer: Answerer,
-    query: str,
-    relation: str,
-    count: int,
-    given: list[str] | None,
-    word_class: str | None,
-) -> list[str]:
-    """Return the judge's candidates without the improper ones, and the corrected terms."""
-    thesaurus = answerer.judge.thesaurus
-    propriety = Propriety(thesaurus, query.lower(), relation)
-
-    def allows(term: str) -> bool:
-        check = propriety.allows if given is None else propriety.allows_link
-        return relation == "form" or check(term.lower())
-
-    among = None if given is None else list(thesaurus.in_class(given, word_class))
-    near = answerer.judge.candidates(query, relation, count, word_class, among, allows)
-    corrected = thesaurus.in_class(_corrected(answerer, query, given), word_class)
-    return [term for term in dict.fromkeys([*filter(allows, near), *corrected]) if term != query]
+def _propriety(
+    thesaurus: Thesaurus, term: str, relation: str, own_list: bool
+) -> Callable[[str], bool]:
+    """Return the test of whether a candidate may be offered. It is laxer for a user's own list."""
+    propriety = Propriety(thesaurus, term.lower(), relation)
+    allows = propriety.allows_link if own_list else propriety.allows
+    return lambda candidate: relation == "form" or allows(candidate.lower())
 
 
 def find_related(
@@ -73,17 +62,21 @@ def find_related(
         raise LexrelError(f"top must be at least 1, not {top}")
     if isinstance(candidates, str) or hasattr(candidates, "columns"):
         raise LexrelError("candidates must be a list of terms")
-    query = answerer.as_read(word)
-    answerer.warn_if_foreign([query])
-    spelling = {answerer.as_read(term): term for term in (() if candidates is None else candidates)}
-    given = None if candidates is None else list(spelling)
+    term, thesaurus = answerer.as_read(word), judge.thesaurus
+    answerer.warn_if_foreign([term])
+    spelling = {answerer.as_read(each): each for each in (() if candidates is None else candidates)}
     word_class = None if pos is None else _class_named(pos)
-    near = _worth_judging(answerer, query, relation, max(NEAR_WORDS, 5 * top), given, word_class)
-    asked = ((word, str(spelling.get(term, term))) for term in near)
+    among = None if candidates is None else list(thesaurus.in_class(spelling, word_class))
+    allows = _propriety(thesaurus, term, relation, own_list=among is not None)
+    query = Query(term, relation, max(NEAR_WORDS, 5 * top), word_class, among, allows)
+
+    corrected = thesaurus.in_class(_corrected(answerer, term, among), word_class)
+    near = dict.fromkeys([*filter(allows, judge.candidates(query)), *corrected])
+    asked = ((word, str(spelling.get(each, each))) for each in near if each != term)
     answers = answerer.answers(asked, fine or relation not in judge.labels, False, word_class)
     found = sorted((a for a in answers if a.relation == relation), key=lambda a: -a.probability)
-    if given is None:
-        corrected = {answer.right for answer in found if answer.source == "correction"}
-        kept = set(judge.without_repeats(query, relation, [a.right for a in found], corrected))
+    if among is None:
+        overruled = {answer.right for answer in found if answer.source == "correction"}
+        kept = set(judge.without_repeats(query, [answer.right for answer in found], overruled))
         found = [answer for answer in found if answer.right in kept]
     return found[:top]
