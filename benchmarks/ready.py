@@ -15,7 +15,7 @@ from benchmarks.measuring import timed
 from benchmarks.predicting import starter_pairs
 from lexrel.pairs.table import vocabulary
 
-# On Linux a child's peak starts from its parent's, so a small process stands between.
+# On Linux a child's peak memory starts from its parent's, so a small process launches the command.
 _LAUNCH = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
@@ -31,7 +31,10 @@ def _command(*arguments: str | os.PathLike[str]) -> tuple[float, float]:
 
 
 def _short_commands(*lines: str, rounds: int = 9) -> Iterator[tuple[float, float]]:
-    """The median seconds and the peak of each. They take turns, so noise falls on all alike."""
+    """Yield each command's median seconds and peak megabytes.
+
+    They take turns, to share the noise.
+    """
     taken = [[_command(*line.split()) for line in lines] for _ in range(rounds)]
     for runs in zip(*taken, strict=True):
         yield median(seconds for seconds, _ in runs), max(peak for _, peak in runs)

@@ -1,4 +1,4 @@
-"""The small interface for people's own words."""
+"""The library's interface: `load`, `train` and `Relator`."""
 
 from lexrel.api.loading import load
 from lexrel.api.relator import Relator

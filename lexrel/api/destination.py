@@ -1,4 +1,4 @@
-"""Which folders a model may be saved over."""
+"""Decides which folders a model may be saved over."""
 
 import json
 from contextlib import suppress
@@ -14,7 +14,7 @@ _TRANSFORMER_FILES = (".json", ".safetensors", ".model")
 
 
 def model_files(folder: Path) -> set[Path]:
-    """The files that lexrel wrote in a model's folder."""
+    """Return the files that lexrel wrote in a model's folder."""
     folder = folder.absolute()
     files = {folder / name for name in (DESCRIPTION, WEIGHTS, SOURCES, TRAINING_PAIRS)}
     with suppress(AttributeError, OSError, ValueError):
@@ -25,7 +25,8 @@ def model_files(folder: Path) -> set[Path]:
     except LexrelError:
         return files
     carried = set(local_files(sources))
-    # Format 1 does not list them, so what came into a transformer's folder later is the user's.
+    # Format 1 does not list the files of the vectors that it carries. In a transformer's folder, a
+    # file of another kind that is newer than the model is taken for the user's.
     for place, name in sources.places().items():
         path = Path(name.removeprefix("hf:"))
         if place not in sources.checksums and path.parent == folder / CARRIED_VECTORS / place:
@@ -47,7 +48,7 @@ def _is_model(folder: Path) -> bool:
 
 
 def check_destination(folder: Path, overwrite: bool) -> None:
-    """Only a model folder is ever replaced, only when asked, and only if it holds nothing else."""
+    """Refuse to replace a folder, unless that is asked for and it holds only a model."""
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         if not _is_model(folder):
             raise LexrelError(f"{folder} exists and is not a lexrel model; choose another folder")

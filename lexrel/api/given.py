@@ -16,7 +16,7 @@ from lexrel.pairs.terms import INVISIBLE, check_term
 
 
 def _checked(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
-    """Text, a dict and a set can all be unpacked, into something that is no pair."""
+    """Yield the rows as tuples. Refuse text, dicts and sets, which would unpack into nonsense."""
     wanted = f"each pair must be ({', '.join(shape)})"
     if isinstance(rows, str | PathLike) or not isinstance(rows, Iterable):
         raise LexrelError(f"{wanted}, in a list or a data frame, but this is {rows!r:.60}")
@@ -35,7 +35,7 @@ def _is_frame(given: object) -> bool:
 
 
 def _frame_rows(frame: Any, columns: Columns, labelled: bool) -> Iterator[tuple[Any, ...]]:
-    """A polars or pandas frame's terms and labels, in the columns that a file's would be in."""
+    """Return a polars or pandas frame's terms and labels, finding its columns as for a file."""
     header = Row(0, [str(name) for name in frame.columns])
     values = (
         [frame[name] for name in frame.columns]
@@ -50,7 +50,7 @@ def _frame_rows(frame: Any, columns: Columns, labelled: bool) -> Iterator[tuple[
         try:
             places = locate(header, sample, columns, labelled, predictions=False)[: 2 + labelled]
         except TableError as error:
-            # In Python the command's options are arguments, which only `train` takes.
+            # The message names the command's options. In Python they are arguments of `train`.
             cause = error.explained(columns.options() if labelled else ()).replace("--", "")
             raise LexrelError(f"the data frame: {cause}") from None
     return zip(*(values[cast(int, place)] for place in places), strict=True)
@@ -62,7 +62,7 @@ def asked_pairs(given: Any) -> Iterator[tuple[str, str]]:
 
 
 def given_terms(given: Any) -> Iterator[str]:
-    """Those of a list, an array or a column, without the blank ones."""
+    """Yield the checked terms of a list, an array or a column, without the blank ones."""
     if isinstance(given, str | PathLike) or not isinstance(given, Iterable) or _is_frame(given):
         raise LexrelError(f"the terms must be a list or one column, but this is {given!r:.60}")
     for term in given:
@@ -79,7 +79,7 @@ def _label(value: object) -> str:
 
 
 def labelled_pairs(given: Any, columns: Columns) -> tuple[Pairs, dict[str, str]]:
-    """The pairs, with their labels in lower case, and each label as it was spelt."""
+    """Return the pairs with their labels in lower case, and each label's original spelling."""
     if isinstance(given, str | PathLike):
         return read_spelt(Path(given), columns)
     if _is_frame(given):

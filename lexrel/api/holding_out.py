@@ -1,4 +1,4 @@
-"""Which of people's pairs train a model, and which score it."""
+"""Divides a user's pairs into those that train a model and those that score it."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from lexrel.pairs.table import Pairs, Split, sides
 from lexrel.settings import unknown
 
 MAX_FOLDS = 20
-# Each builder, with its validation and test shares: of the pairs, or of the words.
+# Each split has a validation and a test share: of the pairs if random, of the words if lexical.
 SPLITS = {"random": (random_split, 0.1, 0.2), "lexical": (lexical_split, 0.2, 0.3)}
 
 
@@ -53,7 +53,7 @@ def _folds(pairs: Pairs, split: str, count: int, seed: int) -> Iterator[tuple[Pa
 
 
 def hold_out(pairs: Pairs, model: Model, split: str, seed: int, folds: int | None) -> list[Split]:
-    """One split, or one for each fold."""
+    """Return one split, or one for each fold."""
     if split not in SPLITS:
         raise LexrelError(unknown("split", split, list(SPLITS)))
     if folds is None:
@@ -71,5 +71,5 @@ def hold_out(pairs: Pairs, model: Model, split: str, seed: int, folds: int | Non
 
 
 def without_test(pairs: Pairs, model: Model, seed: int) -> Split:
-    """Every pair: to train on or, where the model needs some, to validate on."""
+    """Return a split that trains on every pair, but for any that the model needs to validate on."""
     return _checked(_divide(pairs, model, "random", seed, False), model, "random", tested=False)

@@ -28,14 +28,14 @@ def open_features(model: Reader, sources: Sources, device: str | None = None) ->
 
 
 def open_checked(model: Reader, sources: Sources, device: str | None) -> Features:
-    """Local vectors are opened now, and shown to be those that the model learnt from."""
+    """Open a model's features, and check that any local vectors are those that it learnt from."""
     if not sources.checksums:
         return open_features(model, sources, device)
     try:
         features = open_features(model, sources, device)
         for source in (*features.spaces.values(), *features.cross_encoders):
             source.embed([])
-    finally:  # A changed file is the cause, too, of whatever went wrong in opening it.
+    finally:  # If a file has changed, that explains any error in opening it, so report that.
         _verify(sources, sources)
     return features
 
@@ -50,7 +50,7 @@ def _at(path: Path | str, name: str) -> str:
 
 
 def pinned(sources: Sources) -> Sources:
-    """With absolute paths, and a checksum for each local file that had none."""
+    """Return the sources with absolute paths, and a checksum for each local file that had none."""
     checksums = dict(sources.checksums)
 
     def pin(name: str, place: str) -> str:
@@ -64,7 +64,7 @@ def pinned(sources: Sources) -> Sources:
 
 
 def local_files(sources: Sources) -> dict[Path, str]:
-    """Each local file that has a checksum, and that checksum."""
+    """Map each local file that has a checksum to that checksum."""
     return {
         Path(name.removeprefix("hf:"), part): checksum
         for place, name in sources.places().items()
@@ -111,7 +111,7 @@ def _anchored(sources: Sources, folder: Path) -> Sources:
 
 
 def read_sources(folder: Path, whole: bool = True) -> Sources:
-    """Unless `whole`, the vectors that the folder should carry may be gone."""
+    """Read a model folder's sources. With `whole`, fail if vectors that it carried are gone."""
     try:
         sources = Sources.parse(json.loads((folder / SOURCES).read_bytes()), SOURCES)
         for path in (name.removeprefix("hf:") for name in sources.places().values()):

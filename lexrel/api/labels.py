@@ -1,4 +1,4 @@
-"""From people's labelled pairs to a task, with the faults that would spoil it named."""
+"""Infers the task from a user's labelled pairs, and refuses pairs that can't be learnt from."""
 
 from collections import Counter, defaultdict
 
@@ -12,14 +12,15 @@ MIN_PAIRS_PER_LABEL = 10
 _POSITIVE = ("antonym", "antonyms", "ant", "1", "true", "yes", "entails", "hypernym", "synonym")
 _SYMMETRIC = ("antonym", "antonyms", "ant", "synonym", "synonyms", "syn", "other", "unrelated")
 _INVERSES = {label: label for label in _SYMMETRIC} | {"hypernym": "hyponym", "hyponym": "hypernym"}
-# These hold whatever the other labels are. "other" does not: its reverse may be any directed one.
+# These inverses hold whatever the other labels are. "other" has none, since its reverse may be any
+# directed label.
 _OPPOSED = {"hypernym": "hyponym", "meronym": "holonym", "partof": "hasa"}
 _ALWAYS = {label: label for label in (*_SYMMETRIC, "random") if label != "other"}
 _ALWAYS |= _OPPOSED | {second: first for first, second in _OPPOSED.items()}
 
 
 def infer_task(pairs: Pairs, symmetric: bool | None) -> Task:
-    """Familiar labels tell whether the order of a pair matters, unless `symmetric` does."""
+    """Make the task. Unless `symmetric` is given, the labels' names tell whether order matters."""
     counts = Counter(pairs["label"])
     if len(counts) < 2:
         raise LexrelError(f"training needs two labels or more, but the pairs have only {[*counts]}")
@@ -40,13 +41,16 @@ def infer_task(pairs: Pairs, symmetric: bool | None) -> Task:
 
 
 def with_known_inverses(task: Task) -> Task:
-    """Where only some labels have a familiar inverse, a model may still learn those both ways."""
+    """Return the task with the inverses of its familiar labels, even if other labels have none."""
     known = {label: _ALWAYS[label] for label in task.labels if _ALWAYS.get(label) in task.labels}
     return task.model_copy(update={"inverses": task.inverses or known})
 
 
 def consistent(pairs: Pairs, task: Task, drop_conflicts: bool) -> Pairs:
-    """Each pair once. Where the task knows a pair's reverse, the two count as one."""
+    """Return each pair once, refusing or dropping those that have two labels.
+
+    If the task has inverses, a pair and its reverse count as one.
+    """
     labels_of: dict[tuple[str, str], set[str]] = defaultdict(set)
     for left, right, label in pairs.rows():
         if task.inverses and right < left:

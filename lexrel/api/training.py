@@ -1,4 +1,4 @@
-"""Train on people's own pairs, with some held out to say how good the result is."""
+"""Train on a user's pairs, and hold some out to say how good the result is."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ MIN_COVERAGE = 0.5
 @dataclass(frozen=True)
 class Trained:
     model: Relator
-    # Both on the held-out pairs; the baseline always gives the commonest training label.
+    # Both are scores on the held-out pairs. The baseline always gives the commonest training label.
     scores: Scores
     baseline: Scores
     # Each fold's own scores. The two above are then of all the folds' pairs together.
@@ -81,7 +81,7 @@ def _check_coverage(features: Features, words: list[str]) -> None:
 
 
 def _outcome(model: Model, parts: Split, features: Features) -> tuple[list[str], ...]:
-    """The test pairs' true labels, the model's and the baseline's."""
+    """Return the test pairs' true labels, the model's labels and the baseline's labels."""
     decisions = model.decide(model.probabilities(parts.test, features))
     said = [model.task.labels[decision] for decision in decisions]
     return parts.test["label"].to_list(), said, [parts.train["label"].mode().sort()[0]] * len(said)
@@ -108,7 +108,7 @@ def train(
     encoding: str | None = None,
     all_rows: bool = False,
 ) -> Trained:
-    """`pairs` is a file, a frame or (left, right, label) rows.
+    """Train and score a model on `pairs`: a file, a frame or (left, right, label) rows.
 
     The vectors and the cross-encoder default to the shipped fusion's. With `folds` the scores are
     cross-validated, and the model is the first fold's. With `refit` it is fitted anew, on all the
@@ -141,7 +141,8 @@ def train(
     used = distinct(chain(*splits, *final))
     opened = open_features(model, wanted, device)
     features = opened.computed(used)
-    # A model that took the mean keeps to it, and never has to ask for settings again.
+    # If the encoders took the mean token state, record that, so that loading the model never has to
+    # look up their pooling settings.
     own_pooling = any(getattr(s, "pools_its_own_way", False) for s in opened.spaces.values())
     sources = pinned(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))

@@ -211,7 +211,8 @@ def synonyms(
     )
     groups, links = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words)
     if review:
-        # The review will come back as corrections, where --encoding would misread it unmarked.
+        # The review comes back as corrections. A byte-order mark keeps --encoding from being
+        # applied to it then.
         write_review(review, links, relator.spellings["synonym"], marked=bool(encoding))
     write_synonyms(output, groups)
     notify(f"put {sum(map(len, groups)):,} of {len(given):,} terms in {len(groups):,} groups")

@@ -1,4 +1,4 @@
-"""Commands that show what is in people's files."""
+"""Commands that show what is in a user's files."""
 
 from enum import StrEnum
 from pathlib import Path

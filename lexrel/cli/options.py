@@ -62,7 +62,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def read_words(
     words: Path | None, column: str | None, header: bool | None, encoding: str | None
 ) -> list[str] | None:
-    """The terms of the file that --words names, if it was given."""
+    """Return the terms of the file that --words names, or None if it was not given."""
     from lexrel.pairs.formats.word_list import read_word_list
 
     if words is None and (column is not None or header is not None):

@@ -12,7 +12,7 @@ from lexrel.files import check_writable, is_standard_output
 
 
 def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
-    """The same under every name and link of a regular file."""
+    """Return a regular file's device and inode, which are the same under all its names."""
     try:
         found = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
     except (AttributeError, OSError, ValueError):
@@ -44,7 +44,7 @@ def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
 
 
 def check_apart(one: Path, other: Path | None) -> None:
-    """Two outputs must not be one file. None is standard output."""
+    """Refuse two outputs that are the same file. None stands for standard output."""
     places = [
         None if is_standard_output(path) else path and path.resolve() for path in (one, other)
     ]

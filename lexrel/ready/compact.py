@@ -1,4 +1,4 @@
-"""Vectors in four bits a value, small enough to ship."""
+"""Vectors quantised to four bits a value, so that they are small enough to ship."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ _BLOCK_ROWS = 1024
 
 
 def squeeze(matrix: Matrix) -> dict[str, np.ndarray]:
-    """The matrix needs an even number of columns."""
+    """Quantise a matrix into the arrays that `expand` reads. Two columns share each byte."""
     centre, spread = matrix.mean(axis=0), matrix.std(axis=0)
     standard = (matrix - centre) / spread
     steps = (_STEP * np.sqrt((standard**2).mean(axis=1, keepdims=True))).astype(np.float16)
@@ -40,7 +40,11 @@ def expand(squeezed: Mapping[str, np.ndarray], rows: np.ndarray | slice | int) -
 
 
 class CompactWords:
-    """A vector source for any term: the mean of its words, or of their lemmas or parts."""
+    """The ready model's word table.
+
+    A phrase gets the mean of its words, and a word that the table lacks gets the vector of its
+    lemma or of its parts.
+    """
 
     name = "the ready model's word table"
 
@@ -61,7 +65,7 @@ class CompactWords:
     def _word_vector(self, word: str) -> Matrix:
         if (row := self.row(word)) is not None:
             return unit_length(expand(self._arrays, row))
-        # Noise that depends on the word alone: an unknown word is near to itself, and no other.
+        # Noise that is seeded by the word keeps different unknown words apart from each other.
         noise = np.random.default_rng(zlib.crc32(word.encode())).random(self.dimensions) - 0.5
         total, rest = 0.5 * unit_length(noise.astype(np.float32)), word
         while len(rest) >= _SHORTEST_PART and word.isalpha():
@@ -90,7 +94,7 @@ class CompactWords:
         return float(self.vector(one) @ self.vector(other))
 
     def closeness_to_all(self, term: str) -> Matrix:
-        """Its cosine with each of `words`."""
+        """Return the term's cosine with each of `words`."""
         vector = self.vector(term)
         blocks = (slice(at, at + _BLOCK_ROWS) for at in range(0, len(self.words), _BLOCK_ROWS))
         return np.concatenate([unit_length(expand(self._arrays, rows)) @ vector for rows in blocks])

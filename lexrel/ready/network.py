@@ -15,9 +15,9 @@ _MAX_THREADS = 8
 # A batch takes memory by the square of its length in tokens. This bounds the sum of those squares
 # over the batches that are under way at once.
 _SQUARED_TOKENS_AT_ONCE = 3000
-# A pair is asked the other way round too, unless one label has this probability at once.
+# The network also reads a pair in reverse, unless the first reading gives a label this probability.
 _SURE = 0.9
-# For terms that differ in what it cannot read, such as another script.
+# This is the answer for terms that differ in what the network cannot read, such as another script.
 _NO_OPINION = np.log([0.6 if label == "other" else 0.4 / (len(FINE) - 1) for label in FINE])
 
 
@@ -26,7 +26,7 @@ def log_softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def _waves(batches: Iterable[tuple[list[int], Batch]]) -> Iterator[list[tuple[list[int], Batch]]]:
-    """Groups of batches that fit in memory together. The longest pairs go one at a time."""
+    """Yield groups of batches that fit in memory together. The longest pairs go one at a time."""
     wave: list[tuple[list[int], Batch]] = []
     room = _SQUARED_TOKENS_AT_ONCE
     for rows, batch in batches:
@@ -44,9 +44,9 @@ class SmallNetwork:
         # `lexrel.telemetry` comes too late for a program that has imported onnxruntime already.
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        # Its own threads would not outlast a fork, so batches get a thread each instead.
+        # onnxruntime's own threads would not survive a fork, so each batch gets a thread instead.
         options.intra_op_num_threads = 1
-        # It would set aside a block of memory for each shape of batch that it has met.
+        # With memory patterns, it would reserve a block for each shape of batch that it meets.
         options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
@@ -55,7 +55,8 @@ class SmallNetwork:
     def _run(self, batch: tuple[list[int], Batch]) -> tuple[list[int], np.ndarray]:
         rows, inputs = batch[0], batch[1]._asdict()
         if len(rows) == 1:
-            # A lone row has kernels that round otherwise, which the integer steps would magnify.
+            # A batch of one runs through kernels that round differently, and quantisation would
+            # magnify that. So the row is doubled.
             inputs = {name: array.repeat(2, axis=0) for name, array in inputs.items()}
         return rows, self._session.run(None, inputs)[0][: len(rows)]
 
@@ -68,7 +69,7 @@ class SmallNetwork:
         return log_softmax(logits)
 
     def log_probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """A column for each fine label. (b, a) gets exactly the mirror image of (a, b)."""
+        """Return a column for each fine label. (b, a) gets exactly the mirror image of (a, b)."""
         ordered = [(min(pair), max(pair)) for pair in pairs]
         logs = self._one_way(ordered)
         doubtful = np.flatnonzero(logs.max(axis=1) < np.log(_SURE))

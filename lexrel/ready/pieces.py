@@ -12,22 +12,22 @@ from tokenizers import Tokenizer
 from lexrel.ready.compact import CompactWords, expand
 from lexrel.vectors.table import Matrix
 
-# The first rows of the token table. No text is read as one of them.
+# These special tokens are the first rows of the token table. No text is tokenised as them.
 OPENING, SEPARATOR, UNKNOWN = range(3)
-# The network's memory grows with the square of a pair's tokens. A permitted phrase of English
-# seldom has more than these, but a string of symbols can have hundreds.
+# A term is cut off here, since memory grows with the square of a pair's length. An English phrase
+# seldom has more tokens, but a string of symbols can have hundreds.
 MAX_TERM_TOKENS = 32
 _REMEMBERED_TERMS = 20_000
 
 
 class Batch(NamedTuple):
-    """Pairs with one number of tokens, so that nothing is padded."""
+    """The network's input. All its pairs have the same number of tokens, so none is padded."""
 
-    # Pairs by tokens by width.
+    # The token embeddings, of shape (pairs, tokens, width).
     tokens: Matrix
-    # Pairs by tokens by 2: which term a token belongs to.
+    # Which term each token belongs to, one-hot, of shape (pairs, tokens, 2).
     sides: Matrix
-    # Pairs by 2 by dimensions.
+    # The two terms' word vectors, of shape (pairs, 2, dimensions).
     vectors: Matrix
 
 
@@ -54,13 +54,13 @@ class PairReader:
         return _Term(ids, self._words.vector(term), unread)
 
     def unread(self, term: str) -> list[str]:
-        """The parts that the network never sees: what its vocabulary lacks, and a long tail."""
+        """Return the parts of a term that are outside the vocabulary, or past the length limit."""
         return self._term(term).unread
 
     def batches(
         self, pairs: Sequence[tuple[str, str]], most_tokens: int
     ) -> Iterator[tuple[list[int], Batch]]:
-        """Each batch with the numbers of its pairs."""
+        """Yield batches of about `most_tokens`, each with the positions of its pairs in `pairs`."""
         by_length = defaultdict(list)
         for row, pair in enumerate(pairs):
             (left, left_vector, _), (right, right_vector, _) = map(self._term, pair)

@@ -1,4 +1,4 @@
-"""How the network's opinion and the lexicon's evidence become one answer."""
+"""How the network's probabilities and the lexicon's evidence become one answer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -11,7 +11,7 @@ from lexrel.ready.lexicon.evidence import LINKS, Evidence
 from lexrel.ready.network import log_softmax
 from lexrel.settings import Settings
 
-# Fine labels by coarse ones.
+# A row of fine probabilities, multiplied by this matrix, gives the coarse ones.
 TO_COARSE = np.array([[FINER.get(fine, fine) == coarse for coarse in COARSE] for fine in FINE])
 _FORM, _SYNONYM, _OTHER = map(FINE.index, ("form", "synonym", "other"))
 _SPEAKS_FOR = np.array([[label == fine for fine in FINE] for label in LINKS.values()])
@@ -24,9 +24,9 @@ _EVEN_ODDS = np.isin(FINE, COARSE) / len(COARSE)
 
 
 class Weighing(Settings):
-    """Amounts are added to a label's log probability."""
+    """The weights of the lexicon's evidence. Each amount is added to a label's log probability."""
 
-    # What each kind of link adds, between two words' commonest senses.
+    # This is what each kind of link adds when it joins the commonest senses of two words.
     same_sense: NonNegativeFloat = 8
     alike: NonNegativeFloat = 2
     opposite: NonNegativeFloat = 12
@@ -35,20 +35,23 @@ class Weighing(Settings):
     same_parent: NonNegativeFloat = 2
     same_family: NonNegativeFloat = 6
     part: NonNegativeFloat = 6
-    # Added to synonym for the closest word vectors: of a noun and its parent, and of any terms.
+    # These are added to synonym if the word vectors are very close. The first is for a noun and its
+    # direct hypernym, and the second for any two terms.
     close_kin: NonNegativeFloat = 0
     close: NonNegativeFloat = 0
-    # Between rarer senses a link adds less, by this power of how common they are.
+    # A link's amount is multiplied by the commonness of its senses, raised to this power.
     rarity: PositiveFloat = 0.2
     # How much more a link adds between familiar words.
     familiarity: float = Field(default=1, ge=0, le=1.6)
-    # The share that counts where a link joins only a part of each phrase.
+    # A link counts by this share if it joins only the words in which two phrases differ.
     partial: float = Field(default=0.6, ge=0, le=1)
-    # Taken from synonym where the lexicon knows both terms, and does not list them as alike.
+    # This is taken from synonym where the lexicon knows both terms, and does not list them as
+    # alike.
     unlisted: NonNegativeFloat = 0
-    # Added to other where the terms are of different word classes.
+    # This is added to other where the terms are of different word classes.
     other_class: NonNegativeFloat = 0
-    # These hold with the lexicon and without. They correct the mix of the training pairs.
+    # These offsets make up for the labels' shares of the training pairs, and apply even without the
+    # lexicon.
     antonym: float = 0
     synonym: float = 0
     hypernym: float = 0
@@ -56,8 +59,9 @@ class Weighing(Settings):
     meronym: float = 0
     # All log probabilities are divided by it.
     temperature: PositiveFloat = 1
-    # The share of the least usual pair's probability that is spread evenly over the coarse labels.
-    # It changes no coarse answer, but orders the sure ones: happy is glad before it is felicitous.
+    # Up to this share of a pair's probability is spread evenly over the coarse labels, and the more
+    # the less usual the pair is. That changes no coarse answer, but ranks glad above felicitous as
+    # a synonym of happy.
     doubt: float = Field(default=0, ge=0, lt=1)
 
     def gains(self) -> np.ndarray:
@@ -70,7 +74,7 @@ class Weighing(Settings):
 
 
 class Findings(NamedTuple):
-    """The evidence on many pairs, as arrays."""
+    """The `Evidence` on many pairs, with each field as an array that has a row for each pair."""
 
     links: np.ndarray
     cosine: np.ndarray
@@ -98,13 +102,13 @@ class Findings(NamedTuple):
 
     @property
     def usualness(self) -> np.ndarray:
-        """From 0 to 1: familiar words, which are near, and linked in their common senses."""
+        """A score from 0 to 1 that is high for familiar, near words linked in common senses."""
         linked = (_DIRECTNESS * self.links**0.5).max(axis=1)
         return np.mean([self.familiarity, self.cosine, linked], axis=0)
 
 
 def boosts(findings: Findings, weighing: Weighing) -> np.ndarray:
-    """What the links add to each fine label."""
+    """Return what the lexicon's links add to the log probability of each fine label."""
     scale = 1 + weighing.familiarity * (findings.familiarity - _MIDDLING_FAMILIARITY)
     scale = scale * np.where(findings.known, 1, weighing.partial)
     added = scale[:, None] * weighing.gains() * findings.links**weighing.rarity
@@ -115,7 +119,7 @@ def boosts(findings: Findings, weighing: Weighing) -> np.ndarray:
 
 
 def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.ndarray:
-    """Fine probabilities, from the network's log probabilities."""
+    """Combine the network's log probabilities with the evidence into fine probabilities."""
     added = boosts(findings, weighing)
     logits = opinions + weighing.priors() + added
     logits[findings.known & (added[:, _SYNONYM] == 0), _SYNONYM] -= weighing.unlisted
@@ -130,7 +134,7 @@ def weigh(opinions: np.ndarray, findings: Findings, weighing: Weighing) -> np.nd
 
 
 def decide_finely(probabilities: np.ndarray) -> np.ndarray:
-    """The likeliest fine label within the likeliest coarse one, so that the two always agree."""
+    """Choose the likeliest fine label within the likeliest coarse one, so that the two agree."""
     coarse = (probabilities @ TO_COARSE).argmax(axis=1)
     return (probabilities * TO_COARSE.T[coarse]).argmax(axis=1)
 
@@ -138,7 +142,7 @@ def decide_finely(probabilities: np.ndarray) -> np.ndarray:
 def speakers(
     weighed: np.ndarray, opinions: np.ndarray, findings: Findings, weighing: Weighing
 ) -> list[str]:
-    """For each pair, which of the two gave the answer: lexicon, model or both."""
+    """Return who gave each pair's answer: lexicon, model (the network) or both."""
     said = decide_finely(weighed)
     alone = decide_finely(np.exp((opinions + weighing.priors()) / weighing.temperature))
     linked = boosts(findings, weighing)[np.arange(len(said)), said] > 0

@@ -25,7 +25,7 @@ class Separation(NamedTuple):
 class Export(NamedTuple):
     vectors: Vectors
     held_out_pairs: int
-    # On pairs of words that the measured map never saw; None if there are too few of them.
+    # These are measured on words held out from a trial map. They are None if there are too few.
     before: Separation | None
     after: Separation | None
 

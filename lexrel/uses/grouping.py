@@ -1,11 +1,11 @@
-"""From the probabilities of pairs to groups of synonyms, which no single link can chain."""
+"""Builds synonym groups from pair probabilities, so that one wrong pair can't join two groups."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
 Pair: TypeAlias = tuple[int, int]
-# Terms that the user has called synonyms. Most hold one.
+# A unit is a set of terms that the user has called synonyms. Most units hold a single term.
 Unit: TypeAlias = tuple[int, ...]
 
 # Merging two groups judges every pair across them, so their size is bounded.
@@ -23,7 +23,11 @@ def ordered(one: int, other: int) -> Pair:
 
 
 class Grouping:
-    """Terms are numbers. `judge` gives each pair's probability of being synonyms."""
+    """Groups terms, which are given as numbers.
+
+    `judge` returns each pair's probability of being synonyms, `apart` holds the pairs that may
+    never share a group, and `least` is the limit for a merge.
+    """
 
     def __init__(
         self, judge: Callable[[list[Pair]], Iterable[float]], apart: set[Pair], least: float
@@ -67,7 +71,7 @@ class Grouping:
         return refused
 
     def _agree(self, across: list[list[Pair]]) -> bool:
-        """The pairs across two groups must reach the limit on average, and each reach half."""
+        """Whether the pairs across two groups reach the limit on average, and each half of it."""
         for asked in (False, True):
             if asked:
                 self._ask(pair for pairs in across for pair in pairs)
@@ -78,7 +82,7 @@ class Grouping:
         return True
 
     def merge(self, candidates: set[Pair]) -> None:
-        """The surest links go first."""
+        """Merge the groups of the candidate pairs that reach the limit, the likeliest first."""
         self._ask(candidates)
         strong = [pair for pair in candidates if self._probabilities[pair] >= self._least]
         for left, right in sorted(strong, key=lambda pair: (-self._probabilities[pair], pair)):
@@ -93,7 +97,7 @@ class Grouping:
         return sorted(sorted(term for unit in group for term in unit) for group in distinct)
 
     def links(self) -> list[Link]:
-        """Every merged pair, the least probable first."""
+        """Return every merged pair, the least probable first."""
         pairs = [pair for group in self.groups() for pair in combinations(group, 2)]
         self._ask(pairs)
         return sorted(Link(self._probabilities[pair], *pair) for pair in pairs)

@@ -33,7 +33,10 @@ def cosines(matrix: Matrix, pairs: np.ndarray) -> np.ndarray:
 
 
 def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -> Specialiser:
-    """`matrix` has unit rows. A pair is two row numbers, then 1 if the words are to lie near."""
+    """Learn the map for `matrix`, whose rows have unit length.
+
+    A pair is two row numbers and a flag, which is 1 if the words are to lie near and 0 if apart.
+    """
     table, examples = torch.tensor(matrix), torch.tensor(train)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)

@@ -32,7 +32,7 @@ def _training_pairs() -> Pairs:
     rows = (
         pl.read_parquet([PAIRS, EVERYDAY]).filter(own).select("left", "right", "label").iter_rows()
     )
-    # Training turned each pair at random; here they stand in the order of the alphabet.
+    # Training reversed pairs at random, so each is stored once, in alphabetical order.
     turned = ((a, b, label) if a < b else (b, a, INVERSES[label]) for a, b, label in rows)
     return make_pairs(sorted((a, b, FINER.get(label, label)) for a, b, label in turned))
 

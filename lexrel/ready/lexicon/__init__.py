@@ -1,1 +1,1 @@
-"""What a dictionary knows, in the compact form that the ready model carries."""
+"""The ready model's lexicon: WordNet, inflections and spellings, and the rules that use them."""

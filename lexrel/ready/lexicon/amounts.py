@@ -19,10 +19,10 @@ _SIZES = (
 )
 _SIZE = re.compile(r"\b(?:" + "|".join(f"({names})" for names in _SIZES) + r")\b")
 _NUMBER = re.compile(r"\S*\d")
-# Letters that run into digits, as in ab-100. The x of 2x4 is no part of a code.
+# A code has letters that run into digits, as in ab-100. The x of 2x4 does not count.
 _CODE = re.compile(r"(?!(?<=\d)x)[a-z]-?\d")
 
-# Each unit's name, and then its other spellings. A name in the plural needs no listing.
+# Each unit's name is followed by its other spellings. Regular plurals are added below.
 _UNIT_SPELLINGS = (
     "milligram mg; gram g gm gms; kilogram kg kgs kilo kilos; ounce oz; pound lb lbs; ton; "
     "millimeter mm; centimeter cm; meter m; kilometer km; inch in inches; foot ft feet; "
@@ -73,7 +73,7 @@ class Amounts(NamedTuple):
 
 
 def _values(words: Iterator[str]) -> Iterator[int]:
-    """The numbers that a run of number words spells. "twenty one" is one, and "one two" two."""
+    """Yield the numbers that number words spell: 21 for "twenty one", 1 and 2 for "one two"."""
     total, group, last = 0, 0, None
     for word in words:
         if (count := _COUNTS.get(word)) is None:
@@ -96,7 +96,7 @@ def _in_digits(words: list[str]) -> Iterator[str]:
 
 
 def amounts(forms: Forms, term: str) -> Amounts:
-    """`term` is in lower case."""
+    """Find the numbers, units and sizes in a term, which must be in lower case."""
     # The marks for inches and feet would be lost among quotation marks and apostrophes.
     words = forms.respelt(_FOOT_MARK.sub(" foot ", _INCH_MARK.sub(" inch ", term)))
     counted = list(_in_digits(words))

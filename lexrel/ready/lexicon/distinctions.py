@@ -25,7 +25,7 @@ _SHORTEST_COMPOUND_PART = 3
 def differing(
     left: list[str], right: list[str], *, same: Callable[[str, str], bool] = operator.eq
 ) -> tuple[str, str]:
-    """What is left of two phrases without the words that both begin or end with."""
+    """Return two phrases without the words that both begin or end with."""
     for _ in range(2):
         while left and right and same(left[0], right[0]):
             left, right = left[1:], right[1:]
@@ -36,7 +36,7 @@ def differing(
 def _is_acronym_for_inflection(thesaurus: Thesaurus, written: str, other: str) -> bool:
     """Whether `written` is an acronym that only looks like an inflection of `other`, as SAT does.
 
-    A word in capitals that is surely the plural of a noun, such as CUPS, is none.
+    A word in capitals that is surely the plural of a noun, such as CUPS, is not an acronym.
     """
     word = written.lower()
     if not (written.isupper() and word.isalpha() and len(word) <= ACRONYM_LETTERS):
@@ -65,7 +65,7 @@ def _are_homographs(thesaurus: Thesaurus, left: str, right: str) -> bool:
 
 
 def are_other_letters(thesaurus: Thesaurus, left: str, right: str) -> bool:
-    """Whether the two differ, and are both so short that beside a number they are a code's part."""
+    """Whether two texts differ, and are so short that beside a number they are part of a code."""
     one, other = left.replace(" ", ""), right.replace(" ", "")
     short = max(len(one), len(other)) <= _CODE_LETTERS
     return short and one != other and not thesaurus.share_a_base(left, right)
@@ -80,7 +80,7 @@ def _differ_in_a_suffix(thesaurus: Thesaurus, left: list[str], right: list[str])
 
 
 def _word_order(thesaurus: Thesaurus, words: list[str]) -> list[str]:
-    """The base of each word, once. "food for dogs" has the order of "dog food"."""
+    """Return the words' base forms in order, reading "food for dogs" as "dog food"."""
     if words.count("for") == 1:
         words = words[words.index("for") + 1 :] + words[: words.index("for")]
     return list(dict.fromkeys(min(thesaurus.bases(word), key=len) for word in words))
@@ -106,7 +106,7 @@ def _is_compound_of(thesaurus: Thesaurus, compound: str, word: str) -> bool:
 
 
 def told_apart(thesaurus: Thesaurus, left: str, right: str) -> bool:
-    """Whether the way in which two terms are written shows that they are no synonyms."""
+    """Whether the way in which two terms are written shows that they are not synonyms."""
 
     def is_same_word(one: str, other: str) -> bool:
         plain = re.fullmatch("[A-Za-z][a-z]+ [A-Za-z][a-z]+", f"{one} {other}")

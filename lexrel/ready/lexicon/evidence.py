@@ -20,25 +20,25 @@ LINKS = {
     "part_of": "holonym",
     "has_part": "meronym",
 }
-# Synonyms that share this much of their letters are spellings, such as adviser and advisor.
+# Synonyms whose letters are this similar are two spellings of one word, like adviser and advisor.
 _SAME_LETTERS = 0.83
-# The cosines between which word vectors come to vouch for a likeness.
+# Word vectors support a likeness not at all below the first cosine, and fully from the second.
 _FAR, _NEAR = 0.2, 0.55
 
 
 class Evidence(NamedTuple):
-    # For each of `LINKS`, how common the senses are that it joins, from 0 to 1.
+    # The strength of each of `LINKS`: how common the senses are that it joins, from 0 to 1.
     links: tuple[float, ...] = (0.0,) * len(LINKS)
-    # Of their word vectors, but not below 0.
+    # The cosine of the terms' word vectors, or 0 if that is negative.
     cosine: float = 0.0
-    # Like a link, for a noun and its direct parent. WordNet lists many synonyms so.
+    # The strength of a link from a noun to its direct hypernym, as WordNet lists many synonyms.
     kin: float = 0.0
     familiarity: float = 0.0
     # Whether both terms have an entry, so that the lack of a link means something. If not, the
     # links join only the words in which two phrases differ.
     known: bool = False
     other_class: bool = False
-    # A label that the terms' very letters settle, and how surely.
+    # The label and its probability, if the spelling alone decides, as it does for mice and mouse.
     settled: tuple[str, float] | None = None
     # Whether the way in which they are written shows that they cannot name one thing.
     distinct: bool = False
@@ -87,9 +87,9 @@ def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] |
 
 
 def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
-    """From 0 to 1. It is low for words that are alike only in a rare sense, such as can and fire.
+    """Return a factor from 0 to 1 that is low if words share only a rare sense (can, fire).
 
-    Either a common sense or near vectors will do, since WordNet's counts are few and dated.
+    A common sense or near word vectors make it high, since WordNet's counts are few and dated.
     """
     one, other = thesaurus.meanings(left).own, thesaurus.meanings(right).own
     if not (one and other) or _settled(thesaurus, left, right):
@@ -101,7 +101,7 @@ def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
 def evidence(
     thesaurus: Thesaurus, left: str, right: str, word_class: str | None = None
 ) -> Evidence:
-    """The terms come in their own letter case, which can mark an acronym."""
+    """Look a pair up. Give the terms in their own letter case, which can mark an acronym."""
     distinct = told_apart(thesaurus, left, right)
     left, right = left.lower(), right.lower()
     if not distinct and (settled := _settled(thesaurus, left, right)):
@@ -110,7 +110,7 @@ def evidence(
     known = bool(one.own and other.own)
     words = [thesaurus.forms.respelt(term) for term in (left, right)]
     held, other_held = thesaurus.amounts(left), thesaurus.amounts(right)
-    # Bare, small and large are antonyms.
+    # Two sizes of one thing are siblings, but small and large by themselves are antonyms.
     two_sizes = held.differ_from(other_held) and not _opposite(one, other)
     if two_sizes and thesaurus.bases(held.frame).keys() & thesaurus.bases(other_held.frame).keys():
         return Evidence(settled=("sibling", 1.0))
@@ -118,7 +118,7 @@ def evidence(
     if not known and max(map(len, words)) > 1 and all(parts := differing(*words)):
         left, right = parts
         one, other = thesaurus.meanings(left), thesaurus.meanings(right)
-    # Terms that share a word are near for that reason alone.
+    # The cosine is ignored for terms that share a word, since that alone makes them near.
     apart = set(left.split()).isdisjoint(right.split())
     return Evidence(
         links=_links(one, other),

@@ -16,7 +16,7 @@ PLURAL = "NNS"
 TAG_CLASSES = {PLURAL: "n", "JJR": "a", "JJS": "a"} | dict.fromkeys(
     ("VBD", "VBN", "VBG", "VBZ"), "v"
 )
-# The tags of a final s. The table of inflections often lists only one of the two.
+# These tags add a final s. The table of inflections often lists only one of the two.
 S_TAGS = (PLURAL, "VBZ")
 
 _WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,/:-]\d+)*|[^\W\d_]+|[^\w\s'\u2019.-]|(?<=\w)-(?!\w)")
@@ -31,7 +31,7 @@ class Inflected(NamedTuple):
 
 
 def words_of(term: str) -> list[str]:
-    """In lower case and without accents. Signs count as words, since C++ is not C#."""
+    """Split a term into lower-case words without accents. Signs count as words: C++ is not C#."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", term.lower()))
     plain = re.sub(r"(?<=[a-z])['\u2019](?=[a-z])", "", unicodedata.normalize("NFC", plain))
     plain = _IDLE_IN_NUMBERS.sub("", plain)
@@ -45,13 +45,13 @@ def regular_plural(noun: str) -> str:
 
 
 def _rows(lines: list[str], key: str) -> list[list[str]]:
-    """The other cells of the sorted lines that begin with `key`. A dict is slow to load."""
+    """Return the rows for `key` from sorted lines, which load much faster than a dict would."""
     start = bisect_left(lines, f"{key}\t")
     return [line.split("\t")[2:] for line in lines[start : bisect_left(lines, f"{key}\n", start)]]
 
 
 def pack_forms(inflections: Sequence[tuple[str, str, str]], american: Mapping[str, str]) -> bytes:
-    """`inflections` are (lemma, tag, form), the usual form of each first."""
+    """Make the file that `Forms` reads. `inflections` are (lemma, tag, form), usual forms first."""
 
     def lines(rows: Iterable[tuple[str, str, str]]) -> np.ndarray:
         ranked, places = [], Counter[str]()
@@ -84,7 +84,7 @@ class Forms:
         return [Inflected(s, PLURAL) for s in stems if len(s) > 2 and regular_plural(s) == word]
 
     def lemmas(self, term: str) -> list[Inflected]:
-        """What `term` may be an inflection of. A phrase inflects its last word, or its first."""
+        """Return what `term` may be an inflection of. A phrase inflects its last or first word."""
         first, space, rest = term.partition(" ")
         start, last = re.split(r"(?=[^ -]*$)", term, maxsplit=1)
         found = [Inflected(start + lemma, tag) for lemma, tag in self._word_lemmas(last)]
@@ -113,5 +113,5 @@ class Forms:
         return [self._american.get(word, word) for word in words_of(term)]
 
     def spelling(self, term: str) -> str:
-        """One text for T-shirt and tshirt, for 5 kg and 5kg, for colour and color."""
+        """Return a key that is equal for T-shirt and tshirt, 5 kg and 5kg, or colour and color."""
         return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(self.respelt(term)))

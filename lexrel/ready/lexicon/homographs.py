@@ -1,4 +1,4 @@
-"""When an accent, a hyphen or a space makes another word of the same letters."""
+"""Tells when an accent, a hyphen or a space makes a different word of the same letters."""
 
 import re
 from typing import TYPE_CHECKING
@@ -9,14 +9,15 @@ from lexrel.ready.lexicon.language import FUNCTION_WORDS
 if TYPE_CHECKING:
     from lexrel.ready.lexicon.thesaurus import Thesaurus
 
-# A dot in front, or an apostrophe that is no possessive.
+# These marks change a word: a dot in front (.net), or an apostrophe that is not possessive.
 _TELLING_MARK = re.compile(r"^\.[a-z]|[a-z]['\u2019](?!s$)[a-z]")
-# An accent that sounds a last e, or any accent in a word of up to four letters.
+# These accents change a word: one on a final e (rosé), or any in a word of up to four letters.
 _TELLING_ACCENT = re.compile(r"[^eé]és?$|^(?=.*[^ -~]).{,4}$")
 _PREFIXES = ("re", "un", "de")
-# A word such as reopen has its stem's meaning from this cosine on, unless it has this many senses.
+# A word such as reopen means the same as re-open if its cosine with its stem reaches the first
+# number, and it has fewer senses than the second.
 _TRANSPARENT, _MANY_SENSES = 0.4, 6
-# Below this cosine with both of its halves a word is no compound of them, as mango is of none.
+# A word is not a compound of its halves if its cosine with both is below this (mango, "man go").
 _UNRELATED = 0.22
 
 
@@ -26,14 +27,14 @@ def _is_adjective(thesaurus: "Thesaurus", word: str) -> bool:
 
 
 def _is_borrowed_verb(thesaurus: "Thesaurus", word: str) -> bool:
-    """The last e of saute is sounded even without its accent, so it does not go before -ing."""
+    """Whether it is a verb like saute, which keeps its final e before -ing as it is sounded."""
     senses, entry = thesaurus.senses, thesaurus.senses.number(word)
     is_verb = entry is not None and any(senses.classes[s] == "v" for s in senses.of(entry))
     return is_verb and thesaurus.forms.inflect(word, "VBG") != f"{word.removesuffix('e')}ing"
 
 
 def stands_alone(thesaurus: "Thesaurus", term: str) -> bool:
-    """Whether its marks or spaces make it another word than its bare letters are.
+    """Whether the term means something else than its letters do without marks and spaces.
 
     That is so for re-cover, pâté and "black bird", and not for e-mail, naïve and "door mat".
     """
@@ -54,7 +55,8 @@ def stands_alone(thesaurus: "Thesaurus", term: str) -> bool:
         return len(senses) >= _MANY_SENSES or thesaurus.closeness(solid, second) < _TRANSPARENT
     if " " not in term:
         return False
-    # Words of grammar and adjectives make phrases freely, while two nouns are mostly the compound.
+    # A function word or an adjective forms a phrase with its own meaning, while two nouns mostly
+    # mean the same as their compound.
     return not FUNCTION_WORDS.isdisjoint(words) or (
         bool(senses)
         and (

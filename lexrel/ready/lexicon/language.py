@@ -1,4 +1,4 @@
-"""The words of English grammar, and whether terms look like English."""
+"""English function words, and a check of whether terms look like English."""
 
 from collections.abc import Callable, Iterable
 
@@ -13,12 +13,12 @@ _FUNCTION_WORDS = (
 )
 # WordNet lacks these words, or has them only as abbreviations and in rare senses.
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
-# Shorter words are sizes and units as often as not.
+# Shorter words say nothing about the language, since they are often sizes and units.
 _SHORTEST_WORD = 3
 
 
 def foreign_word(terms: Iterable[str], is_known: Callable[[str], bool]) -> str | None:
-    """A word in another script, or one of the unknown words if most words are unknown.
+    """Return a word in another script, or else an unknown word if most of the words are unknown.
 
     A few unknown words say nothing: every catalogue has its brands.
     """

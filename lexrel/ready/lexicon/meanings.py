@@ -9,15 +9,15 @@ from lexrel.ready.lexicon.senses import Link, Senses
 # Synsets, each with how readily a term calls it to mind, from 0 to 1.
 Weights: TypeAlias = dict[int, float]
 
-# What is left of a weight after each further step along a link.
+# A weight is multiplied by this for each further step along a link.
 _STEP = 0.6
 _MAX_STEPS_UP, _MAX_STEPS_DOWN = 8, 3
-# From these shares of its commonest sense, a sense is one of a term's main and usual ones.
+# A sense is a main one, or a usual one, if it has this share of the commonest sense's weight.
 MAIN_SENSE, USUAL_SENSE = 0.5, 0.25
 
 
 class Reading(NamedTuple):
-    """A term as one of the dictionary's, itself or inflected."""
+    """One way to read a term: as an entry of the lexicon, in the inflection `tag` if any."""
 
     entry: int
     tag: str | None
@@ -83,7 +83,7 @@ class Meanings:
 
     @cached_property
     def cluster(self) -> Weights:
-        """Its senses and, more faintly, the adjectives that they restate."""
+        """The term's senses and, with less weight, the heads of their adjective clusters."""
         return _joined(self.own, _fainter(self.heads))
 
     @cached_property
@@ -92,24 +92,24 @@ class Meanings:
 
     @cached_property
     def usual(self) -> list[int]:
-        """Its synsets without the rare ones."""
+        """The term's synsets without the rare ones."""
         least = USUAL_SENSE * max(self.own.values(), default=0)
         return [synset for synset, weight in self.own.items() if weight >= least]
 
     @cached_property
     def classes(self) -> set[str]:
-        """The word classes in which it has a usual sense."""
+        """The word classes in which the term has a usual sense."""
         return {self._senses.classes[synset] for synset in self.usual}
 
     @cached_property
     def families(self) -> Weights:
-        """Through their opposite, the greys join the other colours."""
+        """The term's families of adjectives and their opposites, so that greys count as colours."""
         own = self.step(self.own, Link.FAMILY)
         return _joined(own, self.step(own, Link.OPPOSITE))
 
     @cached_property
     def parents(self) -> Weights:
-        """Of nouns alone: verbs of one parent are as often synonyms as alternatives."""
+        """The direct hypernyms of its noun senses. Verbs that share one are too often synonyms."""
         nouns = {s: weight for s, weight in self.own.items() if self._senses.classes[s] == "n"}
         return self.step(nouns, Link.PARENT)
 
@@ -124,7 +124,7 @@ class Meanings:
         return found
 
     def reached(self, relation: str) -> Weights:
-        """The synsets whose members may stand in `relation` to this term."""
+        """Return the synsets whose members may stand in `relation` to this term."""
 
         def back(start: Weights, link: Link) -> Weights:
             return self.step(start, link, backwards=True)

@@ -16,16 +16,18 @@ class Propriety:
             worst: self._reached(meanings, relation, worst)
             for worst in (Usage.GROUP, Usage.INTIMATE, Usage.OFFENSIVE)
         }
-        # Who asks about such a word gets its plain synonyms too.
+        # If the query is itself intimate or offensive, the plain words for that sense are offered.
         self._asked_for = self._is_delicate(query)
-        # The neighbours of a word for a group of people are the prejudices of the training text.
+        # The nearest vectors to a word for a group of people reflect the prejudices of the training
+        # text, so such a query gets only terms that the lexicon links to it.
         self._lexicon_only = self._asked_for or Usage.GROUP in map(self._usage, meanings.usual)
-        # So are many of any person's. But the lexicon lacks new words, and opposites of persons.
+        # The same holds for many words for persons. Guesses about them are offered only where the
+        # lexicon falls short: for antonyms, and for a query that it lacks.
         self._guesses_persons = relation == "antonym" or not meanings.own
         self._query_is_of_persons = self._is_of_persons(query)
 
     def _reached(self, meanings: Meanings, relation: str, worst: Usage) -> set[int]:
-        """The synsets in the relation, going by senses that are marked no worse than `worst`."""
+        """Return the synsets in the relation, using only senses marked no worse than `worst`."""
         readings = [
             reading._replace(
                 synsets={s: w for s, w in reading.synsets.items() if self._usage(s) <= worst}
@@ -39,7 +41,7 @@ class Propriety:
         return not self._linked[worst].isdisjoint(self._thesaurus.meanings(term).own)
 
     def _weights(self, term: str) -> tuple[list[float], list[float]]:
-        """How common its intimate and offensive senses are, and how common the others."""
+        """Return the weights of the term's intimate or offensive senses, and those of the rest."""
         own = self._thesaurus.meanings(term).own.items()
         return (
             [weight for synset, weight in own if self._usage(synset) >= Usage.INTIMATE],
@@ -49,7 +51,7 @@ class Propriety:
     def _is_delicate(self, term: str) -> bool:
         """Whether its main sense is intimate or offensive, and half of all its senses are.
 
-        WordNet's counts alone would make screw such a word.
+        The second condition is needed because WordNet's counts alone would mark screw.
         """
         marked, plain = self._weights(term)
         return len(marked) >= len(plain) and max(marked, default=0) > max(plain, default=0)
@@ -59,12 +61,15 @@ class Propriety:
         return not {Usage.PERSON, Usage.GROUP, Usage.OFFENSIVE}.isdisjoint(usages)
 
     def allows_link(self, term: str) -> bool:
-        """False if the two are related only in a delicate sense, which the query seldom has."""
+        """Whether a term of the user's own list may be offered.
+
+        It may not if it is linked to an everyday query only through an intimate or offensive sense.
+        """
         linked_at_all = self._is_linked(term, Usage.OFFENSIVE)
         return self._asked_for or self._is_linked(term, Usage.GROUP) or not linked_at_all
 
     def allows(self, term: str) -> bool:
-        """Whether lexrel may suggest the term by itself, and not from a list of the user's."""
+        """Whether a term from the built-in word list may be offered."""
         readings = self._thesaurus.meanings(term).readings
         if any(self._thesaurus.senses.is_vulgar(reading.entry) for reading in readings):
             return False
@@ -72,7 +77,7 @@ class Propriety:
         if self._is_linked(term, Usage.GROUP):
             return not (marked and (self._lexicon_only or self._is_delicate(term)))
         if self._is_linked(term, Usage.OFFENSIVE):
-            # An everyday word is slang in its intimate sense, as knocker is for breast.
+            # A term that also has plain senses is slang in its intimate one (knocker for breast).
             return self._asked_for and self._is_linked(term, Usage.INTIMATE) and not plain
         # Nothing tells in which sense the network takes a word that the lexicon does not link.
         of_persons = self._query_is_of_persons or self._is_of_persons(term)

@@ -10,7 +10,7 @@ import numpy as np
 from lexrel.ready.packing import to_lines
 
 WORD_CLASSES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
-# Shares are stored in a byte.
+# A share from 0 to 1 is stored in a byte, in which this value stands for 1.
 FULL = 255
 
 
@@ -19,9 +19,9 @@ class Link(IntEnum):
     WHOLE = 1
     OPPOSITE = 2
     ALIKE = 3
-    # From an adjective to the one whose cluster it stands in.
+    # It leads from an adjective to the head of its cluster, as from huge to large.
     HEAD = 4
-    # From an adjective, such as red, to a cluster whose members exclude each other.
+    # It leads from an adjective, such as red, to a cluster whose members exclude each other.
     FAMILY = 5
 
 
@@ -37,7 +37,7 @@ class Usage(IntEnum):
 
 
 class Edges:
-    """Pairs of numbers, found by the first."""
+    """The edges of a directed graph, looked up by the node at which they start."""
 
     def __init__(self, starts: np.ndarray, ends: np.ndarray) -> None:
         self._order = np.argsort(starts, kind="stable").astype(np.int32)
@@ -56,7 +56,7 @@ class Edges:
 
 
 class Senses:
-    """Terms and synsets are numbers; `terms`, which is sorted, names the former."""
+    """Terms and synsets are known by number. A term's number is its place in the sorted `terms`."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._arrays = arrays
@@ -69,7 +69,7 @@ class Senses:
 
     @cached_property
     def _solid(self) -> dict[str, int]:
-        """The terms that have spaces or marks, without them."""
+        """The numbers of the terms that have spaces or marks, by their spelling without those."""
         text = self._arrays["terms"].tobytes().translate(None, b" -'.").decode()
         spellings = enumerate(zip(self.terms, text.splitlines(), strict=True))
         return {solid: number for number, (term, solid) in spellings if solid != term}
@@ -83,7 +83,7 @@ class Senses:
         return place if self.terms[place : place + 1] == [term] else None
 
     def spelt(self, solid: str) -> int | None:
-        """The term that is `solid`, or is so without its spaces and marks."""
+        """Return the number of the term that is spelt `solid`, spaces and marks aside."""
         return self._solid.get(solid) if (number := self.number(solid)) is None else number
 
     def _weights(self, edges: Edges, start: int) -> dict[int, float]:
@@ -91,19 +91,22 @@ class Senses:
         return dict(zip(edges[start], shares.tolist(), strict=True))
 
     def of(self, term: int) -> dict[int, float]:
-        """Its synsets, each with its use as a share of the commonest one's."""
+        """Return the term's synsets, each with its use as a share of the commonest one's."""
         return self._weights(self._of_term, term)
 
     def members(self, synset: int) -> dict[int, float]:
         return self._weights(self._of_synset, synset)
 
     def familiarity(self, term: int) -> float:
-        """From 0, for a word that is hardly written, to 1 for an everyday one."""
+        """Return a score from 0, for a very rare word, to 1 for an everyday one."""
         return int(self._arrays["familiarity"][term]) / FULL
 
     @property
     def marks_usage(self) -> bool:
-        """False in an older saved lexicon, which lacks what the next three methods read."""
+        """Whether `usage`, `is_vulgar` and `is_ordinary` work.
+
+        An older saved lexicon lacks them.
+        """
         return "usage" in self._arrays
 
     def usage(self, synset: int) -> Usage:
@@ -124,7 +127,7 @@ class Senses:
         return self._links[link, backwards][synset]
 
     def opposites(self, term: int) -> list[tuple[int, int, int]]:
-        """WordNet's direct antonyms: the other term, this term's synset, and the other's."""
+        """Return the direct antonyms as (other term, this term's synset, other term's synset)."""
         return [
             (a, b, c)
             for a, b, c in self._arrays["opposites"][1:].T[self._opposites.rows(term)].tolist()

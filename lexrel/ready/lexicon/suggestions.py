@@ -6,7 +6,7 @@ from lexrel.ready.lexicon.forms import S_TAGS, TAG_CLASSES
 from lexrel.ready.lexicon.meanings import Meanings, Reading
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
-# A query counts as inflected from this share on.
+# A term counts as an inflection from this probability on.
 _INFLECTED = 0.5
 # Below this probability a plural, such as glasses, may well be a word of its own.
 SURE_PLURAL = 0.7
@@ -15,7 +15,7 @@ SURE_PLURAL = 0.7
 def _linked(
     thesaurus: Thesaurus, reading: Reading, relation: str
 ) -> Iterator[tuple[float, int, int]]:
-    """Entries, each between its weight and the synset through which it was found."""
+    """Yield (weight, entry, synset) for each entry that the relation leads to from a reading."""
     meanings = Meanings(thesaurus.senses, [reading])
     for (entry, synset), weight in meanings.opposites.items() if relation == "antonym" else ():
         yield 1 + weight, entry, synset
@@ -34,7 +34,7 @@ def _forms_of(thesaurus: Thesaurus, term: str, word_class: str | None) -> list[s
 
 
 def singulars(thesaurus: Thesaurus, term: str) -> dict[str, float]:
-    """What the term is more likely than not the plural of, with that probability."""
+    """Return the nouns whose plural the term probably is, each with that probability."""
     bases, spelling = thesaurus.bases(term), thesaurus.forms.spelling
     found = {
         lemma: bases[spelling(lemma)] for lemma, tag in thesaurus.lemmas(term) if tag in S_TAGS
@@ -43,7 +43,7 @@ def singulars(thesaurus: Thesaurus, term: str) -> dict[str, float]:
 
 
 def query_tags(thesaurus: Thesaurus, term: str) -> dict[str, str]:
-    """By word class, the inflection that the term is likely to be in."""
+    """Return the tag of the inflection that the term is likely to be in, for each word class."""
     classes = thesaurus.meanings(term).classes or {"n"}
     tags = (tag for (_, tag), share in thesaurus.lemmas(term).items() if share >= _INFLECTED)
     return {TAG_CLASSES[tag]: tag for tag in sorted(tags)[::-1] if TAG_CLASSES[tag] in classes}
@@ -70,7 +70,7 @@ def suggest(
 
 
 def in_inflection_of(thesaurus: Thesaurus, term: str, words: Iterable[str]) -> Iterator[str]:
-    """Those of `words` that the thesaurus lists, inflected as `term` is where it is."""
+    """Yield the `words` that the thesaurus lists. If `term` is inflected, inflect them alike."""
     senses, tags = thesaurus.senses, query_tags(thesaurus, term)
     for word in words:
         if senses.number(word) is not None:

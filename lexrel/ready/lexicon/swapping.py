@@ -15,14 +15,14 @@ from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE
 from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
-# A word in which letters run into digits, or capitals in three parts, such as SHIRT-RED-M.
+# A part number has letters that run into digits, or three parts in capitals (SHIRT-RED-M).
 _PART_NUMBER = re.compile(r"\S*[A-Za-z]-?\d\S*|(?:\b[A-Z]+-){2,}[A-Z]+\b")
-# In this letter case these are no grams, metres or bytes: 5G, 3M and 10 Gb.
+# The capitals show that 5G, 3M and 10 Gb are not grams, metres and gigabytes.
 _OTHER_UNIT = re.compile(r"\d ?(?:[GM]|[KMGT]b)\b")
 
 
 def _is_code(thesaurus: Thesaurus, text: str) -> bool:
-    """Whether it is a few letters, or letters that are no word, which only a lexicon can equate."""
+    """Whether the text is only abbreviations and non-words, which a network cannot judge."""
     return all(
         not thesaurus.is_word(word)
         or (len(word) <= ACRONYM_LETTERS and not thesaurus.is_ordinary(word))
@@ -97,7 +97,7 @@ def _is_misread(thesaurus: Thesaurus, left: str, right: str) -> bool:
 
 
 def is_unsafe_to_swap(thesaurus: Thesaurus, left: str, right: str) -> bool:
-    """The terms come in their own letter case."""
+    """Whether a rule keeps two terms apart. Give them in their own letter case."""
     return (
         told_apart(thesaurus, left, right)
         or _is_misread(thesaurus, left, right)

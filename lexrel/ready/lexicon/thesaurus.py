@@ -20,15 +20,16 @@ from lexrel.ready.lexicon.meanings import Meanings, Reading, Weights, overlap
 from lexrel.ready.lexicon.senses import Senses
 
 _REMEMBERED_TERMS = 8192
-# A word with an entry of its own is not a form at the first closeness, and surely at the second.
+# A word such as shorts has its own entry, yet looks like an inflection. It counts as a separate
+# word if its cosine with the lemma is below the first number, and as a form from the second on.
 _APART, _TOGETHER = 0.3, 0.8
-# The probability that such a word and its lemma are forms of one word, at those two points.
-# Bedding, cooler and ground are more often words of their own than plurals are.
+# These are the probabilities that such a word is only a form, at those two cosines.
+# Forms like bedding, cooler and ground are words of their own more often than plurals are.
 _AS_PLURAL, _AS_OTHER_FORM = (0.3, 1.0), (0.52, 0.75)
 _IRREGULAR_PLURAL = 0.9
 # Where the singular is seldom a noun, the plural is often a word of its own, as mains is.
 _PLURAL_OF_ADJECTIVE = 0.6
-# The table of inflections lacks abbreviations. One takes a plural, as in tvs, from this cosine on.
+# The table of inflections lacks abbreviations, so tvs is the plural of tv if they lie this near.
 _SHORT_PLURAL, _SHORT_PLURAL_CLOSENESS = re.compile(r"(?<![^ -])[a-z]{2}s$"), 0.6
 # Unlike dvds, a longer run of consonants such as https is seldom a plural.
 _CONSONANTS = re.compile(r"\b[b-df-hj-np-tv-xz]{4,}$")
@@ -39,7 +40,7 @@ class WordVectors(Protocol):
         """Whether the word has a vector of its own, and not just that of its lemma."""
 
     def closeness(self, one: str, other: str) -> float:
-        """The cosine of two terms. It tells shoes / shoe from shorts / short."""
+        """Return the terms' cosine, which is high for shoes / shoe and low for shorts / short."""
 
 
 class Thesaurus:
@@ -73,7 +74,7 @@ class Thesaurus:
         )
 
     def _as_inflection(self, term: str, lemma: str, tag: str) -> float:
-        """How surely `term` is that inflection of `lemma`."""
+        """Return a score from 0 to 1 for how surely `term` is that inflection of `lemma`."""
         word, base = term.split(" ")[0], lemma.split(" ")[0]
         if word != base:
             term, lemma = word, base
@@ -96,9 +97,9 @@ class Thesaurus:
         return lemmas
 
     def _as_form(self, lemma: str, tag: str, share: float) -> float:
-        """The probability that an inflection with this share is a mere form of its lemma."""
+        """Turn a score from `_as_inflection` into the probability that the term is only a form."""
         low, high = _AS_PLURAL if tag == PLURAL else _AS_OTHER_FORM
-        # Plurals such as glasses lie fairly near their singulars, so it takes more for them.
+        # Even glasses lies fairly near to glass, so a plural needs a higher score.
         gain = share**2 if tag == PLURAL else share / high
         probability = 1.0 if share == 1 else low + (high - low) * gain
         classes = self.meanings(lemma).classes
@@ -109,7 +110,7 @@ class Thesaurus:
         return probability
 
     def _bases(self, term: str) -> dict[str, float]:
-        """The spellings of the term and of its lemmas, each with how surely it is the term's."""
+        """Map the term's spelling and its lemmas' to the probability of being its base form."""
         found = self.lemmas(term).items()
         lemmas = sorted(
             (self._as_form(each.lemma, each.tag, share), each.lemma) for each, share in found
@@ -120,7 +121,7 @@ class Thesaurus:
         return not self.bases(left).keys().isdisjoint(self.bases(right))
 
     def share_a_sense(self, left: str, right: str, least: float) -> bool:
-        """Whether they have one in common that has the share `least` of their commonest senses."""
+        """Whether two terms share a sense whose weight is at least `least` of their commonest's."""
         one, other = self.meanings(left).own, self.meanings(right).own
         return bool(one and other) and (
             overlap(one, other) >= least * max(one.values()) * max(other.values())
@@ -131,7 +132,7 @@ class Thesaurus:
         return (t for t in terms if word_class is None or word_class in self.meanings(t).classes)
 
     def meanings_as(self, term: str, word_class: str | None) -> Meanings:
-        """As if the term had no senses of another class."""
+        """Return the term's meanings as if it had no senses outside the word class."""
         whole = self.meanings(term)
         if word_class is None:
             return whole

@@ -31,7 +31,7 @@ _LEAST_PROBABILITY = 1e-4
 
 
 class Heard(NamedTuple):
-    """A set's pairs with all that the network and the lexicon say, which no setting changes."""
+    """What the network and the lexicon say of a set's pairs, kept to try settings quickly."""
 
     truth: list[str]
     counted: tuple[str, ...]

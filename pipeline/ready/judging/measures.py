@@ -37,7 +37,7 @@ def catalogue_terms(part: Part) -> list[str]:
 
 
 def catalogue_rows(part: Part, finder: Judge) -> list[Row]:
-    """The synonyms, and as hard negatives the other pairs that `finder` would judge."""
+    """Return the catalogue's synonyms and, as hard negatives, `finder`'s other candidates."""
     terms, alike = catalogue_terms(part), _within(listed("catalogue", part))
     near = {frozenset((terms[a], terms[b])) for a, b in finder.candidate_pairs(terms)}
     return sorted(
@@ -52,7 +52,7 @@ def catalogue_scores(groups: Iterable[Sequence[str]], part: Part) -> dict[str, f
 
 
 def opposites_found(relator: Relator, part: Part) -> dict[str, float]:
-    """The shares of the words whose usual opposite comes first, and among the first answers."""
+    """Return how often a word's usual opposite is the first answer, and among the first few."""
     hits = [
         [answer.right in usual for answer in relator.related(word, "antonym", FIRST_ANSWERS)]
         for word, *usual in listed("opposites", part)

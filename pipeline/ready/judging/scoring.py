@@ -1,4 +1,4 @@
-"""The scores of the distilled model, with its lexicon and without, and of fusion before it."""
+"""Scores the ready model, with its lexicon and without, and the shipped fusion for comparison."""
 
 from typing import Any
 

@@ -20,9 +20,9 @@ class Benchmark(NamedTuple):
     folder: str
     # The files that settings may be chosen on.
     validation: tuple[str, ...]
-    # Its labels as ours; any that is not named is `other`.
+    # It maps the benchmark's labels to ours. Any that is not named becomes `other`.
     labels: dict[str, str]
-    # The labels whose F1 counts, of five and of nine.
+    # The labels whose F1 counts: among the five coarse ones, and among the nine fine ones.
     coarse: tuple[str, ...]
     fine: tuple[str, ...]
 
@@ -63,7 +63,7 @@ def benchmark_rows(name: str, part: Part) -> list[Row]:
 
 
 def asked_rows(name: str, part: Part, most: int) -> list[Row]:
-    """A whole test part, or at most `most` validation pairs that stand in no set's test part."""
+    """Return a whole test part, or at most `most` validation pairs that are in no test part."""
     rows = benchmark_rows(name, part)
     if part == "test":
         return rows
@@ -80,7 +80,7 @@ def listed(name: str, part: Part) -> list[list[str]]:
 
 @cache
 def pairs_of(part: Part) -> set[frozenset[str]]:
-    """Every pair that this part of any set asks about, without its label or its order."""
+    """Return every pair that this part of any set asks about, without its label or its order."""
     pairs = [row[:2] for name in BENCHMARKS for row in benchmark_rows(name, part)]
     pairs += combinations((term for group in listed("catalogue", part) for term in group), 2)
     pairs += [(word, other) for word, *others in listed("opposites", part) for other in others]

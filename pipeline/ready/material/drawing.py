@@ -1,4 +1,4 @@
-"""Draws training pairs from candidates: the clearer the likelier, and each pair once."""
+"""Draws training pairs from candidates. Clearer ones are likelier, and none is drawn twice."""
 
 import math
 import random
@@ -15,13 +15,14 @@ UNLABELLED = "unlabelled"
 # A candidate's odds of being drawn grow with this power of its score.
 _PREFERENCE = 4
 _MAX_PAIRS_PER_WORD = 40
-# What WordNet may also say of a pair with this label. Any other label needs its silence.
+# A pair with one of these labels is kept if WordNet gives it only the listed relations. A pair with
+# any other label is kept only if WordNet gives it none.
 _TOLERATED = {"antonym": {"antonym", "hypernym", "hyponym"}, "synonym": {"synonym"}}
 _TOLERATED |= {"hypernym": {"hypernym"}}
 
 
 def clearest(pairs: pl.DataFrame, share: float) -> pl.DataFrame:
-    """That share of each kind which was drawn first."""
+    """Return the first `share` of each kind's pairs. The clearest tend to be drawn first."""
     return pairs.filter((pl.int_range(pl.len()) / pl.len()).over("kind", "label") < share)
 
 

@@ -17,12 +17,12 @@ _NAME_RATIO = 12
 
 class Piece(NamedTuple):
     log_share: float
-    # Its row in the network's table, in its usual letter case.
+    # The piece's row in the network's embedding table, for its usual letter case.
     row: int
 
 
 def read_pieces(model: str) -> dict[str, Piece]:
-    """The model's ASCII pieces in lower case, the commonest first."""
+    """Return the ASCII pieces of a model's vocabulary in lower case, the commonest first."""
     tokenizer = json.loads((locate(model)[0] / "tokenizer.json").read_bytes())
     casings = defaultdict(list)
     for row, (text, score) in enumerate(tokenizer["model"]["vocab"]):

@@ -38,23 +38,23 @@ def open_wordnet() -> WordNet:
 
 
 def familiarities(wordnet: WordNet, log_shares: Mapping[str, float]) -> dict[str, float]:
-    """From 0 to 1: two parts for a word's use on the web, and one for its use in WordNet."""
+    """Score each term from 0 to 1. Its use on the web counts twice, and that in WordNet once."""
     in_glosses, found = gloss_counts(wordnet), {}
     for term, senses in wordnet.senses.items():
         uses = 2 * sum(sense.tags for sense in senses) + in_glosses[term] + len(senses)
         in_wordnet = min(1.0, math.log(uses) / math.log(_EVERYDAY_USES))
         shares = [log_shares.get(word, _RAREST) for word in term.replace("-", " ").split()]
         on_web = np.clip((min(shares) - _RAREST) / (_EVERYDAY - _RAREST), 0, 1)
-        # Nothing says how often a phrase's words stand together.
+        # The vocabulary has no counts for phrases, so a phrase gets a share of its rarest word's.
         found[term] = (2 * float(on_web) * (1 if len(shares) == 1 else 0.4) + in_wordnet) / 3
     return found
 
 
 def commonness(term: str, senses: list[Sense]) -> list[float]:
-    """Each sense's use, as a share of the commonest one's."""
+    """Return each sense's use, as a share of the commonest one's."""
     uses = [sense.tags + 1 / sense.rank for sense in senses]
     for number, (synset, _, _) in enumerate(senses):
-        # Most words are somebody's surname, and an insult is not what a shop means.
+        # Names of people and insults count less, since they are seldom what a user means.
         if (synset.follow(INSTANCE_OF) and synset.topic == PERSON) or is_offensive(synset):
             uses[number] *= 0.2
         elif term not in synset.words:

@@ -12,7 +12,7 @@ from lexrel.pairs.wordnet.words import Salience
 from lexrel.ready.compact import CompactWords
 from pipeline.ready.material.lexicon import FAMILIES
 
-# With these lexicographer files, places, quantities and times, siblings exclude each other.
+# In WordNet's topics of things, places (15), quantities (23) and times (28), siblings differ.
 # Elsewhere a sibling often reads as a synonym.
 _DISTINCT = (CONCRETE - {PERSON}) | {15, 23, 28}
 _NEAREST_SIBLINGS = 3
@@ -31,7 +31,7 @@ def _families(words: Salience) -> dict[tuple[Synset, int], list[Synset]]:
 
 
 def siblings(words: Salience, table: CompactWords, generator: random.Random) -> Iterator[Candidate]:
-    """Each term with its nearest siblings or cousins, and with one sibling taken at random."""
+    """Pair each term with its nearest siblings or cousins, and with one sibling at random."""
     for (_, distance), family in _families(words).items():
         members = [(synset, *item) for synset in family for item in words[synset].items()]
         vectors = np.array([table.vector(term) for _, term, _ in members])
@@ -50,7 +50,7 @@ def siblings(words: Salience, table: CompactWords, generator: random.Random) -> 
 def neighbours(
     familiarity: Mapping[str, float], table: CompactWords, ranks: Sequence[int]
 ) -> Iterator[Candidate]:
-    """Each term with the terms that stand at these ranks among its nearest."""
+    """Pair each term with the terms that stand at these ranks among its nearest neighbours."""
     terms = list(familiarity)
     vectors = table.embed(terms).matrix
     for start in range(0, len(terms), 1000):
@@ -61,7 +61,7 @@ def neighbours(
 
 
 def sharing_a_word(words: Salience, generator: random.Random) -> Iterator[Candidate]:
-    """Phrases with one another or with one of their words, where that is not their head noun."""
+    """Pair each phrase with a word of it other than its head noun, or a phrase with that word."""
     holding = defaultdict(list)
     for synset, scores in words.items():
         for term, score in scores.items():

@@ -33,7 +33,7 @@ _SEARCHED_TERMS = 16_000
 
 
 def _salience(wordnet: WordNet, familiarity: Mapping[str, float]) -> Salience:
-    """Wider than the starter pairs': it has names, phrases and rarer words too."""
+    """Score how readily each term evokes each of its senses. Names and phrases are included."""
     found: Salience = defaultdict(dict)
     for term, known in familiarity.items():
         senses = wordnet.senses[term]
@@ -46,7 +46,7 @@ def _salience(wordnet: WordNet, familiarity: Mapping[str, float]) -> Salience:
 
 
 def _draw_fallows(drawing: Drawing, familiarity: Mapping[str, float], table: CompactWords) -> None:
-    """The book lists loosely, so the nearer of its pairs are preferred."""
+    """Draw pairs from Fallows' dictionary. Its lists are loose, so nearer words are preferred."""
     rows = read_fallows(sources.fetch("fallows/51155-0.txt")).pairs.rows()
     for wanted in ("antonym", "synonym"):
         scored = (
@@ -118,7 +118,7 @@ def ready_pairs() -> None:
     searched = dict(sorted(surest.items(), key=lambda item: -item[1])[:_SEARCHED_TERMS])
     draw("nearest", UNLABELLED, negatives.neighbours(searched, table, range(1, 7)))
     draw("neighbour", "other", negatives.neighbours(searched, table, (25, 40, 60, 90, 150)))
-    # Dealing the same words out again keeps a word from giving its label away.
+    # Unrelated pairs reuse the related pairs' words, so that no word gives its label away.
     dealt = [term for pair in related for term in (pair.left, pair.right)]
     draw("random", "other", negatives.at_random(dealt, 2 * settings.pairs["random"], generator))
     composer = Composer(words, Forms(FORMS.read_bytes()), generator)

@@ -7,7 +7,7 @@ from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.pairs.wordnet.words import Salience
 from lexrel.ready.lexicon.forms import TAG_CLASSES, Forms
 
-# Lexicographer files. The terms that a shop would list are in those of artifacts and food.
+# These are WordNet's topic numbers. A shop's goods are under artifacts (6) and food (13).
 GOODS, _QUANTITY, _SUBSTANCE = (6, 13), 23, 27
 _CLEAR, _CLEAR_PAIR = 0.5, 0.2
 _SCALES = (("xs", "s", "m", "l", "xl", "xxl", "3xl"), ("mini", "regular", "medium", "jumbo"))
@@ -18,7 +18,7 @@ def _made(left: str, right: str) -> Candidate:
 
 
 class Composer:
-    """A method that takes a `count` yields that many candidates, or fewer."""
+    """Makes up pairs of phrases. A method that takes a `count` yields at most that many."""
 
     def __init__(self, words: Salience, forms: Forms, generator: random.Random) -> None:
         self._forms, self._random, self._pick = forms, generator, generator.choice
@@ -58,7 +58,7 @@ class Composer:
         return f"{self._random.randrange(1, size)}{self._pick(['', '', '', '.5', '0'])}"
 
     def in_context(self, pairs: Sequence[Candidate], count: int, lead: bool) -> Iterator[Candidate]:
-        """Goods with one modifier or, if they may `lead`, adjectives or goods before one noun."""
+        """Add one word to both terms: a modifier in front or, with `lead`, a noun behind."""
         goods = self._goods_in_any_sense
         clear = [pair for pair in pairs if pair.score >= _CLEAR_PAIR]
         nouns = [p for p in clear if p.word_class in "n" and {p.left, p.right} <= goods]
@@ -98,7 +98,7 @@ class Composer:
             yield _made(f"{shared} {one}", partner)
 
     def one_frame(self, count: int) -> Iterator[Candidate]:
-        """A set phrase, such as on the way, and the same with another last word."""
+        """Pair a set phrase, such as "on the way", with the same phrase ending in another noun."""
         for _ in range(count):
             idiom = self._pick(self._idioms)
             frame = idiom.rpartition(" ")[0]

@@ -10,7 +10,7 @@ from lexrel.ready.lexicon.senses import Usage
 
 # The lexicographer files of animals and plants, whose glosses speak of sex as biology does.
 _NATURE = (5, 20)
-# Each of these senses is intimate, and so is every kind of it: a word, its class and its rank.
+# These senses, given as (word, class, rank), are intimate, and so are all their hyponyms.
 _INTIMATE_ROOTS = (
     ("copulate", "v", 1),
     ("sexual activity", "n", 1),
@@ -31,7 +31,7 @@ _INTIMATE_GLOSS = re.compile(
     r"|sex acts?|erotic\w*|promiscu\w+|prostitut\w+|pornograph\w+|lust(?:ful)?|lewd\w*"
     r"|lascivious\w*|orgasm|copulat\w+|masturbat\w+|penis|vagina)\b"
 )
-# How a gloss says that its words are meant to hurt a person, where WordNet has no usage pointer.
+# Some glosses say in these words that a sense is abusive, though it has no usage pointer.
 _ABUSIVE_GLOSS = re.compile(
     r"\b(?:considered|now|often) (?:offensive|derogatory)|\bterms? of (?:abuse|contempt)"
 )
@@ -56,7 +56,7 @@ _ORDINARY_USES = 3
 
 
 def _definition(synset: Synset) -> str:
-    """The gloss without its examples and later remarks."""
+    """Return the gloss without its examples and later remarks."""
     return synset.gloss.partition(";")[0]
 
 
@@ -79,7 +79,7 @@ def _is_abuse(synset: Synset, wordnet: WordNet) -> bool:
 
 
 def _names_a_group(synset: Synset) -> bool:
-    """Peoples and faiths have capitals, and so do their adjectives."""
+    """Whether the sense names a group of people, going by its capital letter or by its gloss."""
     is_named = synset.words[0][0].isupper() and not synset.follow(INSTANCE_OF)
     of_people = synset.topic in (PERSON, _PERTAINING)
     return (is_named and of_people) or bool(_GROUP_GLOSS.search(_definition(synset)))
@@ -118,13 +118,16 @@ def sense_usages(wordnet: WordNet) -> dict[Synset, Usage]:
 
 
 def is_vulgar(term: str, senses: list[Sense], usages: Mapping[Synset, Usage]) -> bool:
-    """A word such as skirt, whose offensive sense is one of several, is judged by sense instead."""
+    """Whether the term is never to be offered.
+
+    Skirt is not vulgar: only one of its senses offends.
+    """
     offensive = [usages[sense.synset] is Usage.OFFENSIVE for sense in senses]
     return all(offensive) or offends(term, senses) or bool(_UNMARKED_VULGAR.search(term))
 
 
 def ordinary_terms(wordnet: WordNet) -> set[str]:
-    """The everyday words, as against names and abbreviations: ram is one, and dna is not."""
+    """Return the everyday words, as against names and abbreviations: ram is one, and dna is not."""
     in_glosses = gloss_counts(wordnet)
     return {
         term

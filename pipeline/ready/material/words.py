@@ -31,7 +31,8 @@ def word_arrays(tables: Sequence[Vectors], dimensions: int) -> dict[str, np.ndar
         blocks.append(block)
     matrix = np.hstack(blocks)
     variances, axes = np.linalg.eigh(matrix.T @ matrix)
-    # Half whitened, or the first axes, which tell rare words from common ones, would decide.
+    # The axes are half whitened. Otherwise the first ones, which only tell rare words from common
+    # ones, would dominate every cosine.
     reduced = matrix @ (axes[:, -dimensions:] / variances[-dimensions:] ** 0.25)
     return squeeze(unit_length(reduced)) | {"words": from_lines(tables[0].words)}
 

@@ -41,7 +41,7 @@ class _IntegerLinear(nn.Module):
 
 
 def to_onnx(student: Student, example: Batch) -> bytes:
-    """`example` needs two pairs or more, or the graph would take only its number of them."""
+    """Export the student. `example` needs two pairs or more, or the batch size would be fixed."""
     student = copy.deepcopy(student).eval()
     for layer in (*student.lower, *student.upper):
         for name, part in list(layer.named_children()):

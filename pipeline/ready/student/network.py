@@ -19,7 +19,7 @@ REACH = 12
 
 
 def _texts(flat: Tensor, shapes: Sequence[Sequence[int]]) -> list[Tensor]:
-    """Tokens by width, as texts by tokens by width for each length."""
+    """Split a (tokens, width) matrix into one (texts, tokens, width) tensor for each length."""
     parts = flat.split([count * length for count, length in shapes]) if shapes[1:] else [flat]
     return [part.reshape(*shape, flat.shape[1]) for part, shape in zip(parts, shapes, strict=True)]
 
@@ -77,7 +77,7 @@ class Student(nn.Module):
         self.lower = nn.ModuleList(kept[:frozen]).requires_grad_(False)
         self.upper = nn.ModuleList(kept[frozen:]).requires_grad_(True)
         width = stock.config.hidden_size
-        # Tells each token its term's side and word vector. It starts by telling nothing.
+        # This adds to each token which term it is in, and that term's word vector. It starts at 0.
         self.hint = nn.Linear(2 + dimensions, width, bias=False)
         nn.init.zeros_(self.hint.weight)
         self.head = nn.Sequential(
@@ -96,10 +96,13 @@ class Student(nn.Module):
         return _texts(states, shapes)
 
     def logits(self, *batches: Sequence[Tensor]) -> Tensor:
-        """Each batch is a `lexrel.ready.pieces.Batch` of tensors."""
+        """Return the fine labels' logits.
+
+        Each batch is a `lexrel.ready.pieces.Batch` of tensors.
+        """
         read = []
         for states, (_, _, vectors) in zip(self.states(*batches), batches, strict=True):
-            # Scaled to about the size of the states.
+            # The factor brings the products to about the size of the states.
             products = 10 * vectors[:, 0] * vectors[:, 1]
             closeness = products.sum(dim=1, keepdim=True)
             read.append(torch.cat([states[:, 0], states.mean(dim=1), products, closeness], dim=1))

@@ -17,9 +17,9 @@ from lexrel.vectors.pretrained.memo import FrozenNetwork, embed_once
 from pipeline.ready.material.drawing import UNLABELLED, clearest
 from pipeline.ready.settings import PAIRS, TAUGHT, load_settings
 
-# A form needs no teacher.
+# The teacher leaves out form, which the spelling decides.
 LABELS = tuple(label for label in FINE if label != "form")
-# The teacher reads from this share of each kind.
+# The teacher's training pairs are sampled from this share of each kind, the clearest first.
 _CLEAREST = 0.4
 
 

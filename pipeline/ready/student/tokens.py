@@ -13,7 +13,7 @@ from pipeline.ready.material.frequency import read_pieces
 from pipeline.ready.material.words import open_words
 from pipeline.ready.settings import TOKENIZER, TOKENS, load_settings
 
-# In capitals, which the tokenizer takes out of any text.
+# The tokenizer puts text in lower case, so no term can be read as one of these.
 _SPECIAL = ("[CLS]", "[SEP]", "[UNK]")
 
 

@@ -55,7 +55,7 @@ def _one_hot(pairs: pl.DataFrame) -> np.ndarray:
 def shuffled(
     pairs: pl.DataFrame, targets: np.ndarray, seed: int
 ) -> tuple[list[tuple[str, str]], np.ndarray]:
-    """In a random order, and half of them the other way round."""
+    """Return the pairs and their targets in a random order, with about half of them reversed."""
     generator, terms = np.random.default_rng(seed), sides(pairs)
     order, turned = generator.permutation(len(terms)), generator.random(len(terms)) < 0.5
     asked = [terms[row][::-1] if turned[row] else terms[row] for row in order]
@@ -69,7 +69,10 @@ def learn(
     settings: StudentSettings,
     rate: Callable[[float], float],
 ) -> None:
-    """One pass, which resumes if it is killed. `rate` scales the learning rate as it goes on."""
+    """Train for one pass, which resumes if it is killed.
+
+    `rate` maps the share of the pass that is done to a factor for the learning rate.
+    """
     (pairs, targets), size = lesson, settings.batch_size
     new = [*student.hint.parameters(), *student.head.parameters()]
     groups = [{"params": [*student.upper.parameters()]}, {"params": new}]
