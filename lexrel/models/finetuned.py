@@ -79,10 +79,8 @@ class Finetuned(CalibratedModel[FinetunedSettings]):
     def fit_seeds(
         self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
     ) -> list[Self]:
-        models, memo = (
-            [type(self)(self.architecture, self.settings, self.task) for _ in seeds],
-            Memo(),
-        )
+        models = [type(self)(self.architecture, self.settings, self.task) for _ in seeds]
+        memo = Memo()
         for model, seed in zip(models, seeds, strict=True):
             model._memo = memo
             model.fit(train, validation, features, seed)

@@ -40,7 +40,7 @@ class _AsGiven(nn.Module):
 class Layers(nn.Module):
     """A run of a network's layers, which shares its weights."""
 
-    def __init__(self, whole: Any, start: int, stop: int, embeds: bool) -> None:
+    def __init__(self, whole: Any, start: int, stop: int) -> None:
         super().__init__()
         shared = {id(weight): nn.Parameter(weight.data, False) for weight in whole.parameters()}
         self.model = copy.deepcopy(whole, shared)
@@ -50,7 +50,7 @@ class Layers(nn.Module):
         self.linear_maps = [
             name for name, m in self.named_modules() if m in tuned and isinstance(m, nn.Linear)
         ]
-        if not embeds:
+        if start > 0:
             self.model.embeddings = _AsGiven()
         self._by_length: dict[int, Any] = {}
 
@@ -71,14 +71,14 @@ def halves(base: Base, frozen: int | None, dropped: int | None) -> tuple[Layers,
         stop = depth - (depth // 6 if dropped is None else dropped)
         if start >= stop:
             raise LexrelError(f"frozen_layers and dropped_layers leave none of its {depth} layers")
-        lower = Layers(whole, 0, start, True)
-        stepwise = Layers(whole, start, stop, False)(inputs_embeds=lower(**probe))
-        at_once = Layers(whole, 0, stop, True)(**probe)
+        lower = Layers(whole, 0, start)
+        stepwise = Layers(whole, start, stop)(inputs_embeds=lower(**probe))
+        at_once = Layers(whole, 0, stop)(**probe)
         torch.testing.assert_close(stepwise, at_once, atol=1e-3, rtol=1e-3)
     except Exception as error:  # each kind of model fails in its own way
         cause = error if isinstance(error, LexrelError) else "it is no encoder of BERT's kind"
         raise LexrelError(f"cannot fine-tune {base.pinned}: {cause}") from None
-    return lower, Layers(whole, start, stop, False)
+    return lower, Layers(whole, start, stop)
 
 
 class Memo:
