@@ -18,7 +18,6 @@ ROOT = Path(__file__).parent.parent
 _FOLDERS = ("lexrel", "pipeline", "data/judged", "data/published", "data/starter")
 # The starter has one seed and one split, and no search of its own pairs.
 _UNUSED = ("seeds", "splits", "preset")
-_FILES = (".dvcignore", "constraints.txt")
 # The fine-tuned models' scores, which stay behind. DVC would warn of each.
 _OUTSIDE_METRICS = re.compile(r"^metrics:\n(?: .*\n)+", re.MULTILINE)
 
@@ -59,8 +58,7 @@ def lay_out(folder: Path, params: dict[str, Any]) -> None:
     for name in _FOLDERS:
         shutil.rmtree(folder / name, ignore_errors=True)
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("ready"))
-    for name in _FILES:
-        shutil.copy(ROOT / name, folder / name)
+    shutil.copy(ROOT / ".dvcignore", folder)
     graph = (ROOT / paths.GRAPH).read_text(encoding="utf-8")
     (folder / paths.GRAPH).write_text(_OUTSIDE_METRICS.sub("", graph), encoding="utf-8")
     for empty in (paths.OWN, paths.SEARCHES, paths.CHOICES):
