@@ -53,7 +53,7 @@ def _one_stage_project(folder: Path) -> None:
 
 
 def measure() -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     with TemporaryDirectory() as scratch:
         clone, small = Path(scratch, "clone"), Path(scratch, "small")
         _run(Path(), "git", "clone", "--quiet", ".", str(clone))
