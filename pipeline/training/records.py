@@ -3,10 +3,10 @@
 import base64
 from pathlib import Path
 from statistics import fmean
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from lexrel.errors import LexrelError
 from lexrel.settings import Settings
@@ -27,6 +27,15 @@ class Origin(Settings):
     vectors: str
     pretrained: bool
     key: Key
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, stored: Any) -> Any:
+        """Up to version 0.3.0, a record kept the parts of its key under two other names."""
+        if isinstance(stored, dict) and "declared" in stored:
+            stored = dict(stored)
+            stored["key"] = stored.pop("declared") | {"code": stored.pop("code")}
+        return stored
 
 
 class SeedScores(Settings):

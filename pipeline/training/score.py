@@ -49,11 +49,12 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
     new = unseen(read_split(run.group, run.dataset, run.split).train, gold)
     facts = {seed: json.loads((run.trained(seed) / FACTS).read_bytes()) for seed in run.seeds}
     origin = Origin.model_validate(facts[run.seeds[0]]["origin"])
+    inputs = facts[run.seeds[0]].get("inputs")
     alike = earlier and (earlier.origin, earlier.test_key) == (origin, test_key)
     seeds = dict(earlier.seeds) if earlier and alike else {}
     for seed in run.seeds:
         table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
-        if len(table) != len(gold) or facts[seed]["inputs"] != facts[run.seeds[0]]["inputs"]:
+        if len(table) != len(gold) or facts[seed].get("inputs") != inputs:
             raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
         said, probabilities = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
         test = summary(targets, said, probabilities, task.objective)

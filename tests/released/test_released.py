@@ -15,6 +15,7 @@ from numpy.testing import assert_array_equal
 import lexrel
 from lexrel.tuning.search import open_study
 from lexrel.vectors.table import Vectors
+from pipeline.training.records import Record
 from tests import toy
 
 HERE = Path(__file__).parent
@@ -79,3 +80,9 @@ def test_a_search_study_opens(tmp_path):
 @pytest.mark.parametrize("module", IMPORTS)
 def test_the_documented_imports_stay(module):
     assert all(hasattr(importlib.import_module(module), name) for name in IMPORTS[module].split())
+
+
+def test_a_score_record_opens():
+    record = Record.model_validate_json((HERE / "scores.runs.jsonl").read_bytes())
+    assert record.origin.key.keys() == {"settings", "vectors", "data", "code"}
+    assert record.decisions().shape == (3, 1846) and 0 < record.mean("test") < 1
