@@ -1,4 +1,4 @@
-"""Several models, each with as much say as validation gives it."""
+"""An ensemble that adds its members' log-probabilities, with weights fitted on validation pairs."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,9 +15,10 @@ from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 
-# Fusion reads the base model. Another encoder makes other mistakes, which is what a blend needs.
+# Fusion reads the base-sized cross-encoder. The fine-tuned member takes the large one, because a
+# blend gains most from members that make different mistakes.
 LARGE = "cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712"
-# No member is taken to be surer than this that a label is wrong.
+# Probabilities are raised to at least this, so that no member can rule a label out by itself.
 MIN_PROBABILITY = 1e-6
 
 
@@ -26,11 +27,12 @@ def as_opinions(probabilities: Sequence[np.ndarray]) -> np.ndarray:
 
 
 class BlendSettings(Settings):
-    # Each one's settings by its name, which is its architecture unless they give one.
+    # Each member's settings, by its name. The name is also the member's architecture, unless the
+    # settings have an `architecture` key.
     members: dict[str, dict[str, Any]] = Field(
         {"fusion": {}, "finetuned": {"model": LARGE}}, min_length=1
     )
-    # Where these are set, they go to each member that has such a setting.
+    # If one of these is set, it is passed to every member that has a setting of that name.
     spaces: tuple[str, ...] | None = None
     model: str | None = None
     max_epochs: PositiveInt | None = None
@@ -43,7 +45,8 @@ class Blend(CalibratedModel[BlendSettings]):
     def __init__(self, architecture: str, settings: BlendSettings, task: Task) -> None:
         super().__init__(architecture, settings, task)
         self.members = {name: self._member(name) for name in settings.members}
-        # In full, so that a saved blend does not change when a member's defaults do.
+        # Store every setting of each member, so that a saved blend does not change when a member's
+        # defaults do.
         resolved = {
             name: {"architecture": member.architecture} | member.settings.model_dump(mode="json")
             for name, member in self.members.items()
@@ -80,7 +83,7 @@ class Blend(CalibratedModel[BlendSettings]):
         self.adopt([member.state for member in self.members.values()])
 
     def adopt(self, states: Sequence[State]) -> None:
-        """Take over what each member has learnt."""
+        """Store the trained members' states in this model's, prefixed with each member's index."""
         self.state = {f"{n}/{k}": v for n, state in enumerate(states) for k, v in state.items()}
 
     def opinions(self, pairs: Pairs, features: Features) -> np.ndarray:

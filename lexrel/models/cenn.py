@@ -1,4 +1,4 @@
-"""The context-enriched neural network, and its two simplified baselines."""
+"""The context-enriched neural network (CENN, Zhang et al. 2017), and two simpler baselines."""
 
 import math
 from itertools import compress
@@ -16,7 +16,7 @@ from lexrel.pairs.table import Pairs
 
 
 class CennSettings(NeuralSettings):
-    # How contexts are joined: by gates (CENN), by fixed weights (sCENN) or by a sum (sNN).
+    # How contexts are merged: by gates (CENN), by one learnt weight each (sCENN) or by a sum (sNN).
     merge: Literal["gates", "weights", "sum"] = "gates"
     contexts: tuple[str, ...] = Field(("words",), min_length=1)
     # Train again on the contexts whose mean weight on validation is above the average.
@@ -48,7 +48,7 @@ class SumNetwork(PairNetwork):
 
 
 class BindingNetwork(PairNetwork):
-    """Equations 2 to 5, up to the last sigmoid."""
+    """Equations 2 to 5 of the CENN paper, without the final sigmoid."""
 
     def __init__(self, contexts: int, dimensions: int, gated: bool) -> None:
         super().__init__()
@@ -64,9 +64,10 @@ class BindingNetwork(PairNetwork):
         self.output_bias = nn.Parameter(torch.zeros(1))
 
     def _read(self, batch: Batch, weights: Tensor) -> Tensor:
-        """Each row of `weights` times each context's bound pair: contexts by pairs by rows.
+        """Return the dot product of each row of `weights` with each pair's binding in each context.
 
-        The binding is linear, so it is applied to the few weights and not to the many pairs.
+        The binding of x and y is [alpha x; alpha y; (1 - alpha)(y - x)]. It is linear, so it is
+        applied to the few weights and not to the many pairs. The result is (contexts, pairs, rows).
         """
         of_x, of_y, of_difference = weights.chunk(3, dim=-1)
         alpha = self.alpha[..., None]
@@ -75,7 +76,7 @@ class BindingNetwork(PairNetwork):
         return x @ (alpha * of_x - step).mT + y @ (alpha * of_y + step).mT
 
     def weights_and_votes(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Both are pairs by contexts."""
+        """Return each context's weight and its unweighted logit, both as (pairs, contexts)."""
         if not self.gated:
             votes = self._read(batch, self.output[None])[..., 0].T
             return self.weights.expand_as(votes), votes
@@ -121,7 +122,7 @@ class Cenn(NeuralModel[CennSettings, PairNetwork]):
             self.train_together({seed: [self]}, train, validation, features)
 
     def context_weights(self, pairs: Pairs, features: Features) -> np.ndarray:
-        """One row a pair and one column a context."""
+        """Return the weight that the network gives each context, as (pairs, contexts)."""
         network = self.network
         if not isinstance(network, BindingNetwork):
             return np.ones((len(pairs), len(self.spaces)))

@@ -19,9 +19,10 @@ from lexrel.pairs.table import Pairs, vocabulary
 from lexrel.settings import Settings
 from lexrel.vectors.table import Matrix, unit_length
 
-# The RBF machine holds a matrix of all training pairs against each other.
+# The RBF SVM holds the kernel matrix of all training pairs, which grows quadratically.
 MAX_SVM_PAIRS = 15_000
-# They see one word of a pair, so whatever they score is memory (Levy et al. 2015).
+# These models see only one word of a pair, so their score measures lexical memorisation (Levy et
+# al. 2015).
 _ONE_WORD_PROBES = (("lr", "left"), ("lr", "right"))
 
 
@@ -32,9 +33,9 @@ class ClassicSettings(Settings):
     gammas: tuple[PositiveFloat, ...] = Field((0.25, 1.0), min_length=1)
     penalties: tuple[Literal["l2", "l1"], ...] = Field(("l2", "l1"), min_length=1)
     kernels: tuple[Literal["linear", "rbf"], ...] = Field(("linear", "rbf"), min_length=1)
-    # Weigh the pairs so that both labels count alike.
+    # Whether to weight the training pairs so that both labels have the same total weight.
     balanced: bool = False
-    # On the sigmoid of the decision value, as CENN's is; None takes the best on validation.
+    # The threshold on the sigmoid of the decision value. None takes the best on validation.
     threshold: float | None = Field(None, gt=0, lt=1)
 
 

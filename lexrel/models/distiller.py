@@ -23,7 +23,8 @@ class DistillerSettings(NeuralSettings):
     activation: Activation = "sigmoid"
     # Whether the encoders' last layer has the activation too, as in the authors' code.
     activate_output: bool = True
-    # Weight of a cross-entropy on the difference of the two scores; 0 leaves the hinges alone.
+    # The weight of a cross-entropy loss on the difference of the antonymy and synonymy scores. With
+    # 0, only the hinge losses are used.
     contrast: NonNegativeFloat = 1.0
     trees: PositiveInt = 100
     tree_depth: PositiveInt = 3
@@ -43,7 +44,7 @@ class DistillerNetwork(PairNetwork):
         self.synonym, self.antonym = FeedForward(*shape), FeedForward(*shape)
 
     def relation_scores(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Synonymy and antonymy, the latter in its stronger direction."""
+        """Return the synonymy score, and the higher antonymy score of the two word orders."""
         x, y = batch.left[:, 0], batch.right[:, 0]
         sx, sy = self.synonym(x), self.synonym(y)
         antonymy = torch.maximum((self.antonym(x) * sy).sum(-1), (self.antonym(y) * sx).sum(-1))
@@ -72,7 +73,7 @@ class DistillerNetwork(PairNetwork):
 
 
 def flatten_trees(boosted: GradientBoostingClassifier) -> np.ndarray:
-    """Trees by nodes by `_NODE_FIELDS`: plain numbers, which need no pickle."""
+    """Convert the trees to an array (trees, nodes, `_NODE_FIELDS`), which needs no pickle."""
     trees = [estimator.tree_ for estimator in boosted.estimators_[:, 0]]
     nodes = np.zeros((len(trees), max(tree.node_count for tree in trees), len(_NODE_FIELDS)))
     for row, tree in zip(nodes, trees, strict=True):

@@ -1,4 +1,4 @@
-"""A pretrained cross-encoder, trained on the pairs through low-rank updates."""
+"""A pretrained cross-encoder, fine-tuned on the pairs with low-rank adapters (LoRA)."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,7 +27,8 @@ class Finetuned(CalibratedModel[FinetunedSettings]):
     settings_type = FinetunedSettings
     spaces = ()
     stacks_seeds = True
-    # Shared by the seeds of one `fit_seeds`. A model that only answers keeps nothing.
+    # A cache of the frozen layers' outputs, which the seeds of one `fit_seeds` call share. A loaded
+    # model has none, so that its memory does not grow as it predicts.
     _memo: Memo | None = None
 
     def __getstate__(self) -> dict[str, Any]:

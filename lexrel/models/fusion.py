@@ -1,8 +1,9 @@
-"""Fusion: a kernel machine on word vectors, word shape and NLI states, then calibration.
+"""Fusion: kernel ridge regression on word vectors, spelling and NLI states, then calibration.
 
-A model is surer about words that it has met. So it has two calibrating heads, both fitted on
-held-out predictions for training pairs: one with the pair left out, and one with every pair
-that shares a word with it left out. The second serves pairs that are new to the model.
+The regression is more reliable on words that it was trained on, so there are two calibration heads.
+Both are fitted on held-out predictions for training pairs. The head "met" leaves out only the pair
+itself. The head "new" leaves out every pair that shares a word with it, and is used for pairs that
+the training set says nothing about.
 """
 
 from collections import defaultdict
@@ -23,10 +24,11 @@ from lexrel.vectors.table import Matrix
 
 CHUNK = 1024
 GRAPH_FOLDS = 20
-# Leaving out a word with more pairs than this would cost more than linear time.
+# A pair is not used to fit the head "new" if its two words occur in more training pairs than this,
+# because leaving them all out would take more than linear time.
 MAX_LEFT_OUT = 500
 MIN_CALIBRATION_PAIRS = 10
-# By the weight of a kernel term, the settings that act only within that term.
+# Maps the weight of each kernel term to the settings that affect only that term.
 _SETTINGS_OF_TERMS = {
     "product_weight": ("product_sharpness",),
     "scalar_weight": ("scalar_sharpness", "shape"),
@@ -71,12 +73,15 @@ class Fusion(Model[FusionSettings]):
         return idle
 
     def varies_with_seed(self, train: Pairs) -> bool:
-        """Only where there are more pairs than can be landmarks, or calibrate."""
+        """The seed matters only if the landmarks or the calibration pairs are a random sample."""
         return len(train) > min(self.settings.landmarks, self.settings.calibration_pairs)
 
     @property
     def _inverse_labels(self) -> list[int] | None:
-        """Set where a directed task's pairs can also be learnt, and asked, in reverse."""
+        """The index of each label's inverse, if the task is directed and all inverses are known.
+
+        Pairs are then also learnt and predicted in reverse order.
+        """
         return None if self.task.symmetric else self.task.mirror
 
     @property
@@ -110,7 +115,10 @@ class Fusion(Model[FusionSettings]):
         }
 
     def _kernels(self, pairs: Pairs, features: Features, landmarks: Blocks) -> Matrix:
-        """Orientations by pairs by landmarks; a second orientation is the reverse."""
+        """Return the kernel between pairs and landmarks, as (word orders, pairs, landmarks).
+
+        If labels have inverses, there is a second word order, which is the reversed pair.
+        """
         blocks = self._blocks(pairs, features)
         ways = [blocks, flipped(blocks)] if self._inverse_labels else [blocks]
         return np.stack(
@@ -146,13 +154,17 @@ class Fusion(Model[FusionSettings]):
 
     def _fit_head(self, inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
         if inverse := self._inverse_labels:
-            # Fitted both ways round, it gives (b, a) exactly the mirror image of (a, b).
+            # Fit the head on both word orders, so that the probabilities of (b, a) are exactly
+            # those of (a, b) with each label inverted.
             inputs = np.concatenate([inputs, inputs[:, inverse]])
             targets = np.concatenate([targets, np.array(inverse)[targets]])
         return fit_head(inputs, targets, len(self.task.labels))
 
     def _numbered(self, pairs: Pairs) -> tuple[np.ndarray, int]:
-        """Word numbers, and how many there are; the last stands for every new word."""
+        """Return the indices of each pair's two words, and the number of possible indices.
+
+        All words that were not in the training pairs share the last index.
+        """
         number = {word: row for row, word in enumerate(unpack_words(self.state["vocabulary"]))}
         rows = sides(pairs)
         new = len(number)
@@ -191,7 +203,10 @@ class Fusion(Model[FusionSettings]):
         self.state["always_met"] = np.array([self._prefers_met(validation, features)])
 
     def _prefers_met(self, validation: Pairs, features: Features) -> bool:
-        """In a random split, that no path joins a pair can itself be a sign of its label."""
+        """Whether the head "met" is better on validation even for pairs that no graph path joins.
+
+        In a random split, the lack of a path can itself be evidence about a pair's label.
+        """
         if not self._uses_graph or validation.is_empty():
             return False
         *by_head, known = self._by_head(validation, features)
@@ -200,7 +215,11 @@ class Fusion(Model[FusionSettings]):
         return len(rows) >= MIN_CALIBRATION_PAIRS and met > new
 
     def _by_head(self, pairs: Pairs, features: Features) -> tuple[np.ndarray, ...]:
-        """Each head's probabilities, and which pairs the training set says something of."""
+        """Return the probabilities of the heads "met" and "new", and a mask of the known pairs.
+
+        A pair is known if a graph path joins its words or, without the graph, if one of its words
+        was in the training pairs.
+        """
         landmarks = self._landmarks()
         ways = np.concatenate(
             [
@@ -213,7 +232,8 @@ class Fusion(Model[FusionSettings]):
         ends, words = self._numbered(pairs)
         inputs, known = scores, (ends < words - 1).any(axis=1)
         if self._uses_graph:
-            # After a dense graph the head leans on paths alone, so it needs one.
+            # A head that was fitted on a dense graph relies on the path features alone, so it is
+            # used only for pairs that a path joins.
             paths = path_features(self.state["edges"], words, ends)
             inputs, known = np.hstack([scores, paths]), paths.any(axis=1)
         met = apply_head(self.state["head.met"], inputs)
@@ -230,7 +250,7 @@ class Fusion(Model[FusionSettings]):
 
 
 def _sharing_a_word(ends: np.ndarray, sample: np.ndarray) -> list[list[int]]:
-    """For each sampled row, that row and then the others that hold one of its words."""
+    """For each sampled row, list that row and then the other rows that share a word with it."""
     rows_of = defaultdict(set)
     for row, pair in enumerate(ends.tolist()):
         for word in pair:

@@ -20,7 +20,7 @@ class MixtureSettings(NeuralSettings):
 
 
 class _ExpertLayer(nn.Module):
-    """A linear layer for each expert, on inputs of experts by features by pairs."""
+    """A separate linear layer for each expert. Inputs are (experts, features, pairs)."""
 
     def __init__(self, experts: int, inputs: int, outputs: int) -> None:
         super().__init__()

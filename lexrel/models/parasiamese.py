@@ -18,7 +18,8 @@ from lexrel.models.parasiamese_parts.gradients import LEAST_SQUARED_DISTANCE, lo
 from lexrel.models.parasiamese_parts.settings import ParasiameseSettings
 from lexrel.pairs.table import Pairs
 
-# Table 2 of the paper, indexed by 2 * (siamese is near) + (parasiamese is near).
+# The regions in Table 2 of the antonym paper. The index is 2 * (the siamese output is under the
+# margin) + (the parasiamese output is under the margin).
 REGIONS = ("neither", "antonym", "synonym", "both")
 
 
@@ -41,12 +42,13 @@ class ParasiameseNetwork(PairNetwork):
     def _words(self, batch: Batch) -> tuple[Tensor, Tensor]:
         x, y = batch.left.flatten(1), batch.right.flatten(1)
         if (spaces := len(self.settings.spaces)) > 1:
-            # The margins are absolute, so the joined vector keeps the length of one.
+            # The margins are absolute, so scale the concatenated vector to the length of a single
+            # one.
             return x / spaces**0.5, y / spaces**0.5
         return x, y
 
     def distances(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The parasiamese distance, one row a direction, and the siamese distance."""
+        """Return the parasiamese distance, as (directions, pairs), and the siamese distance."""
         x, y = self._words(batch)
         both = self.base(torch.cat([x, y]))
         of_x, of_y = both.chunk(2)
@@ -92,7 +94,7 @@ class ParasiameseNetwork(PairNetwork):
         return torch.stack([self._repel(*order).mean(dim=0) for order in orders], dim=1)
 
     def forward(self, batch: Batch) -> Tensor:
-        """Minus the output that is held against the acceptance margin."""
+        """Return a score that is higher for antonyms. `settings.score` selects the rule."""
         parasiamese, siamese = self.distances(batch)
         if self.settings.loss == "contrastive":
             return parasiamese.mean(dim=0) * (-1 if self.settings.pulls == "antonyms" else 1)
@@ -101,7 +103,8 @@ class ParasiameseNetwork(PairNetwork):
         if self.settings.score == "parasiamese":
             return -parasiamese.mean(dim=0)
         if self.settings.score == "regions":
-            # Mirrored at the margin, the siamese distance must be under it too.
+            # Reflect the siamese distance about the margin. The maximum is then under the margin
+            # only if the parasiamese distance is under it and the siamese one over it.
             mirrored = 2 * cast(float, self.settings.given_margin) - siamese
             return -torch.maximum(parasiamese.mean(dim=0), mirrored)
         return siamese - parasiamese.mean(dim=0)
@@ -132,7 +135,8 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
 
     def readout_settings(self) -> set[str]:
         if self.settings.pretrain:
-            # The second phase starts from the epoch that the first one kept.
+            # Early stopping of the pre-training decides which weights the main training starts
+            # from, so these settings affect the training too.
             return set()
         return super().readout_settings() | {"score", "acceptance_margin", "acceptance_factor"}
 
@@ -157,14 +161,15 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
     def after_training(
         self, train: Pairs, validation: Pairs, features: Features, seed: int
     ) -> None:
-        # The regions need a margin on the two outputs, even where their difference decides.
+        # `regions` compares each of the two outputs with a margin, so one is fitted here even if
+        # the model decides by their difference.
         first = self.outputs(validation, features)[:, 0]
         fixed = None if self.settings.score == "difference" else self.fixed_threshold
         threshold, _ = best_threshold(-first, self.task.targets(validation), "f1", fixed)
         self.state["region_margin"] = np.array([-threshold])
 
     def distances(self, pairs: Pairs, features: Features) -> np.ndarray:
-        """Two columns: the parasiamese and the siamese distance."""
+        """Return two columns: each pair's parasiamese distance and its siamese distance."""
 
         def both(batch: Batch) -> Tensor:
             parasiamese, siamese = self.network.distances(batch)
@@ -173,11 +178,11 @@ class Parasiamese(NeuralModel[ParasiameseSettings, ParasiameseNetwork]):
         return self.inputs(pairs, features).apply(both)
 
     def repelled(self, pairs: Pairs, features: Features) -> np.ndarray:
-        """Two columns: the paper's Φ(p) and Φ(s), which are a pair's loss under each label."""
+        """Return two columns: the paper's Φ(p) and Φ(s), a pair's loss as antonyms and synonyms."""
         return self.inputs(pairs, features).apply(self.network.repelled)
 
     def outputs(self, pairs: Pairs, features: Features) -> np.ndarray:
-        """The two columns of the paper's Table 4: repelled, if that is how this network decides."""
+        """Return the columns of the paper's Table 4: `repelled` if it decides, or `distances`."""
         repels = self.settings.loss != "contrastive" and self.settings.score == "repelled"
         return (self.repelled if repels else self.distances)(pairs, features)
 

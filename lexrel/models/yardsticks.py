@@ -1,4 +1,4 @@
-"""What a model must beat: the commonest label, a cosine, memory, and an untrained NLI model."""
+"""Simple baselines: the commonest label, a cosine, a lookup table and a zero-shot NLI model."""
 
 from collections import defaultdict
 
@@ -37,7 +37,10 @@ class Majority(Model[MajoritySettings]):
 
 
 class Lookup(Model[Settings]):
-    """The pair's label in train, or its reverse's if that settles it; else the first label."""
+    """Looks a pair up in the training set, and answers with the first label if it is not there.
+
+    A pair whose reverse is in the training set gets the inverse of that label, if one is known.
+    """
 
     seeded = False
     spaces = ()
@@ -75,10 +78,11 @@ class Cosine(ThresholdModel[Settings]):
 
 
 class ZeroShot(ThresholdModel[Settings]):
-    """The first cross-encoder's own verdict; only the threshold comes from the data.
+    """Scores pairs by the first cross-encoder's NLI logits, and learns only a threshold.
 
-    A symmetric relation is read as contradiction against entailment, both ways round, and a
-    directed one as entailment from left to right.
+    For a symmetric task the score is the log-odds of contradiction against entailment, averaged
+    over both word orders. For a directed task it is the log-probability that the left word entails
+    the right.
     """
 
     seeded = False

@@ -22,12 +22,12 @@ Name = TypeVar("Name")
 
 
 class Model(ABC, Generic[SettingsType]):
-    """Fits on train and validation pairs, scores pairs, and keeps all it learnt in `state`."""
+    """A classifier of word pairs, which keeps all that it has learnt in `state`."""
 
     settings_type: ClassVar[type[Settings]] = Settings
     # False when the result cannot depend on the seed, so that one fit serves every seed.
     seeded: ClassVar[bool] = True
-    # False when it holds out pairs by itself, and so can do without validation pairs.
+    # False when the model holds out pairs by itself, and so needs no validation pairs.
     needs_validation: ClassVar[bool] = True
 
     def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
@@ -35,19 +35,19 @@ class Model(ABC, Generic[SettingsType]):
         self.settings = settings
         self.task = task
         self.state: State = {}
-        # Told each epoch's validation score, by the models that have epochs.
+        # A model that trains in epochs calls this with each epoch's validation score.
         self.on_epoch: Callable[[float], None] | None = None
-        # What earlier processes had spent on a fit that this one took up.
+        # The CPU time that earlier processes spent on a fit which this process resumed.
         self.resumed_cpu_seconds = 0.0
 
     @classmethod
     def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
-        """The settings in a folder of any release, as they are written now."""
+        """Convert the settings stored by any release of lexrel to their current form."""
         return dict(stored)
 
     @property
     def spaces(self) -> tuple[str, ...]:
-        """The vector spaces that it reads."""
+        """The names of the vector spaces that the model reads."""
         return ("words",)
 
     @property
@@ -56,24 +56,27 @@ class Model(ABC, Generic[SettingsType]):
 
     @property
     def tuned_models(self) -> tuple[str, ...]:
-        """The pretrained transformers that it opens by itself, to train them further."""
+        """The names of the pretrained transformers that the model loads and fine-tunes."""
         return ()
 
     def idle_settings(self) -> dict[str, str]:
-        """The settings that cannot change its answers, given the others, each with the reason."""
+        """Map each setting that has no effect, given the other settings, to the reason why."""
         return {}
 
     def readout_settings(self) -> set[str]:
-        """The settings that say when to stop or how to decide, and never move a weight."""
+        """The settings that affect only early stopping or decisions, and no training step."""
         return set()
 
     def training_key(self) -> str:
-        """Models with one key go through the same weights, so `fit_alike` can train them as one."""
+        """A key that is equal for models whose training steps are identical.
+
+        `fit_alike` trains such models only once.
+        """
         aside = self.readout_settings() | self.idle_settings().keys()
         return self.architecture + self.settings.model_dump_json(exclude=aside)
 
     def check(self, train: Pairs, validation: Pairs) -> None:
-        """Raise whatever would stop `fit`, if that can be known before any long work."""
+        """Raise early any error that `fit` would raise and that can be found cheaply."""
 
     def varies_with_seed(self, train: Pairs) -> bool:
         return self.seeded
@@ -84,7 +87,7 @@ class Model(ABC, Generic[SettingsType]):
     def fit_alike(
         self, models: Sequence[Self], train: Pairs, validation: Pairs, features: Features, seed: int
     ) -> None:
-        """Fit models that have this one's `training_key`, each to just what `fit` would give it."""
+        """Fit models that share this one's `training_key`, with the same results as `fit`."""
         for model in models:
             model.fit(train, validation, features, seed)
 
@@ -96,7 +99,7 @@ class Model(ABC, Generic[SettingsType]):
     def fit_seeds(
         self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
     ) -> list[Self]:
-        """A model like this one for each seed, fitted."""
+        """Return a fitted model for each seed, with this model's architecture and settings."""
         models = [type(self)(self.architecture, self.settings, self.task) for _ in seeds]
         for model, seed in zip(models, seeds, strict=True):
             model.fit(train, validation, features, seed)
@@ -104,19 +107,19 @@ class Model(ABC, Generic[SettingsType]):
 
     @abstractmethod
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
-        """One row a pair and one column for each of the task's labels."""
+        """Return a matrix with a row for each pair and a column for each of the task's labels."""
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         return probabilities.argmax(axis=1)
 
     def summary(self, pairs: Pairs, probabilities: np.ndarray) -> dict[str, float]:
-        """Its scores on labelled pairs, to which it gave these probabilities."""
+        """Compute the metrics of the probabilities that the model gave these labelled pairs."""
         targets, said = self.task.targets(pairs), self.decide(probabilities)
         return summary(targets, said, probabilities, self.task.objective)
 
 
 class ThresholdModel(Model[SettingsType]):
-    """A two-label model that holds one score against a threshold chosen on validation."""
+    """A binary classifier that compares one score with a threshold chosen on validation pairs."""
 
     def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
         if len(task.labels) != 2:
@@ -136,10 +139,10 @@ class ThresholdModel(Model[SettingsType]):
 
     @abstractmethod
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
-        """Higher means more like the positive label."""
+        """Return a score for each pair. A higher score favours the positive label."""
 
     def tune_threshold(self, scores: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
-        """The threshold, and the objective that it reaches."""
+        """Return the best threshold, or the fixed one, and the objective's value there."""
         return best_threshold(scores, targets, self.task.objective, self.fixed_threshold)
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
@@ -149,7 +152,7 @@ class ThresholdModel(Model[SettingsType]):
     def calibrate(self, validation: Pairs, features: Features) -> None:
         scores, targets = self.scores(validation, features), self.task.targets(validation)
         threshold, _ = self.tune_threshold(scores, targets)
-        # One slope turns scores into probabilities that cross one half at the threshold.
+        # Fit the slope of a sigmoid that maps scores to probabilities, with 0.5 at the threshold.
         spread = float(np.std(scores)) or 1.0
         margins = (scores - threshold) / spread * (2 * targets - 1)
         slope = min(_SLOPES, key=lambda slope: np.logaddexp(0, -slope * margins).sum())
@@ -161,7 +164,7 @@ class ThresholdModel(Model[SettingsType]):
 
 
 def by_training(models: Mapping[Name, Model]) -> list[list[Name]]:
-    """The models' names, in groups that `fit_alike` can fit at once."""
+    """Group the models' names by `training_key`, so that `fit_alike` can fit each group at once."""
     groups = defaultdict(list)
     for name, model in models.items():
         groups[model.training_key()].append(name)
@@ -169,7 +172,7 @@ def by_training(models: Mapping[Name, Model]) -> list[list[Name]]:
 
 
 def pack_words(words: list[str]) -> np.ndarray:
-    """Words as an array, which a model's state can hold."""
+    """Encode words as an array of bytes, because a model's state can hold only arrays."""
     return np.frombuffer(json.dumps(words).encode(), dtype=np.uint8)
 
 

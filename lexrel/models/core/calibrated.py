@@ -1,4 +1,4 @@
-"""From one or more models' opinions to probabilities, and from those to decisions."""
+"""Turns the logits of one or more models into calibrated probabilities, and those into labels."""
 
 from abc import abstractmethod
 
@@ -12,18 +12,22 @@ from lexrel.models.core.features import Features
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
 
-# How far the weights are expected to lie from equal ones. It decides where validation is small.
+# The standard deviation of the normal prior that pulls the pooling weights towards equal ones. It
+# matters most when there are few validation pairs.
 PRIOR_SPREAD = 0.3
 DECISION_ROUNDS = 5
 
 
 def pooled(weights: np.ndarray, opinions: np.ndarray) -> np.ndarray:
-    """Opinions are logits, as members by pairs by labels."""
+    """Return the softmax of a weighted sum of logits. `opinions` is (members, pairs, labels)."""
     return softmax(np.tensordot(weights, opinions, 1), axis=1)
 
 
 def pooling_weights(opinions: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The likeliest weights of at least 0. For one member, that is temperature scaling."""
+    """Fit a non-negative weight for each member's logits, by penalised maximum likelihood.
+
+    With a single member this is temperature scaling.
+    """
     equal = np.full(len(opinions), 1 / len(opinions))
     truth = np.eye(opinions.shape[-1])[targets]
 
@@ -37,9 +41,10 @@ def pooling_weights(opinions: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 
 def expected_gains(probabilities: np.ndarray, task: Task) -> np.ndarray:
-    """By true label and decision, what a pair adds to the metric if the probabilities are right.
+    """Return what a pair is expected to add to the metric, for each true and predicted label.
 
-    F1 rewards other decisions than accuracy does: a rare label is worth saying at below one half.
+    The probabilities are taken to be calibrated. F1 rewards other decisions than accuracy does: a
+    rare label is worth predicting even when its probability is below 0.5.
     """
     if mirror := task.mirror:
         probabilities = np.concatenate([probabilities, probabilities[:, mirror]])
@@ -47,20 +52,21 @@ def expected_gains(probabilities: np.ndarray, task: Task) -> np.ndarray:
     for _ in range(DECISION_ROUNDS):
         _, gains = linearised(probabilities.T @ said, task.metric)
         said = np.eye(len(task.labels))[(probabilities @ gains).argmax(axis=1)]
-        # A label that is never said would have an F1 of 0, and could never come back.
+        # Mix in the probabilities, or else a label that is never predicted would have an F1 of 0
+        # and could not be predicted in any later round.
         said = 0.9 * said + 0.1 * probabilities
     return gains
 
 
 class CalibratedModel(Model[SettingsType]):
-    """Validation sets the weight of each opinion, and the rule of decision."""
+    """A model that pools logits, with weights and a decision rule fitted on validation pairs."""
 
     @abstractmethod
     def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
 
     @abstractmethod
     def opinions(self, pairs: Pairs, features: Features) -> np.ndarray:
-        """Logits, as members by pairs by labels."""
+        """Return each member's logits, with the shape (members, pairs, labels)."""
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
         self.check(train, validation)

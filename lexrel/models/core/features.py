@@ -1,4 +1,4 @@
-"""What a model reads about words and pairs, for the pipeline, `train` and `load` alike."""
+"""A model's input features: word vectors, and the outputs of cross-encoders on pairs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from lexrel.vectors.table import Matrix, VectorSource
 
 
 class Reader(Protocol):
-    """How a model declares what it reads."""
+    """The part of a model that says which features it needs."""
 
     @property
     def spaces(self) -> tuple[str, ...]: ...
@@ -25,25 +25,31 @@ class Reader(Protocol):
 
 
 class Sources(Settings):
-    """Features by name, as a model folder records them."""
+    """The names of a model's feature sources, as its saved folder records them."""
 
     spaces: dict[str, str]
     cross_encoders: tuple[CrossEncoderSettings, ...] = ()
     # Set when every training word was in lower case.
     lowercase: bool = False
-    # Whether encoders pool as their own settings say. In format 1 they all take the mean.
+    # Whether each sentence encoder pools its tokens as its own configuration says. Models saved in
+    # format 1 always used mean pooling.
     own_pooling: bool = False
-    # For each local source, by its place, the SHA-256 of each file. A lone file is named "".
+    # The SHA-256 of each file of each local source, by the source's place (see `renamed`) and then
+    # by file name. A source that is a single file uses the name "".
     checksums: dict[str, dict[str, str]] = Field(default_factory=dict)
 
     def places(self) -> dict[str, str]:
-        """Each source's name by its place, as `renamed` gives them."""
+        """Map each source's place, such as "space-0", to the source's name."""
         names: dict[str, str] = {}
         self.renamed(lambda name, place: names.setdefault(place, name))
         return names
 
     def renamed(self, rename: Callable[[str, str], str]) -> Self:
-        """`rename` gets a source's name, with `hf:` before any transformer, and a unique place."""
+        """Return a copy in which each source is named `rename(name, place)`.
+
+        A transformer's name starts with `hf:`. A place is a unique label for the source, such as
+        "space-0" or "cross-encoder-1".
+        """
         spaces = {
             space: rename(name, f"space-{number}")
             for number, (space, name) in enumerate(self.spaces.items())
@@ -57,7 +63,7 @@ class Sources(Settings):
 
 @dataclass(frozen=True)
 class Features:
-    # By role: "words", "encoder", or the name of a context space.
+    # The key is the space's role: "words", "encoder", or the name of a context space.
     spaces: Mapping[str, VectorSource]
     cross_encoders: Sequence[VectorSource] = ()
 
@@ -68,7 +74,7 @@ class Features:
         open_space: Callable[[str], VectorSource],
         cross_encoders: Iterable[VectorSource],
     ) -> Self:
-        """Opens only what the model reads, so `cross_encoders` should be lazy."""
+        """Open only the sources that the model reads. `cross_encoders` should be lazy."""
         spaces = {space: open_space(space) for space in model.spaces}
         return cls(spaces, list(cross_encoders) if model.uses_cross_encoder else [])
 
@@ -78,19 +84,22 @@ class Features:
         return self.spaces[space].embed(words).rows(words)
 
     def readings(self, pairs: Pairs) -> list[Matrix]:
-        """Each cross-encoder on each pair and on its reverse: pairs by 2 by features."""
+        """Return each cross-encoder's outputs, with the shape (pairs, 2, features).
+
+        The middle axis holds the pair and its reverse.
+        """
         if not self.cross_encoders:
             raise LexrelError("this model needs a cross-encoder, and none was given")
         keys = pair_keys(pairs)
         return [s.embed(keys).rows(keys).reshape(len(pairs), 2, -1) for s in self.cross_encoders]
 
     def computed(self, pairs: Pairs) -> Self:
-        """As tables, for training, which reads each word and pair several times."""
+        """Precompute the features of these pairs, because training reads them several times."""
         spaces = {space: source.embed(vocabulary(pairs)) for space, source in self.spaces.items()}
         return type(self)(spaces, [s.embed(pair_keys(pairs)) for s in self.cross_encoders])
 
     def digest(self, *parts: Pairs) -> str:
-        """A key for these pairs and for the rows that they read, whatever else a table holds."""
+        """Hash these pairs and their features, ignoring the vector tables' other rows."""
         rows = [self.vectors(space, vocabulary(*parts)) for space in self.spaces]
         keys = [digest(matrix.tobytes()) for matrix in rows]
         for pairs in parts:
@@ -99,7 +108,7 @@ class Features:
         return digest(keys)
 
     def sources(self, trained_on: Pairs) -> Sources:
-        """Each Hugging Face model is named with its exact revision."""
+        """Describe the sources for a model folder, with each transformer's exact revision."""
         return Sources(
             spaces={space: source.name for space, source in self.spaces.items()},
             cross_encoders=tuple(

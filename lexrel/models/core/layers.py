@@ -1,4 +1,4 @@
-"""Feed-forward networks, and a pass through one whose gradients are worked out by hand."""
+"""Feed-forward networks, and backpropagation through them without autograd."""
 
 import platform
 import sys
@@ -20,7 +20,8 @@ _IN_PLACE: dict[str, Callable[[Tensor], Tensor]] = {
     "tanh": lambda state: state.mul_(2).sigmoid_().mul_(2).sub_(1),
     "sigmoid": Tensor.sigmoid_,
 }
-# From the gradient at an activation's output, and that output, to the gradient at its input.
+# Each function takes the gradient at an activation's output and the output itself, and returns the
+# gradient at the activation's input.
 _BACKWARD: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "relu": lambda gradient, output: torch.ops.aten.threshold_backward.default(gradient, output, 0),
     "tanh": torch.ops.aten.tanh_backward.default,
@@ -29,9 +30,10 @@ _BACKWARD: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
 
 
 def _onednn_is_quicker() -> bool:
-    """PyTorch gives float32 products to MKL, which leaves AVX-512 unused on AMD processors.
+    """Whether oneDNN multiplies float32 matrices faster on this processor than PyTorch's MKL.
 
-    oneDNN uses it there. Elsewhere MKL is the better, since each call to oneDNN costs more.
+    MKL leaves AVX-512 unused on AMD processors, and oneDNN uses it. On other processors MKL is
+    faster, since each call to oneDNN has more overhead.
     """
     if torch.backends.cpu.get_cpu_capability() != "AVX512":
         return False
@@ -47,7 +49,7 @@ _ROW_BLOCK = 16
 
 
 def rows_to_visit(active: np.ndarray) -> np.ndarray:
-    """The rows that have a gradient, and for oneDNN enough others to fill a block."""
+    """Return the indices of the rows with a gradient, padded to whole blocks if oneDNN is used."""
     if not USE_ONEDNN:
         return np.flatnonzero(active)
     blocks = -(-np.count_nonzero(active) // _ROW_BLOCK)
@@ -78,14 +80,17 @@ class FeedForward(nn.Sequential):
 
 
 class LayerRows(NamedTuple):
-    """What some rows put into a linear layer, and the gradient at what they got out."""
+    """A linear layer's inputs for some rows of a batch, and the gradient at its outputs."""
 
     inputs: Tensor
     gradient: Tensor
 
 
 class Pass:
-    """Rows sent through a network with a linear output, on the CPU and with autograd off."""
+    """A forward pass that keeps its activations, so that `back` can backpropagate by hand.
+
+    The network's last layer must be linear, and it must run on the CPU with autograd off.
+    """
 
     def __init__(self, network: FeedForward, inputs: Tensor) -> None:
         self._network, self._states = network, [inputs]
@@ -96,7 +101,7 @@ class Pass:
         self.outputs = linear(self._states[-1], *last)
 
     def back(self, rows: Tensor, gradient: Tensor) -> list[LayerRows]:
-        """Each layer's share, first layer first, given the gradient at these rows' outputs."""
+        """Backpropagate the gradient at these rows' outputs, and list the layers first to last."""
         shares = [LayerRows(self._states[-1].index_select(0, rows), gradient)]
         for layer in range(len(self._states) - 1, 0, -1):
             state, gradient = shares[0]
@@ -106,12 +111,12 @@ class Pass:
         return shares
 
     def input_gradient(self, shares: Sequence[LayerRows]) -> Tensor:
-        """The gradient at the inputs of the rows that `back` gave these shares for."""
+        """Return the gradient at the network's inputs, given the result of `back`."""
         return linear(shares[0].gradient, self._network.affine_maps[0][0].T)
 
 
 def weight_gradients(*passes: Sequence[LayerRows]) -> list[Tensor]:
-    """The gradient of each parameter, in order, summed over some passes through one network."""
+    """Return each parameter's gradient, in order, summed over passes through one network."""
     gradients = []
     for shares in zip(*passes, strict=True):
         joined = map(torch.cat, zip(*shares, strict=True)) if len(shares) > 1 else shares[0]

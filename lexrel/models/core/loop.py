@@ -1,4 +1,4 @@
-"""The one training loop: shuffled mini-batches, with the best validation epoch kept."""
+"""The training loop of the small networks: shuffled mini-batches, with early stopping."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -17,11 +17,11 @@ from lexrel.progress import progress_bar
 from lexrel.settings import Settings
 
 Network = TypeVar("Network", bound=nn.Module)
-# Moves the weights against these gradients, at this learning rate.
+# An optimizer's step, which takes the gradients and the learning rate.
 Descent: TypeAlias = Callable[[list[Tensor], float], None]
 # A loss, and the gradient of each of a network's parameters.
 Differentiated: TypeAlias = tuple[SupportsFloat, Sequence[Tensor]]
-# Gives those for a network and some rows of the examples.
+# Computes the loss and the gradients of a network on some rows of the training examples.
 Differentiate: TypeAlias = Callable[[Any, Tensor], Differentiated]
 
 
@@ -36,14 +36,14 @@ class TrainingSettings(Settings):
     min_learning_rate: NonNegativeFloat = 0.0
     device: Device = "auto"
     precision: Literal["float32", "bfloat16"] = "float32"
-    # Whether a run's seeds are trained as one stacked network; None does so on CUDA.
+    # Whether to train all seeds at once, as one stacked network. None means only on CUDA.
     stack_seeds: bool | None = None
 
     def rate_at(self, epoch: int, batch: int) -> float:
         if self.halve_every is None:
             return self.learning_rate
         halvings = (epoch if self.halve_unit == "epochs" else batch) // self.halve_every
-        # The floor only ends the halving. It never lifts a rate that starts below it.
+        # min_learning_rate only stops the halving. It never raises a rate that starts below it.
         floor = min(self.min_learning_rate, self.learning_rate)
         return max(self.learning_rate * 0.5**halvings, floor)
 
@@ -52,7 +52,10 @@ class TrainingSettings(Settings):
 
 
 def _adam(weights: list[Tensor]) -> Descent:
-    """PyTorch's fused Adam. Its optimizer classes import the compiler, which takes seconds."""
+    """Call PyTorch's fused Adam directly.
+
+    PyTorch's optimizer classes import its compiler, which takes seconds.
+    """
     means, squares = ([torch.zeros_like(weight) for weight in weights] for _ in range(2))
     step = torch.zeros((), device=weights[0].device)
     fixed: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0.0}
@@ -79,7 +82,7 @@ class EarlyStopping:
     """Scores a network after each epoch, and keeps its weights from the best one."""
 
     network: nn.Module
-    # Higher is better.
+    # Returns the validation score, of which higher is better.
     validate: Callable[[], float]
     patience: int
     history: list[float] = field(default_factory=list)
@@ -112,10 +115,10 @@ def train_networks(
     settings: TrainingSettings,
     differentiate: Differentiate | None = None,
 ) -> None:
-    """Minimise `loss` until every watcher has stopped, and leave each with its best weights.
+    """Minimise `loss` until all `watchers` have stopped, and restore each one's best weights.
 
-    Several networks are trained stacked, each with its own batches. For a single one,
-    `differentiate` may give the loss's gradients in place of autograd.
+    Several networks are trained as one stacked network, each on its own order of batches. For a
+    single network, `differentiate` may compute the gradients in place of autograd.
     """
     weights, losses = stack(networks, loss)
     descend = _adam(weights) if settings.optimizer == "adam" else _sgd(weights)

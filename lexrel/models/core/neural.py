@@ -33,12 +33,12 @@ class NeuralSettings(TrainingSettings):
     centre: bool = True
     input_norm: PositiveFloat | None = 2.0
     add_reversed: bool = False
-    # What early stopping watches on validation: the task's objective, or the training loss.
+    # The validation score that early stopping follows: the task's objective, or the loss.
     stop_on: Literal["objective", "loss"] = "objective"
 
 
 class Batch(NamedTuple):
-    left: Tensor  # pairs by spaces by dimensions
+    left: Tensor  # Both sides have the shape (pairs, spaces, dimensions).
     right: Tensor
     negated: Tensor
 
@@ -60,7 +60,7 @@ class Inputs(NamedTuple):
 
 
 class PairNetwork(nn.Module):
-    """`forward` scores a batch; the loss takes the scores for logits unless overridden."""
+    """A network whose `forward` scores each pair. The default loss treats the scores as logits."""
 
     def loss(self, batch: Batch, targets: Tensor) -> Tensor:
         return nn.functional.binary_cross_entropy_with_logits(self(batch), targets)
@@ -103,7 +103,7 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         return network.to(self.settings.torch_device())
 
     def __getstate__(self) -> dict[str, Any]:
-        """The network is built again from `state`, on whatever device the other process has."""
+        """Leave the network out of pickles. It is rebuilt from `state`, on the loader's device."""
         return {name: value for name, value in self.__dict__.items() if name != "network"}
 
     def _table(self, words: list[str], features: Features) -> np.ndarray:
@@ -124,13 +124,13 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         return Inputs(*(torch.tensor(x, device=device) for x in (table, *sides, negated(pairs))))
 
     def phases(self) -> list[PairNetwork]:
-        """The networks to train, in order; earlier ones share weights with the last."""
+        """Return the networks to train, in order. Earlier ones share weights with the last."""
         return [self.network]
 
     def after_training(
         self, train: Pairs, validation: Pairs, features: Features, seed: int
     ) -> None:
-        """Learn whatever rests on the trained network."""
+        """Fit any part of the model that needs the trained network, such as Distiller's trees."""
 
     def _initialise(self, centre: np.ndarray, seed: int) -> list[PairNetwork]:
         self.state = {"centre": centre if self.settings.centre else np.zeros_like(centre)}
@@ -142,7 +142,7 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
     def _validation_score(
         self, network: PairNetwork, trained: PairNetwork, held_out: Inputs, expected: np.ndarray
     ) -> float:
-        """What early stopping watches, for this model's network with the weights of `trained`."""
+        """Copy the weights of `trained` into `network`, and return its early-stopping score."""
         if network is not trained:
             network.load_state_dict(trained.state_dict())
         if self.settings.stop_on == "loss":
@@ -152,7 +152,8 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
                 for rows in torch.arange(len(targets)).split(SCORING_BATCH)
             )
         else:
-            # A given threshold is for the last phase. An earlier one may score on another scale.
+            # A fixed threshold applies to the last phase only, since a pre-training phase may score
+            # on another scale.
             fixed = self.fixed_threshold if network is self.network else None
             _, value = best_threshold(held_out.apply(network), expected, self.task.objective, fixed)
         if self.on_epoch:
@@ -166,10 +167,10 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         validation: Pairs,
         features: Features,
     ) -> None:
-        """Train the networks of models like this one, which are given by seed.
+        """Train one network for each seed. `models` maps a seed to the models that share it.
 
-        Models of one seed may differ in their `readout_settings`. Only the first is trained, and
-        each of them keeps the epoch of that training that it would have kept by itself.
+        The models of one seed may differ in their `readout_settings`. Only the first is trained,
+        and each keeps the weights of the epoch that its own early stopping would have chosen.
         """
         if self.settings.add_reversed:
             train = pl.concat([train, reverse(train)])

@@ -15,7 +15,7 @@ from lexrel.settings import unknown
 
 class Architecture(NamedTuple):
     model: type[Model]
-    # Settings that make the architecture what it is, and so cannot be changed.
+    # The settings that define the architecture, and so cannot be changed.
     fixed: Mapping[str, Any] = {}
 
 
@@ -33,7 +33,7 @@ def architectures() -> dict[str, Architecture]:
 
 
 def find(name: str, in_family: str | None = None, where: str = "") -> Architecture:
-    """Naming the family saves importing the others."""
+    """Look up an architecture. Giving `in_family` avoids importing the other families."""
     if in_family is not None and in_family not in modules():
         raise LexrelError(f"{where}: {unknown('family', in_family, modules())}")
     choices = family(in_family) if in_family else architectures()
@@ -50,7 +50,7 @@ def create(
     where: str = "",
     in_family: str | None = None,
 ) -> Model:
-    """An untrained model."""
+    """Return an untrained model. `where` names the settings' origin in error messages."""
     model, fixed = find(name, in_family, where)
     parsed = model.settings_type.parse({**fixed, **(settings or {})}, where or name)
     for key, value in fixed.items():

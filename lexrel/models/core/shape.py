@@ -1,4 +1,4 @@
-"""What the spelling of two words says about their relation."""
+"""Features from the spelling of two words, such as negating prefixes and shared endings."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def _words(pairs: Pairs) -> list[tuple[str, str]]:
 
 
 def negated(pairs: Pairs) -> Matrix:
-    """1 where one word is the other with a negating prefix."""
+    """Return 1 for each pair in which one word is the other with a negating prefix, else 0."""
     return np.array([_negates(a, b) or _negates(b, a) for a, b in _words(pairs)], dtype=np.float32)
 
 
@@ -44,5 +44,5 @@ def _one_way(word: str, other: str) -> list[float]:
 
 
 def word_shape(pairs: Pairs) -> Matrix:
-    """Features of each pair and of its reverse: pairs by 2 by features."""
+    """Return the spelling features of each pair and its reverse, as (pairs, 2, features)."""
     return np.array([[_one_way(a, b), _one_way(b, a)] for a, b in _words(pairs)], dtype=np.float32)

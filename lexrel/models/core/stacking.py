@@ -1,4 +1,4 @@
-"""Networks of one shape as one network, so that a GPU trains them all in the same kernels."""
+"""Stacks networks of one shape into a single network, so that a GPU trains them all at once."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -23,9 +23,10 @@ class _WithLoss(nn.Module):
 def stack(
     networks: Sequence[nn.Module], loss: Loss
 ) -> tuple[list[Tensor], Callable[[Tensor], Tensor]]:
-    """The weights to optimise, and the networks' summed loss on one row of row numbers each.
+    """Return the weights to optimise, and a function that sums the networks' losses.
 
-    Each network's own weights become a view of its slice, so it follows the training.
+    The function takes a matrix of example indices, with one row for each network. Each network's
+    own weights become views of the stacked ones, so that training updates them too.
     """
     if len(networks) == 1:
         return list(networks[0].parameters()), lambda rows: loss(networks[0], rows[0])

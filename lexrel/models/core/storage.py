@@ -1,4 +1,4 @@
-"""A model as a folder: JSON and safetensors, so that loading it runs no code."""
+"""Saves and loads a model as a folder of JSON and safetensors, so that loading runs no code."""
 
 import hashlib
 import io
@@ -43,7 +43,10 @@ def save_parts(state: State, sources: Sources, pairs: Pairs, folder: Path) -> di
 def save_model(
     model: Model, sources: Sources, pairs: Pairs, folder: Path, spellings: Mapping[str, str] = {}
 ) -> None:
-    """Write into a draft of the folder; `pairs` are those that the model was trained on."""
+    """Write the model's files. The caller makes this atomic, by passing a temporary folder.
+
+    `pairs` are the pairs that the model was trained on.
+    """
     description = {
         "format_version": FORMAT_VERSION,
         "architecture": model.architecture,
@@ -58,7 +61,7 @@ def save_model(
 
 @contextmanager
 def described(folder: Path) -> Iterator[dict[str, Any]]:
-    """Yield a folder's description, and report any fault in the block as damage to the folder."""
+    """Yield the contents of model.json, and report errors in the block as a damaged folder."""
     if not (folder / DESCRIPTION).is_file():
         raise LexrelError(f"{folder} is not a lexrel model folder: it has no {DESCRIPTION}")
     try:
@@ -86,7 +89,7 @@ def read_checked(file: Path, expected: str) -> bytes:
 def read_training_pairs(folder: Path, description: Mapping[str, Any]) -> bytes:
     """Return the pairs as Parquet, since polars would hang if it read them in a forked process."""
     pairs = (folder / TRAINING_PAIRS).read_bytes()
-    # Format 1 has no checksum for them.
+    # Folders of format 1 have no checksum for the training pairs.
     changed = description.get("pairs_sha256") not in (None, checksum(pairs))
     if changed or not pairs.endswith(b"PAR1"):
         raise LexrelError(f"{TRAINING_PAIRS} is cut off or changed")
@@ -111,7 +114,7 @@ def load_stored(folder: Path, device: str | None = None) -> Stored:
         architecture, family = description["architecture"], description["family"]
         settings = find(architecture, family).model.upgraded(description["settings"])
         if "device" in settings:
-            # Where a model was trained does not bind where it is used.
+            # A model that was trained on a GPU must also load on a machine without one.
             settings["device"] = device or settings["device"].replace("cuda", "auto")
         task = Task.parse(description["task"], "task")
         model = create(architecture, task, settings, in_family=family)

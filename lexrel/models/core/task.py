@@ -1,4 +1,4 @@
-"""What a model is asked to tell apart."""
+"""A classification task: its labels, their inverses and the metric to maximise."""
 
 from typing import Literal, Self
 
@@ -13,11 +13,11 @@ MAX_LABELS = 50
 
 
 class Task(Settings):
-    # Of two labels, the second is the positive one.
+    # If there are two labels, the second is the positive one.
     labels: tuple[str, ...] = Field(min_length=2, max_length=MAX_LABELS)
-    # What validation maximises. With more than two labels, f1 means their mean.
+    # The metric to maximise on validation pairs. With more than two labels, f1 is macro-F1.
     objective: Literal["f1", "weighted_f1", "weighted_f1_no_random"] = "f1"
-    # The label of (b, a) for each label of (a, b); empty where that is not known.
+    # Maps the label of (a, b) to the label of (b, a), for the labels whose inverse is known.
     inverses: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -38,13 +38,13 @@ class Task(Settings):
 
     @property
     def mirror(self) -> list[int] | None:
-        """The number of each label's inverse, if all are known."""
+        """The index of each label's inverse, or None if any label has no known inverse."""
         known, every = self.inverse_numbers, range(len(self.labels))
         return [known[number] for number in every] if len(known) == len(every) else None
 
     @property
     def metric(self) -> str:
-        """The one figure by which a model is judged."""
+        """The name of the metric by which models are compared on this task."""
         return "macro_f1" if len(self.labels) > 2 and self.objective == "f1" else self.objective
 
     def targets(self, pairs: Pairs) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""What only the finetuned family uses."""
+"""Helpers that only the finetuned family uses."""

@@ -1,4 +1,4 @@
-"""A pretrained transformer in two halves: frozen layers, and above them those to be tuned."""
+"""Splits a pretrained transformer into frozen lower layers and upper layers to fine-tune."""
 
 import copy
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ class Base(Pretrained):
 
     @cached_property
     def identity(self) -> list[str]:
-        """Its name with the exact revision; or its folder, and a key for the files there."""
+        """The model's name with its exact revision, or else its folder and a hash of its files."""
         if is_snapshot(self.folder, self.pinned):
             return [self.pinned]
         files = sorted(file for file in self.folder.iterdir() if file.suffix in _MODEL_FILES)
@@ -38,7 +38,7 @@ class _AsGiven(nn.Module):
 
 
 class Layers(nn.Module):
-    """A run of a network's layers, which shares its weights."""
+    """The layers `start` to `stop` of a transformer, sharing their weights with it."""
 
     def __init__(self, whole: Any, start: int, stop: int) -> None:
         super().__init__()
@@ -75,14 +75,14 @@ def halves(base: Base, frozen: int | None, dropped: int | None) -> tuple[Layers,
         stepwise = Layers(whole, start, stop)(inputs_embeds=lower(**probe))
         at_once = Layers(whole, 0, stop)(**probe)
         torch.testing.assert_close(stepwise, at_once, atol=1e-3, rtol=1e-3)
-    except Exception as error:  # each kind of model fails in its own way
+    except Exception as error:  # Unsupported models fail with many kinds of error.
         cause = error if isinstance(error, LexrelError) else "it is no encoder of BERT's kind"
         raise LexrelError(f"cannot fine-tune {base.pinned}: {cause}") from None
     return lower, Layers(whole, start, stop)
 
 
 class Memo:
-    """The frozen layers' states by text, which no epoch and no seed changes."""
+    """A cache of the frozen layers' outputs for each text, which no epoch or seed changes."""
 
     def __init__(self) -> None:
         self._states: dict[bytes, Tensor] = {}

@@ -1,4 +1,4 @@
-"""A run's progress, written after each epoch, so that a killed one goes on from there."""
+"""A fine-tuning run's progress, saved after each epoch so that an interrupted run can resume."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,11 +18,12 @@ _LISTS = ("likelihoods", "scores", "cpu_seconds")
 
 @dataclass
 class Checkpoint:
-    # Weights, of the best epoch and of the last. A finished run keeps only the first.
+    # The weights of the best epoch, those of the latest, and the optimizer's state. A finished run
+    # keeps only the best weights.
     best: Arrays = field(default_factory=dict)
     latest: Arrays = field(default_factory=dict)
     optimizer: Arrays = field(default_factory=dict)
-    # By epoch.
+    # Each of these lists has one entry for each finished epoch.
     likelihoods: list[float] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
     cpu_seconds: list[float] = field(default_factory=list)
@@ -44,7 +45,7 @@ class Checkpoint:
 
     @classmethod
     def load(cls, file: Path) -> Self:
-        """An empty one if there is no such file."""
+        """Read a checkpoint, or return an empty one if the file does not exist."""
         try:
             arrays = load(file.read_bytes()) if file.exists() else {}
         except SafetensorError:

@@ -1,11 +1,12 @@
-"""Which pairs each epoch shows, and which way round."""
+"""Chooses the training pairs of each epoch, and the order of the two words in each pair."""
 
 import numpy as np
 
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs, sides
 
-# A label with a larger share than this is sampled down to as many pairs as all the others have.
+# A label with a larger share of the pairs than this is downsampled in each epoch, to as many pairs
+# as all the other labels have together.
 DOMINANT_SHARE = 0.6
 
 
@@ -16,14 +17,19 @@ class Epochs:
         counts = np.bincount(self._targets, minlength=len(task.labels))
         self.shares = counts / len(train)
         self._quotas = np.where(self.shares > DOMINANT_SHARE, len(train) - counts, counts)
-        # Added to the logits in training, so that they come out right for the real shares.
+        # This is added to the logits in training to undo the downsampling, so that the predicted
+        # probabilities match the labels' real shares.
         self.correction = np.log(self._quotas / counts)
         self.size = int(self._quotas.sum())
         order = np.random.default_rng(seed).permutation(len(train))
         self._by_label = [order[self._targets[order] == label] for label in range(len(counts))]
 
     def __getitem__(self, epoch: int) -> tuple[list[tuple[str, str]], list[int]]:
-        """Pairs and label numbers. A sampled label's pairs take turns, as do the two ways round."""
+        """Return an epoch's shuffled pairs and their label indices.
+
+        Successive epochs cycle through the pairs of a downsampled label. A pair whose label has an
+        inverse is reversed in every second epoch.
+        """
         taken = [
             rows.take(range(epoch * quota, (epoch + 1) * quota), mode="wrap")
             for rows, quota in zip(self._by_label, self._quotas, strict=True)

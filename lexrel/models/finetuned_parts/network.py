@@ -1,4 +1,4 @@
-"""A pretrained transformer with low-rank updates and a new head. Its own weights never change."""
+"""A frozen pretrained transformer with trainable LoRA adapters and a new classification head."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,8 +10,8 @@ from lexrel.errors import LexrelError
 from lexrel.models.finetuned_parts.body import Base, Inputs, Memo, halves
 from lexrel.models.finetuned_parts.settings import FinetunedSettings
 
-# The head reads the mean of all states, and those of these tokens: the opening one and, of two
-# bare words, the first's first and the second's last.
+# The head reads the mean of all token states, and the states at these positions: the opening token
+# and, with the default template, the left word's first token and the right word's last.
 _TOKENS = [0, 1, -2]
 
 
@@ -39,7 +39,7 @@ class Network(nn.Module):
         self.to(self.transformer.network.device).eval()
 
     def changed(self) -> dict[str, Tensor]:
-        """All that the pretrained model lacks."""
+        """Return the tensors to save: the adapters, the head and the scaling of its inputs."""
         learnt = {name: w for name, w in self.named_parameters() if w.requires_grad}
         return learnt | {"centre": self.centre, "spread": self.spread}
 
@@ -60,7 +60,7 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def prepare_head(self, sample: Sequence[tuple[str, str]], shares: np.ndarray) -> None:
-        """Standardise its inputs, and have it start from the labels' shares."""
+        """Standardise the head's inputs on a sample, and set its bias to the labels' log-priors."""
         read = torch.cat([self._read(inputs) for _, inputs in self.batches(sample)])
         self.centre.copy_(read.mean(dim=0))
         self.spread.copy_(read.std(dim=0) + 1e-4)
@@ -72,7 +72,10 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def logits(self, pairs: Sequence[tuple[str, str]], mirror: list[int] | None) -> np.ndarray:
-        """With each label's inverse in `mirror`, the mean of asking both ways round."""
+        """Return each pair's logits, averaged over both word orders if `mirror` is given.
+
+        `mirror` holds the index of each label's inverse.
+        """
         asked = [*pairs, *((right, left) for left, right in pairs if mirror)]
         found = np.empty((len(asked), self.head.out_features))
         for rows, inputs in self.batches(asked):

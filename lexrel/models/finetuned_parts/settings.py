@@ -8,9 +8,11 @@ class FinetunedSettings(Settings):
     # A name on huggingface.co, perhaps with @revision, or a folder.
     model: str = "cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
     template: str = Field("{}", pattern=r"\{\}")
-    # The lowest layers stay as they are: by default a third, or all but twelve if that is more.
+    # How many of the lowest layers are frozen. The default is a third of the layers, or all but
+    # twelve if that is more.
     frozen_layers: PositiveInt | None = None
-    # The highest, which the model's own task has narrowed, are cut off: by default a sixth.
+    # How many of the highest layers are removed, because they are specialised to the model's
+    # original task, such as NLI. The default is a sixth of the layers.
     dropped_layers: NonNegativeInt | None = None
     rank: PositiveInt = Field(16, le=1024)
     learning_rate: PositiveFloat = 0.001

@@ -1,4 +1,4 @@
-"""The fine-tuning loop. Unlike the small networks', it resumes, and says how long it will take."""
+"""The fine-tuning loop, which resumes from checkpoints and estimates how long it will take."""
 
 import math
 import time
@@ -27,7 +27,8 @@ from lexrel.progress import notify, progress_bar
 
 WARM_UP = 0.1
 HEAD_SAMPLE = 128
-# Few pairs get smaller batches, down to the least size, so that an epoch has this many steps.
+# On a small training set the batch size is lowered, but not below MIN_BATCH, so that an epoch has
+# MIN_STEPS steps.
 MIN_STEPS, MIN_BATCH = 32, 4
 STEPS_TO_TIME = 8
 
@@ -83,7 +84,7 @@ class Training:
         self.optimizer.load_state_dict(state)
 
     def _steps(self, epoch: int) -> Iterator[int]:
-        """Learn from each batch, and yield its size. A batch's texts are of one length."""
+        """Train on each batch and yield its size. All texts of a batch have the same length."""
         pairs, targets = self.epochs[epoch]
         device = self.network.centre.device
         truth = torch.tensor(targets, device=device)
@@ -110,7 +111,10 @@ class Training:
             yield len(wanted)
 
     def _validate(self) -> None:
-        """The best epoch is the likeliest after calibration, which F1 on few pairs would miss."""
+        """Record the epoch's validation score, and its likelihood after calibration.
+
+        The likelihood picks the best epoch, because F1 is too noisy on few pairs.
+        """
         saved, targets = self.saved, self.task.targets(self.validation)
         with MODEL_LOCK:
             opinions = self.network.logits(sides(self.validation), self.task.mirror)[None]

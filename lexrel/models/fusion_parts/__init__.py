@@ -1,1 +1,1 @@
-"""What only the fusion family uses."""
+"""Helpers that only the fusion family uses."""

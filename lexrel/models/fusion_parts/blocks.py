@@ -19,13 +19,13 @@ def flipped(blocks: Blocks) -> Blocks:
 
 @dataclass(frozen=True)
 class BlockMaker:
-    """The first pairs that it meets set how blocks are scaled; that is kept in `state`."""
+    """Makes feature blocks. It fits their scaling on its first call, and keeps that in `state`."""
 
     state: State
     spaces: Sequence[str]
     cross_encoder: bool
     shape: bool
-    # Keeps only so many main axes of each vector.
+    # If set, each vector is reduced to this many principal components.
     components: int | None
 
     def _learn_scale(self, name: str, rows: Matrix) -> None:

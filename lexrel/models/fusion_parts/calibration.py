@@ -1,4 +1,4 @@
-"""From held-out scores to probabilities, and from probabilities to a decision."""
+"""Calibrates the ridge regression's scores into probabilities, and chooses a threshold."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,7 +14,10 @@ def apply_head(weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:
 
 
 def fit_head(inputs: np.ndarray, targets: np.ndarray, labels: int) -> np.ndarray:
-    """Softmax regression with the bias as its last row; a label may have no example."""
+    """Fit a softmax regression, and return its weights with the bias as the last row.
+
+    It also works when a label has no example.
+    """
     design = np.column_stack([inputs, np.ones(len(inputs))])
     truth = np.eye(labels)[targets]
 
@@ -28,9 +31,9 @@ def fit_head(inputs: np.ndarray, targets: np.ndarray, labels: int) -> np.ndarray
 
 
 def expected_best_threshold(probabilities: np.ndarray, objective: str) -> float:
-    """The threshold with the best objective if the probabilities are right.
+    """Return the threshold with the best expected objective, if the probabilities are calibrated.
 
-    Expected counts make a smooth curve, where the few real labels would make a jagged one.
+    Expected counts give a smooth curve to maximise, where a few true labels would give a noisy one.
     """
     thresholds = np.linspace(0.1, 0.5, 41)
     says_yes = probabilities > thresholds[:, None]

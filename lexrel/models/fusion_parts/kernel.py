@@ -8,8 +8,9 @@ from pydantic import NonNegativeFloat, PositiveFloat
 from lexrel.settings import Settings
 from lexrel.vectors.table import Matrix, unit_length
 
-# Blocks named "words.*", "states.*" and "scalars", each of pairs by 2 by features. Along the
-# middle axis lie the left and right word, or the pair and its reverse, so one flip reverses all.
+# Feature blocks named "words.*", "states.*" and "scalars", each of the shape (pairs, 2, features).
+# The middle axis holds the left and the right word, or the pair and its reverse, so flipping that
+# axis reverses the pair in every block.
 Blocks: TypeAlias = dict[str, Matrix]
 
 
@@ -38,7 +39,10 @@ def _rbf(a: Matrix, b: Matrix, sharpness: float) -> Matrix:
 
 
 def _words(a: Matrix, b: Matrix, settings: KernelSettings, symmetric: bool) -> Matrix:
-    """Of the pairs (x, y) and (u, v), every term needs only (x + y)·(u + v) and (x - y)·(u - v)."""
+    """Return the sum of the kernel's terms on the word vectors of one space.
+
+    For the pairs (x, y) and (u, v), every term follows from (x + y)·(u + v) and (x - y)·(u - v).
+    """
     ours, theirs = a[:, 0] - a[:, 1], b[:, 0] - b[:, 1]
     sums = a.sum(axis=1) @ (b.sum(axis=1) / 2).T
     differences = unit_length(ours) @ unit_length(theirs).T

@@ -1,6 +1,7 @@
-"""Kernel ridge regression through landmarks, with exact held-out predictions.
+"""Kernel ridge regression with the Nyström approximation, and exact held-out predictions.
 
-Time and memory are linear in the examples. With every example a landmark it is the full machine.
+Examples are compared only with a subset of them, the landmarks, so time and memory are linear in
+their number. If every example is a landmark, this is ordinary kernel ridge regression.
 """
 
 from collections.abc import Iterable
@@ -10,7 +11,8 @@ from scipy.linalg import cholesky, solve_triangular
 
 from lexrel.vectors.table import Matrix
 
-# Relative to the kernel's diagonal; repeated pairs make the landmarks' own matrix singular.
+# This share of the mean diagonal is added to the diagonal of the landmarks' kernel matrix, which
+# repeated pairs would otherwise make singular.
 JITTER = 1e-3
 
 
@@ -28,13 +30,13 @@ class Ridge:
     def __init__(
         self, kernel: Matrix, landmarks: np.ndarray, targets: Matrix, penalty: float
     ) -> None:
-        """`kernel` is examples by landmarks, and is overwritten; `landmarks` are its rows."""
+        """`kernel` is (examples, landmarks), and is overwritten. `landmarks` are row indices."""
         among = kernel[landmarks]
         scale = float(among.diagonal().mean())
         whitening = _factor(among, JITTER * scale)
         features = _divide(kernel, whitening)
         posterior = _factor(features.T @ features, penalty * scale)
-        # The hat matrix is this times its transpose.
+        # The hat matrix, which maps the targets to the fitted values, is `_root @ _root.T`.
         self._root = _divide(features, posterior)
         self._targets = targets
         projected = self._root.T @ targets
@@ -43,7 +45,7 @@ class Ridge:
         self.coefficients = solve_triangular(whitening, weights, lower=True, trans="T")
 
     def held_out(self, groups: Iterable[np.ndarray]) -> np.ndarray:
-        """For each group of rows, what a fit without them all predicts for the first of them."""
+        """Predict each group's first row as if the whole group had been left out of the fit."""
         predictions = []
         for rows in groups:
             root = self._root[rows]

@@ -1,7 +1,7 @@
 """The gradients of `ParasiameseNetwork.loss`, worked out by hand for training on a CPU.
 
-A batch is small, so autograd's bookkeeping would cost as much as the arithmetic. And under a hinge
-loss most pairs soon have no gradient, so only the others go back through the layers.
+Batches are small, so autograd's bookkeeping would cost as much as the arithmetic. Also, under a
+hinge loss most pairs soon have a zero gradient, and only the others are backpropagated.
 """
 
 import numpy as np
@@ -11,12 +11,15 @@ from torch import Tensor
 from lexrel.models.core.layers import FeedForward, LayerRows, Pass, rows_to_visit, weight_gradients
 from lexrel.models.parasiamese_parts.settings import ParasiameseSettings
 
-# The floor keeps the root's gradient finite where two words have one vector.
+# This lower bound keeps the square root's gradient finite when two words have the same vector.
 LEAST_SQUARED_DISTANCE = 1e-12
 
 
 def _distances(gaps: np.ndarray, settings: ParasiameseSettings) -> tuple[np.ndarray, np.ndarray]:
-    """Each gap's length, and what to multiply the gap by for that length's gradient."""
+    """Return the distance of each gap, and the factor that turns the gap into its gradient.
+
+    A gap is the difference between the two vectors whose distance is measured.
+    """
     squared = np.einsum("...d,...d->...", gaps, gaps)
     if settings.distance == "squared":
         return squared, np.array(2, dtype=np.float32)
@@ -27,7 +30,7 @@ def _distances(gaps: np.ndarray, settings: ParasiameseSettings) -> tuple[np.ndar
 def _hinges(
     near: np.ndarray, far: np.ndarray, settings: ParasiameseSettings
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The repelling loss, and where it still pulls `near` in and where it pushes `far` out."""
+    """Return the repelling loss, and masks of where `near` and `far` have a non-zero gradient."""
     if settings.loss == "triplet":
         excess = near - far + settings.separation
         return np.maximum(excess, 0), excess > 0, excess > 0
@@ -38,10 +41,10 @@ def _hinges(
 def _slopes(
     gaps: np.ndarray, antonym: np.ndarray, settings: ParasiameseSettings
 ) -> tuple[float, np.ndarray]:
-    """The loss, and what to multiply each gap by for the loss's gradient at that gap.
+    """Return the loss, and the factor that turns each gap into the loss's gradient at that gap.
 
-    `gaps` is terms by pairs by dimensions. The terms are the parasiamese directions and then, for a
-    repelling network, the siamese one.
+    `gaps` has the shape (terms, pairs, dimensions). There is a term for each direction of the
+    parasiamese distance and then, for a repelling network, one for the siamese distance.
     """
     lengths, scales = _distances(gaps, settings)
     repels = settings.loss != "contrastive"
@@ -74,7 +77,7 @@ def loss_and_gradients(
     antonym: np.ndarray,
     settings: ParasiameseSettings,
 ) -> tuple[float, list[Tensor]]:
-    """The gradients are those of the base network's parameters, and then of the twin's."""
+    """Return the loss, and the gradients of the base network's parameters and then the twin's."""
     pairs, repels = len(x), settings.loss != "contrastive"
     directions = 0 if settings.branching == "siamese" else 1 + settings.symmetric
     has_siamese_term = repels or not directions

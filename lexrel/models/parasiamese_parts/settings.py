@@ -1,4 +1,4 @@
-"""What can be set on a siamese, parasiamese or repelling network."""
+"""The settings of the siamese, parasiamese and repelling networks."""
 
 from typing import Literal, Self, TypeAlias
 
@@ -7,9 +7,10 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from lexrel.models.core.layers import Activation
 from lexrel.models.core.neural import NeuralSettings
 
-# How a repelling network says "antonym": its repelled output is under the acceptance margin; its
-# parasiamese distance is; that distance less the siamese one is; or, as in the paper's Table 2, the
-# parasiamese distance is under the margin and the siamese one over it.
+# The rule by which a repelling network predicts "antonym". The value that must be under the
+# acceptance margin is the pair's loss as antonyms (repelled), the parasiamese distance
+# (parasiamese), or that distance minus the siamese one (difference). With regions, as in the
+# paper's Table 2, the parasiamese distance must be under the margin and the siamese one over it.
 Rule: TypeAlias = Literal["repelled", "parasiamese", "difference", "regions"]
 
 
@@ -18,16 +19,16 @@ class ParasiameseSettings(NeuralSettings):
     loss: Literal["contrastive", "pair", "triplet"] = "pair"
     symmetric: bool = False
     pretrain: bool = False
-    # A word's vectors in several spaces are set end to end.
+    # With several spaces, a word's vectors are concatenated.
     spaces: tuple[str, ...] = Field(("words",), min_length=1)
     hidden: tuple[PositiveInt, ...] = (200,)
     activation: Activation = "relu"
     positive_margin: NonNegativeFloat = 2.0
     negative_margin: PositiveFloat = 4.0
-    # The triplet loss's margin is the gap between the two above, or the negative one itself.
+    # The triplet loss's margin is negative_margin - positive_margin (gap), or negative_margin.
     triplet_margin: Literal["gap", "negative"] = "gap"
     acceptance_margin: float | None = None
-    # Appendix A's way to give the acceptance margin: as a multiple of the negative one.
+    # The acceptance margin as a multiple of negative_margin, as in the paper's Appendix A.
     acceptance_factor: PositiveFloat | None = None
     distance: Literal["squared", "euclidean"] = "squared"
     score: Rule = "difference"
@@ -46,12 +47,12 @@ class ParasiameseSettings(NeuralSettings):
 
     @property
     def given_margin(self) -> float | None:
-        """The acceptance margin, in whichever form it is given. None leaves it to validation."""
+        """The acceptance margin from either setting, or None if validation is to choose it."""
         if self.acceptance_factor is None:
             return self.acceptance_margin
         return self.acceptance_factor * self.negative_margin
 
     @property
     def separation(self) -> float:
-        """How much further the triplet loss wants one distance to be than the other."""
+        """The triplet loss's margin, by which the far distance should exceed the near one."""
         return self.negative_margin - self.positive_margin * (self.triplet_margin == "gap")
