@@ -1,1 +1,1 @@
-"""Speed, each figure beside its baseline in one run. `make bench` runs them all."""
+"""Speed benchmarks, each measured beside its baseline in the same run. `make bench` runs all."""

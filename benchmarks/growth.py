@@ -33,7 +33,7 @@ def _fusion(count: int) -> float:
 
 
 def _predicting(count: int) -> float:
-    """The whole command with fusion-lite, once its encoder is loaded."""
+    """Time `lexrel predict` on a file with a fusion-lite model, after a warm-up call."""
     from benchmarks.predicting import starter_pairs
     from lexrel.cli.ask import predict
 
@@ -47,7 +47,7 @@ def _predicting(count: int) -> float:
 
 
 def _corpus(passages: int) -> float:
-    os.environ["LEXREL_JOBS"] = "1"  # so that this process's peak is the whole of it
+    os.environ["LEXREL_JOBS"] = "1"  # With no workers, this process's peak memory is the total.
     sample = list(islice(texts.passages(texts.NLTK_CORPORA["abc"](sources.fetch("nltk/abc"))), 500))
     with tempfile.TemporaryDirectory() as folder:
         corpus.write_shards(iter(sample[:1]), Path(folder))

@@ -1,4 +1,4 @@
-"""Clocks and memory gauges."""
+"""Helpers that measure time and peak memory, and describe the hardware."""
 
 import multiprocessing
 import platform
@@ -53,6 +53,6 @@ def _with_peak(function: Callable[..., Result], *arguments: Any) -> tuple[Result
 
 
 def in_new_process(function: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
-    """The result, and the peak megabytes of a process that did nothing else."""
+    """Call a function in a new process, and return its result and the peak memory in megabytes."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_with_peak, function, *arguments).result()

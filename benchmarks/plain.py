@@ -49,14 +49,17 @@ class PlainNetwork(nn.Module):
         return (antonym * as_antonyms + (1 - antonym) * as_synonyms).mean()
 
     def forward(self, x: Tensor, y: Tensor) -> Tensor:
-        """Minus the repelled output."""
+        """Return minus the pair's loss as antonyms, so that antonyms score higher."""
         parasiamese, siamese = self.distances(x, y)
         near, far = self.settings.positive_margin, self.settings.negative_margin
         return -(relu(parasiamese - near) + relu(far - siamese)).mean(dim=0)
 
 
 def train_plainly(model: Parasiamese, train: Pairs, validation: Pairs, features: Features) -> float:
-    """The best validation F1. `model` lends only its settings, input scaling and threshold."""
+    """Train the plain network and return its best validation F1.
+
+    `model` is not trained. It supplies only the settings, the input scaling and the threshold.
+    """
     model.state = {"centre": features.vectors("words", vocabulary(train)).mean(axis=0)[None]}
 
     def tensors(pairs: Pairs) -> tuple[Tensor, Tensor]:

@@ -1,4 +1,4 @@
-"""The shipped `fusion`, against a transformers pipeline that runs only its cross-encoder."""
+"""Times the shipped `fusion` against a transformers pipeline that runs only its cross-encoder."""
 
 from collections import deque
 

@@ -1,4 +1,4 @@
-"""The same trials on the same cores: one on each core, against one plain run after another."""
+"""Times a search that runs one trial on each core against the same trials run one at a time."""
 
 import tempfile
 from pathlib import Path
@@ -14,7 +14,7 @@ from pipeline.tuning.search import describe_search
 
 
 def _plainly(search: Search, trials: int) -> float:
-    """PyTorch spreads each trial over all the cores."""
+    """Run the trials one at a time, each on all the cores, and return the best validation F1."""
     models = [search.create(search.settings(search.draw(number))) for number in range(trials)]
     features = search.features(models[0])
     return max(train_plainly(cast(Parasiamese, m), *search.datasets[0], features) for m in models)

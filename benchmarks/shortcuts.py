@@ -1,4 +1,4 @@
-"""What each departure from stock PyTorch and transformers gains, on one thread."""
+"""Measures what each optimisation gains over stock PyTorch and transformers, on one thread."""
 
 from typing import cast
 from unittest.mock import patch
@@ -26,7 +26,10 @@ def _narrowed_positions(pairs: int = 100) -> float:
 
 
 def _gradients_by_hand(repeats: int = 5) -> float:
-    """A run lasts seconds and varies by as much as the gain, so each side's fastest counts."""
+    """Return the speed-up of the hand-written gradients over autograd.
+
+    Timings vary by as much as the gain, so the fastest repeat of each is compared.
+    """
     data = benchmark_data()
     ours, stock = [], []
     for _ in range(repeats):

@@ -1,4 +1,4 @@
-"""Fifteen epochs of the best repelling variant on one thread, against the plain loop."""
+"""Times fifteen epochs of the best repelling variant against a plain loop, on one thread."""
 
 from typing import Any, cast
 from unittest.mock import patch
@@ -33,7 +33,7 @@ def benchmark_data() -> tuple[Pairs, Pairs, Features]:
 
 @torch.no_grad()
 def _product_rate() -> float:
-    """Operations a second in a large float32 matrix product."""
+    """Measure the floating-point operations per second of a large float32 matrix product."""
     matrix = torch.randn(1536, 1536)
     return 2 * 1536**3 / min(timed(layers.linear, matrix, matrix)[0] for _ in range(8))
 
@@ -47,7 +47,7 @@ def measure() -> dict[str, float]:
         model.fit(*data, seed=0)
         return float(model.state["history"].max())
 
-    # The counter does not know oneDNN's products.
+    # The FLOP counter does not see oneDNN's matrix products, so oneDNN is off while it counts.
     with FlopCounterMode(display=False) as counter, patch.object(layers, "USE_ONEDNN", False):
         ours()
     ours(max_epochs=2)  # This warms up, and lets oneDNN compile its kernels.

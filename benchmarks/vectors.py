@@ -1,4 +1,4 @@
-"""Some words out of a large text file: lexrel's reader against gensim's loader."""
+"""Times reading some words from a large text file of vectors, with lexrel and with gensim."""
 
 import importlib.util
 import tempfile

@@ -30,7 +30,7 @@ def build_app(commands: list[str]) -> typer.Typer:
 
 
 if __name__ == "__main__":
-    # Every stage is a new process, so it imports only its own module.
+    # Every stage starts a new process, so import only the named command's module to save time.
     named = [name for name in sys.argv[1:2] if name in COMMANDS]
     with recorded():
         run_command(build_app(named or [*COMMANDS]))

@@ -1,6 +1,6 @@
-"""The commands of a `dvc repro --dry` on standard input, run in this one process.
+"""Reads the output of `dvc repro --dry` from standard input, and runs its commands in one process.
 
-On little data, a stage spends most of its time importing torch and transformers.
+On little data, a stage in its own process spends most of its time importing torch and transformers.
 """
 
 import re
@@ -14,7 +14,8 @@ from pipeline.__main__ import build_app
 
 def _run_all() -> None:
     lines = re.findall(r"^> python -m pipeline (.*)", sys.stdin.read(), re.MULTILINE)
-    # Every training stage ends with the same `plots`, whose files `evaluate` writes again anyway.
+    # Run a repeated command only once. Every training stage ends with the same `plots` command, and
+    # `evaluate` writes those files again anyway.
     for line in dict.fromkeys(lines):
         notify(f"> {line}")
         arguments = shlex.split(line)

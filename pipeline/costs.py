@@ -1,4 +1,4 @@
-"""What each stage took in time and memory. It is kept out of the metrics, since it varies."""
+"""Records each stage's time and memory. They vary between runs, so they are not DVC metrics."""
 
 import json
 import os
@@ -23,7 +23,7 @@ _least_cpu_seconds = 0.0
 
 
 class _Meter(threading.Thread):
-    """Samples this process and its workers."""
+    """Samples the CPU time and the memory of this process and its workers."""
 
     def __init__(self) -> None:
         super().__init__(daemon=True)
@@ -34,7 +34,7 @@ class _Meter(threading.Thread):
         resident, seconds = 0, 0.0
         for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
             with suppress(psutil.Error):
-                seconds += sum(process.cpu_times()[:4])  # with its children that have ended
+                seconds += sum(process.cpu_times()[:4])  # This includes finished children.
                 resident += process.memory_info().rss
         self.cpu_seconds = max(self.cpu_seconds, seconds)
         self.peak_bytes = max(self.peak_bytes, resident)
@@ -58,7 +58,7 @@ def read_costs() -> dict[str, dict[str, Any]]:
 
 
 def keep_last_cost() -> None:
-    """Record no cost, because the stage found its work done and its time would say nothing."""
+    """Keep the stage's recorded cost, because this run reused work and its time would mislead."""
     os.environ.pop("DVC_STAGE", None)
 
 
@@ -79,7 +79,7 @@ def recorded() -> Iterator[None]:
     meter.start()
     try:
         yield
-    except SystemExit as ended:  # Typer ends every command so
+    except SystemExit as ended:  # Typer raises this even when a command succeeds.
         if ended.code:
             raise
     if stage := os.environ.get("DVC_STAGE"):

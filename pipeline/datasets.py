@@ -10,7 +10,7 @@ from lexrel.settings import Settings
 class SplitSpec(Settings):
     files: str | None = Field(None, pattern=r"\{part\}")
     build: Literal["random", "lexical"] | None = None
-    # For files with no validation part: how one is cut from train.
+    # For files with no validation part, this says how to split one off the training part.
     cut: Literal["random", "left-word"] | None = None
     seed: NonNegativeInt = 0
     validation: float = Field(0.05, gt=0, lt=1)

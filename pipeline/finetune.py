@@ -28,7 +28,7 @@ def finetune(
         for name, blocks in groups.items()
         for each in ([model] if model else blocks)
     ]
-    # No stage of the graph lists these blocks, so DVC would not check them after a change.
+    # These blocks have no DVC stage, so nothing else checks their settings after a change.
     check()
     for name, each, _ in chosen:
         for transformer in create_model(params, name, each).tuned_models:
@@ -38,7 +38,7 @@ def finetune(
         members = [m for m in block.blends or () if m not in params.finetune[name]]
         needed = [f"split@{name}", *(f"train-{name}@{member}" for member in members)]
         run_module(Path(), "dvc", "repro", *needed)
-        # Under a stage's name, its cost is recorded like any other's.
+        # Setting DVC_STAGE makes `train` record its cost, as it does when DVC runs it.
         os.environ["DVC_STAGE"] = f"train-{name}@{each}"
         try:
             run_module(Path(), "pipeline", "train", name, each)

@@ -12,7 +12,7 @@ from lexrel.sources.routes import unreachable
 from pipeline.params import Params, load_params
 from pipeline.workspace import run_module
 
-# Each file of the papers' own vectors, and its name as a source.
+# Maps each file of the vectors that the papers used to its name as a vector source.
 PAPERS_VECTORS = {
     "fasttext/cc.en.300.bin.gz": "fasttext-cc",
     "levy-goldberg/bow5.words.bz2": "levy-bow5",
@@ -21,11 +21,12 @@ PAPERS_VECTORS = {
 
 
 def changes_for(params: Params, sources: Collection[str]) -> list[str]:
-    """The changes to params.yaml that put these of the papers' vectors to use."""
+    """Return the params.yaml overrides that switch to these of the papers' vector sources."""
     changes = ["vectors.words=fasttext-cc"] * ("fasttext-cc" in sources)
     if "dependency" in params.contexts.spaces and "levy-deps" in sources:
         changes.append("contexts.spaces.dependency=levy-deps")
-    # CENN's rivals read the group's word vectors, so its bag-of-words space must be those too.
+    # The baselines that CENN is compared with read the group's word vectors. For a fair comparison,
+    # CENN's bag-of-words space must be the same vectors.
     if "bag-of-words" in params.contexts.spaces:
         if "levy-bow5" in sources:
             changes.append("++vectors.by_group.entailment=levy-bow5")
@@ -36,7 +37,7 @@ def changes_for(params: Params, sources: Collection[str]) -> list[str]:
 
 
 def _needed(params: Params) -> list[str]:
-    """The other downloads of a whole run."""
+    """List the files that a full run downloads, other than the papers' vectors."""
     files = [f for group in params.datasets.values() for d in group.values() for f in d.files()]
     if not params.contexts.corpus.folder:
         files += [f"nltk/{name}" for name in params.contexts.corpus.nltk]

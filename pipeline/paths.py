@@ -14,7 +14,7 @@ JUDGED = DATA / "judged" / "errors.json"
 RAW = DATA / "raw"
 PAIRS = DATA / "pairs"
 SPLITS = DATA / "splits"
-# Test labels lie apart from the splits, so that no process reads them without saying so.
+# Test labels are stored apart from the splits, so that no code reads them by accident.
 GOLD = DATA / "gold"
 WORDS = DATA / "words"
 CORPUS = DATA / "corpus"
@@ -23,9 +23,9 @@ CONTEXTS = DATA / "contexts"
 FEATURES = DATA / "features"
 STUDIES = DATA / "studies"
 MODELS = DATA / "models"
-# DVC resets a stage's outputs before an experiment, so the work of a killed stage waits here.
+# DVC resets a stage's outputs before an experiment, so an interrupted stage keeps its work here.
 UNFINISHED = DATA / "unfinished"
-# Timings vary, so they lie apart from the models, whose files are the same for the same seed.
+# Timings are stored apart from the models, so that one seed always gives the same model files.
 TIMINGS = DATA / "timings"
 REPORTS = Path("reports")
 FACTS = REPORTS / "data"
@@ -56,7 +56,8 @@ class FeatureTable(NamedTuple):
 
     path: Path
     stage: str
-    # A model's `inputs` names this folder under data/features/<group>, or one above it.
+    # The table's folder under data/features/<group>. A model that reads the table must name this
+    # folder, or a parent of it, as its `inputs` in params.yaml.
     inputs: str
 
     def is_among(self, inputs: str) -> bool:

@@ -28,7 +28,7 @@ def starter(
         run_module(folder, "dvc", "init", "--no-scm", "--quiet")
     os.environ["LEXREL_JOBS"] = (
         os.environ.get("LEXREL_JOBS") or "1"
-    )  # workers would outlast the jobs
+    )  # The jobs are so small that starting worker processes would take longer than running them.
     stages = ("report", "mistakes")
     dry = run_module(folder, "dvc", "repro", "--dry", "--force", *stages, stdout=subprocess.PIPE)
     run_module(folder, "pipeline.batch", input=dry.stdout)

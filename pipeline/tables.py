@@ -1,4 +1,4 @@
-"""The tables and facts that stages hand to one another."""
+"""Reads and writes the files that stages pass to one another: tables, and "facts" in JSON."""
 
 import json
 from pathlib import Path
@@ -17,7 +17,7 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
 
 
 def read_split(group: str, dataset: str, split: str) -> Split:
-    """The test part comes without labels."""
+    """Read a split whose test part has no labels. `read_gold` returns the labelled test pairs."""
     folder = paths.made_by(f"split@{group}", paths.SPLITS / group / dataset / split)
     return Split(*(pl.read_parquet(folder / f"{part}.parquet") for part in Split._fields))
 
@@ -33,12 +33,12 @@ def read_words(group: str) -> list[str]:
 
 
 def write_facts(name: str, facts: object) -> None:
-    """Keep figures that the report shows in git, so that a clone with no data can build it."""
+    """Write numbers for the report to a JSON file in git, so that it builds without the data."""
     write_json(paths.FACTS / f"{name}.json", facts)
 
 
 def read_facts(name: str, stage: str | None = None) -> Any:
-    """What `stage` left under this name. By default the stage has the same name."""
+    """Read what `write_facts` wrote. `stage` names the stage that writes it, if not `name`."""
     return json.loads(paths.made_by(stage or name, paths.FACTS / f"{name}.json").read_bytes())
 
 

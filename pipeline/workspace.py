@@ -16,15 +16,17 @@ from pipeline.params import read_yaml
 
 ROOT = Path(__file__).parent.parent
 _FOLDERS = ("lexrel", "pipeline", "data/judged", "data/published", "data/starter")
-# The starter has one seed and one split, and no search of its own pairs.
+# These keys are dropped from the starter's model blocks, because the starter has one seed, one
+# split and no recorded search.
 _UNUSED = ("seeds", "splits", "preset")
-# The fine-tuned models' scores, which stay behind. DVC would warn of each.
+# Matches the `metrics` section of dvc.yaml, which lists the fine-tuned models' scores. Those files
+# are not copied, and DVC would warn about each of them.
 _OUTSIDE_METRICS = re.compile(r"^metrics:\n(?: .*\n)+", re.MULTILINE)
 
 
 def run_module(folder: Path, *command: str, **options: Any) -> subprocess.CompletedProcess:
-    """`python -m` in a project's folder, with its output on standard error unless redirected."""
-    # Stages call `python`, which must be this one.
+    """Run `python -m` in a folder. Its output goes to standard error unless `stdout` is given."""
+    # DVC's stages call `python`, which must resolve to the running interpreter.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "DVC_NO_ANALYTICS": "1"}
     options.setdefault("stdout", sys.stderr)
@@ -35,14 +37,14 @@ def run_module(folder: Path, *command: str, **options: Any) -> subprocess.Comple
 
 
 def starter_params() -> dict[str, Any]:
-    """params.yaml under starter.yaml, with each model proper once."""
+    """Return params.yaml with the overrides of starter.yaml, less the blocks that are variants."""
     params = read_yaml((ROOT / paths.PARAMS).read_text(encoding="utf-8"))
     changes = read_yaml((ROOT / "pipeline" / "starter.yaml").read_text(encoding="utf-8"))
     for family, settings in changes.pop("families").items():
         params["families"][family] |= settings
     params["search"] |= changes.pop("search")
     params |= changes | {"finetune": {}, "ready": {}}
-    # dvc.yaml names every group, so those not in use stay, empty.
+    # dvc.yaml refers to every group, so the groups that the starter does not use stay, empty.
     params["models"] = {
         group: {
             name: {key: value for key, value in block.items() if key not in _UNUSED}

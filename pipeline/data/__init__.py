@@ -1,1 +1,1 @@
-"""From downloads to splits."""
+"""The stages that download the datasets, parse them and split them."""

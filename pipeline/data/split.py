@@ -18,7 +18,7 @@ MIN_PAIRS_PER_LABEL = {"train": 5, "validation": 1, "test": 1}
 
 
 def _split(group: str, name: str, dataset: Dataset, spec: SplitSpec) -> tuple[Split, int]:
-    """The parts, and the number of pairs dropped for straddling two of them."""
+    """Return the split, and the number of pairs dropped because their words are in two parts."""
 
     def read(file: str) -> Pairs:
         path = paths.PAIRS / group / name / f"{paths.raw_name(file)}.parquet"
@@ -70,7 +70,8 @@ def split(group: GroupName) -> None:
                     write_table(pairs, folder / name / kind / f"{part}.parquet")
                 write_table(parts.test, gold / name / f"{kind}.parquet")
                 tables += parts
-                # With this key, a change to the test labels alone still reruns the scoring.
+                # The test labels are stored elsewhere. Their hash is written here so that DVC
+                # reruns the scoring when only they change.
                 facts = {"dropped": dropped, "test_key": digest(parts.test.write_csv())}
                 write_json(folder / name / kind / "facts.json", facts)
     write_text(paths.WORDS / f"{group}.txt", "".join(f"{word}\n" for word in vocabulary(*tables)))

@@ -1,4 +1,4 @@
-"""The pairs that may tune a setting, and the description of them that its record keeps."""
+"""Selects the pairs that settings may be tuned on, and describes them for the tuning's record."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,16 +24,19 @@ class Place(NamedTuple):
 
 
 class Source(Settings):
-    """One dataset's share of the tuning data."""
+    """Describes the tuning pairs that came from one split of one dataset."""
 
-    # Of its train and validation parts, whole.
+    # A hash of the split's train and validation parts, before any pair was removed.
     key: str
     train: int
     validation: int
 
 
 class TuningData(Settings):
-    """By `group/dataset/split`: where the pairs came from, and the key of each test left out."""
+    """Where the tuning pairs came from, and a hash of each test set whose pairs were removed.
+
+    Both mappings have keys of the form `group/dataset/split`.
+    """
 
     sources: dict[str, Source]
     without: dict[str, str]
@@ -52,9 +55,10 @@ def key_of(*tables: Pairs) -> str:
 def tuning_pairs(
     sources: Iterable[Place], served: Iterable[Place], sample: int | None = None
 ) -> tuple[dict[Place, tuple[Pairs, Pairs]], TuningData]:
-    """Train and validation pairs that stand in no test of `served`, in either order.
+    """Return the train and validation pairs of `sources` that are in no test set of `served`.
 
-    One setting serves several datasets, so each of them loses the others' test pairs too.
+    A pair counts in either word order. One tuned setting is used on several datasets, so each of
+    them loses the others' test pairs too. The second result describes the pairs, for the record.
     """
     tests = {str(place): read_split(*place).test for place in served}
     barred = pl.concat(tests.values())

@@ -1,1 +1,1 @@
-"""Results, claims and probes."""
+"""The stages that gather the scores, test the claims and analyse the trained models."""

@@ -19,7 +19,7 @@ from pipeline.tables import read_gold, read_split, write_facts
 from pipeline.training.fit import parts_to_fit
 from pipeline.training.models import create_model, stored_features, stored_space
 
-# With their families. The first two take any number of labels.
+# Maps each baseline to its family. Only the first two work with more than two labels.
 BASELINES = {
     **dict.fromkeys(("majority", "lookup", "cosine"), "yardsticks"),
     **dict.fromkeys(("lr-left", "lr-right"), "classic"),
@@ -27,7 +27,11 @@ BASELINES = {
 
 
 def _baseline(params: Params, group: str, split: str, name: str, parts: Split) -> float:
-    """With the settings of the group's block of that name, so that a name has one score."""
+    """Fit a baseline and return its test score.
+
+    If the group has a block of that name, its settings are used, so that the audit and the results
+    show the same score.
+    """
     if name in params.models.get(group, {}):
         model = create_model(params, group, name, split=split)
     else:
@@ -38,7 +42,11 @@ def _baseline(params: Params, group: str, split: str, name: str, parts: Split) -
 
 
 def _switched(params: Params, group: str, dataset: str, split: str, parts: Split) -> dict[str, Any]:
-    """For each probed model, the shares of true and of switched pairs that it accepts."""
+    """Return the shares of true pairs and of switched pairs that each probed model accepts.
+
+    A switched pair joins the left word of one positive pair to the right word of another. A model
+    that accepts many has memorised words instead of learning the relation.
+    """
     labels = params.groups[group].task.labels
     positive = labels[-1]
     true = parts.test.filter(label=positive)

@@ -1,4 +1,4 @@
-"""Validation errors: listed for reading and, once judged, turned into a ceiling on the score."""
+"""Lists a model's validation errors, and estimates the best possible score from their causes."""
 
 import json
 from typing import Any, Literal
@@ -18,12 +18,12 @@ from pipeline.training.runs import HELD_OUT, Datasets, Splits, plan
 
 
 class Judged(Settings):
-    """Every validation error of one model's first seed."""
+    """The validation errors of one model's first seed, each blamed on the dataset or the model."""
 
     model: str
-    # Of the validation pairs.
+    # A hash of the validation pairs, which shows whether the row numbers below still apply.
     key: str
-    # By row: what the model said, and whose fault that is.
+    # Maps an error's row number to the predicted label and to the cause of the error.
     errors: dict[int, tuple[str, Literal["dataset", "model"]]]
 
 

@@ -10,12 +10,15 @@ from pipeline.evaluation.scored import Scored, basis, claimed_runs, gold_of
 from pipeline.params import Claim, Params, load_claims, load_params
 from pipeline.tables import write_facts
 
-# Reported beside the metric that is tested, where there are two labels.
+# For tasks with two labels, these metrics are reported beside the one that is tested.
 _BESIDE = ("f1", "average_precision")
 
 
 def _weights(matches: dict[str, str]) -> dict[str, float]:
-    """Under which the scores add up to the mean lead of the models over their rivals."""
+    """Return a weight for each model, so that the weighted scores sum to the claim's mean lead.
+
+    `matches` maps each model to the rival that it is claimed to beat.
+    """
     counts = Counter(matches.keys())
     counts.subtract(matches.values())
     return {model: count / len(matches) for model, count in counts.items()}
@@ -35,7 +38,7 @@ def _leads(weights: dict[str, float], scored: list[Scored], datasets: int) -> di
 
 
 def _contest(params: Params, weights: dict[str, float], scored: list[Scored]) -> Contest:
-    """For runs on one test set."""
+    """Gather one test set's labels, words and weighted predictions for the paired test."""
     gold, *_ = map(gold_of, scored)
     return Contest(
         params.groups[scored[0].run.group].task.targets(gold),

@@ -8,7 +8,10 @@ from pipeline.tables import read_gold, write_facts
 
 
 def _seeds(params: Params, group: str) -> int:
-    """The group's number, or if that is one, which shows no noise, its models' fewest above it."""
+    """Return the number of seeds to simulate, which must be above 1 to show their variation.
+
+    It is the group's number, or else the smallest above 1 among its models, or else 3.
+    """
     blocks = params.models.get(group, {}).values()
     counts = [len(params.groups[group].seeds), *sorted(len(block.seeds or ()) for block in blocks)]
     return next((count for count in counts if count > 1), 3)

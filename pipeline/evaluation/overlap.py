@@ -1,4 +1,4 @@
-"""Whether a recorded search or choice used a pair of a test that its winner then meets."""
+"""Checks that no recorded search or choice used test pairs on which its result is later scored."""
 
 import json
 from collections import defaultdict
@@ -20,14 +20,14 @@ from pipeline.training.settings import search_file, search_for
 
 
 class Tuning(NamedTuple):
-    # As `python -m pipeline` makes it again, such as "search antonymy/siamese".
+    # The arguments of `python -m pipeline` that redo it, such as "search antonymy/siamese".
     command: str
     file: Path
     group: str
 
 
 def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
-    """What tunes the group's models, with the test sets that each winner meets."""
+    """Map each search and choice for the group to the test sets that its result is scored on."""
     found: dict[Tuning, dict[Place, None]] = defaultdict(dict)
     for model in params.models.get(group, {}):
         blocks = params.lineage(group, model)
@@ -50,9 +50,9 @@ def _at_hand(name: str) -> Place | None:
 
 
 def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
-    """All that the record's description allows it to have used; None if that cannot be known."""
+    """Rebuild the pairs that a search or choice may have used. None if a split is missing."""
     described = json.loads(tuning.file.read_bytes()).get("data")
-    if described is None:  # An early record, which left nothing out.
+    if described is None:  # A record with no description removed no test pairs.
         sources = places(params, tuning.group, [params.search.splits[tuning.group]])
         return pl.concat(part for place in sources for part in read_split(*place)[:2])
     data = TuningData.parse(described, str(tuning.file))
@@ -77,7 +77,10 @@ def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
 
 
 def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
-    """A row for each record. Raises at the first test set that shares a pair with one."""
+    """Yield an audit row for each search and choice, and raise if one used a test pair.
+
+    Datasets in `evaluation.overlap_allowed` are counted but do not raise.
+    """
     for tuning, met in _tunings(params, group).items():
         if not tuning.file.exists():
             continue

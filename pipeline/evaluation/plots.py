@@ -37,7 +37,7 @@ def _write_learning_curves(scored: list[Scored]) -> None:
 
 
 def _mark_thresholds(params: Params) -> None:
-    """Only `evaluate-gates` can sweep the thresholds again, so until then the sweep is marked."""
+    """Mark the threshold sweep as stale if CENN's runs have changed since `evaluate-gates` ran."""
     file = paths.PLOTS / "thresholds.csv"
     if has_facts("gates") and file.exists():
         mark = stale_mark(
@@ -53,7 +53,8 @@ def write_plots(params: Params) -> None:
         for model in params.models.get(group, {}):
             try:
                 scored += scored_runs(params, group, [model])
-            except LexrelError as fault:  # It must not fail the stage that trained another model.
+            # One model's bad block or record must not fail the stage that trained another.
+            except LexrelError as fault:
                 notify(f"not plotted: {fault}")
     _write_scores(scored)
     _write_learning_curves(scored)

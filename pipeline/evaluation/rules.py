@@ -1,4 +1,7 @@
-"""Trained networks under each decision rule, to tell the loss's part in a lead from the rule's."""
+"""Scores the trained antonym networks under every decision rule.
+
+This shows how much of a network's lead comes from its loss, and how much from its rule.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -28,7 +31,11 @@ def _in_region(distances: np.ndarray, margin: float) -> np.ndarray:
 
 
 def _under_each_rule(scored: Scored, seed: int) -> dict[str, float]:
-    """Test F1. A winner's own margin suits one rule only, so each takes the best on validation."""
+    """Return one seed's test F1 under its own decision rule and under each alternative.
+
+    The searched margin suits only one rule, so each alternative takes its best margin on
+    validation.
+    """
     run = scored.run
     model = load_model(run.trained(seed))
     if not isinstance(model, Parasiamese):

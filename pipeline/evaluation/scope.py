@@ -1,4 +1,4 @@
-"""Some groups alone, so that one paper's results need not wait for the other's data."""
+"""Limits a stage to some groups, so that one paper's results need not wait for the other's data."""
 
 from typing import Annotated, Any
 
@@ -21,6 +21,6 @@ def benchmark_groups(params: Params, named: list[str] | None = None) -> list[str
 
 
 def kept_rows(params: Params, named: list[str] | None, facts: str) -> list[dict[str, Any]]:
-    """The rows of the groups that were not named."""
+    """Return the stored rows of the groups that were not named, which the stage keeps unchanged."""
     rest = set(benchmark_groups(params)) - set(benchmark_groups(params, named))
     return [row for row in read_facts(facts) if row["group"] in rest] if has_facts(facts) else []

@@ -25,7 +25,7 @@ class Scored(NamedTuple):
 
     @property
     def collapsed(self) -> bool:
-        """Whether it gives nearly every test pair one answer, which weighted F1 can hide."""
+        """Whether the model gives nearly every test pair one label, which weighted F1 can hide."""
         said = [sum(column) for column in zip(*self.record.confusion, strict=True)]
         return max(said) >= COLLAPSE * sum(said)
 
@@ -51,7 +51,7 @@ def claimed_runs(params: Params, claim: Claim) -> list[Scored]:
 
 
 def ruled_runs(params: Params, claim: Claim) -> list[Scored]:
-    """The runs, on the claim's split, of its networks and of the other repelling ones."""
+    """Return the runs of the claim's models and of all repelling networks, on the claim's split."""
     named = params.models[claim.group].items()
     repelling = {n for n, block in named if n.startswith("repelling-") and not block.like}
     models = [name for name, _ in named if name in {*claim.models, *repelling}]
@@ -64,7 +64,7 @@ def switched_runs(params: Params, group: str, dataset: str, split: str) -> list[
 
 
 def all_scored(params: Params) -> list[Scored]:
-    """The benchmark groups' runs, with those of one test set together."""
+    """Return the scored runs of all benchmark groups, ordered by test set."""
     by_test_set: dict[tuple[str, str], list[Scored]] = {}
     for group in benchmark_groups(params):
         for scored in scored_runs(params, group, params.models.get(group, {})):
@@ -73,7 +73,7 @@ def all_scored(params: Params) -> list[Scored]:
 
 
 def shortcomings(params: Params, scored: list[Scored]) -> dict[str, str]:
-    """By stage: why its scores are stale or missing."""
+    """Map each stage whose scores are stale or missing to a message that says why."""
     stale = {each.run: each.stale for each in scored}
     found = {}
     for group in benchmark_groups(params):
@@ -88,14 +88,14 @@ def shortcomings(params: Params, scored: list[Scored]) -> dict[str, str]:
 
 
 def basis(scored: list[Scored]) -> str | None:
-    """A key for the runs that a verdict or a probe rests on; None if any is stale."""
+    """Hash the predictions that an analysis is based on, or return None if any run is stale."""
     if any(each.stale for each in scored):
         return None
     return digest([[each.run, each.record.decisions().tolist()] for each in scored])
 
 
 def gold_of(scored: Scored) -> pl.DataFrame:
-    """The test pairs, in the order of the recorded decisions."""
+    """Return the labelled test pairs, after checking that the run was scored on just these."""
     run = scored.run
     gold = read_gold(run.group, run.dataset, run.split)
     if digest(gold.write_csv()) != scored.record.test_key:
@@ -109,7 +109,7 @@ def probe_basis(params: Params, probe: Probe) -> str | None:
 
 
 def stale_mark(then: str | None, now: str | None) -> str:
-    """For what was worked out on one `basis`, and is shown on another."""
+    """Return the stale mark if an analysis's stored `basis` is not the current one, else ""."""
     return STALE * (then is None or then != now)
 
 

@@ -21,7 +21,10 @@ from pipeline.training.runs import Run, probed_runs
 
 
 def _examples(params: Params, model: Parasiamese, run: Run) -> dict[str, Any]:
-    """Every row of Table 4. Its words are embedded anew, since our pairs may lack some."""
+    """Compute our outputs for the example pairs in Table 4 of the antonym paper.
+
+    Their words are embedded here, since the stored vectors cover only our datasets' words.
+    """
     examples = pl.read_csv(paths.PUBLISHED / "table4.csv")
     words = vocabulary(examples)
     spaces = {

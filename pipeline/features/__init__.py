@@ -1,1 +1,1 @@
-"""From words and text to vectors."""
+"""The stages that turn words, pairs and the corpus into vectors."""

@@ -1,1 +1,1 @@
-"""What the settings of params.yaml come to, and which of them do nothing."""
+"""Shows the settings that each model ends up with, and finds those that have no effect."""

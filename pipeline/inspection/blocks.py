@@ -1,4 +1,4 @@
-"""Refuses the keys of blocks and families that no model would train with."""
+"""Rejects the keys of model blocks and families in params.yaml that have no effect."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -23,18 +23,18 @@ from pipeline.training.settings import (
 
 
 class _Use(NamedTuple):
-    """One block on one split."""
+    """The model that one block gives on one split, with its resolved and its idle settings."""
 
     where: str
     model: Model
     resolved: dict[str, Resolved]
     idle: dict[str, str]
-    # It is None too while the block's search has no winner.
+    # None if the block has no preset, or if its search has no result yet.
     preset: Preset | None
 
 
 def without_pending_searches(params: Params, group: str, name: str, split: str) -> Params:
-    """The params less the presets whose search is still to run, and so has no winner yet."""
+    """Return the params without the presets of this model whose search has yet to run."""
     members = params.block(group, name).blends or ()
     for each in (n for block in (name, *members) for n in params.lineage(group, block)):
         if params.block(group, each).takes_winner:
@@ -91,7 +91,7 @@ def _is_default(value: Any, field: FieldInfo) -> bool:
 
 
 def _check_family(source: str, values: Mapping[str, Any], uses: list[_Use]) -> None:
-    """Each key must reach one of its blocks, unless it only spells out the class's default."""
+    """Raise for a family's key that no block uses, unless it repeats the class's default."""
     for key, value in values.items():
         reasons = [_why_unused(use, source, key) for use in uses]
         field = uses[0].model.settings_type.model_fields[key]
@@ -103,7 +103,7 @@ def _check_family(source: str, values: Mapping[str, Any], uses: list[_Use]) -> N
 
 
 def check_blocks(params: Params) -> None:
-    """A family that no block names passes, since it is there to be taken up later."""
+    """Raise for a key that has no effect. A family with no blocks is not checked."""
     of_family: dict[str, list[_Use]] = defaultdict(list)
     for group, blocks in params.models.items():
         for name, block in blocks.items():

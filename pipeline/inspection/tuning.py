@@ -1,4 +1,4 @@
-"""Refuses the parts of searches and choices that could not change their outcome."""
+"""Rejects the keys of searches and choices in params.yaml that cannot affect their outcome."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,7 +18,7 @@ from pipeline.tuning.search import searched_splits, space_name
 
 
 def _refuse_idle(where: str, keys: Iterable[str], idle_by_model: Iterable[dict[str, str]]) -> None:
-    """Raise for a key that is idle in every one of the models."""
+    """Raise if one of the keys has no effect on any of the models."""
     always: dict[str, str] = {}
     for number, idle in enumerate(idle_by_model):
         always = {key: idle[key] for key in (always if number else keys) if key in idle}
@@ -31,7 +31,7 @@ def _refuse_idle(where: str, keys: Iterable[str], idle_by_model: Iterable[dict[s
 def _check_values(
     params: Params, group: str, model: str, where: str, options: Mapping[str, list[Any]]
 ) -> None:
-    """A search draws again when a model refuses a value, so a wrong one would never be tried."""
+    """Raise for an invalid value, which a search would otherwise skip silently by drawing again."""
     architectures = family(params.block(group, model).family)
     kind = architectures[params.architecture(group, model)].model.settings_type
     for key, values in options.items():
@@ -40,7 +40,8 @@ def _check_values(
             try:
                 kind.model_validate({key: value})
             except ValidationError as error:
-                # A fault with no location is a clash with another setting, which a draw may lift.
+                # An error with no location is a conflict with another setting, which may not arise
+                # with the other values that a trial draws.
                 for fault in (fault for fault in error.errors() if fault["loc"]):
                     raise LexrelError(f"{where}.{key}: {value}: {fault['msg']}") from None
 
@@ -48,10 +49,10 @@ def _check_values(
 def _idle_in_variants(
     params: Params, group: str, model: str, split: str, variants: Iterable[dict[str, Any]]
 ) -> Iterator[dict[str, str]]:
-    """The idle settings of each valid variant, of the block and of its plain architecture.
+    """Yield the settings with no effect in each valid variant, of the block and its architecture.
 
-    The plain one counts so that an experiment on a block is not refused for the sake of a search
-    or a choice that it does not run.
+    The bare architecture is included so that an experiment which changes a block is not rejected
+    because of a search or a choice that the experiment does not run.
     """
     in_family, task = params.block(group, model).family, params.groups[group].task
     architecture = params.architecture(group, model)
@@ -64,7 +65,7 @@ def _idle_in_variants(
 
 
 def _check_spaces(params: Params) -> None:
-    """A space that no search draws from passes, since it is there to be taken up later."""
+    """Check each search space. One that no search uses only needs to be named after a family."""
     for name in params.search.spaces:
         pick(dict.fromkeys(modules()), name, "family in search.spaces:")
     idle_by_space: dict[str, list[Iterator[dict[str, str]]]] = defaultdict(list)

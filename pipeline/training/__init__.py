@@ -1,1 +1,1 @@
-"""One model's runs on a group, and their scores."""
+"""Trains one model on a group of datasets, and scores it."""

@@ -1,6 +1,6 @@
-"""A blend, put together from its members' runs so that nothing is trained or asked twice.
+"""Builds a blend from its members' saved runs, so that no member trains or predicts twice.
 
-It lies apart from `fit.py`, so that an edit to the blend changes no other model's key.
+This is kept out of `fit.py`, so that editing the blend's code retrains no other model.
 """
 
 import polars as pl

@@ -1,4 +1,4 @@
-"""One job of a training stage: a fit, saved as a model folder beside its test predictions."""
+"""One job of a training stage, which fits a model and saves it with its predictions."""
 
 import os
 import shutil
@@ -23,7 +23,10 @@ from pipeline.training.runs import FACTS, HELD_OUT, PREDICTIONS, Run
 
 
 def _seen_from(folder: Path, name: str) -> str:
-    """Hundreds of models share the project's vector files, so they point to them and copy none."""
+    """Make a local source's path relative to a model folder, and leave other names unchanged.
+
+    Hundreds of models share the project's vector files, so they refer to them instead of copying.
+    """
     path = Path(name.removeprefix("hf:"))
     if path.is_absolute() or not path.exists():
         return name
@@ -31,7 +34,10 @@ def _seen_from(folder: Path, name: str) -> str:
 
 
 def parts_to_fit(group: str, dataset: str, split: str) -> Split:
-    """Validation picks epochs and thresholds, so it loses the pairs that the test holds too."""
+    """Read a split, without the validation pairs that are also test pairs.
+
+    Validation chooses epochs and thresholds, so it must not contain test pairs.
+    """
     parts = read_split(group, dataset, split)
     return parts._replace(validation=parts.validation.filter(unseen(parts.test, parts.validation)))
 
@@ -59,7 +65,10 @@ def fit(
     files: Mapping[str, str],
     method: Callable[[Any, Run, Split, Features], list[Fitted]],
 ) -> None:
-    """`files` has the path of each vector source that the pipeline built."""
+    """Fit the run's seeds with `method`, and save a model folder for each.
+
+    `files` maps the name of each vector source that the pipeline built to its path.
+    """
     start = time.process_time()
     features = stored_features(run.group, untrained)
     parts = parts_to_fit(run.group, run.dataset, run.split)
@@ -86,6 +95,6 @@ def fit(
 
 
 def restore(run: Run, seed: int) -> None:
-    """Put a copy of the seed's spare folder in its place among the stage's outputs."""
+    """Copy the seed's backup folder (`Run.spare`) to its place among the stage's outputs."""
     with atomic(run.folder(seed)) as draft:
         shutil.copytree(run.spare(seed), draft)

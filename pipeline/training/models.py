@@ -1,4 +1,4 @@
-"""A block of params.yaml as a model, and the stored tables that the model reads."""
+"""Creates the model that a block of params.yaml describes, and opens its stored features."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -21,7 +21,7 @@ def create_model(
     changes: dict[str, Any] | None = None,
     split: str | None = None,
 ) -> Model:
-    """An untrained model. It takes a search's winner only if `split` is given."""
+    """Return an untrained model. A search's best settings apply only if `split` is given."""
     block = params.block(group, name)
     return create(
         params.architecture(group, name),
@@ -33,7 +33,7 @@ def create_model(
 
 
 def idle_settings(model: Model, in_family: str) -> dict[str, str]:
-    """Why a setting cannot change this model, for each one that it ignores or has fixed."""
+    """Map each setting that the model ignores, or that its architecture fixes, to the reason."""
     fixed = family(in_family)[model.architecture].fixed
     return dict.fromkeys(fixed, f"{model.architecture} fixes it") | model.idle_settings()
 
@@ -52,7 +52,7 @@ def stored_features(group: str, model: Model) -> Features:
 
 
 def vectors_label(features: Features, model: Model) -> str:
-    """The sources' short names, for the `vectors` column of the results."""
+    """Join the short names of the model's feature sources, for the results' `vectors` column."""
     names = [source.name for source in features.spaces.values()]
     names += [
         CrossEncoderSettings.model_validate_json(s.name).model for s in features.cross_encoders

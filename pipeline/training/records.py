@@ -1,4 +1,4 @@
-"""A model's scores as git keeps them, and whether they are stale."""
+"""The records of a model's scores that are kept in git, and whether they are stale."""
 
 import base64
 from pathlib import Path
@@ -20,7 +20,7 @@ STALE = " (stale)"
 
 
 class Origin(Settings):
-    """What a run read, and the key under which it was trained."""
+    """The features that a run read, and its key at the time of training."""
 
     spaces: tuple[str, ...]
     cross_encoder: bool
@@ -41,14 +41,15 @@ class Origin(Settings):
 class SeedScores(Settings):
     validation: dict[str, float]
     test: dict[str, float]
-    # Label numbers in the test pairs' order: for each bit of them, a row of packed bits. Base64.
+    # The index of the predicted label for each test pair, as encoded by `pack`: one row of packed
+    # bits for each bit of the index, in Base64.
     decisions: str
-    # A blend gives each of its members this weight.
+    # For a blend, the weight of each member.
     weights: dict[str, float] = Field(default_factory=dict)
 
 
 class Record(Settings):
-    """One model on one test set."""
+    """The scores of one model on one test set, for all its seeds."""
 
     dataset: str
     split: str
@@ -58,9 +59,9 @@ class Record(Settings):
     test_pairs: int
     test_key: str
     interval: tuple[float, float, float]
-    # True label by decision, summed over the seeds.
+    # The confusion matrix, summed over the seeds. Rows are true labels, and columns predicted ones.
     confusion: list[list[int]]
-    # The first seed's validation score by epoch.
+    # The first seed's validation score after each epoch.
     history: list[float]
     seeds: dict[int, SeedScores]
 
@@ -68,7 +69,7 @@ class Record(Settings):
         return fmean(getattr(scores, part)[self.metric] for scores in self.seeds.values())
 
     def decisions(self) -> np.ndarray:
-        """Label numbers: seeds by test pairs."""
+        """Return the indices of the predicted labels, with the shape (seeds, test pairs)."""
         return np.stack([unpack(s.decisions, self.test_pairs) for s in self.seeds.values()])
 
 
@@ -87,7 +88,7 @@ def records_file(group: str, model: str) -> Path:
 
 
 def read_records(group: str, model: str) -> dict[tuple[str, str], Record]:
-    """By dataset and split."""
+    """Return a model's records by (dataset, split), or none if it has not been scored."""
     file = records_file(group, model)
     lines = file.read_bytes().splitlines() if file.exists() else []
     try:
@@ -98,11 +99,11 @@ def read_records(group: str, model: str) -> dict[tuple[str, str], Record]:
 
 
 def differences(params: Params, run: Run, record: Record) -> list[str]:
-    """The parts of the run's key that have changed since the record. Any one makes it stale."""
+    """List the parts of the run's key that differ from the record's. Any makes the record stale."""
     origin = record.origin
     now = run_key(params, run, origin.spaces, origin.cross_encoder)
     if run.model in params.finetune.get(run.group, ()):
-        # Like a search, fine-tuning takes hours, and its record stands when only the code changes.
+        # Fine-tuning takes hours, so a change to the code alone does not make its record stale.
         del now["code"]
     changed = [part for part, key in now.items() if origin.key[part] != key]
     return changed + ["seeds"] * (set(record.seeds) != set(run.seeds))

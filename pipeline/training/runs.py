@@ -1,4 +1,4 @@
-"""From a block of params.yaml to the runs that train it."""
+"""Lists the runs that a model's block in params.yaml asks for, and where each is stored."""
 
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -38,7 +38,7 @@ class Run(NamedTuple):
         return Path(paths.MODELS, self.group, self.model, self.dataset, self.split, str(seed))
 
     def spare(self, seed: int) -> Path:
-        """A copy of the seed's folder, which is there until the whole stage has finished."""
+        """The path of a backup of the seed's folder, which is kept until the stage finishes."""
         return paths.UNFINISHED / self.folder(seed).relative_to(paths.DATA)
 
     def timing(self, seed: int) -> Path:
@@ -65,7 +65,7 @@ def plan(
     splits: list[str] | None = None,
     seeds: list[int] | None = None,
 ) -> list[Run]:
-    """The runs that params.yaml asks for, with these datasets, splits or seeds instead."""
+    """List a model's runs. `datasets`, `splits` and `seeds` override those in params.yaml."""
     block, defaults = params.block(group, name), pick(params.groups, group, "group")
     every = pick(params.datasets, group, "group")
     chosen = {n: pick(every, n, f"dataset in {group}:") for n in datasets or every}

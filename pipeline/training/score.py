@@ -43,7 +43,10 @@ PARTS: tuple[Part, ...] = ("validation", "test")
 
 
 def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
-    """The run's seeds, and those of an earlier record that were trained in just the same way."""
+    """Score the run's seeds on the test labels.
+
+    The other seeds of `earlier` are kept if they had the same features, key and test pairs.
+    """
     task, gold = params.groups[run.group].task, read_gold(run.group, run.dataset, run.split)
     targets, labels, test_key = task.targets(gold), len(task.labels), digest(gold.write_csv())
     new = unseen(read_split(run.group, run.dataset, run.split).train, gold)
@@ -88,11 +91,11 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
 
 
 def _metrics(params: Params, records: dict[Run, Record]) -> dict[str, Any]:
-    """Means over the seeds: for each dataset, and over the datasets of each split."""
+    """Average the scores over the seeds, for each dataset and over the datasets of each split."""
     found: dict[str, Any] = {"validation": {}, "test": {}, "datasets": defaultdict(dict)}
     by_split = defaultdict(list)
     for run, record in records.items():
-        # Kept from before a change, by a command that trained only some of the runs.
+        # A record can be stale here if a command retrained only some runs after a change.
         split = run.split + STALE * bool(differences(params, run, record))
         by_split[split].append(record)
         found["datasets"][run.dataset][split] = {p: {record.metric: record.mean(p)} for p in PARTS}

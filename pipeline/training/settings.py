@@ -1,7 +1,7 @@
-"""A block's settings, in the one order in which each source overrides those before it.
+"""Resolves a model's settings from their sources, of which each overrides those before it.
 
-The order is the family, the parent block, the preset and the block's own keys. The class's
-defaults lie below them all, and fill in the rest when the model is created.
+The order is the family, the parent block, the preset and the block's own keys. The class's defaults
+fill in the rest when the model is created.
 """
 
 import csv
@@ -17,18 +17,18 @@ from pipeline.params import Params, Preset
 _TABLE5 = paths.PUBLISHED / "table5.csv"
 # The paper's Table 5 has one row for Nguyen's data and one for Fallows'.
 _TABLE5_DATA = {"antonymy": "nguyen", "dictionary": "fallows"}
-# These are two ways to give one threshold, so whichever comes later empties the other.
+# These are two ways to give the same threshold, so setting one clears the other.
 _OTHER_FORM = {"acceptance_margin": "acceptance_factor", "acceptance_factor": "acceptance_margin"}
 
 
 class Layer(NamedTuple):
-    """The settings that one place gives a model."""
+    """The settings that a model gets from one source, such as its family or a search."""
 
     kind: Literal["family", "table5", "search", "block", "variant"]
     # The dotted name in params.yaml, or the file, that holds the values.
     source: str
     values: Mapping[str, Any]
-    # The block that brings the layer in, which is the model's own or one that it is like.
+    # The block that this layer belongs to: the model's own, or the one that its `like` names.
     block: str | None = None
 
 
@@ -56,7 +56,11 @@ def search_file(search: str) -> Path:
 
 
 def search_for(params: Params, group: str, name: str, split: str) -> str:
-    """The block's own search before its architecture's, and one for the split before any other."""
+    """Return the name of the search whose best settings a block takes on this split.
+
+    A search for the block is preferred to one for its architecture. Within each, a search for this
+    split is preferred to a general one.
+    """
     stems = [f"{group}/{model}" for model in (name, params.architecture(group, name))]
     names = [search for stem in stems for search in (f"{stem}/{split}", stem)]
     known = (n for n in names if n in params.search.trials or search_file(n).is_file())
@@ -95,10 +99,10 @@ def resolve(
     split: str | None,
     variant: Mapping[str, Any] | None = None,
 ) -> dict[str, Resolved]:
-    """Each setting that is given anywhere, with the last layer that gives it.
+    """Return each setting that any source gives, with its final value and that value's layer.
 
-    A search's winner is for a split, so without a split no winner is taken. A `variant` holds the
-    values that a search, a choice or a comparison is trying, and comes last.
+    A search's best settings depend on the split, so they are left out if `split` is None. `variant`
+    holds the values that `search`, `choose` or `compare` is trying, and overrides all the others.
     """
     family = params.block(group, name).family
     layers = [Layer("family", f"families.{family}", params.families.get(family, {}))]
@@ -127,7 +131,7 @@ def given_settings(
     split: str | None,
     variant: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """The values that `resolve` finds, and for a blend those of its members too."""
+    """Return the values that `resolve` finds. For a blend, add its members' settings."""
     given = {key: each.value for key, each in resolve(params, group, name, split, variant).items()}
     if blends := params.block(group, name).blends:
         members = {each: _member(params, group, each, split) for each in blends}
@@ -136,7 +140,7 @@ def given_settings(
 
 
 def fixed_by_block(params: Params, group: str, name: str) -> dict[str, Any]:
-    """The values that no preset of this block can change, since its own keys decide them."""
+    """Return the settings that the block's own keys decide, and that no preset can change."""
     own = params.block(group, name).own_settings
     return {_OTHER_FORM[key]: None for key in _OTHER_FORM if key in own} | own
 

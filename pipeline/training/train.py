@@ -28,7 +28,10 @@ _LIBRARIES = ("numpy", "scikit-learn", "scipy", "torch")
 
 
 def _check_tables(params: Params, group: str, stored: Sources) -> None:
-    """Refuse tables of other vectors than params.yaml names, as can happen outside DVC."""
+    """Raise if the stored features are not from the sources that params.yaml names.
+
+    That can happen when `train` is run outside DVC.
+    """
 
     def same(found: str, wanted: str) -> bool:
         return found == wanted or found.startswith(wanted if "@" in wanted else f"{wanted}@")
@@ -50,7 +53,7 @@ def _check_tables(params: Params, group: str, stored: Sources) -> None:
 
 
 def _kept(run: Run, seed: int, inputs: str) -> bool:
-    """Whether the seed is trained already. One that DVC has since removed is put back."""
+    """Whether the seed is already trained. If DVC has removed its folder, restore the backup."""
 
     def finished(folder: Path) -> bool:
         file = folder / FACTS
@@ -62,7 +65,7 @@ def _kept(run: Run, seed: int, inputs: str) -> bool:
 
 
 def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
-    """The arguments of `fit` for each run that is still to train."""
+    """Yield the arguments of `fit` for each job that has not been trained yet."""
     files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
     for split, some in groupby(runs, lambda run: run.split):
         untrained = create_model(params, runs[0].group, runs[0].model, split=split)
@@ -81,7 +84,8 @@ def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
                 or any(name.startswith("hf:") for name in sources.spaces.values()),
                 key=run_key(params, run, untrained.spaces, untrained.uses_cross_encoder),
             )
-            # A file can change under one name, so a kept run must have read the same bytes too.
+            # A file can change while its name stays the same, so a finished run is reused only if
+            # the contents of its pairs and features match too.
             read = sources.model_dump(mode="json"), features.digest(*parts)
             inputs = digest(origin.key, read, outside)
             facts = {"inputs": inputs, "origin": origin.model_dump(mode="json")}

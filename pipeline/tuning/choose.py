@@ -41,7 +41,10 @@ def _with_readings(group: str, readings: Sequence[Vectors], model: Model) -> Fea
 def _reading_variants(
     params: Params, choice: Choice, number: int, options: list[dict[str, Any]], pairs: Pairs
 ) -> Iterator[Variant]:
-    """One cross-encoder reads the pairs anew for each template. The others stay as they are."""
+    """Yield a variant for each option of layer and template of the cross-encoder `number`.
+
+    That cross-encoder is run once for each template. The others keep their settings.
+    """
     given, keys = params.pretrained[choice.group].cross_encoders, pair_keys(pairs)
     others = [embed_once(CrossEncoder(s), keys) for n, s in enumerate(given) if n != number]
     wanted = [

@@ -34,7 +34,10 @@ def space_name(params: Params, group: str, model: str) -> str:
 
 
 def _search_space(params: Params, group: str, model: str) -> Space:
-    """The block's own keys will override the winner, so every trial holds them fixed too."""
+    """Return the family's search space, with the block's own keys fixed at the block's values.
+
+    Those keys override the search's result, so trying other values would be misleading.
+    """
     space = params.search.spaces[space_name(params, group, model)]
     fixed = fixed_by_block(params, group, model)
     drawn = {key: values for key, values in space.items() if key not in fixed}
@@ -42,7 +45,7 @@ def _search_space(params: Params, group: str, model: str) -> Space:
 
 
 def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]:
-    """The group, the model, the split that it is tuned on, and the splits that take the winner."""
+    """Return a search's group, model and tuning split, and the splits that use its result."""
     group, _, rest = name.partition("/")
     model, _, own = rest.partition("/")
     split = own or pick(params.search.splits, group, "group in search.splits:")
@@ -56,7 +59,10 @@ def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]
 
 
 def _tests_met(params: Params, name: str) -> list[Place]:
-    """Those of the runs that take the winner, and of the searches that start from it."""
+    """List the test sets on which this search's best settings will be scored.
+
+    They include the test sets of the searches that start from this one's result.
+    """
     group, _, _, served = searched_splits(params, name)
     later = [other for other in params.search.trials if params.search.started_from(other) == name]
     met = places(params, group, sorted(served))
@@ -64,13 +70,17 @@ def _tests_met(params: Params, name: str) -> list[Place]:
 
 
 def _table5_trials(group: str, architecture: str, space: Space) -> list[dict[str, Any]]:
-    """The paper's own winner with each activation, as its Appendix A would have drawn it."""
-    # Pre-training leaves the network as it is, so that rival can try the plain network's row.
+    """Return the antonym paper's best settings (its Table 5) as trials, one for each activation.
+
+    The acceptance margin is also given as a factor, which is how the paper's Appendix A draws it.
+    """
+    # Pre-training does not change the network's shape, so parasiamese-pretrained can use the row of
+    # parasiamese.
     published = published_settings(group, architecture.removesuffix("-pretrained"))
     if not published:
         return []
     factor = published["acceptance_margin"] / published["negative_margin"]
-    # Table 5 gives no patience; this is the longer of the paper's two.
+    # Table 5 gives no patience, so take the larger of the two values that the paper searches.
     trial = published | {"acceptance_factor": factor, "patience": 5}
     activations = space.get("activation", [published["activation"]])
     return [trial | {"activation": activation} for activation in activations]
@@ -82,13 +92,13 @@ def _starts(params: Params, name: str, space: Space) -> list[dict[str, Any]]:
     group, model, *_ = searched_splits(params, name)
     starts = [recorded_winner(earlier, f"search.start_from.{group}")]
     starts += _table5_trials(group, params.architecture(group, model), space)
-    # The block's own keys hold in these trials too.
+    # The block's own keys override the starting trials, as they do all other trials.
     fixed = fixed_by_block(params, group, model)
     return [start | fixed for start in starts]
 
 
 def _described(params: Params, name: str) -> tuple[Search, int, TuningData]:
-    """The search, how many trials it runs, and the pairs that they may use."""
+    """Return the search, its number of trials, and a description of the pairs that it uses."""
     chosen = params.search
     budget = pick(chosen.trials, name, "search in search.trials:")
     group, model, split, _ = searched_splits(params, name)
@@ -100,7 +110,8 @@ def _described(params: Params, name: str) -> tuple[Search, int, TuningData]:
     space = _search_space(params, group, model)
     search = Search(
         space,
-        # Each trial stands where the block's preset will, above all that a parent block gives.
+        # A trial's settings take the place of the block's preset, so they override the parent
+        # block's.
         partial(create_model, with_preset(params, group, model, None), group, model, split=split),
         sorted(pairs.values(), key=lambda parts: len(parts[0])),
         partial(stored_features, group),
@@ -108,7 +119,8 @@ def _described(params: Params, name: str) -> tuple[Search, int, TuningData]:
         chosen.seed,
         _starts(params, name, space),
     )
-    # Where the budget covers the whole grid, random draws would only repeat some and miss others.
+    # If the budget covers every combination, try each once. Random draws would repeat some and miss
+    # others.
     if len(grid := list(islice(search.grid(), budget + 1))) in range(1, budget + 1):
         return replace(search, starts=grid), len(grid), data
     return search, budget, data
@@ -119,7 +131,7 @@ def describe_search(params: Params, name: str) -> Search:
 
 
 def _fingerprint(search: Search) -> str:
-    """Of all that a trial's outcome depends on, so that a changed search gets a new study."""
+    """Hash all that a trial's outcome depends on, so that a changed search starts a new study."""
     model = search.create(search.settings(search.draw(0)))
     fixed = model.settings.model_dump(mode="json", exclude={*search.space, "device"})
     return digest(

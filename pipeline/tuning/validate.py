@@ -1,4 +1,4 @@
-"""Variants of a model, scored on tuning pairs."""
+"""Trains variants of a model's settings and scores them on validation pairs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -18,7 +18,7 @@ from pipeline.data.tuning_pairs import Place
 
 
 class Variant(NamedTuple):
-    # By split, since a search's winner may differ between them, and then by name.
+    # The untrained models, by split and then by name. A search's result can differ between splits.
     models: Mapping[str, Mapping[str, Model]]
     features: Callable[[Model], Features]
 
@@ -35,7 +35,10 @@ def _score(
     word_disjoint: bool,
     resplit: bool,
 ) -> list[dict[str, float]]:
-    """For models that share one training."""
+    """Train models that have the same `training_key` once, and return each one's metrics.
+
+    With `word_disjoint` or `resplit`, the pairs are pooled and split anew for this seed.
+    """
     features, (train, validation) = open_features(models[0]), parts
     scored = validation
     if word_disjoint or resplit:
@@ -62,7 +65,7 @@ def validate(
     word_disjoint: bool,
     resplit: bool = False,
 ) -> list[Outcome]:
-    """An outcome for each variant."""
+    """Train and score each variant on every dataset and seed, and return its mean metrics."""
     jobs, entries = [], []
     for features, place in product(dict.fromkeys(each.features for each in variants), pairs):
         models = {
