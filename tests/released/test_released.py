@@ -1,7 +1,8 @@
 """What releases offered and stored.
 
 The files here were written by the code of 2fcc50f, and format-2/, best/ and distilled/ by the
-commits that added them. distiller/ and repelling-triplet/ were written by 6ea24de.
+commits that added them. distiller/ and repelling-triplet/ were written by 6ea24de, and
+scores.runs.jsonl by 9ee684b.
 """
 
 import importlib
