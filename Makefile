@@ -73,7 +73,7 @@ finetune: setup
 
 # The models in lexrel/ready, and their cards. It resumes if it is killed.
 ready: setup
-	.venv/bin/dvc repro pipeline/ready/dvc.yaml
+	.venv/bin/dvc --cd pipeline/ready repro
 
 bench: setup
 	.venv/bin/dvc repro embed@antonymy embed@dictionary encode@dictionary

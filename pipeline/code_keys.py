@@ -36,9 +36,10 @@ def _local_folders(params: Params, command: str) -> Iterator[Path]:
 def write_code_keys(params: Params, graph: Path, target: Path) -> None:
     """Write `target/<command>` for each such file that a stage of the graph depends on."""
     stages = read_yaml(graph.read_text(encoding="utf-8"))["stages"].values()
-    needed = {Path(dep) for stage in stages for dep in stage.get("do", stage).get("deps", ())}
+    deps = (dep for stage in stages for dep in stage.get("do", stage).get("deps", ()))
+    needed = {(graph.parent / dep).resolve() for dep in deps}
     with atomic(target) as folder:
         folder.mkdir()
-        for command in (name for name in COMMANDS if target / name in needed):
+        for command in (name for name in COMMANDS if (target / name).resolve() in needed):
             own = map(content_digest, _local_folders(params, command))
             (folder / command).write_text(f"{digest(code_digest(*modules_of(command)), *own)}\n")

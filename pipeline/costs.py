@@ -71,8 +71,8 @@ def count_at_least(cpu_seconds: float) -> None:
 @contextmanager
 def recorded() -> Iterator[None]:
     """Record the cost of the stage that DVC is running, if it is running one and it succeeds."""
-    # A stage of another dvc.yaml, such as the ready model's, is named with its file.
-    if not os.environ.get("DVC_STAGE") or ".yaml:" in os.environ["DVC_STAGE"]:
+    # The stages of `make ready` are no part of the reproduction, whose cost the report shows.
+    if not (stage := os.environ.get("DVC_STAGE")) or stage.startswith(("ready-", "ship")):
         yield
         return
     meter, start = _Meter(), time.monotonic()
