@@ -124,5 +124,7 @@ def test_the_slow_commands_are_understood(lines, tmp_path):
                 parse_dvc(words, tmp_path)
             case ["make", *targets]:
                 subprocess.run(["make", "--dry-run", *targets], check=True, capture_output=True)
+            case ["pip", "install", "."]:
+                assert Path("pyproject.toml").exists()
             case words:
                 assert "dask" in words or words == [".", ".venv/bin/activate"], line

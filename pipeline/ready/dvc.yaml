@@ -34,6 +34,7 @@ stages:
       - ../../lexrel/uses
       - ../../lexrel/vectors
       - ../../pipeline/data
+      - ../../pipeline/evaluation
       - ../../pipeline/features
       - judging
       - material

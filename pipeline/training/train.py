@@ -105,6 +105,8 @@ def _remove_others(runs: list[Run]) -> None:
         for folder in set((paths.MODELS / runs[0].group / runs[0].model).glob(depth)) - wanted:
             if folder.is_dir():
                 shutil.rmtree(folder)
+            else:
+                folder.unlink()  # A killed job can leave its lock behind.
 
 
 def train(
@@ -115,7 +117,7 @@ def train(
     seed: Seeds = None,
 ) -> None:
     """Train a model's missing runs on a group, and then have another process score them."""
-    params, under_dvc = load_params(), bool(os.environ.get("DVC_STAGE"))
+    params = load_params()
     runs = plan(params, group, model, dataset, split, seed)
     jobs = list(_jobs(params, runs))
     for member in params.block(group, model).blends or ():
@@ -124,7 +126,7 @@ def train(
     total, new = (sum(len(run.seeds) for run in some) for some in (runs, [j[1] for j in jobs]))
     notify(f"{model}: {new} of {total} runs to train")
     list(fan_out(fit, jobs, model))
-    if not (dataset or split or seed):
+    if whole := not (dataset or split or seed):
         _remove_others(runs)
         timings = (run.timing(seed) for run in runs for seed in run.seeds)
         count_at_least(sum(json.loads(file.read_bytes()) for file in timings if file.exists()))
@@ -135,5 +137,5 @@ def train(
     command = [sys.executable, "-m", "pipeline", "score", *options, "--", group, model]
     if status := subprocess.run(command, env=os.environ | {"DVC_STAGE": ""}).returncode:
         sys.exit(status)
-    if under_dvc:
+    if whole:
         shutil.rmtree(runs[0].spare(0).parents[2], ignore_errors=True)

@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose
 from safetensors.torch import load_file, save_file
 
 import lexrel
-from lexrel.encoders import memo
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
+from lexrel.vectors.pretrained import memo
 from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
 from lexrel.vectors.sources import open_source
 from tests import tiny_transformers, toy

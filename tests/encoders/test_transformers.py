@@ -5,9 +5,9 @@ import torch
 import transformers
 from numpy.testing import assert_allclose, assert_array_equal
 
-from lexrel.encoders import memo
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
+from lexrel.vectors.pretrained import memo
 from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
 from lexrel.vectors.sources import open_source
 from tests import tiny_transformers, toy

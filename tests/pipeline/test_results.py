@@ -88,7 +88,7 @@ def test_rows_and_verdicts_that_params_no_longer_describe_are_marked(prepared, c
     assert stale_after("groups.antonymy", {"seeds": [0]}) == both
     assert stale_after("datasets.antonymy.toy", {"sample": 99}) == both
     assert stale_after("families.parasiamese", {"patience": 1}) == {f"{BEST} (stale)"}
-    assert f"train-antonymy@{BEST}: stale: its settings differ" in capsys.readouterr().err
+    assert f"train-antonymy@{BEST}: stale: its settings changed" in capsys.readouterr().err
     report()
     marked = [line.split()[1] for line in table("overview").splitlines() if "(stale)" in line]
     assert marked == [BEST]
