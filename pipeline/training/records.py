@@ -31,10 +31,10 @@ class Origin(Settings):
     @model_validator(mode="before")
     @classmethod
     def _upgraded(cls, stored: Any) -> Any:
-        """Up to version 0.3.0, a record kept the parts of its key under two other names."""
+        """Read a record of version 0.3.0, whose digest of the code cannot be compared with ours."""
         if isinstance(stored, dict) and "declared" in stored:
-            stored = dict(stored)
-            stored["key"] = stored.pop("declared") | {"code": stored.pop("code")}
+            stored = {name: value for name, value in stored.items() if name != "code"}
+            stored["key"] = stored.pop("declared")
         return stored
 
 
@@ -105,5 +105,5 @@ def differences(params: Params, run: Run, record: Record) -> list[str]:
     if run.model in params.finetune.get(run.group, ()):
         # Fine-tuning takes hours, so a change to the code alone does not make its record stale.
         del now["code"]
-    changed = [part for part, key in now.items() if origin.key[part] != key]
+    changed = [part for part, key in now.items() if origin.key.get(part, key) != key]
     return changed + ["seeds"] * (set(record.seeds) != set(run.seeds))

@@ -85,5 +85,5 @@ def test_the_documented_imports_stay(module):
 
 def test_a_score_record_opens():
     record = Record.model_validate_json((HERE / "scores.runs.jsonl").read_bytes())
-    assert record.origin.key.keys() == {"settings", "vectors", "data", "code"}
+    assert record.origin.key.keys() == {"settings", "vectors", "data"}
     assert record.decisions().shape == (3, 1846) and 0 < record.mean("test") < 1
