@@ -19,6 +19,9 @@ from lexrel.files import write_json
 from pipeline import paths
 
 _SAMPLING_SECONDS = 0.5
+# The stages of `make ready` are no part of the reproduction. The last two may end after the report
+# is written, and their costs would leave it out of date at once.
+_UNRECORDED = ("ready-", "ship", "report", "mistakes")
 _least_cpu_seconds = 0.0
 
 
@@ -71,8 +74,7 @@ def count_at_least(cpu_seconds: float) -> None:
 @contextmanager
 def recorded() -> Iterator[None]:
     """Record the cost of the stage that DVC is running, if it is running one and it succeeds."""
-    # The stages of `make ready` are no part of the reproduction, whose cost the report shows.
-    if not (stage := os.environ.get("DVC_STAGE")) or stage.startswith(("ready-", "ship")):
+    if not (stage := os.environ.get("DVC_STAGE")) or stage.startswith(_UNRECORDED):
         yield
         return
     meter, start = _Meter(), time.monotonic()

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-import lexrel
+from lexrel.api.loading import load
 from lexrel.files import write_text
 from pipeline.ready.judging.sets import BENCHMARKS, Part, listed
 from pipeline.ready.pack import FOLDER
@@ -53,7 +53,7 @@ def _by_label(models: list[Mapping[str, Any]]) -> str:
 
 def _probes() -> str:
     probes = pl.read_csv(Path(__file__).parents[1] / "probes.tsv", separator="\t")
-    answers = lexrel.load(FOLDER).predict_many(probes.select("left", "right").rows(), fine=True)
+    answers = load(FOLDER).predict_many(probes.select("left", "right").rows(), fine=True)
     rows = [
         [kind, f"{left} / {right}", label, f"{said.relation} {said.probability:.2f}", said.source]
         for (kind, left, right, label), said in zip(probes.rows(), answers, strict=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-import lexrel
+from lexrel.api.loading import load
 from lexrel.api.relator import Relator
 from lexrel.evaluation.metrics import calibration_error
 from lexrel.files import write_json
@@ -54,14 +54,14 @@ def _scores(
 
 def ready_rival() -> None:
     """Score the shipped fusion on the ready model's sets."""
-    relator = lexrel.load(READY / FUSION)
+    relator = load(READY / FUSION)
     # Finding opposites takes fusion minutes, so it is scored on the test words alone.
     write_json(RIVAL, {part: _scores(relator, part, LIKELY, part == "test") for part in PARTS})
 
 
 def ready_score() -> None:
     """Score the packed ready model, with its lexicon and without."""
-    relators = {"lexicon": lexrel.load(FOLDER), "network": lexrel.load(FOLDER, lexicon=False)}
+    relators = {"lexicon": load(FOLDER), "network": load(FOLDER, lexicon=False)}
     scores = {
         part: {k: _scores(relator, part) for k, relator in relators.items()} for part in PARTS
     }
