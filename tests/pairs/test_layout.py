@@ -88,9 +88,9 @@ def test_what_has_one_reading_is_read(file, content):
         ),
         (lines("{0},{1},{2},It is {0} today"), "--left and --right", Columns("1", "2")),
         (
-            "query,topic,candidate,label\n" + lines("{0},{topic},{1},{2}"),
+            "seed word,head,relation,tail\n" + lines("{topic},{0},{2},{1}"),
             "--left and --right",
-            Columns("query", "candidate"),
+            Columns("head", "tail"),
         ),
         (
             "word1,word2,class,verdict\n" + lines("{},{},{pos},{}"),
@@ -110,13 +110,26 @@ def test_two_readings_of_the_columns_are_settled_by_an_option(file, content, mes
     assert read_pairs(file(content), settled).rows() == PAIRS
 
 
+KINDS = "old forest,oak,hypernym,tree\nriver,willow,hypernym,tree\nweather,hot,antonym,cold\n"
+
+
+@pytest.mark.parametrize("sides", ["head,relation,tail", "query,label,candidate", "x,label,y"])
+def test_known_headers_outweigh_a_column_of_text_before_them(file, sides):
+    assert read_pairs(file(f"context,{sides}\n{KINDS}")).row(0) == ("oak", "tree", "hypernym")
+
+
+def test_headers_in_doubt_are_never_silently_passed_over(file):
+    with pytest.raises(LexrelError, match="give --left and --right"):
+        read_pairs(file(f"seed word,head,relation,tail\n{KINDS}"))
+
+
 @pytest.mark.parametrize(
     ("names", "template"),
     [
         ("verdict,ok", "{own},{flag}"),
         ("known,verdict", "1,{own}"),
         ("verdict,category", "{own},{origin}"),
-        ("verdict,source", "{own},{origin}"),
+        ("source", "{origin}"),
         ("pos", "{pos}"),
     ],
 )

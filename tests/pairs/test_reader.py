@@ -269,6 +269,11 @@ def test_a_byte_order_mark_overrides_the_named_encoding(file, saved_as):
     assert read_pairs(file(CSV.encode(saved_as)), Columns(encoding="cp1252")).rows() == PAIRS
 
 
+def test_no_encoding_is_suggested_where_a_byte_order_mark_would_override_it(file):
+    with pytest.raises(LexrelError, match="not UTF-16LE text; save it as UTF-8"):
+        read_pairs(file(CSV.encode("utf-32")), Columns(encoding="utf-32"))
+
+
 def test_a_line_end_that_two_blocks_share_is_one_line_end():
     rows = numbered_lines(iter(["a\r", "\nb\r", "c"]), fault="", live=False)
     assert [(row.line, row.cells[0].strip()) for row in rows] == [(1, "a"), (2, "b"), (3, "c")]

@@ -86,7 +86,9 @@ def locate(
         cause = f"can't find the labels in the columns {shown}"
         raise TableError(cause, header.line, f"give {option}", rename)
     found = _only_terms(spare(), wanted, label)
-    if len(found) < wanted:
+    # Of two known headers, the content may overrule only `source`, which can name a pair's origin.
+    passed_over = [table[n] for n in sides or () if found and table[n] not in found]
+    if len(found) < wanted or any(c.name != "source" for c in passed_over):
         cause = f"can't tell which of the columns {shown} hold the two terms"
         raise TableError(cause, header.line, "give --left and --right", rename)
     left = found.pop(0).place if left is None else left
@@ -126,23 +128,28 @@ def position(given: str | None, option: str, header: Row) -> int | None:
 def _rivalled(sides: tuple[int, int], spare: list[Column]) -> bool:
     """Whether names with two meanings, such as `source` and `target`, may not be the terms.
 
-    They are in doubt if another column of text stands before or between them, or is named as a
-    word.
+    They are in doubt if another column is named as a word. Since `source` may say where a pair
+    came from, it is also in doubt if a more varied column of text stands before `target`.
     """
-    names = tuple(c.name for side in sides for c in spare if c.place == side)
-    return names in known.LOOSE_SIDES and any(
-        c.place < max(sides) or c.name.endswith(("word", "term", "lemma"))
+    named = [c for side in sides for c in spare if c.place == side]
+    return tuple(c.name for c in named) in known.LOOSE_SIDES and any(
+        c.name.endswith(("word", "term", "lemma"))
+        or (named[0].name == "source" and c.variety > named[0].variety and c.place < max(sides))
         for c in spare
-        if c.place not in sides and c.wordy and not c.family
-        if c.name not in known.LABEL_NAMES and not c.name.endswith("id")
+        if c not in named and c.wordy and not c.family and not c.name.endswith("id")
     )
+
+
+def _may_be_label(column: Column) -> bool:
+    """A remark is no label, and neither is `source`, which says where the pair came from."""
+    return not column.remarks and column.name != "source"
 
 
 def _rival_label(named: list[Column], spare: list[Column], wanted: int) -> Column | None:
     """Another column that could hold the labels, as `class` or `type` may mean something else."""
     best, *rivals = named
     if best.name in known.LOOSE_LABEL_NAMES and not best.family:
-        others = [c for c in spare if c.wordy]
+        others = [c for c in spare if c.wordy and _may_be_label(c)]
         rivals += [c for c in others[wanted:] if c.variety < len(c.values) or best.remarks]
     return next(iter(rivals), None)
 
@@ -160,7 +167,7 @@ def _rival_ratings(label: Column, spare: list[Column]) -> Column | None:
 
 
 def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:
-    if len(kept := [c for c in spare if not c.remarks]) > wanted:
+    if len(kept := list(filter(_may_be_label, spare))) > wanted:
         spare = kept
     elif len(spare) <= wanted or not wanted:
         return None

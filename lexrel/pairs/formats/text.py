@@ -35,10 +35,9 @@ def text_rows(
         raise TableError(f"--encoding: there is no text encoding {encoding!r}") from None
     except UnicodeError as error:
         raise TableError(f"this is not {encoding.upper()} text: {error}") from None
-    fault = (
-        f"this is not {used.name.upper()} text; give --encoding its encoding (cp1252 for Excel's "
-        "older CSV), or save it as UTF-8"
-    )
+    # The option cannot help where a byte-order mark chose the encoding.
+    option = "give --encoding its encoding (cp1252 for Excel's older CSV), or " * (used is named)
+    fault = f"this is not {used.name.upper()} text; {option}save it as UTF-8"
     while start.strip() in ("", "[") and (more := next(pieces, None)) is not None:
         start += more
     if JSON_ARRAY.match(start) or (flat_arrays and FLAT_JSON_ARRAY.match(start)):
