@@ -24,9 +24,14 @@ def cache_folder() -> Path:
     return Path(os.environ.get("LEXREL_CACHE") or platformdirs.user_cache_dir("lexrel"))
 
 
+def _beside(target: Path, prefix: str) -> Path:
+    """A name beside `target`, cut so that it fits the 255 bytes that file systems allow."""
+    return target.with_name(prefix + os.fsencode(target.name)[:200].decode(errors="ignore"))
+
+
 def _scratch(target: Path) -> Path:
     """The hidden folder beside `target` that holds its draft, and the old folder in a swap."""
-    return target.with_name(f".partial-{target.name[:200]}")
+    return _beside(target, ".partial-")
 
 
 def _tidy(target: Path) -> None:
@@ -47,7 +52,7 @@ def claim(target: Path, wait: bool = True) -> Iterator[None]:
     real = target.resolve()
     if _scratch(real).is_symlink():
         raise LexrelError(f"{_scratch(real)} is in the way of writing {target}; remove it")
-    lock = FileLock(real.with_name(f".partial-lock-{real.name[:200]}"), is_singleton=True)
+    lock = FileLock(_beside(real, ".partial-lock-"), is_singleton=True)
     if lock.is_locked:
         yield
         return

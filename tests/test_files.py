@@ -107,3 +107,11 @@ def test_an_output_has_one_writer_at_a_time(tmp_path):
         list(pool.map(add_one, range(40)))
     assert (tmp_path / "count").read_text() == "40"
     assert list(tmp_path.iterdir()) == [tmp_path / "count"]
+
+
+def test_a_long_name_in_any_script_is_written(tmp_path):
+    target = tmp_path / ("é" * 127)
+    write_text(target, "whole")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [
+        (target.name, "whole")
+    ]
