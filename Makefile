@@ -59,8 +59,8 @@ paper: setup
 
 # Every entry of search.choices and search.trials, after the stages that make what they read.
 search: setup
-	.venv/bin/dvc repro embed embed-context encode cross-encode@antonymy cross-encode@evalution \
-		cross-encode@cogalex-v
+	.venv/bin/dvc repro embed embed-context encode cross-encode@antonymy cross-encode@entailment \
+		cross-encode@evalution cross-encode@cogalex-v
 	for stage in fetch parse split encode cross-encode; do \
 		.venv/bin/python -m pipeline $$stage relations || exit; done
 	.venv/bin/python -m pipeline choose

@@ -20,6 +20,7 @@ stages:
       - lexrel/contexts
       - lexrel/encoders
       - lexrel/evaluation
+      - lexrel/fingerprint.py
       - lexrel/models
       - lexrel/pairs
       - lexrel/tuning
@@ -280,8 +281,11 @@ stages:
 
   evaluate-rules:
     cmd: python -m pipeline evaluate-rules
-    params: [evaluation.claims, evaluation.rules]
-    deps: [reports/keys/code/evaluate-rules, reports/scores, data/published/claims.yaml]
+    deps:
+      - reports/keys/code/evaluate-rules
+      - reports/keys/params
+      - reports/scores
+      - data/published/claims.yaml
     outs:
       - reports/data/rules.json: {cache: false}
 
@@ -311,7 +315,12 @@ stages:
 
   mistakes:
     cmd: python -m pipeline mistakes
-    deps: [reports/keys/code/mistakes, pipeline/report/templates, reports/scores, data/splits]
+    deps:
+      - reports/keys/code/mistakes
+      - reports/keys/params
+      - pipeline/report/templates
+      - reports/scores
+      - data/splits
     outs: [reports/mistakes.html]
 
   report:

@@ -559,7 +559,7 @@ finetune:
 # outcome in reports/search. A model block with `preset: search` then trains with its winner.
 # No pair of a test that the winner will meet is used, in either order.
 search:
-  # `run` has the entries that `dvc repro` searches anew, before it trains.
+  # `run` has the entries that `dvc repro` searches anew, before it trains. It needs its brackets.
   run: []
   # By group/model, or by group/model/split for a split with a search of its own.
   trials:

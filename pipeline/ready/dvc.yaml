@@ -2,7 +2,8 @@
 #
 # This folder is a DVC project of its own, so no `dvc` command in the main project runs these stages
 # or reports on them. Its outputs lie outside it, where DVC allows them only with `cache: false`.
-# As in the main graph, a key stands for the code of a command.
+# As in the main graph, a key stands for the code of a command. The shipped files are `persist`,
+# since DVC would otherwise delete them as their stage starts, and a failure would leave none.
 
 vars:
   - pipeline: cd ../.. && python -m pipeline
@@ -17,6 +18,7 @@ stages:
       - ../../lexrel/api
       - ../../lexrel/encoders
       - ../../lexrel/evaluation
+      - ../../lexrel/fingerprint.py
       - ../../lexrel/models
       - ../../lexrel/pairs
       - ../../lexrel/ready/__init__.py
@@ -34,6 +36,7 @@ stages:
       - ../../lexrel/uses
       - ../../lexrel/vectors
       - ../../pipeline/data
+      - ../../pipeline/datasets.py
       - ../../pipeline/evaluation
       - ../../pipeline/features
       - judging
@@ -69,10 +72,10 @@ stages:
       - fusion_card.md
       - probes.tsv
     outs:
-      - ../../lexrel/ready/WORDNET-LICENSE.txt: {cache: false}
-      - ../../lexrel/ready/fusion: {cache: false}
-      - ../../lexrel/ready/words.safetensors: {cache: false}
-      - ../../docs/fusion-card.md: {cache: false}
+      - ../../lexrel/ready/WORDNET-LICENSE.txt: {cache: false, persist: true}
+      - ../../lexrel/ready/fusion: {cache: false, persist: true}
+      - ../../lexrel/ready/words.safetensors: {cache: false, persist: true}
+      - ../../docs/fusion-card.md: {cache: false, persist: true}
 
   ready-lexicon:
     cmd: ${pipeline} ready-lexicon
@@ -192,7 +195,7 @@ stages:
       - ../../data/ready/everyday.parquet
       - ../../reports/ready/choice.json
     outs:
-      - ../../lexrel/ready/distilled: {cache: false}
+      - ../../lexrel/ready/distilled: {cache: false, persist: true}
 
   ready-rival:
     cmd: ${pipeline} ready-rival
@@ -225,4 +228,4 @@ stages:
       - judging/card.md
       - probes.tsv
     outs:
-      - ../../docs/model-card.md: {cache: false}
+      - ../../docs/model-card.md: {cache: false, persist: true}

@@ -36,8 +36,8 @@ TERMS = (
         "Variants of CENN",
         r"\bcenn-",
         "They keep CENN's settings. cenn-without-gates has fixed weights, and cenn-dominant only "
-        "the contexts whose mean weight on validation is above average. The others read the "
-        "contexts in their names.",
+        "the contexts whose mean weight on validation is above average. cenn-corpus-only reads "
+        "only the spaces that are built from our corpus.",
     ),
     Term(
         "fusion, fusion-lite",

@@ -59,6 +59,19 @@ def test_the_main_project_has_no_stage_that_writes_into_the_library(clone):
     assert [path for path in written if not path.startswith(("data/", "reports/"))] == []
 
 
+def test_dvc_watches_a_folder_of_ones_own_that_is_named_like_the_ready_group(clone):
+    with Repo(str(clone.folder)) as repo:
+        assert not repo.dvcignore.is_ignored_dir(str(clone.folder / "data/own/relations"))
+        assert repo.dvcignore.is_ignored_dir(str(clone.folder / "data/splits/relations"))
+
+
+def test_make_ready_deletes_no_shipped_file_before_it_has_a_new_one(clone):
+    with Repo(str(clone.folder / "pipeline/ready")) as repo:
+        outs = [out for stage in repo.index.stages for out in stage.outs]
+    shipped = [out for out in outs if out.def_path.startswith(("../../lexrel", "../../docs"))]
+    assert shipped and all(out.persist for out in shipped)
+
+
 def test_the_committed_keys_are_those_of_the_committed_code_and_params(clone):
     for command in ("check", "keys"):
         clone.run("python", "-m", "pipeline", command)

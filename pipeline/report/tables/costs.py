@@ -122,8 +122,7 @@ def _by_stage(costs: dict[str, dict]) -> Table:
 
 
 def cost_tables(scores: ScoreTables) -> Iterator[tuple[str, Table]]:
-    # The report's own cost is recorded after it is written, so showing it would never settle.
-    costs = {stage: cost for stage, cost in read_costs().items() if stage != "report"}
+    costs = read_costs()
     yield "field", _field(scores, costs)
     yield "cost-by-model", _by_model(scores, costs)
     yield "costs", _by_stage(costs)
