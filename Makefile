@@ -40,7 +40,7 @@ IN_LANES = xargs -L 1 -P $(LANES) .venv/bin/dvc --wait-for-lock repro --single-i
 repro: setup
 	.venv/bin/dvc repro keys embed
 	printf '%s\n' 'corpus skipgram parse-corpus count embed-context' 'encode cross-encode' | $(IN_LANES)
-	printf '%s\n' 'train-dictionary train-cogalex-v' \
+	printf '%s\n' 'train-dictionary train-cogalex-v train-hyperlex' \
 		'train-entailment train-antonymy train-evalution' | $(IN_LANES)
 	.venv/bin/dvc repro
 
@@ -60,7 +60,7 @@ paper: setup
 # Every entry of search.choices and search.trials, after the stages that make what they read.
 search: setup
 	.venv/bin/dvc repro embed embed-context encode cross-encode@antonymy cross-encode@entailment \
-		cross-encode@evalution cross-encode@cogalex-v
+		cross-encode@evalution cross-encode@cogalex-v cross-encode@hyperlex
 	for stage in fetch parse split encode cross-encode; do \
 		.venv/bin/python -m pipeline $$stage relations || exit; done
 	.venv/bin/python -m pipeline choose

@@ -42,7 +42,7 @@ stages:
     foreach: ${datasets}
     do:
       cmd: python -m pipeline parse ${key}
-      params: ["datasets.${key}", "groups.${key}.task.labels"]
+      params: ["datasets.${key}", "groups.${key}.task"]
       deps: [reports/keys/code/parse, "data/raw/${key}"]
       outs:
         - data/pairs/${key}
@@ -52,9 +52,13 @@ stages:
     foreach: ${datasets}
     do:
       cmd: python -m pipeline split ${key}
-      params: ["datasets.${key}", "groups.${key}.task.labels"]
+      params: ["datasets.${key}", "groups.${key}.task"]
       deps: [reports/keys/code/split, "data/pairs/${key}"]
-      outs: ["data/splits/${key}", "data/gold/${key}", "data/words/${key}.txt"]
+      outs:
+        - data/splits/${key}
+        - data/gold/${key}
+        - data/test-pairs/${key}
+        - data/words/${key}.txt
 
   corpus:
     cmd: python -m pipeline corpus
@@ -230,6 +234,37 @@ stages:
         - reports/scores/cogalex-v/${key}.runs.jsonl: {cache: false}
       metrics:
         - reports/scores/cogalex-v/${key}.json: {cache: false}
+
+  train-hyperlex:
+    foreach: ${models.hyperlex}
+    do:
+      cmd:
+        - python -m pipeline train hyperlex ${key}
+        - python -m pipeline plots
+      deps:
+        - reports/keys/models/hyperlex@${key}
+        - data/splits/hyperlex
+        - data/features/hyperlex/words/vectors.safetensors
+        - data/features/hyperlex/${item.inputs}
+      outs:
+        - data/models/hyperlex/${key}: {persist: true}
+        - reports/scores/hyperlex/${key}.runs.jsonl: {cache: false}
+      metrics:
+        - reports/scores/hyperlex/${key}.json: {cache: false}
+
+  # There is no such stage by default, because params.yaml names no outside system.
+  score-outside:
+    foreach: ${outside}
+    do:
+      cmd:
+        - python -m pipeline score-outside ${key}
+        - python -m pipeline plots
+      params: ["outside.${key}", "groups.${item.group}", "datasets.${item.group}"]
+      deps: [reports/keys/code/score-outside, data/own, "data/splits/${item.group}"]
+      outs:
+        - reports/scores/${item.group}/${key}.runs.jsonl: {cache: false}
+      metrics:
+        - reports/scores/${item.group}/${key}.json: {cache: false}
 
   evaluate:
     cmd: python -m pipeline evaluate

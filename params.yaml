@@ -12,9 +12,11 @@ vectors:
 # Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
 #   file      the whole dataset          same_as  a second file that must give the same pairs
 #   format    table | fallows            rename   file's label -> task's label (null drops it)
+#   label     the name or number of the labels' column, where the files do not tell
 #   sample    draw the splits from at most this many pairs; not beside a published split
-#   splits    {files: ...} is published, with {part} for train, val and test; with
-#             cut: random | left-word it has no val, and that share of train is held out;
+#   splits    {files: ...} is published, with {part} for train, val and test, or as
+#             {train: ..., validation: ..., test: ...}; with cut: random | left-word it has no
+#             validation file, and that share of train is held out;
 #             {build: random | lexical} is ours, with shares of the pairs or of the words
 datasets:
   antonymy:
@@ -88,11 +90,18 @@ datasets:
           files: lrc/CogALexV/{part}.tsv
           cut: left-word
           validation: 0.1
+  hyperlex:
+    hyperlex:
+      label: AVG_SCORE
+      splits:
+        random: {files: 'hyperlex/random.{part}.txt'}
+        lexical: {files: 'hyperlex/lexical.{part}.txt'}
 
 # What each group's models learn, and the seeds and splits of a model that names none.
 #   labels     2 to 50; of two, the second is positive
 #   objective  what validation maximises: f1 (with more than two labels, macro-F1) | weighted_f1 |
-#              weighted_f1_no_random (without the first label, which must be random)
+#              weighted_f1_no_random (without the first label, which must be random) |
+#              spearman (each label is a rating, and the task lists no labels)
 #   inverses   the label of (b, a) for each label of (a, b), where that is known
 groups:
   antonymy:
@@ -127,6 +136,10 @@ groups:
       labels: random, syn, ant, hyper, part_of
       objective: weighted_f1_no_random
       inverses: {random: random, syn: syn, ant: ant}
+  hyperlex:
+    seeds: 0, 1, 2
+    splits: random, lexical
+    task: {objective: spearman}
   relations:
     seeds: 0
     splits: lexical
@@ -248,6 +261,19 @@ pretrained:
       layer: 10
       template: '{}'
     splits: random
+  hyperlex:
+    encoder: 
+      hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
+    cross_encoders:
+    - model: 
+        cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
+      layer: 10
+      template: '{}'
+    - model: 
+        cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a137712
+      layer: 18
+      template: a {}
+    splits: random, lexical
 
 # More entries of `datasets` and `pretrained`, which only `make ready` uses, for the shipped fusion.
 ready:
@@ -361,6 +387,7 @@ families:
 #   like     another block, whose architecture and settings it starts from; that one has no `like`
 #   preset   table5 takes the paper's own settings, and search the winner in reports/search
 #   splits, seeds   instead of the group's
+#   train_share     the share of the training pairs that each seed draws and learns from
 # Any other key is a setting of the block's own. Settings apply in this order, and the last one wins:
 # the class's defaults, the family, like, preset, the own keys. `python -m pipeline settings` shows them.
 models:
@@ -469,6 +496,10 @@ models:
   evalution:
     majority: {inputs: words}
     lookup: {inputs: words}
+    lr-concat: {inputs: words}
+    lr-diff: {inputs: words}
+    svm-concat: {inputs: words}
+    svm-diff: {inputs: words}
     fusion:
       inputs: pretrained
       penalty: 0.1
@@ -483,6 +514,10 @@ models:
   cogalex-v:
     majority: {inputs: words}
     lookup: {inputs: words}
+    lr-concat: {inputs: words}
+    lr-diff: {inputs: words}
+    svm-concat: {inputs: words}
+    svm-diff: {inputs: words}
     fusion:
       inputs: pretrained
       penalty: 0.1
@@ -492,6 +527,10 @@ models:
       inputs: pretrained/encoder
       penalty: 0.1
       product_sharpness: 2.0
+  hyperlex:
+    cosine: {inputs: words}
+    fusion: {inputs: pretrained}
+    fusion-lite: {inputs: pretrained/encoder}
   relations:  # `make ready` ships this fusion, which must be small; fusion-lite shares its choice
     fusion:
       inputs: pretrained
@@ -554,6 +593,10 @@ finetune:
       inputs: pretrained
       blends: fusion, finetuned, finetuned-sentence
       splits: lexical
+
+# Systems that were run elsewhere, each with its files of predictions. docs/extending.md has more.
+#   my-llm: {group: antonymy, files: 'data/own/my-llm/{dataset}.{split}.tsv'}
+outside: {}
 
 # Random search, on validation data. `make search` runs every entry of `trials`, and records the
 # outcome in reports/search. A model block with `preset: search` then trains with its winner.
@@ -874,6 +917,41 @@ search:
         state_sharpness: 0.25, 0.5
         scalar_weight: 0.5, 1.0
         scalar_sharpness: 0.25, 1.0
+    evalution-classic:
+      group: evalution
+      splits: random
+      models: lr-concat, lr-diff, svm-concat, svm-diff
+      resplit: true
+      options: {balanced: [false, true]}
+    cogalex-v-classic:
+      group: cogalex-v
+      splits: random
+      models: lr-concat, lr-diff, svm-concat, svm-diff
+      resplit: true
+      options: {balanced: [false, true]}
+    hyperlex-base:
+      group: hyperlex
+      splits: random
+      models: fusion
+      cross_encoder: 0
+      seeds: 6
+      word_disjoint: true
+      options: {template: ['{}', 'a {}'], layer: [8, 9, 10, 11]}
+    hyperlex-large:
+      group: hyperlex
+      splits: random
+      models: fusion
+      cross_encoder: 1
+      seeds: 6
+      word_disjoint: true
+      options: {template: ['{}', 'a {}'], layer: [16, 18, 20]}
+    hyperlex-ridge:
+      group: hyperlex
+      splits: random
+      models: fusion, fusion-lite
+      seeds: 6
+      word_disjoint: true
+      options: {penalty: [0.02, 0.1], product_sharpness: [1.0, 2.0]}
 
 evaluation:
   resamples: 1000  # draws of the simulation that checks the tests' level

@@ -47,7 +47,7 @@ def _check_groups(params: Params) -> None:
         )
     stages = read_yaml(paths.GRAPH.read_text(encoding="utf-8"))["stages"]
     trained = (group for group in params.datasets if group not in params.ready.datasets)
-    if lacking := [g for g in trained if params.models.get(g) and f"train-{g}" not in stages]:
+    if lacking := [g for g in trained if params.trained(g) and f"train-{g}" not in stages]:
         lines = "".join(TRAIN_STAGE.format(group=group) for group in lacking)
         raise LexrelError(
             f"no stage trains {', '.join(lacking)}; add these lines to {paths.GRAPH}, "
@@ -123,9 +123,11 @@ def check() -> None:
     params = load_params()
     _check_groups(params)
     _check_names(params)
-    for group, blocks in params.models.items():
-        for name in blocks:
+    for group in params.models:
+        for name in params.trained(group):
             _check_model(params, group, name)
+    for name, system in params.outside.items():
+        plan(params, system.group, name)
     check_blocks(params)
     check_tuning(params)
     for corpus in params.contexts.corpus.nltk:

@@ -21,6 +21,8 @@ COMMANDS = {
     "train": "training.train",
     "finetune": "finetune",
     "score": "training.score",
+    "score-outside": "training.outside",
+    "diff": "evaluation.diff",
     "audit": "evaluation.audit",
     "evaluate": "evaluation.evaluate",
     "evaluate-claims": "evaluation.claims",

@@ -8,7 +8,8 @@ from lexrel.settings import Settings
 
 
 class SplitSpec(Settings):
-    files: str | None = Field(None, pattern=r"\{part\}")
+    # One name with {part} in it, or a name for each of train, validation and test.
+    files: str | dict[str, str] | None = None
     build: Literal["random", "lexical"] | None = None
     # For files with no validation part, this says how to split one off the training part.
     cut: Literal["random", "left-word"] | None = None
@@ -22,6 +23,13 @@ class SplitSpec(Settings):
             raise ValueError("give either files or build")
         if self.cut and not self.files:
             raise ValueError("cut goes with files; build makes its own validation part")
+        if isinstance(self.files, str) and "{part}" not in self.files:
+            raise ValueError("files needs {part} in its name, or else a name for each part")
+        if isinstance(self.files, dict) and self.files.keys() != set(self._parts):
+            raise ValueError(
+                f"files must name {', '.join(self._parts)}, and nothing else; with `cut`, "
+                "validation is held out of train and has no file"
+            )
         used = {"seed", "validation"} if self.cut else set()
         idle = sorted(self.model_fields_set & {"seed", "validation", "test"} - used)
         if self.files and idle:
@@ -38,15 +46,23 @@ class SplitSpec(Settings):
             raise ValueError("validation and test must add up to less than 1")
         return self
 
+    @property
+    def _parts(self) -> tuple[str, ...]:
+        return ("train", "test") if self.cut else ("train", "validation", "test")
+
     def part_files(self) -> list[str]:
-        parts = ("train", "test") if self.cut else ("train", "val", "test")
-        return [self.files.replace("{part}", part) for part in parts] if self.files else []
+        if isinstance(self.files, str):
+            short = (part.replace("validation", "val") for part in self._parts)
+            return [self.files.replace("{part}", part) for part in short]
+        return [self.files[part] for part in self._parts] if self.files else []
 
 
 class Dataset(Settings):
     file: str | None = None
     same_as: str | None = None
     format: Literal["table", "fallows"] = "table"
+    # The name or number of the labels' column, for files that do not tell.
+    label: str | PositiveInt | None = None
     rename: dict[str, str | None] = Field(default_factory=dict)
     sample: PositiveInt | None = None
     splits: dict[str, SplitSpec] = Field(min_length=1)
@@ -61,6 +77,8 @@ class Dataset(Settings):
     def _nothing_is_ignored(self) -> Self:
         if self.same_as and self.file is None:
             raise ValueError("same_as has no effect without file, which it is compared with")
+        if self.label and self.format != "table":
+            raise ValueError("label has no effect on a book, which has no columns")
         published = [name for name, split in self.splits.items() if split.files]
         if self.sample and published:
             raise ValueError(

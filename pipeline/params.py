@@ -1,5 +1,6 @@
 """params.yaml, typed."""
 
+import os
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -66,6 +67,14 @@ class Block(Settings):
     preset: Preset | None = None
     splits: tuple[str, ...] | None = Field(None, min_length=1)
     seeds: tuple[NonNegativeInt, ...] | None = Field(None, min_length=1)
+    # Each seed trains on its own sample, of this share of the training pairs.
+    train_share: float = Field(1.0, gt=0, le=1)
+
+    @model_validator(mode="after")
+    def _blend_trains_nothing(self) -> Self:
+        if self.blends and self.train_share < 1:
+            raise ValueError("train_share has no effect on a blend; set it in its members' blocks")
+        return self
 
     @property
     def takes_winner(self) -> bool:
@@ -74,6 +83,28 @@ class Block(Settings):
     @property
     def own_settings(self) -> dict[str, Any]:
         return self.model_extra or {}
+
+
+class Outside(Settings):
+    """A system that was run elsewhere, and the files that hold its predictions."""
+
+    group: str
+    # One name for all of them, in which {dataset}, {split} and {seed} are filled in.
+    files: str
+    splits: tuple[str, ...] | None = Field(None, min_length=1)
+    seeds: tuple[NonNegativeInt, ...] = Field((0,), min_length=1)
+
+    @model_validator(mode="after")
+    def _names_watched_files(self) -> Self:
+        if not Path(os.path.normpath(self.files)).is_relative_to(paths.OWN):
+            raise ValueError(f"files must lie in {paths.OWN}, where DVC sees them change")
+        if len(self.seeds) > 1 and "{seed}" not in self.files:
+            raise ValueError("with several seeds, files needs {seed} in its name")
+        return self
+
+    def files_by_seed(self, dataset: str, split: str) -> dict[int, Path]:
+        name = self.files.replace("{dataset}", dataset).replace("{split}", split)
+        return {seed: Path(name.replace("{seed}", str(seed))) for seed in self.seeds}
 
 
 class VectorParams(Settings):
@@ -243,6 +274,8 @@ class Params(Settings):
     models: dict[str, dict[str, Block]]
     # Blocks that `dvc repro` leaves alone. Once read, they are among `models` too.
     finetune: dict[str, dict[str, Block]] = Field(default_factory=dict)
+    # Once read, these are among `models` as well.
+    outside: dict[str, Outside] = Field(default_factory=dict)
     # Once read, these are among `datasets` and `pretrained` too.
     ready: ReadyGroups = ReadyGroups()
     search: SearchParams
@@ -262,7 +295,20 @@ class Params(Settings):
             for name, block in blocks.items():
                 family = block.family or family_of(self.architecture(group, name))
                 blocks[name] = block.model_copy(update={"family": family})
+        for name, system in self.outside.items():
+            if name in self.models.setdefault(system.group, {}):
+                raise ValueError(f"outside.{name} has the name of a model in {system.group}")
+            block = {"inputs": "words", "splits": system.splits, "seeds": system.seeds}
+            self.models[system.group][name] = Block.model_validate(block)
         return self
+
+    def is_outside(self, group: str, name: str) -> bool:
+        return name in self.outside and self.outside[name].group == group
+
+    def trained(self, group: str) -> dict[str, Block]:
+        """The group's blocks, without the outside systems."""
+        blocks = self.models.get(group, {}).items()
+        return {name: block for name, block in blocks if not self.is_outside(group, name)}
 
     def block(self, group: str, name: str) -> Block:
         return pick(pick(self.models, group, "group"), name, f"model in {group}:")
@@ -279,6 +325,8 @@ class Params(Settings):
         return [parent, name]
 
     def architecture(self, group: str, name: str) -> str:
+        if self.is_outside(group, name):
+            raise LexrelError(f"{name} is an outside system, so there is no model of it here")
         names = self.lineage(group, name)
         given = (self.block(group, each).architecture for each in reversed(names))
         return next(filter(None, given), names[0])

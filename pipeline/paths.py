@@ -16,6 +16,8 @@ PAIRS = DATA / "pairs"
 SPLITS = DATA / "splits"
 # Test labels are stored apart from the splits, so that no code reads them by accident.
 GOLD = DATA / "gold"
+# The test pairs without their labels, for systems that are run elsewhere.
+TEST_PAIRS = DATA / "test-pairs"
 WORDS = DATA / "words"
 CORPUS = DATA / "corpus"
 PARSED = DATA / "parsed"

@@ -43,7 +43,7 @@ def starter_params() -> dict[str, Any]:
     for family, settings in changes.pop("families").items():
         params["families"][family] |= settings
     params["search"] |= changes.pop("search")
-    params |= changes | {"finetune": {}, "ready": {}}
+    params |= changes | {"finetune": {}, "outside": {}, "ready": {}}
     # dvc.yaml refers to every group, so the groups that the starter does not use stay, empty.
     params["models"] = {
         group: {

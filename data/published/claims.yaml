@@ -248,3 +248,21 @@ The blend beats fusion on entailment:
   group: entailment
   split: lexical
   compare: {best: fusion}
+
+Fusion beats the SVM on EVALution:
+  <<: &field {about: Our own model, split: random}
+  group: evalution
+  compare: {fusion: svm-concat}
+  caveat: The SVM reads only spaCy's word vectors, and fusion pretrained transformers too.
+
+Fusion beats the SVM on CogALex-V:
+  <<: *field
+  group: cogalex-v
+  compare: {fusion: svm-concat}
+  caveat: As on EVALution.
+
+The cross-encoders help on HyperLex's new words:
+  <<: *field
+  group: hyperlex
+  split: lexical
+  compare: {fusion: fusion-lite}

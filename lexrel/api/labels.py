@@ -1,13 +1,16 @@
 """Infers the task from a user's labelled pairs, and refuses pairs that can't be learnt from."""
 
 from collections import Counter, defaultdict
+from statistics import fmean
 
 from lexrel.errors import LexrelError
-from lexrel.models.core.task import MAX_LABELS, Task
-from lexrel.pairs.table import Pairs, make_pairs
+from lexrel.models.core.task import MAX_LABELS, SCALE_ENDS, Task
+from lexrel.pairs.ratings import look_like_ratings, mostly_numbers, ratings
+from lexrel.pairs.table import Pairs, make_pairs, sides
 from lexrel.progress import notify
 
 MIN_PAIRS_PER_LABEL = 10
+MIN_RATED_PAIRS = 30
 
 _POSITIVE = ("antonym", "antonyms", "ant", "1", "true", "yes", "entails", "hypernym", "synonym")
 _SYMMETRIC = ("antonym", "antonyms", "ant", "synonym", "synonyms", "syn", "other", "unrelated")
@@ -19,9 +22,14 @@ _ALWAYS = {label: label for label in (*_SYMMETRIC, "random") if label != "other"
 _ALWAYS |= _OPPOSED | {second: first for first, second in _OPPOSED.items()}
 
 
-def infer_task(pairs: Pairs, symmetric: bool | None) -> Task:
+def infer_task(pairs: Pairs, symmetric: bool | None, graded: bool | None) -> Task:
     """Make the task. Unless `symmetric` is given, the labels' names tell whether order matters."""
     counts = Counter(pairs["label"])
+    if graded or (graded is None and look_like_ratings(counts, MAX_LABELS)):
+        inverses = {end: end for end in SCALE_ENDS if symmetric}
+        return Task(labels=SCALE_ENDS, objective="spearman", inverses=inverses)
+    if graded is None and len(counts) > 2 and mostly_numbers(counts):
+        notify("note: the labels are taken as classes; if they are ratings, give --graded")
     if len(counts) < 2:
         raise LexrelError(f"training needs two labels or more, but the pairs have only {[*counts]}")
     if len(counts) > MAX_LABELS:
@@ -46,11 +54,27 @@ def with_known_inverses(task: Task) -> Task:
     return task.model_copy(update={"inverses": task.inverses or known})
 
 
+def _mean_ratings(pairs: Pairs, symmetric: bool) -> Pairs:
+    given = defaultdict(list)
+    for pair, rating in zip(sides(pairs), ratings(pairs), strict=True):
+        given[min(pair, pair[::-1]) if symmetric else pair].append(rating)
+    if repeated := sum(len(some) > 1 for some in given.values()):
+        notify(f"{repeated:,} pairs have several ratings, and get their mean")
+    if len(given) < MIN_RATED_PAIRS:
+        raise LexrelError(
+            f"too few pairs: there are {len(given)} distinct ones, and ratings need at least "
+            f"{MIN_RATED_PAIRS}"
+        )
+    return make_pairs((*pair, str(fmean(some))) for pair, some in sorted(given.items()))
+
+
 def consistent(pairs: Pairs, task: Task, drop_conflicts: bool) -> Pairs:
     """Return each pair once, refusing or dropping those that have two labels.
 
-    If the task has inverses, a pair and its reverse count as one.
+    If the task has inverses, a pair and its reverse count as one. Ratings are averaged instead.
     """
+    if task.graded:
+        return _mean_ratings(pairs, task.symmetric)
     labels_of: dict[tuple[str, str], set[str]] = defaultdict(set)
     for left, right, label in pairs.rows():
         if task.inverses and right < left:

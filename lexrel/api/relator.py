@@ -60,6 +60,7 @@ class Relator(Answerer):
 
         `encoding` is that of a text file which is not in UTF-8.
         """
+        self.need_relations("a correction")
         labels, twin = self.judge.fine_labels or self.relations, copy.copy(self)
         twin.corrections = self.corrections | read_corrections(
             corrections, labels, self.judge.inverses, self.as_read, encoding

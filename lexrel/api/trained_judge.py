@@ -46,7 +46,8 @@ class TrainedJudge:
 
     def __init__(self, model: Model, inputs: Sources, device: str | None = None) -> None:
         self.model, self.inputs = model, inputs
-        self.labels, self.ignores_case = model.task.labels, inputs.lowercase
+        self.labels = () if model.task.graded else model.task.labels
+        self.ignores_case = inputs.lowercase
         self.inverses: Mapping[str, str] = with_known_inverses(model.task).inverses
         self.device = device or getattr(model.settings, "device", None)
         self._features: Features | None = None

@@ -7,6 +7,9 @@ from os import PathLike
 from statistics import stdev
 from typing import Any, cast
 
+import numpy as np
+import polars as pl
+
 from lexrel.api.given import labelled_pairs
 from lexrel.api.holding_out import hold_out, without_test
 from lexrel.api.inputs import open_features, pinned, read_sources
@@ -16,7 +19,8 @@ from lexrel.api.trained_judge import TrainedJudge
 from lexrel.encoders.device import check_device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
-from lexrel.evaluation.scores import Scores, score
+from lexrel.evaluation.gold import Answers, Gold
+from lexrel.evaluation.scores import Scores
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.registry import create
@@ -32,7 +36,8 @@ MIN_COVERAGE = 0.5
 @dataclass(frozen=True)
 class Trained:
     model: Relator
-    # Both are scores on the held-out pairs. The baseline always gives the commonest training label.
+    # Both are scores on the held-out pairs. The baseline always gives the commonest training label,
+    # or one rating.
     scores: Scores
     baseline: Scores
     # Each fold's own scores. The two above are then of all the folds' pairs together.
@@ -41,8 +46,8 @@ class Trained:
     @property
     def spread(self) -> dict[str, float]:
         """Each score's standard deviation over the folds."""
-        names = ("accuracy", "macro_f1", "weighted_f1") if self.folds else ()
-        return {name: stdev(getattr(fold, name) for fold in self.folds) for name in names}
+        names = self.scores.headline if self.folds else ()
+        return {name: stdev(fold.headline[name] for fold in self.folds) for name in names}
 
 
 def _create(
@@ -80,11 +85,14 @@ def _check_coverage(features: Features, words: list[str]) -> None:
             )
 
 
-def _outcome(model: Model, parts: Split, features: Features) -> tuple[list[str], ...]:
-    """Return the test pairs' true labels, the model's labels and the baseline's labels."""
-    decisions = model.decide(model.probabilities(parts.test, features))
-    said = [model.task.labels[decision] for decision in decisions]
-    return parts.test["label"].to_list(), said, [parts.train["label"].mode().sort()[0]] * len(said)
+def _scores(task: Task, splits: list[Split], decisions: np.ndarray) -> tuple[Scores, Scores]:
+    """Score the model's decisions and the baseline's, on the splits' test pairs together."""
+    gold = Gold(pl.concat(parts.test for parts in splits), "graded" if task.graded else "labels")
+    if task.graded:
+        return gold.score(Answers(scores=decisions)), gold.baseline()
+    commonest = ([part.train["label"].mode().sort()[0]] * len(part.test) for part in splits)
+    said = [task.labels[decision] for decision in decisions]
+    return gold.score(Answers(said)), gold.baseline([*chain(*commonest)])
 
 
 def train(
@@ -97,6 +105,7 @@ def train(
     folds: int | None = None,
     refit: bool = False,
     symmetric: bool | None = None,
+    graded: bool | None = None,
     drop_conflicts: bool = False,
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
@@ -112,13 +121,14 @@ def train(
 
     The vectors and the cross-encoder default to the shipped fusion's. With `folds` the scores are
     cross-validated, and the model is the first fold's. With `refit` it is fitted anew, on all the
-    pairs. The arguments from `left` on are the command's column options.
+    pairs. `graded` says whether labels that are numbers are ratings. The arguments from `left` on
+    are the command's column options.
     """
     left, right, label = (None if given is None else str(given) for given in (left, right, label))
     table, spellings = labelled_pairs(
         pairs, Columns(left, right, label, header, encoding, all_rows)
     )
-    task = infer_task(table, symmetric)
+    task = infer_task(table, symmetric, graded)
     table = consistent(table, task, drop_conflicts)
     ready = read_sources(READY / FUSION)
     given = [vectors] if isinstance(vectors, str | PathLike) else vectors or ready.spaces.values()
@@ -153,15 +163,14 @@ def train(
         return TrainedJudge(fresh, sources, device)
 
     # The model to keep is the first fold's, unless one is fitted on all the pairs.
-    kept, outcomes = None, []
+    kept, decisions = None, []
     for parts in track(splits, "folds", len(splits)) if folds else splits:
         judge = fitted(parts)
         kept = kept or Relator(judge, parts.train, spellings)
-        outcomes.append(_outcome(judge.model, parts, features))
-    truth, said, commonest = ([*chain(*column)] for column in zip(*outcomes, strict=True))
+        decisions.append(judge.model.decide(judge.model.probabilities(parts.test, features)))
+    by_fold = zip(splits, decisions, strict=True) if folds else ()
     return Trained(
         Relator(fitted(final[0]), final[0].train, spellings) if final else cast(Relator, kept),
-        score(truth, said),
-        score(truth, commonest),
-        tuple(score(*outcome[:2]) for outcome in outcomes if folds),
+        *_scores(task, splits, np.concatenate(decisions)),
+        tuple(_scores(task, [parts], said)[0] for parts, said in by_fold),
     )

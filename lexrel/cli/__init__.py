@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lexrel.cli import ask, files, learn
+from lexrel.cli import ask, files, learn, scoring
 from lexrel.errors import run_command
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
 )
 for command in (
     *(ask.predict, ask.related, ask.synonyms),
-    *(learn.train, learn.evaluate, learn.export),
+    *(learn.train, scoring.evaluate, learn.export),
     *(files.audit, files.convert, files.vectors),
 ):
     app.command()(command)

@@ -33,7 +33,7 @@ def _write(
     from lexrel.pairs.formats.writer import write_rows
 
     header = columns(relator.labels(fine), explain)
-    taken = {*header, "probabilities"}
+    taken = {*header, *["probabilities"] * bool(relator.relations)}
     others = [f"input_{name}" if name.lower() in taken else name for name in others]
     if as_json:
         for answer, given in answers:

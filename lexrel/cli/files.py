@@ -10,6 +10,7 @@ from lexrel.cli import options
 from lexrel.cli.outputs import check_output
 from lexrel.errors import LexrelError
 
+_LISTED_LABELS = 50
 _LEAKS = {
     "test_pairs": "test pairs",
     "same_order": "  also in train",
@@ -54,6 +55,7 @@ def audit(
     for name, facts in described.items():
         counts = options.spelt(facts["labels"], files[name][1])
         labels = ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
+        labels = labels if len(counts) <= _LISTED_LABELS else f"{len(counts):,} different labels"
         print(f"{name}: {facts['pairs']:,} pairs ({labels}) of {facts['words']:,} words;", end=" ")
         print(f"{facts['duplicates']:,} repeated, {facts['conflicts']:,} with conflicting labels")
     print()

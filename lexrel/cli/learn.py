@@ -1,44 +1,16 @@
-"""Commands that train a model, score one, and export its vectors."""
+"""Commands that train a model and export its vectors."""
 
 import json
-from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 import lexrel
 from lexrel.cli import options
 from lexrel.cli.outputs import check_no_input, check_output, files_of_model
+from lexrel.cli.scoring import number_row, print_scores, score_rows
 from lexrel.errors import LexrelError
-
-if TYPE_CHECKING:
-    from lexrel import Scores, Trained
-
-
-def _print_scores(
-    scores: "Scores",
-    baseline: "Scores",
-    spellings: dict[str, str],
-    as_json: bool,
-    trained: "Trained | None" = None,
-) -> None:
-    folds, spread = (trained.folds, trained.spread) if trained else ((), {})
-    if as_json:
-        by_fold = {"folds": [*map(asdict, folds)], "spread": spread} if folds else {}
-        options.print_json(asdict(scores) | {"baseline": asdict(baseline)} | by_fold)
-        return
-    width = max(map(len, ["commonest label", *scores.labels]))
-    print(f"{'':{width}}  accuracy  macro-F1  weighted F1")
-    rows = {"model": vars(scores), "  ± over folds": spread, "commonest label": vars(baseline)}
-    for name, row in rows.items():
-        if row:
-            numbers = "{accuracy:8.3f}  {macro_f1:8.3f}  {weighted_f1:11.3f}".format_map(row)
-            print(f"{name:{width}}  {numbers}")
-    print(f"\n{'':{width}}  precision  recall     F1    pairs")
-    for name, one in options.spelt(scores.labels, spellings).items():
-        numbers = f"{one.precision:9.3f}  {one.recall:6.3f}  {one.f1:5.3f}  {one.pairs:7,}"
-        print(f"{name:{width}}  {numbers}")
 
 
 def _setting(assignment: str) -> tuple[str, Any]:
@@ -72,6 +44,7 @@ def train(
         bool | None,
         typer.Option("--symmetric/--directed", help="Whether (a, b) and (b, a) have one label."),
     ] = None,
+    graded: options.Graded = None,
     drop_conflicts: Annotated[
         bool, typer.Option("--drop-conflicts", help="Leave out pairs that have two labels.")
     ] = False,
@@ -91,7 +64,7 @@ def train(
     encoding: options.Encoding = None,
     all_rows: options.AllRows = False,
 ) -> None:
-    """Train on your own labelled pairs, and score the result on some that were held out."""
+    """Train on your own labelled or rated pairs, and score the result on held-out ones."""
     from lexrel.api.destination import check_destination, model_files
     from lexrel.files import claim
     from lexrel.progress import notify
@@ -110,6 +83,7 @@ def train(
             folds=folds,
             refit=refit,
             symmetric=symmetric,
+            graded=graded,
             drop_conflicts=drop_conflicts,
             settings=dict(map(_setting, settings or ())),
             seed=seed,
@@ -127,60 +101,15 @@ def train(
         by = f"{folds} folds" if folds else "an earlier fit"
         scored = f"(the scores are of {by}, on {trained.scores.pairs:,} held-out pairs)"
     notify(f"trained {arch} on {len(trained.model.pairs):,} pairs {scored}; saved in {out}")
-    _print_scores(trained.scores, trained.baseline, trained.model.spellings, as_json, trained)
-
-
-def evaluate(
-    file: options.PairFile,
-    model: options.ModelFolder = None,
-    predictions: Annotated[
-        Path | None, typer.Option(help="Score this file of another system's labels instead.")
-    ] = None,
-    predicted: Annotated[
-        str | None, typer.Option(help="Name or number of that file's column of predictions.")
-    ] = None,
-    fine: options.Fine = False,
-    lexicon: options.Lexicon = True,
-    device: options.Device = None,
-    as_json: options.Json = False,
-    left: options.Left = None,
-    right: options.Right = None,
-    label: options.Label = None,
-    header: options.Header = None,
-    encoding: options.Encoding = None,
-    all_rows: options.AllRows = False,
-) -> None:
-    """Score a model, or another system's predictions, against labelled pairs."""
-    from lexrel.evaluation.scores import score
-    from lexrel.pairs.audit import unseen
-    from lexrel.pairs.predictions import read_predictions
-    from lexrel.pairs.reader import Columns, read_spelt
-    from lexrel.pairs.table import sides
-    from lexrel.progress import notify, track
-
-    if predictions and model:
-        raise LexrelError("give either --predictions or a model, not both")
-    if predicted and not predictions:
-        raise LexrelError("--predicted names a column of the file that --predictions gives")
-    columns = Columns(left, right, label, header, encoding, all_rows)
-    gold, spellings = read_spelt(file, columns)
-    if predictions:
-        said = read_predictions(predictions, gold, replace(columns, label=predicted))
-    else:
-        relator = lexrel.load(model, device=device, lexicon=lexicon)
-        labels = relator.labels(fine)
-        if strange := sorted(v for k, v in spellings.items() if k not in labels):
-            raise LexrelError(
-                f"{file} has labels that the model lacks: {', '.join(strange[:5])}; "
-                f"the model's are {', '.join(relator.spellings.get(k, k) for k in labels)}"
-            )
-        if seen := int((~unseen(relator.pairs, gold)).sum()):
-            notify(f"{seen:,} of these {len(gold):,} pairs are among the model's training pairs")
-        answers = relator.predict_many(sides(gold), fine)
-        said = [answer.relation for answer in track(answers, "predicting", len(gold))]
-    truth = gold["label"].to_list()
-    commonest = gold["label"].mode().sort()[0]
-    _print_scores(score(truth, said), score(truth, [commonest] * len(truth)), spellings, as_json)
+    scores, spread = trained.scores, trained.spread
+    if as_json:
+        by_fold = {"folds": [fold.as_json() for fold in trained.folds], "spread": spread}
+        shown = scores.as_json() | {"baseline": trained.baseline.as_json()}
+        options.print_json(shown | (by_fold if folds else {}))
+        return
+    rows = [*score_rows("model", scores, intervals=not folds)]
+    rows += number_row("  ± over folds", spread) if folds else []
+    print_scores(scores, trained.baseline, rows, trained.model.spellings)
 
 
 def export(
@@ -208,6 +137,7 @@ def export(
     check_output(output, [words, *files_of_model(folder)])
     terms = options.read_words(words, column, header, encoding)
     relator = lexrel.load(folder, device=device)
+    relator.need_relations("export")
     result = specialise(relator.judge, relator.pairs, terms, near.lower(), apart.lower())
     write_word2vec(result.vectors, output)
     say = notify if is_standard_output(output) else print

@@ -49,6 +49,9 @@ ModelFolder = Annotated[
     Path | None, typer.Option(help="A folder from `lexrel train`, or distilled or fusion.")
 ]
 Fine = Annotated[bool, typer.Option("--fine", help="Also tell sibling, form, meronym and holonym.")]
+Graded = Annotated[
+    bool | None, typer.Option(help="Whether labels that are numbers are ratings, and not classes.")
+]
 Explain = Annotated[
     bool, typer.Option("--explain", help="Add a column, source, that says who gave the answer.")
 ]

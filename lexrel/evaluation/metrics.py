@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexrel.evaluation.ranking import SPEARMAN, average_precision, spearman
+
 # CogALex-V's official score. The first label, of unrelated words, has no weight in it.
 NO_RANDOM = "weighted_f1_no_random"
 
@@ -30,17 +32,15 @@ def class_scores(targets: np.ndarray, predictions: np.ndarray, labels: int) -> C
     )
 
 
-def average_precision(scores: np.ndarray, targets: np.ndarray) -> float:
-    """Average precision as scikit-learn computes it, which saves the time that its import takes."""
-    positives, everyone = np.sort(scores[targets == 1]), np.sort(scores)
-    found, said = (len(ranked) - ranked.searchsorted(positives) for ranked in (positives, everyone))
-    return float((found / said).mean()) if len(positives) else 0.0
-
-
 def summary(
     targets: np.ndarray, predictions: np.ndarray, probabilities: np.ndarray, objective: str = ""
 ) -> dict[str, float]:
-    """Positive-class figures for two labels, macro-F1 for more, and weighted F1 for both."""
+    """Positive-class figures for two labels, macro-F1 for more, and weighted F1 for both.
+
+    In a graded task the targets and the predictions are ratings, and there is one figure.
+    """
+    if objective == SPEARMAN:
+        return {SPEARMAN: spearman(targets, predictions)[0]}
     scores = class_scores(targets, predictions, probabilities.shape[1])
     weighted = {"weighted_f1": scores.weighted(scores.f1)}
     if objective == NO_RANDOM:
@@ -53,7 +53,7 @@ def summary(
         "recall": float(scores.recall[1]),
         "f1": float(scores.f1[1]),
         **weighted,
-        "average_precision": average_precision(probabilities[:, 1], targets),
+        "average_precision": average_precision(targets, probabilities[:, 1])[0],
     }
 
 
@@ -101,13 +101,16 @@ def likelihood(targets: np.ndarray, probabilities: np.ndarray) -> float:
 def linearised(confusion: np.ndarray, metric: str) -> tuple[float, np.ndarray]:
     """The metric of a confusion matrix, and how much one more pair in each cell would move it."""
     true, labels = confusion.sum(axis=1), len(confusion)
+    if metric == "accuracy":
+        value = float(confusion.trace() / true.sum())
+        return value, (np.eye(labels) - value) / true.sum()
     sizes = np.maximum(true + confusion.sum(axis=0), 1e-9)
     f1 = 2 * confusion.diagonal() / sizes
     counted = np.arange(labels) >= (metric == NO_RANDOM)
     pairs = max(true @ counted, 1e-9)
     weights = {
         "f1": np.arange(labels) == 1,
-        "macro_f1": np.full(labels, 1 / labels),
+        "macro_f1": (true > 0) / np.count_nonzero(true),
         **dict.fromkeys(("weighted_f1", NO_RANDOM), true * counted / pairs),
     }[metric]
     value, loss = float(weights @ f1), weights * f1 / sizes

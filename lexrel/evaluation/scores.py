@@ -1,11 +1,22 @@
-"""Predicted labels against true ones, for people to read."""
+"""A system's answers against the true labels, for people to read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 import numpy as np
 
 from lexrel.evaluation.metrics import class_scores
+
+# The scores that sum up a system, with the names under which they are printed.
+HEADLINES = {
+    "accuracy": "accuracy",
+    "macro_f1": "macro-F1",
+    "weighted_f1": "weighted F1",
+    "f1": "F1",
+    "average_precision": "average precision",
+    "spearman": "Spearman",
+}
 
 
 @dataclass(frozen=True)
@@ -18,23 +29,31 @@ class LabelScores:
 
 @dataclass(frozen=True)
 class Scores:
+    """A score is None if it does not apply to the kind of labels."""
+
     pairs: int
-    accuracy: float
+    accuracy: float | None = None
     # The mean F1 over the labels that occur among the true ones.
-    macro_f1: float
-    weighted_f1: float
-    labels: dict[str, LabelScores]
+    macro_f1: float | None = None
+    weighted_f1: float | None = None
+    labels: dict[str, LabelScores] = field(default_factory=dict)
+    # These two are for the pairs whose label is yes, and the next is for ratings.
+    f1: float | None = None
+    average_precision: float | None = None
+    spearman: float | None = None
+    # The ends of each score's 95% interval, by the score's name.
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    @property
+    def headline(self) -> dict[str, float]:
+        return {name: value for name in HEADLINES if (value := getattr(self, name)) is not None}
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value not in (None, {})}
 
 
-def score(truth: Sequence[str], predicted: Sequence[str]) -> Scores:
-    labels, numbers = np.unique([*truth, *predicted], return_inverse=True)
-    targets, predictions = np.split(numbers, [len(truth)])
-    scores = class_scores(targets, predictions, len(labels))
-    by_label = zip(labels.tolist(), *(values.tolist() for values in scores), strict=True)
-    return Scores(
-        pairs=len(truth),
-        accuracy=float((targets == predictions).mean()),
-        macro_f1=float(scores.f1[scores.support > 0].mean()),
-        weighted_f1=scores.weighted(scores.f1),
-        labels={label: LabelScores(*values) for label, *values in by_label},
-    )
+def by_label(truth: Sequence[str], predicted: Sequence[str]) -> dict[str, LabelScores]:
+    number = {label: n for n, label in enumerate(sorted({*truth, *predicted}))}
+    targets, predictions = (np.array([number[x] for x in each]) for each in (truth, predicted))
+    columns = (values.tolist() for values in class_scores(targets, predictions, len(number)))
+    return {label: LabelScores(*values) for label, *values in zip(number, *columns, strict=True)}

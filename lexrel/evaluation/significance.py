@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from lexrel.evaluation.metrics import linearised
+from lexrel.evaluation.ranking import RANKING_METRICS, SPEARMAN
+from lexrel.evaluation.student import critical_value, two_tails
 
 LEVEL = 0.05
 
@@ -23,7 +24,7 @@ class Contest(NamedTuple):
     # One row for each pair, with its two words as text or as numbers.
     words: np.ndarray
     # For each model: its weight, which is negative for a rival, and its predicted labels, with a
-    # row for each seed and a column for each pair.
+    # row for each seed and a column for each pair. A ranking metric takes scores instead.
     models: Sequence[tuple[float, np.ndarray]]
 
 
@@ -59,8 +60,20 @@ def _freedom(noises: Sequence[_Noise]) -> float:
     Two or three seeds often agree by luck, and his own weights would then overlook them.
     """
     variances, freedoms = np.transpose(noises)
-    weights = variances * stdtrit(freedoms, 1 - LEVEL / 2)
+    weights = variances * [critical_value(LEVEL, freedom) for freedom in freedoms]
     return float(weights.sum() ** 2 / (weights**2 / freedoms).sum())
+
+
+def _influences(
+    targets: np.ndarray, said: np.ndarray, metric: str, labels: int
+) -> tuple[float, np.ndarray]:
+    """The score of one seed, and how much one more copy of each pair would move it."""
+    if metric in RANKING_METRICS:
+        return RANKING_METRICS[metric](targets, said)
+    cells = targets * labels + said
+    confusion = np.bincount(cells, minlength=labels**2).reshape(labels, labels)
+    value, by_cell = linearised(confusion, metric)
+    return value, by_cell.ravel()[cells]
 
 
 def estimate(contests: Sequence[Contest], metric: str, labels: int) -> Effect:
@@ -70,10 +83,9 @@ def estimate(contests: Sequence[Contest], metric: str, labels: int) -> Effect:
         influences.append(np.zeros(len(targets)))
         for weight, decisions in models:
             share, values = weight / len(contests) / len(decisions), []
-            for cells in targets * labels + decisions:
-                confusion = np.bincount(cells, minlength=labels**2).reshape(labels, labels)
-                value, influence = linearised(confusion, metric)
-                influences[-1] += share * influence.ravel()[cells]
+            for said in decisions:
+                value, influence = _influences(targets, said, metric, labels)
+                influences[-1] += share * influence
                 values.append(share * value)
             total += sum(values)
             if (seeds := len(values)) > 1:
@@ -84,9 +96,8 @@ def estimate(contests: Sequence[Contest], metric: str, labels: int) -> Effect:
     if error < 1e-10:
         return Effect(total, total, total, float(abs(total) < 1e-12))
     freedom = _freedom(noises)
-    margin = float(stdtrit(freedom, 1 - LEVEL / 2) * error)
-    p_value = float(2 * stdtr(freedom, -abs(total) / error))
-    return Effect(total, total - margin, total + margin, p_value)
+    margin = critical_value(LEVEL, freedom) * error
+    return Effect(total, total - margin, total + margin, two_tails(total / error, freedom))
 
 
 def interval(
@@ -94,7 +105,12 @@ def interval(
 ) -> tuple[float, float, float]:
     """One model's mean score over its seeds, and the ends of its 95% interval."""
     mean, low, high, _ = estimate([Contest(targets, words, [(1, decisions)])], metric, labels)
-    return mean, max(low, 0.0), min(high, 1.0)
+    if metric != SPEARMAN:
+        return mean, max(low, 0.0), min(high, 1.0)
+    # A correlation's error shrinks towards 1 and -1. It is nearly even on Fisher's scale.
+    inner = np.clip(mean, -1 + 1e-12, 1 - 1e-12)
+    low, high = np.tanh(np.arctanh(inner) + np.array([low - mean, high - mean]) / (1 - inner**2))
+    return mean, float(low), float(high)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -103,7 +119,9 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(scaled, 1)[np.argsort(order)].tolist()
 
 
-def verdict(difference: float, corrected_p: float) -> str:
+def verdict(
+    difference: float, corrected_p: float, ahead: str = "holds", behind: str = "does not hold"
+) -> str:
     if corrected_p >= LEVEL:
         return "too close to tell"
-    return "holds" if difference > 0 else "does not hold"
+    return ahead if difference > 0 else behind

@@ -1,7 +1,8 @@
 """Simulated models with a known score, to check that intervals and tests hold their level.
 
 A model gets a pair wrong where a standard normal variable exceeds a threshold, called its bar. That
-variable is a sum of the parts listed below, and each seed also shifts the bar.
+variable is a sum of the parts listed below, and each seed also shifts the bar. In a graded task the
+variable is the error in the model's score, and the bar stands for the strength of the signal.
 """
 
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtri
 
 from lexrel.evaluation.metrics import linearised
+from lexrel.evaluation.ranking import SPEARMAN, quantiles, spearman
 from lexrel.evaluation.significance import LEVEL, Contest, estimate, interval
 
 # Shares of that variable's variance: how hard a word or a pair is for all models, how hard it is
@@ -22,6 +24,8 @@ RUN = 0.2
 # This moves a score of .85 by about .01 from seed to seed.
 SEED_SHIFT = 0.04
 SCORE, GAP = 0.85, 0.03
+# The long-run correlation of a graded model is measured on about this many pairs.
+_LONG_RUN = 400_000
 
 
 class Sample(NamedTuple):
@@ -39,8 +43,18 @@ class Rates(NamedTuple):
     covered: float
 
 
+def _graded_scores(ratings: np.ndarray, bar: np.ndarray | float, errors: np.ndarray) -> np.ndarray:
+    return np.exp(bar) * ndtri(quantiles(ratings)) + errors
+
+
 def _bar(targets: np.ndarray, labels: int, metric: str, score: float) -> float:
     """The bar at which a model has this score in the long run."""
+    if metric == SPEARMAN:
+        many = np.tile(targets, _LONG_RUN // len(targets) + 1)
+        errors = np.random.default_rng(0).normal(size=len(many))
+        return brentq(
+            lambda bar: spearman(many, _graded_scores(many, bar, errors))[0] - score, -3, 3
+        )
     counts, right = np.bincount(targets, minlength=labels)[:, None], np.eye(labels)
 
     def excess(error: float) -> float:
@@ -62,7 +76,7 @@ def made_up(
 ) -> list[np.ndarray]:
     """Simulate one model for each bar. Each gives a row of predicted labels for each seed.
 
-    The sample's words must be numbers.
+    The sample's words must be numbers. If its targets are ratings, the rows hold scores.
     """
     targets, ends = sample
     common = _hardness(random, ends, COMMON_WORDS, COMMON_PAIRS)
@@ -70,8 +84,12 @@ def made_up(
     models = []
     for bar in bars:
         own = _hardness(random, ends, OWN_WORDS, OWN_PAIRS)
-        runs = random.normal(random.normal(0, SEED_SHIFT, (seeds, 1)), RUN**0.5, (seeds, len(own)))
-        models.append(np.where(common + own + runs > bar, wrong, targets))
+        shifts = random.normal(0, SEED_SHIFT, (seeds, 1))
+        errors = common + own + random.normal(0, RUN**0.5, (seeds, len(own)))
+        if targets.dtype.kind == "f":
+            models.append(_graded_scores(targets, bar - shifts, errors))
+        else:
+            models.append(np.where(errors > bar - shifts, wrong, targets))
     return models
 
 

@@ -50,6 +50,7 @@ class FusionSettings(KernelSettings):
 class Fusion(Model[FusionSettings]):
     settings_type = FusionSettings
     needs_validation = False
+    takes_ratings = True
 
     @property
     def spaces(self) -> tuple[str, ...]:
@@ -86,7 +87,7 @@ class Fusion(Model[FusionSettings]):
 
     @property
     def _has_signed_labels(self) -> bool:
-        return self.task.symmetric and len(self.task.labels) == 2
+        return self.task.symmetric and self.task.binary
 
     @property
     def _uses_graph(self) -> bool:
@@ -125,12 +126,13 @@ class Fusion(Model[FusionSettings]):
             [pair_kernel(w, landmarks, self.settings, self.task.symmetric) for w in ways]
         )
 
-    def _fit_ridge(self, train: Pairs, features: Features, random: np.random.Generator) -> Ridge:
+    def _fit_ridge(
+        self, train: Pairs, truth: Matrix, features: Features, random: np.random.Generator
+    ) -> Ridge:
         chosen = np.sort(random.permutation(len(train))[: self.settings.landmarks])
         flip = (random.random(len(chosen)) < 0.5) & bool(self._inverse_labels)
         self._keep_landmarks(train[chosen], features, flip)
         landmarks = self._landmarks()
-        truth = np.eye(len(self.task.labels), dtype=np.float32)[self.task.targets(train)]
         ways = [truth, truth[:, self._inverse_labels]] if self._inverse_labels else [truth]
         kernel = np.empty((len(ways), len(train), len(chosen)), dtype=np.float32)
         for at in range(0, len(train), CHUNK):
@@ -152,13 +154,13 @@ class Fusion(Model[FusionSettings]):
         backward = ridge.held_out(np.add.outer([size, 0], rows).ravel() for rows in groups)
         return (forward + backward[:, self._inverse_labels]) / 2
 
-    def _fit_head(self, inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    def _fit_head(self, inputs: np.ndarray, truth: Matrix) -> np.ndarray:
         if inverse := self._inverse_labels:
             # Fit the head on both word orders, so that the probabilities of (b, a) are exactly
             # those of (a, b) with each label inverted.
             inputs = np.concatenate([inputs, inputs[:, inverse]])
-            targets = np.concatenate([targets, np.array(inverse)[targets]])
-        return fit_head(inputs, targets, len(self.task.labels))
+            truth = np.concatenate([truth, truth[:, inverse]])
+        return fit_head(inputs, truth)
 
     def _numbered(self, pairs: Pairs) -> tuple[np.ndarray, int]:
         """Return the indices of each pair's two words, and the number of possible indices.
@@ -183,23 +185,25 @@ class Fusion(Model[FusionSettings]):
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
         random = np.random.default_rng(seed if self.varies_with_seed(train) else 0)
         self.state = {"vocabulary": pack_words(vocabulary(train))}
-        ridge = self._fit_ridge(train, features, random)
-        targets, (ends, words) = self.task.targets(train), self._numbered(train)
+        truth, (ends, words) = self.fit_targets(train), self._numbered(train)
+        ridge = self._fit_ridge(train, truth, features, random)
         sample = random.permutation(len(train))[: self.settings.calibration_pairs]
 
         inputs = self._held_out(ridge, [[row] for row in sample], len(train))
-        self.state["head.new"] = self._fit_head(inputs, targets[sample])
+        self.state["head.new"] = self._fit_head(inputs, truth[sample])
         met = inputs
         if self._uses_graph:
-            self.state["edges"] = np.column_stack([ends, 1 - 2 * targets]).astype(np.int32)
+            self.state["edges"] = np.column_stack([ends, 1 - 2 * truth[:, 1]]).astype(np.int32)
             met = np.hstack([inputs, self._held_out_paths(sample, words)])
-        self.state["head.met"] = self._fit_head(met, targets[sample])
+        self.state["head.met"] = self._fit_head(met, truth[sample])
 
         if len(groups := _sharing_a_word(ends, sample)) >= MIN_CALIBRATION_PAIRS:
             inputs = self._held_out(ridge, groups, len(train))
-            self.state["head.new"] = self._fit_head(inputs, targets[[rows[0] for rows in groups]])
-        positive = apply_head(self.state["head.new"], inputs)[:, -1]
-        self.state["threshold"] = np.array([expected_best_threshold(positive, self.task.objective)])
+            self.state["head.new"] = self._fit_head(inputs, truth[[rows[0] for rows in groups]])
+        if self.task.binary:
+            positive = apply_head(self.state["head.new"], inputs)[:, 1]
+            threshold = expected_best_threshold(positive, self.task.objective)
+            self.state["threshold"] = np.array([threshold])
         self.state["always_met"] = np.array([self._prefers_met(validation, features)])
 
     def _prefers_met(self, validation: Pairs, features: Features) -> bool:
@@ -244,7 +248,7 @@ class Fusion(Model[FusionSettings]):
         return np.where(known[:, None] | self.state["always_met"], met, new)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
-        if len(self.task.labels) > 2:
+        if not self.task.binary:
             return super().decide(probabilities)
         return (probabilities[:, 1] > self.state["threshold"]).astype(np.int64)
 

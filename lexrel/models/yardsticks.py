@@ -63,15 +63,24 @@ class Lookup(Model[Settings]):
 
 class Cosine(ThresholdModel[Settings]):
     seeded = False
+    takes_ratings = True
 
     def _cosines(self, pairs: Pairs, features: Features) -> np.ndarray:
         x, y = (features.vectors("words", pairs[side].to_list()) for side in ("left", "right"))
         return (unit_length(x) * unit_length(y)).sum(axis=1)
 
     def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        cosines, targets = self._cosines(train, features), self.task.targets(train)
-        nearer = cosines[targets == 1].mean() >= cosines[targets == 0].mean()
-        self.state = {"sign": np.array([1.0 if nearer else -1.0])}
+        nearer = np.cov(self._cosines(train, features), self.fit_targets(train)[:, 1])[0, 1] >= 0
+        self.state["sign"] = np.array([1.0 if nearer else -1.0])
+
+    def calibrate(self, validation: Pairs, features: Features) -> None:
+        if not self.task.graded:
+            super().calibrate(validation, features)
+            return
+        # With this slope, the sigmoid is close to the quantile of a normal distribution.
+        scores = self.scores(validation, features)
+        slope = 1.7 / (scores.std() or 1.0)
+        self.state |= {"threshold": np.array([scores.mean()]), "slope": np.array([slope])}
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
         return self.state["sign"] * self._cosines(pairs, features)

@@ -1,84 +1,136 @@
 """Another system's answers to labelled pairs, from its file."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
+
+import polars as pl
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats.column_names import PREDICTION, plain
+from lexrel.pairs.audit import SIDES
+from lexrel.pairs.formats.column_names import PREDICTION, SCORE_COLUMNS, plain
 from lexrel.pairs.formats.contents import Column
+from lexrel.pairs.formats.rows import SAMPLE_ROWS, NoRows
+from lexrel.pairs.label_names import labels_of, say_yes_or_no
+from lexrel.pairs.ratings import as_number, look_like_ratings, mostly_numbers
 from lexrel.pairs.reader import Columns, Table, open_table
-from lexrel.pairs.table import Pairs, sides
+from lexrel.pairs.table import Pairs
 from lexrel.pairs.terms import tidy_label
 from lexrel.progress import notify
 
+_BATCH = 20_000
 
-def _rows(path: Path, columns: Columns) -> tuple[Table, list[list[str]]]:
+
+class Predictions(NamedTuple):
+    # The test's pairs, whose labels are the system's labels or scores.
+    pairs: Pairs
+    # The probability of each relation. Only lexrel's own models give these.
+    probabilities: Mapping[str, pl.Series]
+    # What messages call the system.
+    where: str
+
+
+def _read(path: Path, columns: Columns) -> tuple[Table, pl.DataFrame]:
+    """The whole file. The terms' columns are named left and right, and the others by position."""
     with open_table(path, columns, labelled=True, predictions=True) as table:
-        return table, list(table)
+        sides = {table.left: "left", table.right: "right"}
+        schema = {sides.get(place, str(place)): pl.String for place in range(len(table.header))}
+        batches = [pl.DataFrame(rows, schema, orient="row") for rows in table.batches(_BATCH)]
+        if not batches:
+            raise NoRows("there is a header, but no pairs")
+        return table, pl.concat(batches)
 
 
-def _rival(table: Table, asked: list[list[str]], gold: Pairs) -> str | None:
+def _first(pairs: pl.DataFrame) -> str:
+    return " / ".join(pairs.select(SIDES).row(0))
+
+
+def _aligned(path: Path, rows: pl.DataFrame, gold: Pairs, chosen: str, exact: bool) -> pl.DataFrame:
+    """One of the file's rows for each gold pair."""
+    asked = gold.select(SIDES)
+    if rows.select(SIDES).equals(asked):
+        return rows
+    if len(missing := asked.join(rows, SIDES, "anti", maintain_order="left")):
+        raise LexrelError(f"{path} lacks {len(missing):,} of the pairs, such as {_first(missing)}")
+    if exact and len(extra := rows.join(asked, SIDES, "anti", maintain_order="left")):
+        raise LexrelError(
+            f"{path} has {len(extra):,} pairs that the test lacks, such as {_first(extra)}"
+        )
+    rows = rows.unique([*SIDES, chosen], maintain_order=True)
+    if len(twice := rows.filter(rows.select(SIDES).is_duplicated())):
+        raise LexrelError(
+            f"{path} has two predictions for {_first(twice)}; to score both, give just the "
+            "test's pairs, in the test's order"
+        )
+    return asked.join(rows, SIDES, "left", maintain_order="left")
+
+
+def _tidy(cells: pl.Series) -> pl.Series:
+    return pl.Series([tidy_label(cell.strip()).lower() for cell in cells], dtype=pl.String)
+
+
+def _is_a_copy(said: pl.Series, truth: pl.Series) -> bool:
+    """Whether a column repeats the true labels, perhaps with its numbers written another way."""
+    return all(a == b or as_number(a) == as_number(b) for a, b in zip(said, truth, strict=True))
+
+
+def _rival(
+    header: list[str], rows: pl.DataFrame, chosen: str, gold: Pairs, scores: bool
+) -> str | None:
     """The name of another column that could hold the predictions, if there is one.
 
     That is a column of labels which is no copy of the true ones. If the chosen column is never
-    wrong, it may itself be such a copy, and then any column but one of scores is a rival.
+    wrong, it may itself be such a copy, and then any column that could be scored is a rival.
     """
-    truth, labels = set(gold.iter_rows()), set(gold["label"])
-
-    def read(place: int) -> tuple[Column, bool]:
-        said = [tidy_label(row[place].strip()).lower() for row in asked]
-        triples = {(r[table.left], r[table.right], one) for r, one in zip(asked, said, strict=True)}
-        return Column(place, plain(table.header[place]), list(filter(None, said))), triples <= truth
-
-    _, perfect = read(cast(int, table.label))
-    for place in sorted(set(range(len(table.header))) - {table.left, table.right, table.label}):
-        column, is_a_copy = read(place)
-        holds_labels = 2 * sum(value in labels for value in column.values) > len(asked)
+    labels = labels_of(gold)
+    perfect = _is_a_copy(_tidy(rows[chosen]), gold["label"])
+    # Among ratings, any column of numbers may share many values with the true ones.
+    are_names = not look_like_ratings(labels, len(labels))
+    for place in (name for name in rows.columns if name not in (*SIDES, chosen)):
+        said, name = _tidy(rows[place]), header[int(place)]
+        column = Column(int(place), plain(name), list(filter(None, said.head(SAMPLE_ROWS))))
+        holds_labels = are_names and 2 * said.is_in(labels).sum() > len(said)
         repeats = column.variety < len(column.values) and all(map(str.isdigit, column.values))
-        may_be_labels = column.values and (column.wordy or repeats)
-        if not is_a_copy and (holds_labels or (perfect and may_be_labels)):
-            return table.header[place]
+        holds_scores = scores and column.numeric and not (column.numbers_rows or column.remarks)
+        may_be_scored = column.values and (column.wordy or repeats or holds_scores)
+        if (holds_labels or (perfect and may_be_scored)) and not _is_a_copy(said, gold["label"]):
+            return name
     return None
 
 
-def read_predictions(path: Path, gold: Pairs, columns: Columns) -> list[str]:
-    """A label for each of the gold pairs.
+def read_predictions(
+    path: Path, gold: Pairs, columns: Columns, scores: bool = False, exact: bool = False
+) -> Predictions:
+    """Read a prediction for each gold pair: by position if the pairs are the same, else by pair.
 
-    The terms' columns are looked for where `columns` says only if the file does not tell.
+    The terms' columns are looked for where `columns` says only if the file does not tell. The
+    predictions may be scores if `scores` says so, or if the true labels are numbers or yes and no.
+    With `exact`, the file may hold no other pairs.
     """
+    scores = scores or say_yes_or_no(labels_of(gold)) or mostly_numbers(labels_of(gold))
     own = replace(columns, left=None, right=None, header=None)
     try:
-        table, rows = _rows(path, own)
+        table, rows = _read(path, own)
     except LexrelError:
         if own == columns or not path.is_file():
             raise
-        table, rows = _rows(path, columns)
-    chosen = cast(int, table.label)
-    answers: dict[tuple[str, str], list[str]] = {}
-    for row in rows:
-        pair = row[table.left], row[table.right]
-        if answers.setdefault(pair, row)[chosen] != row[chosen]:
-            raise LexrelError(f"{path} has two predictions for {' / '.join(pair)}")
-    if missing := [pair for pair in sides(gold) if pair not in answers]:
+        table, rows = _read(path, columns)
+    header, chosen = table.header, cast(int, table.label)
+    named = columns.label or PREDICTION.fullmatch(plain(header[chosen]))
+    # A graded model of ours prints its score there, before the columns that it was given.
+    if look_like_ratings(labels_of(gold), 2) and not named and header[:3] == SCORE_COLUMNS:
+        chosen = 2
+    rows = _aligned(path, rows, gold, str(chosen), exact)
+    probabilities = {
+        name.removeprefix("p_"): rows[str(place)]
+        for place, name in enumerate(header)
+        if name.startswith("p_") and header[chosen : chosen + 2] == ["relation", "probability"]
+    }
+    if not (named or probabilities) and (rival := _rival(header, rows, str(chosen), gold, scores)):
         raise LexrelError(
-            f"{path} lacks {len(missing):,} of the pairs, such as {' / '.join(missing[0])}"
+            f"{path}: the predictions could be in {header[chosen]!r} or {rival!r}; give --predicted"
         )
-    asked, labels = [answers[pair] for pair in sides(gold)], set(gold["label"])
-    if labels.isdisjoint(row[chosen] for row in rows):
-        raise LexrelError(
-            f"{path} has none of the true labels, but ones like '{rows[0][chosen]}'; "
-            "if the predictions are in another column, give --predicted"
-        )
-    name = table.header[chosen]
-    is_our_own = table.header[chosen : chosen + 2] == ["relation", "probability"] and any(
-        other.startswith("p_") for other in table.header
-    )
-    settled = columns.label or PREDICTION.fullmatch(plain(name)) or is_our_own
-    if not settled and (rival := _rival(table, asked, gold)):
-        raise LexrelError(
-            f"{path}: the predictions could be in {name!r} or {rival!r}; give --predicted"
-        )
-    if len(table.header) > 3:
-        notify(f"scoring the column {name!r} of {path}")
-    return [row[chosen] for row in asked]
+    if len(header) > 3:
+        notify(f"scoring the column {header[chosen]!r} of {path}")
+    return Predictions(rows.select(*SIDES, label=str(chosen)), probabilities, str(path))

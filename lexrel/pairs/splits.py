@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeAlias
 
 from lexrel.errors import LexrelError
@@ -14,14 +15,19 @@ Fold: TypeAlias = Callable[[str], str]
 
 
 def random_split(
-    pairs: Pairs, seed: int, validation: float = 0.05, test: float = 0.25, fold: Fold = str
+    pairs: Pairs,
+    seed: int,
+    validation: float = 0.05,
+    test: float = 0.25,
+    fold: Fold = str,
+    by_label: bool = True,
 ) -> Split:
     """Split each label by the given shares; (a, b), (b, a) and their repeats stay together."""
     _check_shares(validation, test)
     keys = ["\t".join(sorted(map(fold, words))) for words in sides(pairs)]
     labels: dict[str, list[str]] = defaultdict(list)
     for key, label in zip(keys, pairs["label"], strict=True):
-        labels[key].append(label)
+        labels[key].append(label if by_label else "")
     # A group with two labels, such as hypernym one way and hyponym back, is a stratum of its own.
     strata: dict[frozenset[str], Counter[str]] = defaultdict(Counter)
     for key, its_labels in labels.items():
@@ -53,6 +59,12 @@ def left_word_split(
     words = [fold(left) for left, _ in sides(pairs)]
     part_of = _deal(Counter(words), seed, validation, test)
     return _gather(pairs, (part_of[word] for word in words))
+
+
+def splitter(kind: str, graded: bool) -> Callable[..., Split]:
+    """The split of this name. Ratings are dealt out as one label, since most of them are rare."""
+    others = {"lexical": lexical_split, "left-word": left_word_split}
+    return others.get(kind) or partial(random_split, by_label=not graded)
 
 
 def _check_shares(validation: float, test: float) -> None:

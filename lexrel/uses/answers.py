@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from math import nan
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.terms import check_term
@@ -25,6 +26,8 @@ class Prediction:
     probabilities: dict[str, float]
     # Who gave the answer: model, lexicon, both, or correction.
     source: str = "model"
+    # Only a model that was trained on ratings gives a score, and it gives no relation.
+    score: float | None = None
 
 
 class Answerer:
@@ -40,6 +43,10 @@ class Answerer:
         if fine and not self.judge.fine_labels:
             raise LexrelError("only the ready model, distilled, has fine relations")
         return self.judge.fine_labels if fine else self.relations
+
+    def need_relations(self, purpose: str) -> None:
+        if not self.relations:
+            raise LexrelError(f"{purpose} needs a model of relations, and this one gives ratings")
 
     def as_read(self, term: str) -> str:
         """Return the checked term, in lower case if the judge ignores case."""
@@ -76,6 +83,9 @@ class Answerer:
             for asked, pair, row, best, source in zip(
                 chunk, terms, rows.tolist(), decisions, sources, strict=True
             ):
+                if not labels:
+                    yield Prediction(*asked, "", nan, {}, source, float(best))
+                    continue
                 if label := self.correction(*pair):
                     best = labels.index(label if label in labels else FINER[label])
                     row, source = [float(n == best) for n in range(len(labels))], "correction"

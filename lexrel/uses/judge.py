@@ -13,6 +13,7 @@ from lexrel.vectors.table import VectorSource
 class Judge(Protocol):
     """The ready model is one judge, and a trained model with its vectors is another."""
 
+    # A judge that was trained on ratings has no labels. It gives each pair a score instead.
     labels: tuple[str, ...]
     # The labels and their subdivisions, such as sibling. It is empty if the judge has none.
     fine_labels: tuple[str, ...]
@@ -32,7 +33,7 @@ class Judge(Protocol):
     def probabilities(
         self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
     ) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        """Return each pair's row of probabilities, the number of its label, and its source.
+        """Return each pair's row of probabilities, its label's number or its score, and its source.
 
         Terms keep their letter case. `word_class` says which of their senses are meant.
         """

@@ -56,6 +56,7 @@ def find_related(
 ) -> list[Prediction]:
     """Return at most `top` answers (word, other term) with that relation, the likeliest first."""
     judge = answerer.judge
+    answerer.need_relations("related")
     if relation not in (known := judge.fine_labels or answerer.labels(fine)):
         raise LexrelError(unknown("relation", relation, list(known)))
     if top < 1:

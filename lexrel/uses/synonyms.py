@@ -80,6 +80,7 @@ def find_synonyms(
     answerer: Answerer, given: Iterable[str], least: float | None, keep_stop_words: bool
 ) -> Synonyms:
     """Group the terms whose probability of being synonyms is `least` or more."""
+    answerer.need_relations("synonyms")
     if "synonym" not in answerer.relations:
         raise LexrelError(f"the model has no label synonym, only {', '.join(answerer.relations)}")
     if least is None:

@@ -1,12 +1,12 @@
 from typing import Any
 
-import polars as pl
-
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
 from lexrel.pairs.audit import describe
 from lexrel.pairs.fallows import read_fallows
-from lexrel.pairs.reader import read_pairs
+from lexrel.pairs.label_names import relabelled
+from lexrel.pairs.ratings import ratings
+from lexrel.pairs.reader import Columns, read_pairs
 from lexrel.pairs.table import Pairs
 from lexrel.progress import notify
 from pipeline import paths
@@ -21,8 +21,8 @@ def _read(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any
     if dataset.format == "fallows":
         pairs, notes["entries"], notes["dropped"] = read_fallows(path)
     else:
-        pairs = read_pairs(path)
-    kept = pairs.with_columns(pl.col("label").replace(dataset.rename)).drop_nulls("label")
+        pairs = read_pairs(path, Columns(label=str(dataset.label or "") or None))
+    kept = relabelled(pairs, dataset.rename)
     if len(kept) < len(pairs):
         notify(f"{file}: rename dropped {len(pairs) - len(kept):,} of {len(pairs):,} pairs")
     return kept, describe(kept) | notes
@@ -31,16 +31,19 @@ def _read(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any
 def parse(group: GroupName) -> None:
     """Read a group's files into pair tables, and count what was kept and dropped."""
     params = load_params()
-    labels = pick(params.groups, group, "group").task.labels
+    task = pick(params.groups, group, "group").task
     facts: dict[str, Any] = {}
     with atomic(paths.PAIRS / group) as folder:
         for name, dataset in pick(params.datasets, group, "group").items():
             read = {file: _read(group, dataset, file) for file in dataset.files()}
             for file, (pairs, counts) in read.items():
-                if strange := sorted(counts["labels"].keys() - set(labels)):
+                if task.graded:
+                    ratings(pairs, file)
+                    counts["labels"] = {}
+                elif strange := sorted(counts["labels"].keys() - set(task.labels)):
                     raise LexrelError(
-                        f"{file} has the labels {strange}, which are not among {list(labels)}; "
-                        f"map them in datasets.{group}.{name}.rename"
+                        f"{file} has the labels {strange[:20]}, which are not among "
+                        f"{list(task.labels)}; map them in datasets.{group}.{name}.rename"
                     )
                 write_table(pairs, folder / name / f"{paths.raw_name(file)}.parquet")
             if dataset.file:

@@ -6,7 +6,7 @@ import polars as pl
 
 from lexrel.evaluation.switched import switched_pairs
 from lexrel.fanout import fan_out
-from lexrel.models.core.registry import create
+from lexrel.models.core.registry import create, find
 from lexrel.models.core.storage import load_model
 from lexrel.pairs.audit import describe, leakage
 from lexrel.pairs.table import Pairs, Split, vocabulary
@@ -19,7 +19,7 @@ from pipeline.tables import read_gold, read_split, write_facts
 from pipeline.training.fit import parts_to_fit
 from pipeline.training.models import create_model, stored_features, stored_space
 
-# Maps each baseline to its family. Only the first two work with more than two labels.
+# Maps each baseline to its family.
 BASELINES = {
     **dict.fromkeys(("majority", "lookup", "cosine"), "yardsticks"),
     **dict.fromkeys(("lr-left", "lr-right"), "classic"),
@@ -32,7 +32,7 @@ def _baseline(params: Params, group: str, split: str, name: str, parts: Split) -
     If the group has a block of that name, its settings are used, so that the audit and the results
     show the same score.
     """
-    if name in params.models.get(group, {}):
+    if name in params.trained(group):
         model = create_model(params, group, name, split=split)
     else:
         model = create(name, params.groups[group].task, in_family=BASELINES[name])
@@ -65,14 +65,17 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
     fitted = parts_to_fit(group, dataset, split)._replace(test=parts.test)
     vectors = stored_space(group, "words")
     facts = paths.SPLITS / group / dataset / split / "facts.json"
-    names = [*BASELINES] if len(params.groups[group].task.labels) == 2 else [*BASELINES][:2]
+    task = params.groups[group].task
+    names = [name for name, family in BASELINES.items() if find(name, family).model.can_learn(task)]
+    # There are too many distinct ratings to be worth counting.
+    uncounted: dict[str, Any] = {"labels": {}} if task.graded else {}
     return {
         "group": group,
         "dataset": dataset,
         "split": split,
-        "parts": {part: describe(pairs) for part, pairs in parts._asdict().items()},
+        "parts": {part: describe(pairs) | uncounted for part, pairs in parts._asdict().items()},
         "dropped": json.loads(facts.read_bytes())["dropped"],
-        "whole": describe(pl.concat(parts)),
+        "whole": describe(pl.concat(parts)) | uncounted,
         "leakage": leakage(parts.train, parts.test),
         "validation_leakage": leakage(parts.train, parts.validation),
         "validation_in_test": len(parts.validation) - len(fitted.validation),

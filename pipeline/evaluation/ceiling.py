@@ -6,12 +6,13 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
+from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import linearised
 from lexrel.progress import notify
 from lexrel.settings import Settings
 from pipeline import paths
 from pipeline.data.tuning_pairs import Place, key_of, places
-from pipeline.params import GroupName, ModelName, Params, load_params
+from pipeline.params import GroupName, ModelName, Params, load_params, pick
 from pipeline.tables import write_facts
 from pipeline.training.fit import parts_to_fit
 from pipeline.training.runs import HELD_OUT, Datasets, Splits, plan
@@ -32,6 +33,8 @@ def errors(
 ) -> None:
     """Print the validation pairs that a trained model's first seed gets wrong, as TSV."""
     params = load_params()
+    if pick(params.groups, group, "group").task.graded:
+        raise LexrelError(f"{group} has ratings, so no answer is plainly right or wrong")
     print("dataset", "split", "row", "left", "right", "label", "said", sep="\t")
     for run in plan(params, group, model, dataset, split):
         validation = parts_to_fit(group, run.dataset, run.split).validation

@@ -25,7 +25,7 @@ def _weights(matches: dict[str, str]) -> dict[str, float]:
 
 
 def _leads(weights: dict[str, float], scored: list[Scored], datasets: int) -> dict[str, float]:
-    if len(scored[0].record.labels) > 2:
+    if len(scored[0].record.confusion) != 2:
         return {}
     return {
         metric: sum(

@@ -7,7 +7,7 @@ from lexrel.files import write_json
 from lexrel.progress import notify
 from pipeline import paths
 from pipeline.evaluation.plots import write_plots
-from pipeline.evaluation.scope import Groups, benchmark_groups
+from pipeline.evaluation.scope import Groups
 from pipeline.evaluation.scored import all_scored, results_table, shortcomings
 from pipeline.params import load_params
 from pipeline.tables import write_csv
@@ -18,11 +18,9 @@ INTERVAL_COLUMNS = ["dataset", "split", "model", "metric", "mean", "low", "high"
 def evaluate(groups: Groups = None) -> None:
     """Gather the models' committed scores. Reads no dataset and no model."""
     params = load_params()
-    named = tuple(f"train-{group}@" for group in benchmark_groups(params, groups))
     scored = all_scored(params)
-    for stage, fault in shortcomings(params, scored).items():
-        if stage.startswith(named):
-            notify(f"{stage}: {fault}")
+    for stage, fault in shortcomings(params, scored, groups).items():
+        notify(f"{stage}: {fault}")
     if not scored:
         raise LexrelError(f"{paths.SCORES} has no scores; run one of the stages above")
     write_csv(results_table(scored), paths.RESULTS)

@@ -25,7 +25,7 @@ def _simulated(params: Params, group: str, split: str, datasets: list[str]) -> d
     return {
         "data": datasets[0] if len(datasets) == 1 else group,
         "split": split,
-        "labels": len(task.labels),
+        "labels": None if task.graded else len(task.labels),
         "seeds": seeds,
         "draws": draws,
     } | simulate(samples, len(task.labels), task.metric, seeds, draws)._asdict()

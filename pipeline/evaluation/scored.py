@@ -11,7 +11,7 @@ from pipeline.evaluation.scope import benchmark_groups
 from pipeline.params import Claim, Params, Probe
 from pipeline.tables import read_gold
 from pipeline.training.records import STALE, Record, differences, read_records
-from pipeline.training.runs import Run, how_to_train, plan
+from pipeline.training.runs import Run, how_to_train, plan, stage_of
 
 COLUMNS = ["dataset", "split", "model", "vectors", "seed", "metric", "value"]
 COLLAPSE = 0.99
@@ -27,7 +27,7 @@ class Scored(NamedTuple):
     def collapsed(self) -> bool:
         """Whether the model gives nearly every test pair one label, which weighted F1 can hide."""
         said = [sum(column) for column in zip(*self.record.confusion, strict=True)]
-        return max(said) >= COLLAPSE * sum(said)
+        return bool(said) and max(said) >= COLLAPSE * sum(said)
 
     @property
     def name(self) -> str:
@@ -72,18 +72,20 @@ def all_scored(params: Params) -> list[Scored]:
     return [scored for some in by_test_set.values() for scored in some]
 
 
-def shortcomings(params: Params, scored: list[Scored]) -> dict[str, str]:
+def shortcomings(
+    params: Params, scored: list[Scored], groups: list[str] | None = None
+) -> dict[str, str]:
     """Map each stage whose scores are stale or missing to a message that says why."""
     stale = {each.run: each.stale for each in scored}
     found = {}
-    for group in benchmark_groups(params):
+    for group in benchmark_groups(params, groups):
         for runs in (plan(params, group, model) for model in params.models.get(group, {})):
             changed = dict.fromkeys(kind for run in runs for kind in stale.get(run, ()))
             faults = [f"stale: its {' and '.join(changed)} changed since it ran"] * bool(changed)
             if missing := sum(run not in stale for run in runs):
                 faults.append(f"no scores on {missing} of its {len(runs)} test sets")
             if faults:
-                found[runs[0].stage] = "; ".join(faults)
+                found[stage_of(params, group, runs[0].model)] = "; ".join(faults)
     return found
 
 

@@ -105,8 +105,8 @@ def _check_family(source: str, values: Mapping[str, Any], uses: list[_Use]) -> N
 def check_blocks(params: Params) -> None:
     """Raise for a key that has no effect. A family with no blocks is not checked."""
     of_family: dict[str, list[_Use]] = defaultdict(list)
-    for group, blocks in params.models.items():
-        for name, block in blocks.items():
+    for group in params.models:
+        for name, block in params.trained(group).items():
             uses = list(_uses(params, group, name))
             _check_block(params, group, name, uses)
             of_family[block.family] += uses

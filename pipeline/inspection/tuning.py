@@ -85,6 +85,8 @@ def _check_choice(params: Params, name: str, choice: Choice) -> None:
     where, group = f"search.choices.{name}", choice.group
     for other in choice.also_for:
         pick(params.datasets, other, f"group in {where}.also_for:")
+    if choice.by and pick(params.groups, group, "group").task.graded:
+        raise LexrelError(f"{where}.by: ratings have no likelihood; remove it")
     if choice.cross_encoder is not None:
         readers = pick(params.pretrained, group, "group in pretrained:").cross_encoders
         if choice.cross_encoder >= len(readers):

@@ -73,7 +73,7 @@ def _lead(scores: ScoreTables, verdict: Verdict, where: str = "") -> str:
     leads = [model - rival for model, rival in sides if model and rival]
     published = f"; published {signed(fmean(leads))}" if len(leads) == len(sides) else ""
     return (
-        f"{signed(facts['difference'])}{verdict.pretrained}{verdict.stale}{where} (95% interval "
+        f"{signed(facts['difference'])}{verdict.origin}{verdict.stale}{where} (95% interval "
         f"{signed(facts['low'])} to {signed(facts['high'])}"
         f"{', on one seed' * (facts['seeds'] == 1)}{published})"
     )
@@ -98,7 +98,7 @@ def _rest(main: Verdict, verdicts: list[Verdict]) -> Iterator[str]:
             f"{counts[FAILS]} against it, and {counts[UNCLEAR]} too close to tell{_stale(others)}."
         )
     if failed := [each for each in others if each.outcome == FAILS]:
-        names = listed(f"“{each.name}”{each.pretrained}{each.stale}" for each in failed)
+        names = listed(f"“{each.name}”{each.origin}{each.stale}" for each in failed)
         yield f"The scores contradict {names}."
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import claimed_runs, ruled_runs, scored_runs, switched_runs
 from pipeline.params import Claim, Params, load_claims
-from pipeline.report.marks import pretrained, stale_since
+from pipeline.report.marks import origin, stale_since
 from pipeline.tables import has_facts, read_facts
 
 Facts: TypeAlias = dict[str, Any]
@@ -23,7 +23,7 @@ class Verdict(NamedTuple):
     claim: Claim
     # The marks to show beside it, or empty strings.
     stale: str
-    pretrained: str
+    origin: str
 
     @property
     def name(self) -> str:
@@ -68,7 +68,7 @@ def verdicts(params: Params) -> list[Verdict]:
         runs = claimed_runs(params, claim)
         for row in (row for row in tested if row["claim"] == name):
             shown = (each for each in runs if row["dataset"] in ("all", each.run.dataset))
-            found.append(Verdict(row, claim, stale_since(row["basis"], runs), pretrained(shown)))
+            found.append(Verdict(row, claim, stale_since(row["basis"], runs), origin(shown)))
     return found
 
 

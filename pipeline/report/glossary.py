@@ -42,7 +42,7 @@ TERMS = (
     Term(
         "fusion, fusion-lite",
         r"\bfusion",
-        "Our own model, a kernel classifier on word vectors and frozen transformers. fusion-lite "
+        "Our own model, a kernel regression on word vectors and frozen transformers. fusion-lite "
         "lacks the cross-encoder, which is the transformer that reads both words together.",
     ),
     Term(
@@ -55,6 +55,12 @@ TERMS = (
         r"rank corr",
         "Spearman's: 1 if our scores put the models in the same order as the published ones, and 0 "
         "if the two orders are unrelated.",
+    ),
+    Term(
+        "Spearman",
+        r"\bspearman\b(?!')",
+        "The rank correlation of a model's scores with people's ratings: 1 if it puts the pairs in "
+        "the same order, and 0 if the two orders are unrelated.",
     ),
     Term(
         "Φ(p), Φ(s)",
@@ -134,7 +140,8 @@ TERMS = (
         r"majority|lookup|nli-zero-shot",
         'majority gives the commonest training label, but for entailment always "no". lookup '
         "repeats the label that a pair has in training. cosine puts a threshold on the cosine of "
-        "the two word vectors, and nli-zero-shot on the output of a frozen cross-encoder.",
+        "the two word vectors, and nli-zero-shot on the output of a frozen cross-encoder. For "
+        "ratings, cosine needs no threshold.",
     ),
     Term(
         "Average precision",

@@ -7,15 +7,17 @@ Only this module decides whether a figure is marked as stale. `results.py` asks 
 from collections.abc import Iterable, Sequence
 
 from pipeline.evaluation.scored import COLLAPSE, Scored, basis, stale_mark
-from pipeline.training.records import STALE
+from pipeline.training.records import NOT_RUN_HERE, STALE
 
 PAPERS_BEST = " ★"
 PRETRAINED = " †"
 COLLAPSED = " ‡"
+OUTSIDE = " §"
 MEANINGS = {
     PAPERS_BEST: "★ marks the model that its paper reports as the best.",
     PRETRAINED: "† marks a model that uses a pretrained transformer; the papers' models use none.",
     COLLAPSED: f"‡ marks a model that gives one answer to {COLLAPSE:.0%} or more of a test set.",
+    OUTSIDE: "§ marks an outside system, which was not run here: only its predictions were scored.",
     " ±": "± is the standard deviation over seeds.",
     STALE: "A stale figure was measured with other settings, data or code than we now have.",
 }
@@ -31,27 +33,29 @@ def stale_since(recorded_basis: str | None, runs: list[Scored]) -> str:
     return stale_mark(recorded_basis, basis(runs))
 
 
-def pretrained(runs: Iterable[Scored]) -> str:
-    """The mark for a figure from these runs, if any of them used a pretrained transformer."""
-    return PRETRAINED * any(each.record.origin.pretrained for each in runs)
+def origin(runs: Iterable[Scored]) -> str:
+    """The marks for a figure, if any of its runs used a pretrained transformer or ran elsewhere."""
+    origins = [each.record.origin for each in runs]
+    outside = any(each.vectors == NOT_RUN_HERE for each in origins)
+    return PRETRAINED * any(each.pretrained for each in origins) + OUTSIDE * outside
 
 
-def with_pretrained_marks(name: str, cells: Sequence[tuple[str, list[Scored]]]) -> list[str]:
+def with_origin_marks(name: str, cells: Sequence[tuple[str, list[Scored]]]) -> list[str]:
     """A model's name followed by its cells. Each cell is given with the runs behind it.
 
-    A name can have different settings in each group. So the † goes on the name only if it is true
+    A name can have different settings in each group. So a mark goes on the name only if it is true
     of every filled cell, and otherwise on each cell of which it is true.
     """
-    if {pretrained(runs) for text, runs in cells if text} == {PRETRAINED}:
-        return [name + PRETRAINED, *(text for text, _ in cells)]
-    return [name, *(text and text + pretrained(runs) for text, runs in cells)]
+    if len(marks := {origin(runs) for text, runs in cells if text}) == 1:
+        return [name + marks.pop(), *(text for text, _ in cells)]
+    return [name, *(text and text + origin(runs) for text, runs in cells)]
 
 
 def add_model_column(
     table: list[list[str]], name: str, cells: Sequence[tuple[str, list[Scored]]]
 ) -> None:
     """Append a model's name to the first row, which is the header, and its cells to the others."""
-    for row, cell in zip(table, with_pretrained_marks(name, cells), strict=True):
+    for row, cell in zip(table, with_origin_marks(name, cells), strict=True):
         row.append(cell)
 
 

@@ -77,7 +77,8 @@ def _contents(
     lede = "Is one word a kind of the other? Tables and figures are numbered as in the paper."
     gates = {name: picture for name, picture in drawn.items() if name != "answer"}
     yield "Entailment", lede, {**dict(scores.entailment()), **gates}
-    lede = "Neither paper uses these datasets. The task is to say which relation a pair has."
+    lede = "Neither paper uses these datasets. The task is to say which relation a pair has, or "
+    lede += "in HyperLex to rate how far the left word is a kind of the right one."
     yield "Benchmarks", lede, dict(scores.other_groups())
     lede = "What do the datasets hold, and what can a model score without understanding a pair?"
     yield "Audit", f"{lede} {tuning_overlap()}", dict(audit_tables(scores))

@@ -14,6 +14,7 @@ from pipeline.params import Params
 from pipeline.report import marks
 from pipeline.report.papers import starred
 from pipeline.report.table import Table
+from pipeline.training.records import NOT_RUN_HERE
 
 METRICS = {
     "precision": "P",
@@ -24,6 +25,7 @@ METRICS = {
     "average_precision": "average precision",
     "macro_f1": "macro-F1",
     "weighted_f1_no_random": "weighted F1 without random",
+    "spearman": "Spearman",
 }
 
 
@@ -40,8 +42,10 @@ class Column(NamedTuple):
 
 
 def group_column(params: Params, group: str, split: str, metric: str = "") -> Column:
-    """The mean over a group's datasets, by default in the metric that its models aim at."""
-    datasets = tuple(params.datasets.get(group, ()))
+    """The mean over the datasets that have the split, by default in the group's own metric."""
+    datasets = tuple(
+        n for n, each in params.datasets.get(group, {}).items() if split in each.splits
+    )
     return Column(group, datasets, split, metric or params.groups[group].task.metric)
 
 
@@ -78,7 +82,7 @@ class Results:
         """The sources of the vectors that these models read."""
         runs = (run for pair in product(models, columns) for run in self.runs(*pair))
         sources = (name for run in runs for name in run.record.origin.vectors.split("+"))
-        return [name for name in dict.fromkeys(sources) if name != "none"]
+        return [name for name in dict.fromkeys(sources) if name not in ("none", NOT_RUN_HERE)]
 
     def _by_seed(self, model: str, column: Column) -> list[float]:
         by_dataset = [
@@ -127,7 +131,7 @@ class Results:
             ours, theirs = self.ours(model, column), self.published(model, column)
             text = f"{ours} ({theirs})" if ours and theirs else ours
             cells.append((text, self.runs(model, column)))
-        return marks.with_pretrained_marks(starred(model), cells)
+        return marks.with_origin_marks(starred(model), cells)
 
     def table(
         self,

@@ -11,11 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_json
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
 from lexrel.models.core.storage import save_model
+from lexrel.models.core.task import Task
 from lexrel.pairs.audit import unseen
+from lexrel.pairs.splits import splitter
 from lexrel.pairs.table import Split
 from pipeline.tables import read_split
 from pipeline.training.models import stored_features
@@ -42,6 +45,19 @@ def parts_to_fit(group: str, dataset: str, split: str) -> Split:
     return parts._replace(validation=parts.validation.filter(unseen(parts.test, parts.validation)))
 
 
+def with_share(parts: Split, task: Task, share: float, seed: int) -> Split:
+    """Keep this share of each label's training pairs. A seed's larger shares hold its smaller."""
+    if share == 1:
+        return parts
+    kept = splitter("random", task.graded)(parts.train, seed, 0, share).test
+    if kept["label"].n_unique() < len(task.labels):
+        raise LexrelError(
+            f"a train_share of {share} leaves {len(kept)} of the {len(parts.train):,} training "
+            "pairs, which lack a label; raise it"
+        )
+    return parts._replace(train=kept)
+
+
 class Fitted(NamedTuple):
     """A trained model, and its probabilities for the validation pairs and for the test pairs."""
 
@@ -64,6 +80,7 @@ def fit(
     facts: dict[str, Any],
     files: Mapping[str, str],
     method: Callable[[Any, Run, Split, Features], list[Fitted]],
+    share: float,
 ) -> None:
     """Fit the run's seeds with `method`, and save a model folder for each.
 
@@ -72,6 +89,7 @@ def fit(
     start = time.process_time()
     features = stored_features(run.group, untrained)
     parts = parts_to_fit(run.group, run.dataset, run.split)
+    parts = with_share(parts, untrained.task, share, run.seeds[0])
     fitted = method(untrained, run, parts, features)
     sources = features.sources(parts.train).renamed(
         lambda name, _: _seen_from(run.folder(), files.get(name, name))

@@ -38,13 +38,33 @@ def _training_code(*families: str) -> str:
     return code_digest(f"pipeline.training.{job}", *(f"lexrel.models.{name}" for name in families))
 
 
+def _data(params: Params, run: Run) -> str:
+    dataset = params.datasets[run.group][run.dataset]
+    share = params.block(run.group, run.model).train_share
+    # These two count only where they are given, so that the records made without them stay valid.
+    given = [{"label": dataset.label}] * bool(dataset.label) + [{"share": share}] * (share < 1)
+    described = dataset.model_dump(exclude={"splits", "label"})
+    return digest(described, dataset.splits[run.split].model_dump(), *given)
+
+
+def _outside_key(params: Params, run: Run) -> Key:
+    """Git does not hold the files of predictions, so their contents count only if they are here."""
+    system, task = params.outside[run.model], params.groups[run.group].task
+    key = {"settings": digest(system.files, task.model_dump()), "data": _data(params, run)}
+    files = system.files_by_seed(run.dataset, run.split).values()
+    if all(file.is_file() for file in files):
+        key["predictions"] = digest(*(file.read_bytes() for file in files))
+    return key
+
+
 def run_key(params: Params, run: Run, spaces: Sequence[str], cross_encoder: bool) -> Key:
     """The key of a run whose model reads these spaces, and perhaps the cross-encoders.
 
     It needs no data and imports no model, so a fresh clone can tell which scores are stale.
     """
+    if params.is_outside(run.group, run.model):
+        return _outside_key(params, run)
     group, block = run.group, params.block(run.group, run.model)
-    dataset = params.datasets[group][run.dataset]
     readers = params.pretrained[group].cross_encoders if group in params.pretrained else ()
     members = [params.block(group, name).family for name in block.blends or ()]
     return {
@@ -57,8 +77,6 @@ def run_key(params: Params, run: Run, spaces: Sequence[str], cross_encoder: bool
             [_source(params, source_name(params, group, space)) for space in spaces],
             [reader.model_dump() for reader in readers if cross_encoder],
         ),
-        "data": digest(
-            dataset.model_dump(exclude={"splits"}), dataset.splits[run.split].model_dump()
-        ),
+        "data": _data(params, run),
         "code": _training_code(block.family, *members),
     }

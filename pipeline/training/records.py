@@ -9,6 +9,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from lexrel.errors import LexrelError
+from lexrel.evaluation.ranking import SPEARMAN
+from lexrel.models.core.task import Task
 from lexrel.settings import Settings
 from pipeline import paths
 from pipeline.params import Params
@@ -17,6 +19,8 @@ from pipeline.training.runs import Run, how_to_train
 
 Part: TypeAlias = Literal["validation", "test"]
 STALE = " (stale)"
+# This stands in place of an outside system's vectors.
+NOT_RUN_HERE = "not run here"
 
 
 class Origin(Settings):
@@ -39,10 +43,12 @@ class Origin(Settings):
 
 
 class SeedScores(Settings):
-    validation: dict[str, float]
+    # An outside system has no validation scores.
+    validation: dict[str, float] = Field(default_factory=dict)
     test: dict[str, float]
     # The index of the predicted label for each test pair, as encoded by `pack`: one row of packed
-    # bits for each bit of the index, in Base64.
+    # bits for each bit of the index, in Base64. In a graded task it is the rank of the pair's score
+    # among the distinct scores instead, since the metric reads nothing but their order.
     decisions: str
     # For a blend, the weight of each member.
     weights: dict[str, float] = Field(default_factory=dict)
@@ -60,17 +66,32 @@ class Record(Settings):
     test_key: str
     interval: tuple[float, float, float]
     # The confusion matrix, summed over the seeds. Rows are true labels, and columns predicted ones.
+    # A graded task has none.
     confusion: list[list[int]]
     # The first seed's validation score after each epoch.
     history: list[float]
     seeds: dict[int, SeedScores]
 
+    @property
+    def graded(self) -> bool:
+        return self.metric == SPEARMAN
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        validated = all(scores.validation for scores in self.seeds.values())
+        return ("validation", "test") if validated else ("test",)
+
     def mean(self, part: Part) -> float:
         return fmean(getattr(scores, part)[self.metric] for scores in self.seeds.values())
 
     def decisions(self) -> np.ndarray:
-        """Return the indices of the predicted labels, with the shape (seeds, test pairs)."""
+        """Return the predicted labels' indices or the ranks, with the shape (seeds, test pairs)."""
         return np.stack([unpack(s.decisions, self.test_pairs) for s in self.seeds.values()])
+
+
+def unseen_metric(task: Task) -> str:
+    """The name of the score on the test pairs that are not in train, in either order."""
+    return "spearman_unseen" if task.graded else "f1_unseen"
 
 
 def pack(decisions: np.ndarray, labels: int) -> str:

@@ -29,10 +29,6 @@ class Run(NamedTuple):
     split: str
     seeds: tuple[int, ...]
 
-    @property
-    def stage(self) -> str:
-        return f"train-{self.group}@{self.model}"
-
     def folder(self, seed: int | None = None) -> Path:
         seed = self.seeds[0] if seed is None else seed
         return Path(paths.MODELS, self.group, self.model, self.dataset, self.split, str(seed))
@@ -51,10 +47,17 @@ class Run(NamedTuple):
         return folder
 
 
+def stage_of(params: Params, group: str, model: str) -> str:
+    return f"score-outside@{model}" if params.is_outside(group, model) else f"train-{group}@{model}"
+
+
 def how_to_train(group: str, model: str) -> str:
-    if model in load_params().finetune.get(group, ()):
+    params = load_params()
+    if model in params.finetune.get(group, ()):
         return f"python -m pipeline finetune {group} {model}"
-    return f"dvc repro train-{group}@{model}"
+    if group in params.ready.datasets:
+        return f"python -m pipeline train {group} {model}"
+    return f"dvc repro {stage_of(params, group, model)}"
 
 
 def plan(

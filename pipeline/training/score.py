@@ -1,5 +1,6 @@
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
@@ -12,6 +13,7 @@ from lexrel.evaluation.significance import interval
 from lexrel.files import write_json, write_text
 from lexrel.fingerprint import digest
 from lexrel.pairs.audit import unseen
+from lexrel.pairs.table import Pairs
 from lexrel.progress import notify
 from pipeline import paths
 from pipeline.params import GroupName, ModelName, Params, load_params
@@ -19,7 +21,6 @@ from pipeline.tables import print_aligned, read_gold, read_split
 from pipeline.training.records import (
     STALE,
     Origin,
-    Part,
     Record,
     SeedScores,
     differences,
@@ -27,6 +28,7 @@ from pipeline.training.records import (
     read_records,
     records_file,
     unpack,
+    unseen_metric,
 )
 from pipeline.training.runs import (
     FACTS,
@@ -39,42 +41,37 @@ from pipeline.training.runs import (
     plan,
 )
 
-PARTS: tuple[Part, ...] = ("validation", "test")
+
+def seed_scores(
+    params: Params, run: Run, gold: Pairs, said: np.ndarray, probabilities: np.ndarray
+) -> SeedScores:
+    """Score one seed's decisions on the test labels."""
+    task = params.groups[run.group].task
+    targets, kinds = task.targets(gold), len(task.labels)
+    test = summary(targets, said, probabilities, task.objective)
+    if (new := unseen(read_split(run.group, run.dataset, run.split).train, gold)).any():
+        on_new = summary(targets[new], said[new], probabilities[new], task.objective)
+        test[unseen_metric(task)] = on_new["f1" if task.binary else task.metric]
+    if task.graded:
+        said, kinds = np.unique(said, return_inverse=True)[1], len(gold)
+    return SeedScores(test=test, decisions=pack(said, kinds))
 
 
-def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
-    """Score the run's seeds on the test labels.
-
-    The other seeds of `earlier` are kept if they had the same features, key and test pairs.
-    """
-    task, gold = params.groups[run.group].task, read_gold(run.group, run.dataset, run.split)
-    targets, labels, test_key = task.targets(gold), len(task.labels), digest(gold.write_csv())
-    new = unseen(read_split(run.group, run.dataset, run.split).train, gold)
-    facts = {seed: json.loads((run.trained(seed) / FACTS).read_bytes()) for seed in run.seeds}
-    origin = Origin.model_validate(facts[run.seeds[0]]["origin"])
-    inputs = facts[run.seeds[0]].get("inputs")
-    alike = earlier and (earlier.origin, earlier.test_key) == (origin, test_key)
-    seeds = dict(earlier.seeds) if earlier and alike else {}
-    for seed in run.seeds:
-        table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
-        if len(table) != len(gold) or facts[seed].get("inputs") != inputs:
-            raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
-        said, probabilities = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
-        test = summary(targets, said, probabilities, task.objective)
-        if new.any():
-            on_new = summary(targets[new], said[new], probabilities[new], task.objective)
-            test["f1_unseen"] = on_new["f1" if labels == 2 else task.metric]
-        seeds[seed] = SeedScores(
-            validation=facts[seed]["validation"],
-            test=test,
-            decisions=pack(said, labels),
-            weights=facts[seed].get("weights", {}),
-        )
-    seeds = dict(sorted(seeds.items()))
+def new_record(
+    params: Params,
+    run: Run,
+    gold: Pairs,
+    origin: Origin,
+    seeds: dict[int, SeedScores],
+    history: Sequence[float] = (),
+) -> Record:
+    task, seeds = params.groups[run.group].task, dict(sorted(seeds.items()))
+    targets, labels = task.targets(gold), len(task.labels)
     decisions = np.stack([unpack(scores.decisions, len(gold)) for scores in seeds.values()])
-    words = gold.select("left", "right").to_numpy()
-    confusion = np.bincount((targets * labels + decisions).ravel(), minlength=labels**2)
-    history = facts[min(seeds)]["history"] if min(seeds) in facts else earlier and earlier.history
+    words, confusion = gold.select("left", "right").to_numpy(), []
+    if not task.graded:
+        cells = np.bincount((targets * labels + decisions).ravel(), minlength=labels**2)
+        confusion = cells.reshape(labels, labels).tolist()
     return Record(
         dataset=run.dataset,
         split=run.split,
@@ -82,43 +79,68 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
         labels=task.labels,
         metric=task.metric,
         test_pairs=len(gold),
-        test_key=test_key,
+        test_key=digest(gold.write_csv()),
         interval=interval(targets, words, decisions, task.metric, labels),
-        confusion=confusion.reshape(labels, labels).tolist(),
-        history=np.round(history or [], 4).tolist(),
+        confusion=confusion,
+        history=np.round(history, 4).tolist(),
         seeds=seeds,
     )
 
 
-def _metrics(params: Params, records: dict[Run, Record]) -> dict[str, Any]:
-    """Average the scores over the seeds, for each dataset and over the datasets of each split."""
+def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
+    """Score the run's seeds on the test labels.
+
+    The other seeds of `earlier` are kept if they had the same features, key and test pairs.
+    """
+    gold = read_gold(run.group, run.dataset, run.split)
+    facts = {seed: json.loads((run.trained(seed) / FACTS).read_bytes()) for seed in run.seeds}
+    origin = Origin.model_validate(facts[run.seeds[0]]["origin"])
+    inputs = facts[run.seeds[0]].get("inputs")
+    alike = earlier and (earlier.origin, earlier.test_key) == (origin, digest(gold.write_csv()))
+    seeds = dict(earlier.seeds) if earlier and alike else {}
+    for seed in run.seeds:
+        table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
+        if len(table) != len(gold) or facts[seed].get("inputs") != inputs:
+            raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
+        said, probabilities = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
+        learnt = {name: facts[seed].get(name, {}) for name in ("validation", "weights")}
+        seeds[seed] = seed_scores(params, run, gold, said, probabilities).model_copy(update=learnt)
+    history = facts[min(seeds)]["history"] if min(seeds) in facts else earlier and earlier.history
+    return new_record(params, run, gold, origin, seeds, history or ())
+
+
+def write_records(params: Params, group: str, model: str, records: dict[Run, Record]) -> None:
+    """Write the records, and for DVC their means over the seeds and over each split's datasets."""
+    lines = (record.model_dump_json(exclude_defaults=True) + "\n" for record in records.values())
+    write_text(records_file(group, model), "".join(lines))
     found: dict[str, Any] = {"validation": {}, "test": {}, "datasets": defaultdict(dict)}
     by_split = defaultdict(list)
     for run, record in records.items():
         # A record can be stale here if a command retrained only some runs after a change.
         split = run.split + STALE * bool(differences(params, run, record))
         by_split[split].append(record)
-        found["datasets"][run.dataset][split] = {p: {record.metric: record.mean(p)} for p in PARTS}
-    for part in PARTS:
-        for split, some in by_split.items():
+        means = {part: {record.metric: record.mean(part)} for part in record.parts}
+        found["datasets"][run.dataset][split] = means
+    for split, some in by_split.items():
+        for part in some[0].parts:
             found[part][split] = {some[0].metric: fmean(record.mean(part) for record in some)}
-    return found
+    write_json(paths.SCORES / group / f"{model}.json", found, digits=4)
 
 
-def _print(model: str, records: list[Record]) -> None:
+def print_records(model: str, records: list[Record]) -> None:
     first = records[0]
-    seeds = ", ".join(map(str, first.seeds))
-    print(f"{model} on {first.origin.vectors}: {first.metric}, mean over seeds {seeds}")
-    rows = [["split", "dataset", "validation", "test", "95% interval"]]
+    seeds, parts = ", ".join(map(str, first.seeds)), first.parts
+    print(f"{model} ({first.origin.vectors}): {first.metric}, mean over seeds {seeds}")
+    rows = [["split", "dataset", *parts, "95% interval"]]
     for split in dict.fromkeys(record.split for record in records):
         some = [record for record in records if record.split == split]
         for record in some:
             interval = "{1:.3f} to {2:.3f}".format(*record.interval)
             rows.append(
-                [split, record.dataset, *(f"{record.mean(p):.3f}" for p in PARTS), interval]
+                [split, record.dataset, *(f"{record.mean(p):.3f}" for p in parts), interval]
             )
         if len(some) > 1:
-            means = (f"{fmean(record.mean(part) for record in some):.3f}" for part in PARTS)
+            means = (f"{fmean(record.mean(part) for record in some):.3f}" for part in parts)
             rows.append([split, "mean", *means, ""])
     print_aligned(rows)
 
@@ -145,9 +167,7 @@ def score(
         elif where in earlier:
             recorded[run] = earlier[where]
         left_out.get(where, set()).difference_update(seeds)
-    lines = (record.model_dump_json(exclude_defaults=True) + "\n" for record in recorded.values())
-    write_text(records_file(group, model), "".join(lines))
-    write_json(paths.SCORES / group / f"{model}.json", _metrics(params, recorded), digits=4)
+    write_records(params, group, model, recorded)
     if any(left_out.values()):
         notify("note: runs that params.yaml does not ask for are printed, but not recorded")
-    _print(model, list(chosen.values()))
+    print_records(model, list(chosen.values()))

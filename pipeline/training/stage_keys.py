@@ -23,6 +23,6 @@ def keys() -> None:
     with atomic(paths.KEYS / "models") as folder:
         folder.mkdir()
         for group in (group for group in params.models if group not in params.ready.datasets):
-            for name in params.models[group].keys() - params.finetune.get(group, {}).keys():
+            for name in params.trained(group).keys() - params.finetune.get(group, {}).keys():
                 key = digest(scoring, [_key(params, run) for run in plan(params, group, name)])
                 (folder / f"{group}@{name}").write_text(f"{key}\n")

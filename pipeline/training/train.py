@@ -18,7 +18,7 @@ from pipeline import paths
 from pipeline.costs import count_at_least, keep_last_cost
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
 from pipeline.training.blending import blended
-from pipeline.training.fit import fit, parts_to_fit, restore, trained
+from pipeline.training.fit import fit, parts_to_fit, restore, trained, with_share
 from pipeline.training.keys import run_key, source_name
 from pipeline.training.models import create_model, stored_features, vectors_label
 from pipeline.training.records import Origin
@@ -67,6 +67,8 @@ def _kept(run: Run, seed: int, inputs: str) -> bool:
 def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
     """Yield the arguments of `fit` for each job that has not been trained yet."""
     files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
+    block = params.block(runs[0].group, runs[0].model)
+    method, share = blended if block.blends else trained, block.train_share
     for split, some in groupby(runs, lambda run: run.split):
         untrained = create_model(params, runs[0].group, runs[0].model, split=split)
         features = stored_features(runs[0].group, untrained)
@@ -90,12 +92,11 @@ def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
             inputs = digest(origin.key, read, outside)
             facts = {"inputs": inputs, "origin": origin.model_dump(mode="json")}
             missing = tuple(seed for seed in run.seeds if not _kept(run, seed, inputs))
-            method = blended if params.block(run.group, run.model).blends else trained
-            if missing:
-                untrained.check(parts.train, parts.validation)
-            together = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
-            for seeds in [missing] if missing and together else [(seed,) for seed in missing]:
-                yield untrained, run._replace(seeds=seeds), facts, files, method
+            alike = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
+            together = missing and alike and share == 1
+            for seeds in [missing] if together else [(seed,) for seed in missing]:
+                untrained.check(*with_share(parts, untrained.task, share, seeds[0])[:2])
+                yield untrained, run._replace(seeds=seeds), facts, files, method, share
 
 
 def _remove_others(runs: list[Run]) -> None:

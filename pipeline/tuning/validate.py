@@ -12,7 +12,7 @@ from lexrel.evaluation.metrics import likelihood
 from lexrel.fanout import fan_out
 from lexrel.models.core.base import Model, by_training
 from lexrel.models.core.features import Features
-from lexrel.pairs.splits import lexical_split, random_split
+from lexrel.pairs.splits import splitter
 from lexrel.pairs.table import Pairs
 from pipeline.data.tuning_pairs import Place
 
@@ -40,17 +40,18 @@ def _score(
     With `word_disjoint` or `resplit`, the pairs are pooled and split anew for this seed.
     """
     features, (train, validation) = open_features(models[0]), parts
-    scored = validation
+    scored, graded = validation, models[0].task.graded
     if word_disjoint or resplit:
-        build = lexical_split if word_disjoint else random_split
+        build = splitter("lexical" if word_disjoint else "random", graded)
         rest, _, scored = build(pl.concat(parts), seed, 0, 0.3)
-        train, validation, _ = random_split(rest, seed, 0.1, 0)
+        train, validation, _ = splitter("random", graded)(rest, seed, 0.1, 0)
     models[0].fit_alike(models, train, validation, features, seed)
     found = []
     for model in models:
         probabilities = model.probabilities(scored, features)
-        likely = likelihood(model.task.targets(scored), probabilities)
-        found.append(model.summary(scored, probabilities) | {"likelihood": likely})
+        found.append(model.summary(scored, probabilities))
+        if not graded:
+            found[-1]["likelihood"] = likelihood(model.task.targets(scored), probabilities)
     return found
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import best_threshold, summary
+from lexrel.evaluation.ranking import quantiles
 from lexrel.models.core.features import Features
 from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
@@ -29,8 +30,22 @@ class Model(ABC, Generic[SettingsType]):
     seeded: ClassVar[bool] = True
     # False when the model holds out pairs by itself, and so needs no validation pairs.
     needs_validation: ClassVar[bool] = True
+    # True when the model can learn a graded task. Its `fit` must then call `fit_targets`.
+    takes_ratings: ClassVar[bool] = False
+    takes_many_labels: ClassVar[bool] = True
 
     def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
+        if task.graded and not self.can_learn(task):
+            raise LexrelError(
+                f"{architecture} learns labels, but these are ratings; "
+                "fusion, fusion-lite and cosine learn those"
+            )
+        if not self.can_learn(task):
+            raise LexrelError(
+                f"{architecture} tells two labels apart, but there are {len(task.labels)} "
+                f"({', '.join(task.labels)}); fusion and fusion-lite take any number, "
+                "as do lr-*, svm-* and finetuned"
+            )
         self.architecture = architecture
         self.settings = settings
         self.task = task
@@ -39,6 +54,10 @@ class Model(ABC, Generic[SettingsType]):
         self.on_epoch: Callable[[float], None] | None = None
         # The CPU time that earlier processes spent on a fit which this process resumed.
         self.resumed_cpu_seconds = 0.0
+
+    @classmethod
+    def can_learn(cls, task: Task) -> bool:
+        return cls.takes_ratings if task.graded else task.binary or cls.takes_many_labels
 
     @classmethod
     def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
@@ -81,6 +100,20 @@ class Model(ABC, Generic[SettingsType]):
     def varies_with_seed(self, train: Pairs) -> bool:
         return self.seeded
 
+    def fit_targets(self, train: Pairs) -> np.ndarray:
+        """Return the probabilities that the model should give the training pairs.
+
+        A rating's quantile serves as the probability of the scale's high end, since only the order
+        is scored. The ratings of the quantiles are kept, so that `decide` can convert back.
+        """
+        targets = self.task.targets(train)
+        if not self.task.graded:
+            return np.eye(len(self.task.labels), dtype=np.float32)[targets]
+        high = quantiles(targets)
+        # The ends are stretched to 0 and 1, so that no two probabilities get the same rating.
+        self.state["scale"] = np.stack([np.r_[0, np.unique(high)[1:-1], 1], np.unique(targets)])
+        return np.column_stack([1 - high, high]).astype(np.float32)
+
     @abstractmethod
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
 
@@ -110,6 +143,9 @@ class Model(ABC, Generic[SettingsType]):
         """Return a matrix with a row for each pair and a column for each of the task's labels."""
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Return the number of each pair's label or, in a graded task, its rating."""
+        if self.task.graded:
+            return np.interp(probabilities[:, 1], *self.state["scale"])
         return probabilities.argmax(axis=1)
 
     def summary(self, pairs: Pairs, probabilities: np.ndarray) -> dict[str, float]:
@@ -121,14 +157,7 @@ class Model(ABC, Generic[SettingsType]):
 class ThresholdModel(Model[SettingsType]):
     """A binary classifier that compares one score with a threshold chosen on validation pairs."""
 
-    def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
-        if len(task.labels) != 2:
-            raise LexrelError(
-                f"{architecture} tells two labels apart, but there are {len(task.labels)} "
-                f"({', '.join(task.labels)}); fusion and fusion-lite take any number, "
-                "as does finetuned"
-            )
-        super().__init__(architecture, settings, task)
+    takes_many_labels = False
 
     @property
     def fixed_threshold(self) -> float | None:

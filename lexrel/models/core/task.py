@@ -1,30 +1,50 @@
-"""A classification task: its labels, their inverses and the metric to maximise."""
+"""What a model learns: the labels, their inverses and the metric to maximise."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from lexrel.evaluation.metrics import NO_RANDOM
+from lexrel.evaluation.ranking import SPEARMAN
+from lexrel.pairs.ratings import ratings
 from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 
 MAX_LABELS = 50
+# A graded task has ratings for labels. Its models say where a pair lies between these two ends.
+SCALE_ENDS = ("low", "high")
 
 
 class Task(Settings):
     # If there are two labels, the second is the positive one.
     labels: tuple[str, ...] = Field(min_length=2, max_length=MAX_LABELS)
     # The metric to maximise on validation pairs. With more than two labels, f1 is macro-F1.
-    objective: Literal["f1", "weighted_f1", "weighted_f1_no_random"] = "f1"
+    objective: Literal["f1", "weighted_f1", "weighted_f1_no_random", "spearman"] = "f1"
     # Maps the label of (a, b) to the label of (b, a), for the labels whose inverse is known.
     inverses: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _graded_needs_no_labels(cls, given: Any) -> Any:
+        graded = isinstance(given, dict) and given.get("objective") == SPEARMAN
+        return {"labels": SCALE_ENDS} | given if graded else given
 
     @model_validator(mode="after")
     def _fits_its_labels(self) -> Self:
         if self.objective == NO_RANDOM and (self.labels[0] != "random" or len(self.labels) < 3):
             raise ValueError(f"{NO_RANDOM} needs three labels or more, of which random is first")
+        if self.graded and self.labels != SCALE_ENDS:
+            raise ValueError(f"with {SPEARMAN} each pair's label is a number, so give no labels")
         return self
+
+    @property
+    def graded(self) -> bool:
+        return self.objective == SPEARMAN
+
+    @property
+    def binary(self) -> bool:
+        return len(self.labels) == 2 and not self.graded
 
     @property
     def symmetric(self) -> bool:
@@ -48,5 +68,8 @@ class Task(Settings):
         return "macro_f1" if len(self.labels) > 2 and self.objective == "f1" else self.objective
 
     def targets(self, pairs: Pairs) -> np.ndarray:
+        """The number of each pair's label, or its rating."""
+        if self.graded:
+            return ratings(pairs)
         numbers = {label: number for number, label in enumerate(self.labels)}
         return np.array([numbers[label] for label in pairs["label"]], dtype=np.int64)

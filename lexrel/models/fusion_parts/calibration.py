@@ -13,13 +13,13 @@ def apply_head(weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:
     return softmax(inputs @ weights[:-1] + weights[-1], axis=1)
 
 
-def fit_head(inputs: np.ndarray, targets: np.ndarray, labels: int) -> np.ndarray:
+def fit_head(inputs: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """Fit a softmax regression, and return its weights with the bias as the last row.
 
-    It also works when a label has no example.
+    `truth` has a row of probabilities for each example. It also works when a label has no example.
     """
     design = np.column_stack([inputs, np.ones(len(inputs))])
-    truth = np.eye(labels)[targets]
+    labels = truth.shape[1]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(design @ flat.reshape(-1, labels), axis=1)

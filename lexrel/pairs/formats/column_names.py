@@ -7,6 +7,8 @@ _SURE_LABELS = "label labels gold goldlabel relation relationtype relationship r
 LOOSE_LABEL_NAMES = ("class", "type", "category")
 LABEL_NAMES = (*_SURE_LABELS.split(), "prediction", "predicted", *LOOSE_LABEL_NAMES)
 PREDICTION = re.compile(r"(?!input|.*(?:prob|score|conf|logit|predicate)).*(?:pred|guess|yhat).*")
+# What `lexrel predict` prints for a model that was trained on ratings.
+SCORE_COLUMNS = ["left", "right", "score"]
 
 _LOOSE_SIDES = "source/target query/candidate first/second head/tail x/y a/b"
 LOOSE_SIDES = [tuple(names.split("/")) for names in _LOOSE_SIDES.split()]
@@ -35,7 +37,8 @@ def find_label(cells: list[str], predictions: bool = False) -> list[int]:
     if predictions and (said := [n for n, name in enumerate(names) if PREDICTION.fullmatch(name)]):
         # In lexrel's own output, a later column of predictions was copied from the input.
         return [2, *said] if names[2:4] == ["relation", "probability"] and said[0] > 4 else said
-    best = next((name for name in ("relation",) * predictions + LABEL_NAMES if name in names), None)
+    known = ("relation", *LABEL_NAMES, "score") if predictions else LABEL_NAMES
+    best = next((name for name in known if name in names), None)
     return [position for position, name in enumerate(names) if name == best]
 
 

@@ -184,6 +184,9 @@ def _only_label(spare: list[Column], wanted: int, labelled: bool) -> int | None:
     too_few_to_tell = labelled and len(last.values) <= 3 and not last.numeric
     repeats = last.variety < len(last.values) or too_few_to_tell
     is_label = repeats and all(last.variety <= c.variety for c in spare)
+    # Ratings and scores need not repeat. Whole numbers under another name may be counts.
+    rated = known.RATING.search(last.name) or not all(map(str.isdecimal, last.values))
+    is_label = is_label or bool(labelled and last.numeric and rated)
     return last.place if len(spare) == wanted + 1 and is_label else None
 
 

@@ -131,6 +131,9 @@ def _is_header(source: Source, first: Row, rest: list[Row], labelled: bool) -> b
             remedies = ("if it is a pair, give --no-header", f"if it is a pair, {NAME_THE_COLUMNS}")
             source.note([first.line], "read as a header", *remedies)
         return True
+    if labelled and any(Column.of([first, *rest], n).numeric for n in range(2, len(cells))):
+        # The row has a number where all the others have one, so that is its rating.
+        return False
 
     def styled(cell: str) -> bool:
         return cell[:1].isupper() or "_" in cell

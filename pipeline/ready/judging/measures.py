@@ -5,7 +5,7 @@ from itertools import combinations
 from statistics import mean
 
 from lexrel.api.relator import Relator
-from lexrel.evaluation.scores import score
+from lexrel.evaluation.scores import by_label
 from lexrel.ready.labels import FINER
 from lexrel.uses.judge import Judge
 from pipeline.ready.judging.sets import Part, Row, listed
@@ -16,7 +16,7 @@ FIRST_ANSWERS = 3
 def f1_by_label(
     truth: Sequence[str], said: Sequence[str], labels: Sequence[str]
 ) -> dict[str, float]:
-    found = score(truth, said).labels
+    found = by_label(truth, said)
     return {label: found[label].f1 for label in labels}
 
 

@@ -26,13 +26,13 @@ def _datasets(scores: ScoreTables) -> Table:
     published = pl.read_csv(paths.PUBLISHED / "counts.csv").rows_by_key("dataset", unique=True)
     rows = []
     for group in scores.groups:
-        labels = scores.params.groups[group].task.labels
+        task = scores.params.groups[group].task
         for name, counts in facts.datasets(group).items():
-            positive = counts["labels"].get(labels[-1], 0)
+            positive = counts["labels"].get(task.labels[-1], 0)
             ours = (counts["pairs"], positive, counts["pairs"] - positive, counts["words"])
             both = zip(ours, published.get(name, [None] * len(ours)), strict=True)
             rows.append([name, *(f"{a:,} ({b:,})" if b else f"{a:,}" for a, b in both)])
-            if len(labels) > 2:
+            if not task.binary:
                 rows[-1][2:4] = "", ""
     note = (
         "Published counts are in parentheses. The antonym paper does not say how it filtered "
@@ -45,10 +45,10 @@ def _datasets(scores: ScoreTables) -> Table:
 def _splits(params: Params, audited: list[Facts]) -> Table:
     rows = []
     for row in audited:
-        labels = params.groups[row["group"]].task.labels
+        task = params.groups[row["group"]].task
         parts = [
             f"{part['pairs']:,}"
-            + f" ({part['labels'].get(labels[-1], 0) / part['pairs']:.0%})" * (len(labels) == 2)
+            + f" ({part['labels'].get(task.labels[-1], 0) / part['pairs']:.0%})" * task.binary
             for part in row["parts"].values()
         ]
         counts = (row["dropped"], row["whole"]["duplicates"], row["whole"]["conflicts"])

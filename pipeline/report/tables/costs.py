@@ -8,14 +8,14 @@ from pipeline import paths
 from pipeline.costs import read_costs
 from pipeline.evaluation.scored import Scored
 from pipeline.params import Params
-from pipeline.report.marks import add_model_column, pretrained
+from pipeline.report.marks import add_model_column, origin
 from pipeline.report.papers import starred
 from pipeline.report.results import METRICS, Column, group_column
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import ScoreTables
 from pipeline.training.keys import source_name
 from pipeline.training.records import Origin
-from pipeline.training.runs import plan
+from pipeline.training.runs import plan, stage_of
 
 _STRONGEST = ("fusion-lite", "fusion", "finetuned", "best")
 _NOTE = (
@@ -25,24 +25,24 @@ _NOTE = (
 )
 
 
-def _feature_stages(params: Params, group: str, origin: Origin) -> set[str]:
-    stages = {paths.space_table(group, space).stage for space in origin.spaces}
+def _feature_stages(params: Params, group: str, read: Origin) -> set[str]:
+    stages = {paths.space_table(group, space).stage for space in read.spaces}
     built = params.contexts.built()
-    for source in {source_name(params, group, space) for space in origin.spaces} & built.keys():
+    for source in {source_name(params, group, space) for space in read.spaces} & built.keys():
         stage, _ = built[source]
         stages |= {"corpus", stage, *["parse-corpus"] * stage.startswith("count@")}
-    return stages | ({paths.readings_table(group).stage} if origin.cross_encoder else set())
+    return stages | ({paths.readings_table(group).stage} if read.cross_encoder else set())
 
 
 def _cpu_minutes(params: Params, scored: list[Scored], costs: dict[str, dict]) -> str:
     """The cost of one seed of these runs of one model; empty if a stage has no recorded cost."""
-    if not scored:
+    if not scored or params.is_outside(*scored[0].run[:2]):
         return ""
     group, model, *_ = scored[0].run
     shares = dict.fromkeys(_feature_stages(params, group, scored[0].record.origin), 1.0)
     for name in (model, *(params.models[group][model].blends or ())):
         runs = plan(params, group, name)
-        shares[runs[0].stage] = len(scored) / sum(len(run.seeds) for run in runs)
+        shares[stage_of(params, group, name)] = len(scored) / sum(len(run.seeds) for run in runs)
     if not shares.keys() <= costs.keys():
         return ""
     minutes = sum(costs[stage]["cpu_seconds"] * shares[stage] for stage in sorted(shares)) / 60
@@ -87,7 +87,7 @@ def _by_model(scores: ScoreTables, costs: dict[str, dict]) -> Table:
         models = scores.models(column.heading)
         for model in sorted(models, key=lambda model: -(results.mean(model, column) or 0)):
             if runs := results.runs(model, column):
-                name = starred(model) + pretrained(runs)
+                name = starred(model) + origin(runs)
                 test = [f"{column.heading}, {column.split}", METRICS[column.metric]]
                 minutes = _cpu_minutes(scores.params, runs, costs)
                 rows.append([name, *test, results.ours(model, column), minutes])

@@ -12,8 +12,9 @@ from pipeline.report.marks import add_model_column
 from pipeline.report.papers import PAPERS_MODELS
 from pipeline.report.results import METRICS, Column, Results, decimal, group_column, listed
 from pipeline.report.table import Table
+from pipeline.training.records import unseen_metric
 
-_TITLES = {"evalution": "EVALution", "cogalex-v": "CogALex-V"}
+_TITLES = {"evalution": "EVALution", "cogalex-v": "CogALex-V", "hyperlex": "HyperLex"}
 
 
 def _f1_of(label: str, scored: Scored) -> float:
@@ -123,9 +124,10 @@ class ScoreTables:
         ]
         published = (model for c in columns for model in self.results.published_models(c))
         rivals = [model for model in dict.fromkeys(published) if model not in models]
-        if task.metric == "f1" or len(task.labels) > 2:
+        if task.metric == "f1" or not task.binary:
             columns += [
-                c._replace(heading=f"{c.heading}, unseen", metric="f1_unseen") for c in columns
+                c._replace(heading=f"{c.heading}, unseen", metric=unseen_metric(task))
+                for c in columns
             ]
             note = "“Unseen” leaves out the test pairs that occur in training, in either order."
         title = f"{_TITLES.get(name, name.capitalize())}: {METRICS[task.metric]}"
@@ -157,4 +159,4 @@ class ScoreTables:
         groups = [group for group in self.groups if group not in PAPERS_MODELS]
         for group in groups:
             yield f"scores-{group}", self._group(group)
-        yield "labels", self._by_label(groups)
+        yield "labels", self._by_label([g for g in groups if not self.params.groups[g].task.graded])

@@ -43,7 +43,7 @@ def _cells(verdict: Verdict) -> list[str]:
     found = verdict.facts
     data = f"{found['group'] if verdict.pooled else found['dataset']}, {found['split']}"
     return [
-        verdict.name + verdict.pretrained,
+        verdict.name + verdict.origin,
         verdict.outcome + " on one seed" * (found["seeds"] == 1) + verdict.stale,
         data + COLLAPSED * bool(found["collapsed"]),
         signed(found["difference"]),
@@ -55,7 +55,7 @@ def _cells(verdict: Verdict) -> list[str]:
 def _pooled(verdicts: list[Verdict]) -> Table:
     note = (
         "The lead is a model's score minus its rival's, averaged over the datasets and the claim's "
-        "comparisons. It is in F1 for antonyms and in weighted F1 elsewhere. The p-values have "
+        "comparisons. It is in each group's own metric, as in the overview. The p-values have "
         "Holm's correction over the claims about one subject. Below .05, a claim holds if its lead "
         "is positive and does not hold if it is negative. The intervals allow for the seeds and "
         "for pairs that share a word. They are not corrected, so one may exclude zero although its "
@@ -91,7 +91,8 @@ def _by_dataset(verdicts: list[Verdict]) -> Table:
 
 def _level() -> Table:
     rows = [
-        [row["data"], row["split"], *(f"{row[key]:,}" for key in ("labels", "seeds", "draws"))]
+        [row["data"], row["split"], str(row["labels"] or "graded")]
+        + [f"{row[key]:,}" for key in ("seeds", "draws")]
         + [f"{row[key]:.1%}" for key in ("false_alarms", "found", "covered")]
         for row in facts.rows("level")
     ]

@@ -1,0 +1,39 @@
+"""The names that the field's datasets give to relations, and to yes and no."""
+
+from collections.abc import Collection, Mapping
+
+from lexrel.pairs.table import Pairs
+
+YES, NO = {"true", "yes", "1"}, {"false", "no", "0", "-1"}
+# Like lexrel's own labels, each full name says what the right term is to the left one. "hypo" is
+# left out, because the datasets that have it disagree about its direction.
+_SHORT_NAMES = {
+    "antonym": "ant",
+    "synonym": "syn",
+    "hypernym": "hyp hyper isa",
+    "sibling": "coord cohyp sibl",
+    "meronym": "mero hasa",
+    "holonym": "partof part_of",
+    "other": "random random-n random-j random-v unrelated",
+}
+FULL_NAMES = {name: full for full, short in _SHORT_NAMES.items() for name in (full, *short.split())}
+
+
+def labels_of(pairs: Pairs) -> list[str]:
+    return pairs["label"].unique().sort().to_list()
+
+
+def relabelled(pairs: Pairs, names: Mapping[str, str | None]) -> Pairs:
+    """Rename some labels. The pairs of a label whose new name is None are dropped."""
+    return pairs.with_columns(pairs["label"].replace(dict(names))).drop_nulls("label")
+
+
+def translated(label: str, known: Collection[str]) -> str:
+    """The one name among `known` for the label's relation. If there is none, the label stays."""
+    same = [name for name in known if FULL_NAMES.get(name, name) == FULL_NAMES.get(label, label)]
+    return same[0] if len(same) == 1 else label
+
+
+def say_yes_or_no(labels: Collection[str]) -> bool:
+    """Whether these distinct labels are a yes and a no, or just one of the two."""
+    return set(labels) <= YES | NO and len(NO & set(labels)) < 2

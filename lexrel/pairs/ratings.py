@@ -1,0 +1,40 @@
+"""Labels that are numbers: the ratings of a graded task, or a system's scores."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from lexrel.errors import LexrelError
+from lexrel.pairs.table import Pairs
+
+
+def as_number(label: str) -> float:
+    """The label's value, which may have a decimal comma. It is NaN if the label is no number."""
+    try:
+        value = float(label.replace(",", "."))
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def mostly_numbers(labels: Collection[str]) -> bool:
+    """Whether most of these distinct labels are numbers. A stray "n/a" is then reported later."""
+    return 2 * sum(not math.isnan(as_number(label)) for label in labels) > len(labels)
+
+
+def look_like_ratings(labels: Collection[str], most_classes: int) -> bool:
+    """Whether these distinct labels can't be meant as classes, as a few whole numbers can."""
+    fractions = (as_number(label) % 1 > 0 for label in labels)
+    return mostly_numbers(labels) and (len(labels) > most_classes or any(fractions))
+
+
+def ratings(pairs: Pairs, where: object = "the pairs") -> np.ndarray:
+    """The labels as numbers, of which at least two must differ. Errors start with `where`."""
+    values = np.fromiter(map(as_number, pairs["label"]), float, len(pairs))
+    for row in np.flatnonzero(np.isnan(values))[:1]:
+        left, right, label = pairs.row(int(row))
+        raise LexrelError(f"{where}: {left} / {right} has '{label}' where a number is needed")
+    if len(values) and not np.ptp(values):
+        raise LexrelError(f"{where}: every pair has the score {values[0]:g}, so there is no order")
+    return values

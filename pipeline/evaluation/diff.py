@@ -1,0 +1,150 @@
+"""The `diff` command, which says whether the scores that moved between two revisions really did."""
+
+from collections import defaultdict
+from functools import cache
+from statistics import fmean
+from typing import Annotated, NamedTuple
+
+import typer
+
+from lexrel.evaluation.significance import Contest, Effect, estimate, holm, verdict
+from lexrel.fingerprint import digest
+from lexrel.models.core.task import Task
+from lexrel.pairs.table import Pairs
+from lexrel.progress import notify
+from pipeline import paths
+from pipeline.data.fetch import fetch
+from pipeline.data.parse import parse
+from pipeline.data.split import split as make_splits
+from pipeline.evaluation.revisions import WORKSPACE, Revision, read_revision
+from pipeline.params import load_params
+from pipeline.tables import print_aligned, read_gold
+from pipeline.training.records import Part, Record
+
+_NOTE = (
+    "Each figure is a mean over the datasets and seeds. Choose by validation, whose change is not\n"
+    "tested. The verdicts have Holm's correction over this table's rows, and the intervals do not."
+)
+
+
+class _Change(NamedTuple):
+    """One model's records on one test set. A revision that has not scored it has None."""
+
+    dataset: str
+    old: Record | None
+    new: Record | None
+
+
+@cache
+def _gold(group: str, dataset: str, split: str) -> Pairs | None:
+    """The workspace's test pairs. Git does not hold them, so a fresh clone has to make them."""
+    described = load_params().datasets.get(group, {}).get(dataset)
+    if not described or split not in described.splits:
+        return None
+    if not (paths.GOLD / group / dataset / f"{split}.parquet").exists():
+        notify(f"making the splits of {group}, for their test labels")
+        for stage in (fetch, parse, make_splits):
+            stage(group)
+    return read_gold(group, dataset, split)
+
+
+def _obstacle(group: str, split: str, change: _Change) -> str:
+    """Why the two records cannot be tested against each other; empty if they can."""
+    dataset, old, new = change
+    if not (old and new):
+        return f"only in the {'old' if old else 'new'} revision"
+    if old.test_key != new.test_key:
+        return "the test pairs differ"
+    if (old.labels, old.metric) != (new.labels, new.metric):
+        return "the labels or the metric differ"
+    gold = _gold(group, dataset, split)
+    if gold is None or digest(gold.write_csv()) != new.test_key:
+        return "the workspace has other test pairs than these two"
+    return ""
+
+
+def _moved(change: _Change) -> bool:
+    def scored(record: Record | None) -> object:
+        decisions = record and [seed.decisions for seed in record.seeds.values()]
+        return record and (record.test_key, record.metric, decisions)
+
+    return scored(change.old) != scored(change.new)
+
+
+def _effect(group: str, split: str, changes: list[_Change]) -> Effect:
+    contests = []
+    for dataset, old, new in changes:
+        gold = _gold(group, dataset, split)
+        assert old and new and gold is not None
+        task = Task(labels=new.labels, objective="spearman" if new.graded else "f1")
+        sides = [(1.0, new.decisions()), (-1.0, old.decisions())]
+        words = gold.select("left", "right").to_numpy()
+        contests.append(Contest(task.targets(gold), words, sides))
+        metric, labels = new.metric, len(new.labels)
+    return estimate(contests, metric, labels)
+
+
+def _means(changes: list[_Change], part: Part) -> list[float | None]:
+    """The old and the new score, each None if its revision lacks it."""
+    sides = ([c.old for c in changes], [c.new for c in changes])
+    known = ([r.mean(part) for r in side if r and part in r.parts] for side in sides)
+    return [fmean(values) if values else None for values in known]
+
+
+def _cells(changes: list[_Change], obstacle: str) -> list[str]:
+    metrics = dict.fromkeys(record.metric for each in changes for record in each[1:] if record)
+    before, after = _means(changes, "validation")
+    validation = "" if obstacle or before is None or after is None else f"{after - before:+.3f}"
+    tests = ("-" if mean is None else f"{mean:.3f}" for mean in _means(changes, "test"))
+    datasets = changes[0].dataset if len(changes) == 1 else f"{len(changes)} datasets"
+    return [datasets, ", ".join(metrics), validation, *tests]
+
+
+def _score_rows(old: Revision, new: Revision, by_dataset: bool) -> list[list[str]]:
+    by_model = defaultdict(list)
+    for key in new.records | old.records:
+        change = _Change(key[3], old.records.get(key), new.records.get(key))
+        by_model[key[: 4 if by_dataset else 3]].append(change)
+    rows, tested = [], []
+    for (group, model, split, *_), changes in by_model.items():
+        by_obstacle = defaultdict(list)
+        for change in changes if any(map(_moved, changes)) else ():
+            by_obstacle[_obstacle(group, split, change)].append(change)
+        for obstacle, some in by_obstacle.items():
+            if any(map(_moved, some)):
+                rows.append([f"{group}/{model}", split, *_cells(some, obstacle)])
+                if obstacle:
+                    rows[-1] += ["", "", f"no verdict: {obstacle}"]
+                else:
+                    tested.append((rows[-1], _effect(group, split, some)))
+    corrected = holm([effect.p_value for _, effect in tested])
+    for (row, (difference, low, high, _)), p_value in zip(tested, corrected, strict=True):
+        outcome = verdict(difference, p_value, "better", "worse")
+        row += [f"{difference:+.3f}", f"{low:+.3f} to {high:+.3f}", outcome]
+    return rows
+
+
+def diff(
+    old: Annotated[str, typer.Argument(help="A git revision or a DVC experiment.")] = "HEAD",
+    new: Annotated[str, typer.Argument(help="Another, or the workspace.")] = WORKSPACE,
+    by_dataset: Annotated[
+        bool, typer.Option("--by-dataset", help="Test each dataset by itself.")
+    ] = False,
+) -> None:
+    """Print the params that changed, and test each score that moved. Trains nothing."""
+    before, after = read_revision(old), read_revision(new)
+    values = (
+        [k, before.params.get(k, "-"), after.params.get(k, "-")]
+        for k in before.params | after.params
+    )
+    if changed := [row for row in values if row[1] != row[2]]:
+        print_aligned([["param", old, new], *changed])
+    else:
+        print("No param changed.")
+    if rows := _score_rows(before, after, by_dataset):
+        header = ["model", "split", "data", "metric", "validation", "old test", "new test"]
+        print()
+        print_aligned([[*header, "difference", "95% interval", "verdict"], *rows])
+        print(f"\n{_NOTE}")
+    else:
+        print("No model's test decisions moved.")
