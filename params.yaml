@@ -529,7 +529,7 @@ models:
       product_sharpness: 2.0
   hyperlex:
     cosine: {inputs: words}
-    fusion: {inputs: pretrained}
+    fusion: {inputs: pretrained, state_sharpness: 0.25, scalar_weight: 0.5}
     fusion-lite: {inputs: pretrained/encoder}
   relations:  # `make ready` ships this fusion, which must be small; fusion-lite shares its choice
     fusion:
@@ -945,13 +945,28 @@ search:
       seeds: 6
       word_disjoint: true
       options: {template: ['{}', 'a {}'], layer: [16, 18, 20]}
-    hyperlex-ridge:
+    hyperlex-words:
       group: hyperlex
       splits: random
       models: fusion, fusion-lite
       seeds: 6
       word_disjoint: true
-      options: {penalty: [0.02, 0.1], product_sharpness: [1.0, 2.0]}
+      options:
+        penalty: 0.02, 0.1
+        product_sharpness: 1.0, 2.0
+        single_weight: 0.1, 1.0
+        difference_weight: 0.25, 1.0
+    hyperlex-states:
+      group: hyperlex
+      splits: random
+      models: fusion
+      seeds: 6
+      word_disjoint: true
+      options:
+        state_weight: 1.0, 4.0
+        state_sharpness: 0.25, 0.5
+        scalar_weight: 0.5, 1.0
+        scalar_sharpness: 0.25, 1.0
 
 evaluation:
   resamples: 1000  # draws of the simulation that checks the tests' level

@@ -15,6 +15,7 @@ BENCHMARKS = (
     "search",
     "vectors",
     "predicting",
+    "scoring",
     "ready",
     "growth",
     "shortcuts",

@@ -1,8 +1,10 @@
 """Helpers that measure time and peak memory, and describe the hardware."""
 
 import multiprocessing
+import os
 import platform
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -15,12 +17,25 @@ import psutil
 from joblib.externals.loky import get_reusable_executor
 
 Result = TypeVar("Result")
+# On Linux a child's peak memory starts from its parent's, so a small process launches the command.
+_LAUNCH = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def timed(function: Callable[..., Result], *arguments: Any) -> tuple[float, Result]:
     start = time.perf_counter()
     result = function(*arguments)
     return time.perf_counter() - start, result
+
+
+def command_cost(*arguments: str | os.PathLike[str]) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a run of `lexrel`."""
+    command = [sys.executable, "-S", "-c", _LAUNCH, sys.executable, "-m", "lexrel", *arguments]
+    seconds, peak = timed(subprocess.check_output, command)
+    return seconds, int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def hardware() -> dict[str, str]:

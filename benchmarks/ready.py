@@ -1,9 +1,6 @@
 """The ready model against the shipped fusion, and `synonyms` on a long list."""
 
-import os
 import random
-import subprocess
-import sys
 import tempfile
 from collections import deque
 from collections.abc import Iterator
@@ -11,23 +8,9 @@ from pathlib import Path
 from statistics import median
 
 import lexrel
-from benchmarks.measuring import timed
+from benchmarks.measuring import command_cost, timed
 from benchmarks.predicting import starter_pairs
 from lexrel.pairs.table import vocabulary
-
-# On Linux a child's peak memory starts from its parent's, so a small process launches the command.
-_LAUNCH = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-def _command(*arguments: str | os.PathLike[str]) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a run of `lexrel`."""
-    command = [sys.executable, "-S", "-c", _LAUNCH, sys.executable, "-m", "lexrel", *arguments]
-    seconds, peak = timed(subprocess.check_output, command)
-    return seconds, int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def _short_commands(*lines: str, rounds: int = 9) -> Iterator[tuple[float, float]]:
@@ -35,7 +18,7 @@ def _short_commands(*lines: str, rounds: int = 9) -> Iterator[tuple[float, float
 
     They take turns, to share the noise.
     """
-    taken = [[_command(*line.split()) for line in lines] for _ in range(rounds)]
+    taken = [[command_cost(*line.split()) for line in lines] for _ in range(rounds)]
     for runs in zip(*taken, strict=True):
         yield median(seconds for seconds, _ in runs), max(peak for _, peak in runs)
 
@@ -50,7 +33,7 @@ def _synonyms(count: int = 20_000) -> tuple[float, float]:
     terms = random.Random(0).sample(vocabulary(lexrel.load().pairs), count)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "terms.txt").write_text("\n".join(terms), encoding="utf-8")
-        return _command("synonyms", Path(folder, "terms.txt"))
+        return command_cost("synonyms", Path(folder, "terms.txt"))
 
 
 def measure() -> dict[str, float]:

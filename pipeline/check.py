@@ -147,6 +147,9 @@ def check() -> None:
     for name in evaluation.rules:
         pick(load_claims(params), name, "claim in evaluation.rules:")
     named += [(group, n) for group, names in evaluation.switched_pairs.items() for n in names]
+    for group in (g for g in evaluation.switched_pairs if g in params.groups):
+        if params.groups[group].task.graded:
+            raise LexrelError(f"evaluation.switched_pairs.{group}: rated pairs cannot be switched")
     for group, name in named:
         models = pick(params.models, group, "group in evaluation or the claims:")
         pick(models, name, "model in evaluation or the claims:")

@@ -298,8 +298,8 @@ class Params(Settings):
         for name, system in self.outside.items():
             if name in self.models.setdefault(system.group, {}):
                 raise ValueError(f"outside.{name} has the name of a model in {system.group}")
-            block = {"inputs": "words", "splits": system.splits, "seeds": system.seeds}
-            self.models[system.group][name] = Block.model_validate(block)
+            given = {"inputs": "words", "splits": system.splits, "seeds": system.seeds}
+            self.models[system.group][name] = Block.model_validate(given)
         return self
 
     def is_outside(self, group: str, name: str) -> bool:

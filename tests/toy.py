@@ -46,6 +46,14 @@ def directed_pairs():
     )
 
 
+def rated_pairs():
+    """Hypernyms are rated about 5 and hyponyms about 1, each pair a little differently."""
+    means = {"hypernym": 5, "other": 3, "hyponym": 1}
+    noise = iter(np.random.default_rng(0).uniform(-0.9, 0.9, 1000))
+    rows = directed_pairs().rows()
+    return make_pairs((a, b, f"{means[label] + next(noise):.3f}") for a, b, label in rows)
+
+
 def features():
     keys = pair_keys(antonym_pairs())
     readings = np.random.default_rng(0).normal(scale=0.3, size=(len(keys), 7)).astype(np.float32)

@@ -252,13 +252,15 @@ The blend beats fusion on entailment:
 Fusion beats the SVM on EVALution:
   <<: &field {about: Our own model, split: random}
   group: evalution
-  compare: {fusion: svm-concat}
-  caveat: The SVM reads only spaCy's word vectors, and fusion pretrained transformers too.
+  compare: {fusion: svm-diff}
+  caveat: >-
+    Of the four classic rivals, the SVM on diff does best on validation. It reads only word vectors,
+    and fusion reads pretrained transformers too.
 
 Fusion beats the SVM on CogALex-V:
   <<: *field
   group: cogalex-v
-  compare: {fusion: svm-concat}
+  compare: {fusion: svm-diff}
   caveat: As on EVALution.
 
 The cross-encoders help on HyperLex's new words:

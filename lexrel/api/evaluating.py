@@ -20,6 +20,9 @@ from lexrel.pairs.table import Pairs, sides
 from lexrel.progress import notify, track
 from lexrel.ready.labels import FINER
 
+# EVALution and BLESS have these too. Each is only one kind of the relation that it maps to.
+_KINDS_OF = {"madeof": "meronym", "hasproperty": "other", "attri": "other", "event": "other"}
+
 
 def _in_models_words(labels: Collection[str], known: Collection[str]) -> Mapping[str, str]:
     """Map each label to the model's name for it, or else for the relation that it is a kind of."""
@@ -29,8 +32,8 @@ def _in_models_words(labels: Collection[str], known: Collection[str]) -> Mapping
         )
     names = {}
     for label in (label for label in labels if label not in known):
-        coarser = FINER.get(FULL_NAMES.get(label, label), label)
-        found = (translated(each, known) for each in (label, coarser))
+        relation = (FULL_NAMES | _KINDS_OF).get(label, label)
+        found = (translated(each, known) for each in (relation, FINER.get(relation, relation)))
         if name := next((each for each in found if each in known), None):
             names[label] = name
     if names:

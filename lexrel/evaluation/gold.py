@@ -1,7 +1,6 @@
 """Labelled pairs on which a system is scored, or two systems are compared."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +9,7 @@ from lexrel.errors import LexrelError
 from lexrel.evaluation.ranking import SPEARMAN
 from lexrel.evaluation.scores import Scores, by_label
 from lexrel.evaluation.significance import LEVEL, Contest, Effect, estimate, interval
+from lexrel.pairs.label_names import labels_of
 from lexrel.pairs.ratings import ratings
 from lexrel.pairs.table import Pairs
 
@@ -29,14 +29,13 @@ class Gold:
     """The labels of `pairs` are any names, the words no and yes, or ratings, as `kind` says."""
 
     def __init__(self, pairs: Pairs, kind: Kind, where: object = "the held-out pairs") -> None:
-        self.kind, self._truth = kind, pairs["label"].to_list()
-        self._words = np.reshape(
-            pairs["left"].clone().append(pairs["right"]).rank("dense"), (2, -1)
-        )
-        self._words = self._words.T
+        self.kind, self._truth = kind, pairs["label"]
+        # Terms are numbered here once, since sorting a million strings for each metric is slow.
+        terms = pairs["left"].clone().append(pairs["right"])
+        self._words = terms.rank("dense").to_numpy().astype(np.int64).reshape(2, -1).T
         # No score on so many pairs is surer than a perfect accuracy, whose interval is this wide.
         self._least_margin = 1 - (LEVEL / 2) ** (1 / len(pairs))
-        names = {"labels": sorted(set(self._truth)), "yes/no": NO_OR_YES, "graded": ()}[kind]
+        names = labels_of(pairs) if kind == "labels" else NO_OR_YES
         if len(names) > MAX_SCORED_LABELS:
             raise LexrelError(
                 f"{where}: there are {len(names):,} different labels, and the limit is "
@@ -45,7 +44,7 @@ class Gold:
         self._number = {label: number for number, label in enumerate(names)}
         self._targets = ratings(pairs, where) if kind == "graded" else self._numbered(self._truth)
 
-    def _numbered(self, labels: Sequence[str]) -> np.ndarray:
+    def _numbered(self, labels: Iterable[str]) -> np.ndarray:
         """Labels that no pair really has are all equally wrong, so they share the last number."""
         return np.array([self._number.get(label, len(self._number)) for label in labels])
 
@@ -72,7 +71,7 @@ class Gold:
                 found[0],
                 self._widened(*found, -(metric == SPEARMAN)),
             )
-        labels = by_label(self._truth, answers.labels) if answers.labels else {}
+        labels = by_label(self._truth.to_list(), answers.labels) if answers.labels else {}
         return Scores(len(self._truth), labels=labels, intervals=intervals, **values)
 
     def baseline(self, labels: Sequence[str] | None = None) -> Scores:
@@ -80,8 +79,8 @@ class Gold:
 
         Where the answer is yes or no it is yes, since no would have an F1 of 0.
         """
-        commonest = max(sorted(counts := Counter(self._truth)), key=counts.__getitem__)
-        labels = labels or [commonest if self.kind == "labels" else "yes"] * len(self._truth)
+        commonest = self._truth.mode().sort()[0] if self.kind == "labels" else "yes"
+        labels = labels or [commonest] * len(self._truth)
         return self.score(Answers(None if self.kind == "graded" else labels, np.ones(len(labels))))
 
     def compare(self, ours: Answers, theirs: Answers) -> dict[str, Effect]:

@@ -10,9 +10,12 @@ import numpy as np
 _STEP = 0.1
 _BEYOND = np.exp(_STEP * np.arange(-400, 400))
 _NEWTON_STEPS = 12
+# Beyond this the distribution is as good as normal, and its scale would be lost in rounding.
+_MOST_FREEDOM = 1e6
 
 
 def _density(t: np.ndarray | float, freedom: float) -> np.ndarray:
+    freedom = min(freedom, _MOST_FREEDOM)
     scale = math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)
     logs = scale - (freedom + 1) / 2 * np.log1p(np.square(t) / freedom)
     return np.exp(logs) / math.sqrt(freedom * math.pi)

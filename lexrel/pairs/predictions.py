@@ -11,7 +11,7 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.audit import SIDES
 from lexrel.pairs.formats.column_names import PREDICTION, SCORE_COLUMNS, plain
 from lexrel.pairs.formats.contents import Column
-from lexrel.pairs.formats.rows import SAMPLE_ROWS, NoRows
+from lexrel.pairs.formats.rows import SAMPLE_ROWS, NoRows, advised
 from lexrel.pairs.label_names import labels_of, say_yes_or_no
 from lexrel.pairs.ratings import as_number, look_like_ratings, mostly_numbers
 from lexrel.pairs.reader import Columns, Table, open_table
@@ -83,8 +83,8 @@ def _rival(
     That is a column of labels which is no copy of the true ones. If the chosen column is never
     wrong, it may itself be such a copy, and then any column that could be scored is a rival.
     """
-    labels = labels_of(gold)
-    perfect = _is_a_copy(_tidy(rows[chosen]), gold["label"])
+    labels = labels_of(gold)[:SAMPLE_ROWS]
+    perfect = _is_a_copy(rows[chosen], gold["label"])
     # Among ratings, any column of numbers may share many values with the true ones.
     are_names = not look_like_ratings(labels, len(labels))
     for place in (name for name in rows.columns if name not in (*SIDES, chosen)):
@@ -108,7 +108,8 @@ def read_predictions(
     predictions may be scores if `scores` says so, or if the true labels are numbers or yes and no.
     With `exact`, the file may hold no other pairs.
     """
-    scores = scores or say_yes_or_no(labels_of(gold)) or mostly_numbers(labels_of(gold))
+    labels = labels_of(gold)[:SAMPLE_ROWS]
+    scores = scores or say_yes_or_no(labels) or mostly_numbers(labels)
     own = replace(columns, left=None, right=None, header=None)
     try:
         table, rows = _read(path, own)
@@ -118,8 +119,9 @@ def read_predictions(
         table, rows = _read(path, columns)
     header, chosen = table.header, cast(int, table.label)
     named = columns.label or PREDICTION.fullmatch(plain(header[chosen]))
+    rated = look_like_ratings(labels, 2)
     # A graded model of ours prints its score there, before the columns that it was given.
-    if look_like_ratings(labels_of(gold), 2) and not named and header[:3] == SCORE_COLUMNS:
+    if rated and not named and header[:3] == SCORE_COLUMNS:
         chosen = 2
     rows = _aligned(path, rows, gold, str(chosen), exact)
     probabilities = {
@@ -127,10 +129,13 @@ def read_predictions(
         for place, name in enumerate(header)
         if name.startswith("p_") and header[chosen : chosen + 2] == ["relation", "probability"]
     }
+    remedies = ("give --predicted", "name the right column prediction"), columns.options(True)
     if not (named or probabilities) and (rival := _rival(header, rows, str(chosen), gold, scores)):
-        raise LexrelError(
-            f"{path}: the predictions could be in {header[chosen]!r} or {rival!r}; give --predicted"
-        )
+        cause = f"{path}: the predictions could be in {header[chosen]!r} or {rival!r}"
+        raise LexrelError(advised(cause, *remedies))
     if len(header) > 3:
+        sample = rows[str(chosen)].head(SAMPLE_ROWS).to_list()
+        if rated and not (probabilities or mostly_numbers(sample)):
+            raise LexrelError(advised(f"{path}: {header[chosen]!r} holds no scores", *remedies))
         notify(f"scoring the column {header[chosen]!r} of {path}")
     return Predictions(rows.select(*SIDES, label=str(chosen)), probabilities, str(path))

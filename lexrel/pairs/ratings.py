@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from itertools import islice
 
 import numpy as np
 
@@ -20,7 +21,8 @@ def as_number(label: str) -> float:
 
 def mostly_numbers(labels: Collection[str]) -> bool:
     """Whether most of these distinct labels are numbers. A stray "n/a" is then reported later."""
-    return 2 * sum(not math.isnan(as_number(label)) for label in labels) > len(labels)
+    sample = list(islice(labels, 0, None, len(labels) // 1000 + 1))
+    return 2 * sum(not math.isnan(as_number(label)) for label in sample) > len(sample)
 
 
 def look_like_ratings(labels: Collection[str], most_classes: int) -> bool:
@@ -35,6 +37,12 @@ def ratings(pairs: Pairs, where: object = "the pairs") -> np.ndarray:
     for row in np.flatnonzero(np.isnan(values))[:1]:
         left, right, label = pairs.row(int(row))
         raise LexrelError(f"{where}: {left} / {right} has '{label}' where a number is needed")
+    commas = pairs["label"].filter(pairs["label"].str.contains(","))
+    if 0 < len(commas) < len(pairs) and commas.str.contains(r"^-?[1-9]\d{0,2},\d{3}$").all():
+        raise LexrelError(
+            f"{where}: the comma in '{commas[0]}' may mark thousands or decimals; write the "
+            "numbers with a decimal point and no commas"
+        )
     if len(values) and not np.ptp(values):
         raise LexrelError(f"{where}: every pair has the score {values[0]:g}, so there is no order")
     return values

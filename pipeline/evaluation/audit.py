@@ -47,12 +47,14 @@ def _switched(params: Params, group: str, dataset: str, split: str, parts: Split
     A switched pair joins the left word of one positive pair to the right word of another. A model
     that accepts many has memorised words instead of learning the relation.
     """
+    if not (runs := switched_runs(params, group, dataset, split)):
+        return {}
     labels = params.groups[group].task.labels
     positive = labels[-1]
     true = parts.test.filter(label=positive)
     asked: list[Pairs] = [true, switched_pairs(true, pl.concat(parts).filter(label=positive))]
     shares = {}
-    for run, *_ in switched_runs(params, group, dataset, split) if len(asked[1]) else ():
+    for run, *_ in runs if len(asked[1]) else ():
         model = load_model(run.trained())
         features = stored_features(group, model)
         said = (model.decide(model.probabilities(pairs, features)) for pairs in asked)

@@ -36,7 +36,7 @@ class _Change(NamedTuple):
 
 
 @cache
-def _gold(group: str, dataset: str, split: str) -> Pairs | None:
+def _gold(group: str, dataset: str, split: str) -> "Pairs | None":
     """The workspace's test pairs. Git does not hold them, so a fresh clone has to make them."""
     described = load_params().datasets.get(group, {}).get(dataset)
     if not described or split not in described.splits:

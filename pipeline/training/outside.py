@@ -9,7 +9,7 @@ import typer
 from lexrel.errors import LexrelError
 from lexrel.evaluation.answers import answers_of
 from lexrel.evaluation.gold import NO_OR_YES
-from lexrel.pairs.label_names import relabelled
+from lexrel.pairs.label_names import relabelled, translated
 from lexrel.pairs.predictions import read_predictions
 from lexrel.pairs.reader import Columns
 from lexrel.pairs.table import Pairs
@@ -40,7 +40,7 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> tuple[np.ndarray
         if said is None or scores is None:
             raise LexrelError(f"{file} must hold labels, or probabilities of {task.labels[1]}")
         return np.array([*map(NO_OR_YES.index, said)]), np.column_stack([1 - scores, scores])
-    said = answers_of(given, "labels", task.labels).labels or []
+    said = [translated(label, task.labels) for label in given.pairs["label"]]
     for row in (row for row, label in enumerate(said) if label not in task.labels):
         left, right, label = given.pairs.row(row)
         raise LexrelError(

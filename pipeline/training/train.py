@@ -67,9 +67,9 @@ def _kept(run: Run, seed: int, inputs: str) -> bool:
 def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
     """Yield the arguments of `fit` for each job that has not been trained yet."""
     files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
-    block = params.block(runs[0].group, runs[0].model)
-    method, share = blended if block.blends else trained, block.train_share
     for split, some in groupby(runs, lambda run: run.split):
+        block = params.block(runs[0].group, runs[0].model)
+        method, share = blended if block.blends else trained, block.train_share
         untrained = create_model(params, runs[0].group, runs[0].model, split=split)
         features = stored_features(runs[0].group, untrained)
         outside = [version(library) for library in _LIBRARIES]

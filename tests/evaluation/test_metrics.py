@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score, precision_score, recall_score
 
+from lexrel.evaluation.gold import Answers, Gold
 from lexrel.evaluation.metrics import best_threshold, calibration_error, summary
-from lexrel.evaluation.scores import score
 from lexrel.evaluation.switched import switched_pairs
 from lexrel.evaluation.triangles import triangle_shares
 from lexrel.pairs.table import make_pairs
@@ -45,7 +45,7 @@ def test_calibration_error():
 
 
 def test_a_label_that_is_never_true_counts_as_wrong_but_not_in_the_macro_mean():
-    scores = score(["a", "a", "b"], ["a", "c", "b"])
+    scores = Gold(make_pairs(zip("uvw", "xyz", "aab", strict=True)), "labels").score(Answers("acb"))
     assert (scores.accuracy, scores.macro_f1) == pytest.approx((2 / 3, (2 / 3 + 1) / 2))
 
 

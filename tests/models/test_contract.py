@@ -112,6 +112,31 @@ def test_bad_settings_are_named(name, settings, message):
         create(name, toy.ANTONYMY, settings)
 
 
+@pytest.mark.parametrize("name", ["lr-concat", "lr-diff", "svm-concat", "svm-diff"])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_classic_models_take_more_labels(name, kernel, tmp_path):
+    train, validation, test = toy.split(toy.directed_pairs())
+    model = create(name, Task(labels=("hypernym", "hyponym", "other")), {"kernels": [kernel]})
+    model.fit(train, validation, toy.features(), 0)
+    assert toy.accuracy(model, test) > 0.9
+    assert_allclose(answers(model, test).sum(axis=1), 1)
+    save_model(model, Sources(spaces={}), train, tmp_path / "model")
+    assert_array_equal(answers(load_model(tmp_path / "model"), test), answers(model, test))
+
+
+@pytest.mark.parametrize("name", [n for n in NAMES if architectures()[n].model.takes_ratings])
+def test_ratings_come_back_on_their_scale_and_in_the_models_order(name, tmp_path):
+    train, validation, test = toy.split(toy.directed_pairs())
+    rated = [toy.rated_pairs().join(p, ["left", "right"], "semi") for p in (train, validation)]
+    model = create(name, Task(objective="spearman"))
+    model.fit(*rated, toy.features(), 0)
+    save_model(model, Sources(spaces={}), train, tmp_path / "model")
+    probabilities = answers(loaded := load_model(tmp_path / "model"), test)
+    scores = loaded.decide(probabilities)
+    assert_array_equal(scores.argsort(kind="stable"), probabilities[:, 1].argsort(kind="stable"))
+    assert 0 < scores.min() < 3 < scores.max() < 6
+
+
 def test_two_label_models_refuse_more():
     with pytest.raises(LexrelError, match="fusion and fusion-lite take any number"):
         create("cenn", Task(labels=("a", "b", "c")))

@@ -27,7 +27,7 @@ def test_held_out_predictions_equal_a_fit_without_those_rows(left_out):
 def test_the_head_recovers_observed_shares():
     inputs = np.repeat([[-1.0], [1.0]], 100, axis=0)
     targets = np.repeat([0, 1, 0, 1], [90, 10, 30, 70])
-    probabilities = apply_head(fit_head(inputs, targets, 2), np.array([[-1.0], [1.0]]))
+    probabilities = apply_head(fit_head(inputs, np.eye(2)[targets]), np.array([[-1.0], [1.0]]))
     assert_allclose(probabilities[:, 1], [0.1, 0.7], atol=0.01)
 
 

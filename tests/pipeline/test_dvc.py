@@ -56,6 +56,8 @@ def test_in_a_fresh_clone_one_model_trains_alone_and_shows_in_the_diffs(fresh):
     before, after = bars(drawn["HEAD"]), bars(drawn["workspace"])
     assert before[BEST] == moved[SCORES]["test.random.f1"]["old"]
     assert after == before | {BEST: moved[SCORES]["test.random.f1"]["new"]}
+    tested = fresh.run("python", "-m", "pipeline", "diff")
+    assert re.search(rf"antonymy/{BEST} +random +toy +f1 .* to \+\d\.\d+ ", tested)
     _, *shown = fresh.run("python", "-m", "pipeline", "experiments").splitlines()
     headings = [line.split("  ")[0] for line in shown]
     assert headings == [f"{BEST} random validation", f"{BEST} random test", RATE]
@@ -70,6 +72,9 @@ def test_a_temporary_experiment_sees_own_files_and_leaves_the_workspace_alone(pr
     assert project.run("git", "status", "--porcelain") == ""
     moved = json.loads(project.run("dvc", "metrics", "diff", "HEAD", "longer", "--json"))
     assert moved[SCORES]["test.random.f1"]["diff"] > 0
+    tested = project.run("python", "-m", "pipeline", "diff", "HEAD", "longer")
+    assert re.search(r"families.parasiamese.max_epochs +2 +40\n", tested)
+    assert "no verdict: the test pairs differ" in tested and "cosine" not in tested
     curves = plotted(project, "learning", "HEAD", "longer")
     assert len(curves["longer"]) > len(curves["HEAD"]) == 2
 
@@ -156,6 +161,16 @@ def test_what_one_clone_pushes_another_pulls_and_need_not_train(project, fresh, 
     assert ran(fresh.run("dvc", "repro", STAGE)) == {"watch"}
     folder = f"data/models/antonymy/{BEST}/toy/random/1"
     assert "t0n0" in fresh.run("lexrel", "predict", "t0p0", "t0n0", "--model", folder)
+
+
+def test_an_outside_system_is_scored_again_when_its_file_changes(project):
+    gold, answers = pl.read_parquet(project.folder / GOLD), project.folder / "data/own/llm.csv"
+    with editing_params(project.folder) as params:
+        params["outside"] = {"llm": {"group": "antonymy", "files": "data/own/llm.csv"}}
+    for said, f1 in ((gold, 1), (gold.with_columns(label=pl.lit("synonym")), 0)):
+        said.write_csv(answers)
+        assert "score-outside@llm" in ran(project.run("dvc", "repro", "evaluate"))
+        assert project.results().filter(model="llm", metric="f1")["value"].to_list() == [f1]
 
 
 def test_a_misspelt_setting_stops_the_run_at_once(project):

@@ -18,6 +18,7 @@ EVERY_DATASET = [name for names in DATASETS.values() for name in names]
 # The longer names first.
 METRICS = {
     "without random": "weighted_f1_no_random",
+    "spearman": "spearman",
     "weighted f1": "weighted_f1",
     "average precision": "average_precision",
     r"\bp$": "precision",
@@ -34,6 +35,7 @@ OWN_METRICS = {
     "entailment": "weighted f1",
     "evalution": "weighted f1",
     "cogalex-v": "without random",
+    "hyperlex": "spearman",
 }
 NOT_SCORES = ("Published", "CPU-minutes", "lr-left", "lr-right")
 NAMES = [
@@ -107,7 +109,8 @@ def quantity(name, labels):
     metric = METRICS[first(METRICS, [*labels, OWN_METRICS.get(group, "f1")])]
     models = {model: model for model, *_ in results()} | {"run here": PAPERS_MODELS.get(group)}
     model = next(models[label] for label in labels if label in models)
-    return model, datasets, split, "f1_unseen" if "unseen" in labels[0] else metric
+    unseen = "spearman_unseen" if metric == "spearman" else "f1_unseen"
+    return model, datasets, split, unseen if "unseen" in labels[0] else metric
 
 
 def check(name, rows):

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.contents import NUMBER
 from lexrel.pairs.formats.rows import Formatted, Row
-from lexrel.pairs.terms import check_term
+from lexrel.pairs.terms import MAX_TERM_LENGTH, check_term
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL)!)")
 # A number such as 1,5 or 1,200 without quotation marks, which a CSV file's commas cut in two.
 CUT_NUMBER = re.compile(r"(?:^|,)[+-]?\d+,\d")
+# Most cells are a plain word or number, and skipping their checks makes large files much quicker.
+_NEEDS_NO_CARE = re.compile(rf"[A-Za-z0-9_.-]{{1,{MAX_TERM_LENGTH}}}")
 
 
 class Width(NamedTuple):
@@ -65,6 +67,8 @@ def _holds_a_number(row: Row, place: int) -> bool:
 
 def checked_cell(cell: str, role: str) -> str:
     """The cell as a term or a label. `role` is what messages call it, such as "left term"."""
+    if _NEEDS_NO_CARE.fullmatch(cell) and not isinstance(cell, Formatted):
+        return cell
     if not cell.strip():
         raise LexrelError(f"the {role} is empty")
     if SPREADSHEET_ERROR.fullmatch(cell.strip()):

@@ -24,11 +24,12 @@ RELATION_FLAG = re.compile(
     "(?:is|are)?(?:(?:ant|syn|hyper|hyp|cohyp|mer|hol)o?nym(?:s|y|ous)?|entail(?:s|ed|ment)?)"
 )
 RATING = re.compile(r"score|rating|sim(?!p)|relatedness|mean(?!ing)|avg|average|grade")
+_PUNCTUATION = re.compile(r"[\W_]+")
 
 
 def plain(name: str) -> str:
     """The name without case or punctuation, so that `Word 1`, `word_1` and `WORD1` are equal."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return (name if name.isalnum() else _PUNCTUATION.sub("", name)).casefold()
 
 
 def find_label(cells: list[str], predictions: bool = False) -> list[int]:

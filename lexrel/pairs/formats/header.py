@@ -13,6 +13,7 @@ from lexrel.pairs.formats.columns import NAME_THE_COLUMNS, Columns
 from lexrel.pairs.formats.contents import NUMBER, RELATION, Column
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.pairs.formats.source import Source
+from lexrel.pairs.label_names import FULL_NAMES
 
 MAX_TITLE_ROWS = 30
 COMMENT = re.compile(r"(?:#+|//)\s+\S")
@@ -106,7 +107,8 @@ def _has_a_label(row: Row, below: list[Row]) -> bool:
     own = (Column.of([row], place) for place in range(len(row.cells)))
     for order, cell in enumerate(cell for cell in own if cell.values):
         column = Column.of(below, cell.place)
-        if order >= 2 and cell.values[0] in column.values:
+        alike = FULL_NAMES if cell.values[0] in FULL_NAMES else cell.values
+        if order >= 2 and any(value in alike for value in column.values):
             return True
         # The kinds of label must agree: "antonym" over ones and zeros is a column's name.
         too_few_to_tell = order >= 2 and len(column.values) < 3 and not column.family

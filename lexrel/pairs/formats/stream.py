@@ -10,7 +10,7 @@ from lexrel.pairs.formats.cells import Width, checked_cell
 from lexrel.pairs.formats.column_names import plain
 from lexrel.pairs.formats.columns import Columns, locate
 from lexrel.pairs.formats.contents import NUMBER, RELATION, Column
-from lexrel.pairs.formats.header import can_only_be_a_header, is_comment, split_header
+from lexrel.pairs.formats.header import NO_TERM, can_only_be_a_header, is_comment, split_header
 from lexrel.pairs.formats.rows import PAUSE, NoRows, Row, TableError, arrived
 from lexrel.pairs.formats.source import Source
 from lexrel.pairs.table import Pairs, make_pairs
@@ -106,7 +106,9 @@ class Table:
         own = self._header and sorted(names) == sorted(self._names) != ["left", "right"]
         if own and names == self._names:
             return True
-        if own or (can_only_be_a_header(row) and not self._no_header):
+        if own or (
+            not (self._no_header or NO_TERM.isdisjoint(names)) and can_only_be_a_header(row)
+        ):
             raise TableError(
                 "this looks like another table's header",
                 row.line,
@@ -160,7 +162,9 @@ class Table:
         if self._labelled and self.label is not None:
             spelling = tidy_label(_term(cells[self.label], "label"))
             cells[self.label] = spelling.lower()
-            self.spellings.setdefault(spelling.lower(), spelling)
+            # A number has one spelling, and a file may hold a million different ones.
+            if not NUMBER.fullmatch(spelling):
+                self.spellings.setdefault(spelling.lower(), spelling)
         return cells
 
 
