@@ -53,6 +53,9 @@ def files(tmp_path, monkeypatch):
     pairs = toy.antonym_pairs().head(60)
     for name in ("terms.csv", "terms.xlsx", "pairs.xlsx", "large.csv"):
         write_rows(Path(name), ["left", "right", "verdict"], pairs.rows())
+    for name in ("gold.tsv", "ours.tsv", "theirs.tsv"):
+        write_rows(Path(name), ["left", "right", "label"], pairs.rows())
+    write_rows(Path("ratings.txt"), ["WORD1", "WORD2", "AVG_SCORE"], toy.rated_pairs()[:60].rows())
     Path("terms.txt").write_text("sofa\ncouch\nlamp\n")
     write_word2vec(toy.vectors(), Path("glove.txt"))
     Path("glove.txt.gz").write_bytes(gzip.compress(Path("glove.txt").read_bytes()))
@@ -98,6 +101,8 @@ def parse_with(app, words):
 def parse_dvc(words, folder):
     parsed, params = parse_args(words), load_params()
     for target in getattr(parsed, "targets", None) or ():
+        if target.startswith("score-outside@"):
+            continue
         group, _, model = target.removeprefix("train-").partition("@")
         assert not model or model in params.models[group]
         assert group in params.models
