@@ -1,53 +1,55 @@
 """Puts a labelled file, a model and other systems' files in the same terms, to be scored."""
 
 from array import array
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from lexrel.api.common_labels import common_labels
 from lexrel.api.relator import Relator
 from lexrel.errors import LexrelError
 from lexrel.evaluation.answers import answers_of, means_yes, positive_relation
 from lexrel.evaluation.gold import NO_OR_YES, Answers, Gold, Kind
 from lexrel.models.core.task import MAX_LABELS
 from lexrel.pairs.audit import unseen
-from lexrel.pairs.label_names import FULL_NAMES, labels_of, relabelled, say_yes_or_no, translated
+from lexrel.pairs.label_names import FULL_NAMES, NO, YES, labels_of, relabelled, say_yes_or_no
 from lexrel.pairs.predictions import Predictions
 from lexrel.pairs.ratings import look_like_ratings, mostly_numbers
 from lexrel.pairs.table import Pairs, sides
 from lexrel.progress import notify, track
 from lexrel.ready.labels import FINER
 
-# EVALution and BLESS have these too. Each is only one kind of the relation that it maps to.
-_KINDS_OF = {"madeof": "meronym", "hasproperty": "other", "attri": "other", "event": "other"}
-
-
-def _in_models_words(labels: Collection[str], known: Collection[str]) -> Mapping[str, str]:
-    """Map each label to the model's name for it, or else for the relation that it is a kind of."""
-    if "hyp" not in known and "hyp" in labels and not {"hyper", "hypernym"}.isdisjoint(labels):
-        raise LexrelError(
-            "HYP may mean hyponym beside a label for hypernyms; give --rename HYP=..."
-        )
-    names = {}
-    for label in (label for label in labels if label not in known):
-        relation = (FULL_NAMES | _KINDS_OF).get(label, label)
-        found = (translated(each, known) for each in (relation, FINER.get(relation, relation)))
-        if name := next((each for each in found if each in known), None):
-            names[label] = name
-    if names:
-        notify(f"note: reading {', '.join(map(' as '.join, names.items()))}")
-    return names
-
 
 def _kind(labels: list[str], scores_only: bool, positive: str | None, graded: bool | None) -> Kind:
-    if graded is None and not say_yes_or_no(labels) and positive not in labels:
+    # BiBLESS has 1 for the relation, and both 0 and -1 for its absence.
+    flags = say_yes_or_no(labels) or (positive and (YES | NO).issuperset(labels))
+    if graded is None and not flags and positive not in labels:
         wants_scores = (scores_only or positive) and mostly_numbers(labels)
         graded = bool(wants_scores or look_like_ratings(labels, MAX_LABELS))
+        if not graded and mostly_numbers(labels):
+            notify("note: the labels are taken as classes; if they are ratings, give --graded")
     if graded:
         return "graded"
-    return "yes/no" if positive or (scores_only and say_yes_or_no(labels)) else "labels"
+    return "yes/no" if positive or (scores_only and flags) else "labels"
+
+
+def _gold(file: Path, pairs: Pairs, kind: Kind, scores_only: bool, positive: str | None) -> Gold:
+    labels = labels_of(pairs)
+    if (kind == "graded" and not mostly_numbers(labels)) or (kind == "labels" and scores_only):
+        raise LexrelError(
+            f"{file} has labels like '{labels[0]}', where scores need ratings or yes and no; give "
+            "--label if another column has those, or --positive RELATION to score one label"
+        )
+    if kind == "yes/no":
+        pairs = relabelled(pairs, {x: NO_OR_YES[means_yes(x, positive, labels)] for x in labels})
+        if "yes" not in pairs["label"]:
+            raise LexrelError(
+                f"{file}: no pair has the label {positive or 'yes'}, true or 1, but they have "
+                f"{', '.join(labels[:8])}; give --rename, or --label if that is the wrong column"
+            )
+    return Gold(pairs, kind, file)
 
 
 def _predictions(relator: Relator, pairs: Pairs, fine: bool) -> Predictions:
@@ -79,30 +81,26 @@ def prepare(
     finer = FULL_NAMES.get(positive or "", positive) in FINER
     fine = fine or bool(relator and relator.judge.fine_labels and finer)
     known = relator.labels(fine) if relator else ()
-    if known:
-        pairs = relabelled(pairs, _in_models_words(labels_of(pairs), known))
-    labels = labels_of(pairs)
-    if graded is None and set(labels) <= set(known):
-        graded = False
+    models = {each.where: [*each.probabilities] for each in files if each.probabilities}
+    models |= {"the model": [*known]} if known else {}
     scores_only = (relator is not None and not known) or any(
         look_like_ratings(labels_of(each.pairs), MAX_LABELS) for each in files
     )
-    kind, truth = _kind(labels, scores_only, positive, graded), pairs
-    if kind == "yes/no":
-        truth = relabelled(pairs, {x: NO_OR_YES[means_yes(x, positive, labels)] for x in labels})
-        if "yes" not in truth["label"]:
-            raise LexrelError(f"{file}: no pair has the label {positive or 'yes'}, true or 1")
-    gold = Gold(truth, kind, file)
-    if relator:
-        strange = [label for label in labels if label not in known]
-        if known and (kind != "labels" or (strange and say_yes_or_no(labels))):
-            # A fault in --positive should show before the model is asked.
-            positive_relation(known, positive, "the model")
-        if kind == "labels" and strange:
-            raise LexrelError(
-                f"{file} has labels that the model lacks: {', '.join(strange[:5])}; "
-                + (f"the model's are {', '.join(known)}. " if known else "it gives scores. ")
-                + "Give --rename LABEL=RELATION, or --positive RELATION to score just one"
-            )
-        files = [_predictions(relator, pairs, fine), *files]
-    return gold, [answers_of(each, kind, labels, positive) for each in files]
+    answers = [labels_of(each.pairs) for each in files]
+    names = common_labels(labels_of(pairs), answers, [*models.values()], positive)
+    labels = labels_of(pairs := relabelled(pairs, names))
+    told = {names.get(relation, relation) for relation in known}
+    strange = [label for label in labels if label not in told]
+    kind = _kind(labels, scores_only, positive, False if graded is None and not strange else graded)
+    # A fault in --positive should show before the model is asked.
+    for system, relations in models.items():
+        if kind != "labels" or (say_yes_or_no(labels) and not set(labels) <= set(relations)):
+            positive_relation(relations, positive, system)
+    gold = _gold(file, pairs, kind, scores_only, positive)
+    if relator and kind == "labels" and strange:
+        raise LexrelError(
+            f"{file} has labels that the model lacks: {', '.join(strange[:5])}; the model's are "
+            f"{', '.join(known)}. Give --rename LABEL=RELATION, or --positive RELATION to score one"
+        )
+    systems = [*([_predictions(relator, pairs, fine)] if relator else []), *files]
+    return gold, [answers_of(each.relabelled(names), kind, labels, positive) for each in systems]

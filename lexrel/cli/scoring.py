@@ -123,7 +123,7 @@ def evaluate(
     renamed = (
         _renamings(rename, {x for table in tables for x in labels_of(table)}) if rename else {}
     )
-    files = [each._replace(pairs=relabelled(each.pairs, renamed)) for each in files]
+    files = [each.relabelled(renamed) for each in files]
     relator = None if predictions else lexrel.load(model, device=device, lexicon=lexicon)
     positive = positive and renamed.get(positive.lower(), positive.lower())
     gold, systems = prepare(

@@ -18,8 +18,8 @@ def means_yes(label: str, positive: str | None, true_labels: Collection[str]) ->
     if positive and translated(label, [positive]) == positive:
         return True
     # Among classes that are numbered, 1 is just one of them.
-    is_a_class = label in true_labels and not say_yes_or_no(true_labels)
-    return label in YES and positive not in NO and not is_a_class
+    is_a_class = label in true_labels and not (YES | NO).issuperset(true_labels)
+    return label in (NO if positive in NO else YES) and not is_a_class
 
 
 def positive_relation(relations: Collection[str], positive: str | None, system: object) -> str:
@@ -42,10 +42,10 @@ def positive_relation(relations: Collection[str], positive: str | None, system: 
 
 def _labels(given: Predictions, true_labels: Collection[str]) -> Answers:
     names = {label: translated(label, true_labels) for label in labels_of(given.pairs)}
-    if not given.probabilities and set(true_labels).isdisjoint(names.values()):
+    if set(true_labels).isdisjoint([*names.values(), *given.probabilities]):
         raise LexrelError(
             f"{given.where} has none of the true labels, but ones like '{next(iter(names))}'; give "
-            "--positive if they are scores, or --predicted if they are the wrong column"
+            "--predicted if that is the wrong column, or else --rename or --positive"
         )
     return Answers([names[label] for label in given.pairs["label"]])
 
@@ -63,6 +63,11 @@ def _yes_or_no(given: Predictions, true_labels: Collection[str], positive: str |
     understood = {*true_labels, *YES, *NO, *FULL_NAMES, *given.probabilities, positive}
     if understood.issuperset(said):
         accepted = [label for label in said if means_yes(label, positive, true_labels)]
+        if not (accepted or given.probabilities or {*true_labels, *NO}.issuperset(said)):
+            raise LexrelError(
+                f"{given.where} has the labels {', '.join(said[:8])}, and none of them counts as "
+                "yes; give --positive RELATION to say which does"
+            )
         yes = given.pairs["label"].is_in(accepted).to_numpy()
         scores = _scores(given, positive) if given.probabilities else yes.astype(float)
     elif mostly_numbers(said):

@@ -58,19 +58,20 @@ class Gold:
         }
         return {metric: each[None] for metric, each in read[self.kind].items() if each is not None}
 
-    def _widened(self, value: float, low: float, high: float, least: int) -> tuple[float, float]:
+    def _ends(
+        self, value: float, low: float, high: float, least: int, most: int
+    ) -> tuple[float, float]:
+        """The interval, widened to the least margin and cut off at the values that can occur."""
         low, high = min(low, value - self._least_margin), max(high, value + self._least_margin)
-        return float(max(low, least)), float(min(high, 1))
+        return float(max(low, least)), float(min(high, most))
 
     def score(self, answers: Answers) -> Scores:
         values: dict[str, Any] = {}
         intervals = {}
         for metric, said in self._by_metric(answers).items():
             found = interval(self._targets, self._words, said, metric, len(self._number) + 1)
-            values[metric], intervals[metric] = (
-                found[0],
-                self._widened(*found, -(metric == SPEARMAN)),
-            )
+            values[metric] = found[0]
+            intervals[metric] = self._ends(*found, -1 if metric == SPEARMAN else 0, 1)
         labels = by_label(self._truth.to_list(), answers.labels) if answers.labels else {}
         return Scores(len(self._truth), labels=labels, intervals=intervals, **values)
 
@@ -89,12 +90,10 @@ class Gold:
         for metric, said in self._by_metric(ours).items():
             if metric in rival:
                 contest = Contest(self._targets, self._words, [(1, said), (-1, rival[metric])])
-                lead, *ends, p_value = estimate([contest], metric, len(self._number) + 1)
+                lead, low, high, p_value = estimate([contest], metric, len(self._number) + 1)
+                widest = 2 if metric == SPEARMAN else 1
+                ends = self._ends(lead, low, high, -widest, widest)
                 # This is the chance that a coin favours the same system on every pair.
-                least_p = min(0.5 ** (len(self._truth) - 1), 1)
-                low, high = (
-                    min(ends[0], lead - self._least_margin),
-                    max(ends[1], lead + self._least_margin),
-                )
-                effects[metric] = Effect(lead, low, high, max(p_value, least_p))
+                least_p = 0.5 ** (len(self._truth) - 1)
+                effects[metric] = Effect(lead, *ends, max(p_value, least_p))
         return effects

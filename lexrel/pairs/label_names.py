@@ -11,12 +11,16 @@ _SHORT_NAMES = {
     "antonym": "ant",
     "synonym": "syn",
     "hypernym": "hyp hyper isa",
+    "hyponym": "",
+    "form": "",
     "sibling": "coord cohyp sibl",
     "meronym": "mero hasa",
     "holonym": "partof part_of",
     "other": "random random-n random-j random-v unrelated",
 }
 FULL_NAMES = {name: full for full, short in _SHORT_NAMES.items() for name in (full, *short.split())}
+# A system may write -1 where it has no answer, so that matches no other word.
+_FLAGS = dict.fromkeys(YES, "yes") | dict.fromkeys(NO - {"-1"}, "no")
 
 
 def labels_of(pairs: Pairs) -> list[str]:
@@ -30,10 +34,11 @@ def relabelled(pairs: Pairs, names: Mapping[str, str | None]) -> Pairs:
 
 def translated(label: str, known: Collection[str]) -> str:
     """The one name among `known` for the label's relation. If there is none, the label stays."""
-    same = [name for name in known if FULL_NAMES.get(name, name) == FULL_NAMES.get(label, label)]
+    meanings = FULL_NAMES | (_FLAGS if say_yes_or_no(known) else {})
+    same = [name for name in known if meanings.get(name, name) == meanings.get(label, label)]
     return same[0] if len(same) == 1 else label
 
 
 def say_yes_or_no(labels: Collection[str]) -> bool:
     """Whether these distinct labels are a yes and a no, or just one of the two."""
-    return set(labels) <= YES | NO and len(NO & set(labels)) < 2
+    return (YES | NO).issuperset(labels) and len(NO.intersection(labels)) < 2

@@ -12,7 +12,7 @@ from lexrel.pairs.audit import SIDES
 from lexrel.pairs.formats.column_names import PREDICTION, SCORE_COLUMNS, plain
 from lexrel.pairs.formats.contents import Column
 from lexrel.pairs.formats.rows import SAMPLE_ROWS, NoRows, advised
-from lexrel.pairs.label_names import labels_of, say_yes_or_no
+from lexrel.pairs.label_names import NO, YES, labels_of, relabelled, say_yes_or_no, translated
 from lexrel.pairs.ratings import as_number, look_like_ratings, mostly_numbers
 from lexrel.pairs.reader import Columns, Table, open_table
 from lexrel.pairs.table import Pairs
@@ -29,6 +29,9 @@ class Predictions(NamedTuple):
     probabilities: Mapping[str, pl.Series]
     # What messages call the system.
     where: str
+
+    def relabelled(self, names: Mapping[str, str]) -> "Predictions":
+        return self._replace(pairs=relabelled(self.pairs, names))
 
 
 def _read(path: Path, columns: Columns) -> tuple[Table, pl.DataFrame]:
@@ -71,8 +74,11 @@ def _tidy(cells: pl.Series) -> pl.Series:
 
 
 def _is_a_copy(said: pl.Series, truth: pl.Series) -> bool:
-    """Whether a column repeats the true labels, perhaps with its numbers written another way."""
-    return all(a == b or as_number(a) == as_number(b) for a, b in zip(said, truth, strict=True))
+    """Whether a column repeats the true labels, perhaps with them written another way."""
+    return all(
+        a == b or as_number(a) == as_number(b) or translated(a, [b]) == b
+        for a, b in zip(said, truth, strict=True)
+    )
 
 
 def _rival(
@@ -81,21 +87,29 @@ def _rival(
     """The name of another column that could hold the predictions, if there is one.
 
     That is a column of labels which is no copy of the true ones. If the chosen column is never
-    wrong, it may itself be such a copy, and then any column that could be scored is a rival.
+    wrong, it may itself be such a copy, and then any column that could be scored is a rival. If it
+    holds anything but the test's labels, it may be the truth in other terms, such as on another
+    scale, and then a column of scores is a rival.
     """
-    labels = labels_of(gold)[:SAMPLE_ROWS]
-    perfect = _is_a_copy(rows[chosen], gold["label"])
+    labels, others = labels_of(gold)[:SAMPLE_ROWS], {}
+    for name in (name for name in rows.columns if name not in (*SIDES, chosen)):
+        if not _is_a_copy(said := _tidy(rows[name]), gold["label"]):
+            others[int(name)] = said
     # Among ratings, any column of numbers may share many values with the true ones.
     are_names = not look_like_ratings(labels, len(labels))
-    for place in (name for name in rows.columns if name not in (*SIDES, chosen)):
-        said, name = _tidy(rows[place]), header[int(place)]
-        column = Column(int(place), plain(name), list(filter(None, said.head(SAMPLE_ROWS))))
+    perfect = _is_a_copy(rows[chosen], gold["label"])
+    answers_in_kind = are_names and rows[chosen].is_in([*labels, *YES, *NO]).all()
+    # What `lexrel predict` prints for a rated file has the true ratings too, after its score.
+    ours = header[:3] == SCORE_COLUMNS and len(others) < len(header) - 3
+    for place, said in others.items():
+        column = Column(place, plain(header[place]), list(filter(None, said.head(SAMPLE_ROWS))))
         holds_labels = are_names and 2 * said.is_in(labels).sum() > len(said)
         repeats = column.variety < len(column.values) and all(map(str.isdigit, column.values))
         holds_scores = scores and column.numeric and not (column.numbers_rows or column.remarks)
         may_be_scored = column.values and (column.wordy or repeats or holds_scores)
-        if (holds_labels or (perfect and may_be_scored)) and not _is_a_copy(said, gold["label"]):
-            return name
+        doubted = may_be_scored if perfect else holds_scores and not (answers_in_kind or ours)
+        if holds_labels or doubted:
+            return header[place]
     return None
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from lexrel.errors import LexrelError
 from lexrel.evaluation.significance import Contest, Effect, estimate, holm, verdict
 from lexrel.fingerprint import digest
 from lexrel.models.core.task import Task
@@ -17,6 +18,7 @@ from pipeline.data.fetch import fetch
 from pipeline.data.parse import parse
 from pipeline.data.split import split as make_splits
 from pipeline.evaluation.revisions import WORKSPACE, Revision, read_revision
+from pipeline.evaluation.scored import all_scored, shortcomings
 from pipeline.params import load_params
 from pipeline.tables import print_aligned, read_gold
 from pipeline.training.records import Part, Record
@@ -43,8 +45,12 @@ def _gold(group: str, dataset: str, split: str) -> "Pairs | None":
         return None
     if not (paths.GOLD / group / dataset / f"{split}.parquet").exists():
         notify(f"making the splits of {group}, for their test labels")
-        for stage in (fetch, parse, make_splits):
-            stage(group)
+        try:
+            for stage in (fetch, parse, make_splits):
+                stage(group)
+        except LexrelError as error:
+            notify(f"they could not be made: {error}")
+            return None
     return read_gold(group, dataset, split)
 
 
@@ -59,7 +65,7 @@ def _obstacle(group: str, split: str, change: _Change) -> str:
         return "the labels or the metric differ"
     gold = _gold(group, dataset, split)
     if gold is None or digest(gold.write_csv()) != new.test_key:
-        return "the workspace has other test pairs than these two"
+        return f"data/gold lacks these test pairs; with their params, run dvc repro split@{group}"
     return ""
 
 
@@ -132,6 +138,8 @@ def diff(
     ] = False,
 ) -> None:
     """Print the params that changed, and test each score that moved. Trains nothing."""
+    if not paths.PARAMS.exists():
+        raise LexrelError(f"there is no {paths.PARAMS} here; run this in the project's folder")
     before, after = read_revision(old), read_revision(new)
     values = (
         [k, before.params.get(k, "-"), after.params.get(k, "-")]
@@ -148,3 +156,8 @@ def diff(
         print(f"\n{_NOTE}")
     else:
         print("No model's test decisions moved.")
+    if new == WORKSPACE and changed:
+        params = load_params()
+        if waiting := [*shortcomings(params, all_scored(params))]:
+            more = f" and {len(waiting) - 5} more" * (len(waiting) > 5)
+            print(f"These have yet to run with the new params: {', '.join(waiting[:5])}{more}.")

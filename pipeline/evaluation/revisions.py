@@ -35,7 +35,8 @@ def _commit(name: str) -> str:
         return found.decode().strip()
     listed = _git("for-each-ref", "--format=%(refname)", "refs/exps").decode().split()
     named = [ref for ref in listed if ref.split("/")[4:] == [name]]
-    head = _git("rev-parse", "HEAD").decode().strip()
+    if not (head := _git("rev-parse", "HEAD").decode().strip()):
+        raise LexrelError("this folder is in no git repository that has a commit")
     named = [ref for ref in named if "".join(ref.split("/")[2:4]) == head] or named
     if len(named) > 1:
         raise LexrelError(f"several experiments are named {name}; give one of {', '.join(named)}")

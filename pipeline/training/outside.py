@@ -1,16 +1,19 @@
 """Scores the predictions of a system that was run elsewhere, as if it were one of our models."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
+import polars as pl
 import typer
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.answers import answers_of
 from lexrel.evaluation.gold import NO_OR_YES
-from lexrel.pairs.label_names import relabelled, translated
+from lexrel.pairs.label_names import NO, YES, translated
 from lexrel.pairs.predictions import read_predictions
+from lexrel.pairs.ratings import as_number
 from lexrel.pairs.reader import Columns
 from lexrel.pairs.table import Pairs
 from pipeline import paths
@@ -31,21 +34,23 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> tuple[np.ndarray
     given = read_predictions(file, gold, columns, scores=task.binary, exact=True)
     # A system may answer in the labels of the dataset's own files.
     rename = params.datasets[run.group][run.dataset].rename
-    given = given._replace(pairs=relabelled(given.pairs, {k: v or k for k, v in rename.items()}))
+    given = given.relabelled({label: name for label, name in rename.items() if name})
     if task.graded:
-        scores = answers_of(given, "graded", ()).scores
-        return np.asarray(scores), np.empty((len(gold), 0))
-    if task.binary:
-        said, scores = answers_of(given, "yes/no", task.labels, task.labels[1])
-        if said is None or scores is None:
-            raise LexrelError(f"{file} must hold labels, or probabilities of {task.labels[1]}")
-        return np.array([*map(NO_OR_YES.index, said)]), np.column_stack([1 - scores, scores])
+        return np.asarray(answers_of(given, "graded", ()).scores), np.empty((len(gold), 0))
     said = [translated(label, task.labels) for label in given.pairs["label"]]
+    given = given._replace(pairs=given.pairs.with_columns(label=pl.Series(said)))
     for row in (row for row, label in enumerate(said) if label not in task.labels):
         left, right, label = given.pairs.row(row)
-        raise LexrelError(
-            f"{file}: {left} / {right} has '{label}', which is not among {', '.join(task.labels)}"
-        )
+        if not task.binary or (label not in YES | NO and math.isnan(as_number(label))):
+            raise LexrelError(
+                f"{file}: {left} / {right} has '{label}', which is not among "
+                f"{', '.join(task.labels)}"
+            )
+    if task.binary:
+        answers, scores = answers_of(given, "yes/no", task.labels, task.labels[1])
+        if answers is None or scores is None:
+            raise LexrelError(f"{file} must hold labels, or probabilities of {task.labels[1]}")
+        return np.array([*map(NO_OR_YES.index, answers)]), np.column_stack([1 - scores, scores])
     decisions = np.array([*map(task.labels.index, said)])
     return decisions, np.eye(len(task.labels))[decisions]
 

@@ -137,7 +137,7 @@ def test_scores_against_yes_and_no_have_an_f1_only_if_they_are_probabilities(sco
         ("2.5 2.5 2.5 2.5 2.5", "1.5 2 3 4 5", "gold.tsv: every pair has the score 2.5"),
         ("1.5 2 3 4 5", "12 950 1,200 7 30", "said.tsv: the comma in '1,200' may mark thousands"),
         ("0 0 0 0 0", "0.1 0.2 0.3 0.4 0.5", "gold.tsv: no pair has the label"),
-        ("ant syn ant syn syn", "0.1 0.2 0.3 0.4 0.5", "give --positive if they are scores"),
+        ("ant syn ant syn syn", "0.1 0.2 0.3 0.4 0.5", "or --positive RELATION to score one"),
     ],
 )
 def test_what_cannot_be_scored_is_named(command, truth, said, message):
@@ -153,6 +153,73 @@ def test_a_copy_of_the_true_labels_is_not_scored_beside_a_column_of_scores(comma
     cells = [f"{float(label):.2f}\t0.{n}1" for n, label in enumerate(truth.split())]
     said = write("said.tsv", cells, header="left\tright\tlabel\tours\n")
     assert "could be in 'label' or 'ours'" in command("evaluate", gold, "--predictions", said).error
+
+
+@pytest.mark.parametrize(
+    ("truth", "names", "cells"),
+    [
+        ("1.5 2 3 4 5", "gold\tscore", "0.15 0.2 0.3 0.4 0.5"),
+        ("1.5 2 3 4 5", "score\tcosine", "15 20 30 40 50"),
+        ("True False True False False", "relation\tscore", "hyper coord hyper mero random"),
+        ("True False True False False", "label\tours", "1 0 1 0 0"),
+    ],
+)
+def test_nor_is_the_truth_in_other_terms(command, truth, names, cells):
+    rows = [f"{cell}\t0.{9 - n}1" for n, cell in enumerate(cells.split())]
+    files = (
+        write("gold.tsv", truth.split()),
+        write("said.tsv", rows, header=f"left\tright\t{names}\n"),
+    )
+    outcome = command("evaluate", files[0], "--predictions", files[1], "--positive", "hypernym")
+    assert "give --predicted" in outcome.error
+
+
+@pytest.mark.parametrize(
+    ("truth", "said", "options"),
+    [
+        ("ant random-n random-v random-j ant", "antonym other other RANDOM antonym", []),
+        ("True False True False False", "1 0 1 0 0", []),
+        ("True False True False False", "1 0 1 0 0", ["--positive", "false"]),
+        ("1 0 1 -1 0", "hypernym form hypernym hyponym other", ["--positive", "hypernym"]),
+    ],
+)
+def test_a_perfect_system_is_perfect_in_any_words(scores, truth, said, options):
+    files = write("gold.tsv", truth.split()), write("said.tsv", said.split())
+    found = scores(files[0], "--predictions", files[1], *options)
+    assert found["f1" if options else "accuracy"] == 1
+
+
+@pytest.mark.parametrize(
+    ("truth", "said", "options", "message"),
+    [
+        ("1 0 1 0 0", "ant syn ant syn syn", ["--positive", "antonyms"], "none of them counts"),
+        ("1 0 1 0 0", "ant syn ant syn syn", [], "has none of the true labels"),
+        ("hyper hyp ant ant ant", "1 0 0 0 0", ["--positive", "hyper"], "give --rename HYP"),
+        ("ant syn ant syn syn", "1 2 3 4 5", ["--graded"], "give --label if another column"),
+    ],
+)
+def test_words_that_do_not_meet_are_not_scored_as_wrong(command, truth, said, options, message):
+    header = "left\tright\tlabel\n"
+    gold = write("gold.tsv", truth.split(), header=header)
+    predictions = write("said.tsv", said.split(), header=header)
+    assert message in command("evaluate", gold, "--predictions", predictions, *options).error
+
+
+def test_all_sides_are_scored_in_the_models_relations(command, scores):
+    gold = write("gold.tsv", ["ANT", "SYN", "HYPER", "COORD", "HasProperty"])
+    direct = scores(gold, "--against", gold)
+    assert direct["against"]["accuracy"] == 1
+    command("predict", "--input", gold, "--output", "said.tsv")
+    assert scores(gold, "--predictions", "said.tsv", "--against", gold) == direct
+    flags = write("flags.tsv", [1, 0, 0, 0, 0])
+    assert "give --positive" in command("evaluate", flags, "--predictions", "said.tsv").error
+
+
+def test_a_confidence_beside_labels_is_not_scored(scores):
+    gold = write("gold.tsv", ["ant", "syn", "ant", "syn", "syn"])
+    cells = [f"{said}\t0.{n}1" for n, said in enumerate(["ant", "syn", "ant", "syn", "ant"])]
+    said = write("said.tsv", cells, header="w1\tw2\tsystem\tscore\n")
+    assert scores(gold, "--predictions", said)["accuracy"] == 0.8
 
 
 def test_repeated_pairs_are_matched_by_position_and_otherwise_must_agree(command, scores):
@@ -222,7 +289,9 @@ def test_a_model_of_ratings_refuses_what_needs_relations(command, own):
     Path("terms.txt").write_text("t0p0\nt0p1\n")
     for line in ("related t0p0", "synonyms terms.txt", "export --output x"):
         assert "this one gives ratings" in command(*line.split(), "--model", "m").error
-    assert "it gives scores" in command("evaluate", own / "pairs.csv", "--model", "m").error
+    assert (
+        "where scores need ratings" in command("evaluate", own / "pairs.csv", "--model", "m").error
+    )
 
 
 @pytest.mark.parametrize(

@@ -135,6 +135,7 @@ def test_a_missing_extra_or_unreadable_answer_is_named(prepared):
     for rows, message in [
         (rest, f"lacks 1 of the pairs, such as {left} / {right}"),
         ([first, *rest, "up,down,antonym\n"], "the test lacks, such as up / down"),
+        ([f"{left},{right},hypernym\n", *rest], f"{left} / {right} has 'hypernym'"),
         ([f"{left},{right},maybe\n", *rest], f"{left} / {right} has 'maybe'"),
     ]:
         ANSWERS.write_text("".join([header, *rows]))
@@ -241,6 +242,7 @@ def test_diff_gives_the_paired_test_even_without_the_data(diff):
     with editing_params() as params:
         params["models"]["antonymy"]["mine"] = LITE
         params["groups"]["antonymy"]["seeds"] = "0, 1"
+    assert "yet to run with the new params: " in diff() and "train-antonymy@mine" in diff()
     for name in ("mine", "cosine"):
         train("antonymy", name)
     new, gold = (

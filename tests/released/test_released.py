@@ -1,8 +1,8 @@
 """What releases offered and stored.
 
-The files here were written by the code of 2fcc50f, and format-2/, best/ and distilled/ by the
-commits that added them. distiller/ and repelling-triplet/ were written by 6ea24de, and
-scores.runs.jsonl by 9ee684b.
+The files here were written by the code of 2fcc50f, and format-2/, best/, distilled/, graded/ and
+many-labels/ by the commits that added them. distiller/ and repelling-triplet/ were written by
+6ea24de, and scores.runs.jsonl by 9ee684b.
 """
 
 import importlib
@@ -58,6 +58,15 @@ def test_a_model_folder_keeps_its_spellings_and_pairs():
     assert (first.spellings["antonym"], second.spellings["antonym"]) == ("antonym", "Antonym")
     for relator in (first, second):
         assert set() < set(relator.pairs.rows()) <= set(toy.antonym_pairs().rows())
+
+
+def test_folders_of_ratings_and_of_many_labels_give_the_answers_that_they_gave():
+    pairs = [("t0p0", "t0n0"), ("t1n0", "t1p1")]
+    scores = [each.score for each in lexrel.load(HERE / "graded").predict_many(pairs)]
+    assert scores == pytest.approx([4.7457, 1.5505], abs=1e-3)
+    answers = list(lexrel.load(HERE / "many-labels").predict_many(pairs))
+    assert [each.relation for each in answers] == ["hypernym", "hyponym"]
+    assert [each.probability for each in answers] == pytest.approx([0.8599, 0.8496], abs=1e-3)
 
 
 def test_a_distilled_folder_keeps_its_lexicon():

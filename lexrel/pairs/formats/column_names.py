@@ -38,7 +38,8 @@ def find_label(cells: list[str], predictions: bool = False) -> list[int]:
     if predictions and (said := [n for n, name in enumerate(names) if PREDICTION.fullmatch(name)]):
         # In lexrel's own output, a later column of predictions was copied from the input.
         return [2, *said] if names[2:4] == ["relation", "probability"] and said[0] > 4 else said
-    known = ("relation", *LABEL_NAMES, "score") if predictions else LABEL_NAMES
+    own_score = ["score"] * (names[:3] == SCORE_COLUMNS)
+    known = ("relation", *LABEL_NAMES, *own_score) if predictions else LABEL_NAMES
     best = next((name for name in known if name in names), None)
     return [position for position, name in enumerate(names) if name == best]
 
