@@ -31,6 +31,9 @@ class Predictions(NamedTuple):
     where: str
 
     def relabelled(self, names: Mapping[str, str]) -> "Predictions":
+        """Rename some labels. Among scores, a 0 or a 1 is a score, and stays."""
+        if names and look_like_ratings(said := labels_of(self.pairs), len(said)):
+            names = {label: name for label, name in names.items() if not mostly_numbers([label])}
         return self._replace(pairs=relabelled(self.pairs, names))
 
 

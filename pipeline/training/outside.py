@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-import polars as pl
 import typer
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.answers import answers_of
 from lexrel.evaluation.gold import NO_OR_YES
-from lexrel.pairs.label_names import NO, YES, translated
+from lexrel.pairs.label_names import NO, YES, labels_of, translated
 from lexrel.pairs.predictions import read_predictions
 from lexrel.pairs.ratings import as_number
 from lexrel.pairs.reader import Columns
@@ -37,10 +36,8 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> tuple[np.ndarray
     given = given.relabelled({label: name for label, name in rename.items() if name})
     if task.graded:
         return np.asarray(answers_of(given, "graded", ()).scores), np.empty((len(gold), 0))
-    said = [translated(label, task.labels) for label in given.pairs["label"]]
-    given = given._replace(pairs=given.pairs.with_columns(label=pl.Series(said)))
-    for row in (row for row, label in enumerate(said) if label not in task.labels):
-        left, right, label = given.pairs.row(row)
+    given = given.relabelled({x: translated(x, task.labels) for x in labels_of(given.pairs)})
+    for left, right, label in (row for row in given.pairs.iter_rows() if row[2] not in task.labels):
         if not task.binary or (label not in YES | NO and math.isnan(as_number(label))):
             raise LexrelError(
                 f"{file}: {left} / {right} has '{label}', which is not among "
@@ -51,7 +48,7 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> tuple[np.ndarray
         if answers is None or scores is None:
             raise LexrelError(f"{file} must hold labels, or probabilities of {task.labels[1]}")
         return np.array([*map(NO_OR_YES.index, answers)]), np.column_stack([1 - scores, scores])
-    decisions = np.array([*map(task.labels.index, said)])
+    decisions = task.targets(given.pairs)
     return decisions, np.eye(len(task.labels))[decisions]
 
 

@@ -83,7 +83,7 @@ def test_a_rating_that_is_no_number_stops_the_parse(prepared):
 
 
 @pytest.mark.parametrize(
-    "words", [("synonym", "antonym"), ("SYN", "ANT"), ("False", "True"), ("0.25", "0.9")]
+    "words", [("synonym", "antonym"), ("SYN", "ANT"), ("False", "True"), ("0", "0.9"), ("1", "0")]
 )
 def test_an_outside_system_gets_rows_intervals_and_claims(prepared, words):
     asked = pl.read_csv("data/test-pairs/antonymy/toy.random.tsv", separator="\t")
@@ -93,6 +93,7 @@ def test_an_outside_system_gets_rows_intervals_and_claims(prepared, words):
     asked.with_columns(said=pl.Series(answers)).reverse().write_csv(ANSWERS, separator="\t")
     add_outside()
     with editing_params() as params:
+        params["datasets"]["antonymy"]["toy"]["rename"] = {"1": "synonym", "0": "antonym"}
         params["models"]["antonymy"]["majority"] = {"inputs": "words"}
         add_claim(params, "antonymy", "llm", "majority")
     check()
