@@ -8,7 +8,6 @@ from statistics import stdev
 from typing import Any, cast
 
 import numpy as np
-import polars as pl
 
 from lexrel.api.given import labelled_pairs
 from lexrel.api.holding_out import hold_out, without_test
@@ -87,6 +86,8 @@ def _check_coverage(features: Features, words: list[str]) -> None:
 
 def _scores(task: Task, splits: list[Split], decisions: np.ndarray) -> tuple[Scores, Scores]:
     """Score the model's decisions and the baseline's, on the splits' test pairs together."""
+    import polars as pl  # The ready model answers without it, and imports this module.
+
     gold = Gold(pl.concat(parts.test for parts in splits), "graded" if task.graded else "labels")
     if task.graded:
         return gold.score(Answers(scores=decisions)), gold.baseline()

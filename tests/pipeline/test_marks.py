@@ -69,7 +69,12 @@ def test_in_a_row_that_spans_groups_the_mark_goes_on_the_figures(changed):
     groups = [heading.partition(",")[0] for heading in overview.header]
     rows = {row[0]: row for row in overview.rows}
     assert marked(groups, rows["half-twin"]) == {"antonymy"}
-    assert marked(groups, rows["fusion-lite"]) == {"antonymy", "dictionary", "cogalex-v"}
+    assert marked(groups, rows["fusion-lite"]) == {
+        "antonymy",
+        "dictionary",
+        "cogalex-v",
+        "hyperlex",
+    }
     assert marked(groups, rows["best †"]) == {"Model"}
 
 
@@ -82,7 +87,12 @@ def test_so_it_does_in_a_column(changed):
 
     antonyms = set(scores.params.datasets["antonymy"])
     assert marked_rows("headline", "Run here") == antonyms
-    assert marked_rows("headline", "Ours: fusion-lite") == {*antonyms, "fallows", "cogalex-v"}
+    assert marked_rows("headline", "Ours: fusion-lite") == {
+        *antonyms,
+        "fallows",
+        "cogalex-v",
+        "hyperlex",
+    }
     assert marked_rows("field", "fusion-lite") == {"antonymy, lexical", "cogalex-v, random"}
     assert marked_rows("field", "best †") == set()
 
