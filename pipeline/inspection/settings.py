@@ -70,6 +70,8 @@ def settings(group: GroupName, model: ModelName) -> None:
     for key, values in {"splits": splits, "seeds": runs[0].seeds}.items():
         source = where if getattr(block, key) else f"groups.{group}"
         print(f"{key} {', '.join(map(str, values))}, from {source}")
+    if block.train_share < 1:
+        print(f"train_share {block.train_share}, from {where}")
     for name in block.blends or [model]:
         print()
         if block.blends:

@@ -18,6 +18,7 @@ from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
 from pipeline.evaluation.evaluate import evaluate
 from pipeline.evaluation.level import evaluate_level
+from pipeline.inspection.settings import settings
 from pipeline.params import load_params
 from pipeline.report.mistakes import mistakes
 from pipeline.report.write import report
@@ -196,7 +197,7 @@ def test_a_split_of_named_files_is_audited_and_reported(prepared):
         load_params()
 
 
-def test_shares_of_train_are_nested_differ_by_seed_and_leave_the_test_whole(prepared):
+def test_shares_of_train_are_nested_differ_by_seed_and_leave_the_test_whole(prepared, capsys):
     def learnt(name, seed):
         file = f"data/models/antonymy/{name}/toy/random/{seed}/pairs.parquet"
         return set(pl.read_parquet(file).rows())
@@ -206,6 +207,8 @@ def test_shares_of_train_are_nested_differ_by_seed_and_leave_the_test_whole(prep
         params["models"]["antonymy"] |= {n: LITE | {"train_share": s} for n, s in shares.items()}
     train("antonymy", "tenth")
     train("antonymy", "half")
+    settings("antonymy", "half")
+    assert "train_share 0.5, from models.antonymy.half" in capsys.readouterr().out
     whole = read_split("antonymy", "toy", "random")
     assert learnt("tenth", 0) < learnt("half", 0) < set(whole.train.rows())
     assert learnt("tenth", 0) != learnt("tenth", 1)
