@@ -35,8 +35,9 @@ def _kind(labels: list[str], scores_only: bool, positive: str | None, graded: bo
     return "yes/no" if positive or (scores_only and flags) else "labels"
 
 
-def _gold(file: Path, pairs: Pairs, kind: Kind, scores_only: bool, positive: str | None) -> Gold:
-    labels = labels_of(pairs)
+def _gold(
+    file: Path, pairs: Pairs, labels: list[str], kind: Kind, scores_only: bool, positive: str | None
+) -> Gold:
     if (kind == "graded" and not mostly_numbers(labels)) or (kind == "labels" and scores_only):
         raise LexrelError(
             f"{file} has labels like '{labels[0]}', where scores need ratings or yes and no; give "
@@ -83,10 +84,10 @@ def prepare(
     known = relator.labels(fine) if relator else ()
     models = {each.where: [*each.probabilities] for each in files if each.probabilities}
     models |= {"the model": [*known]} if known else {}
-    scores_only = (relator is not None and not known) or any(
-        look_like_ratings(labels_of(each.pairs), MAX_LABELS) for each in files
-    )
     answers = [labels_of(each.pairs) for each in files]
+    scores_only = (relator is not None and not known) or any(
+        look_like_ratings(said, MAX_LABELS) for said in answers
+    )
     names = common_labels(labels_of(pairs), answers, [*models.values()], positive)
     labels = labels_of(pairs := relabelled(pairs, names))
     told = {names.get(relation, relation) for relation in known}
@@ -96,7 +97,7 @@ def prepare(
     for system, relations in models.items():
         if kind != "labels" or (say_yes_or_no(labels) and not set(labels) <= set(relations)):
             positive_relation(relations, positive, system)
-    gold = _gold(file, pairs, kind, scores_only, positive)
+    gold = _gold(file, pairs, labels, kind, scores_only, positive)
     if relator and kind == "labels" and strange:
         raise LexrelError(
             f"{file} has labels that the model lacks: {', '.join(strange[:5])}; the model's are "

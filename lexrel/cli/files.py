@@ -10,7 +10,6 @@ from lexrel.cli import options
 from lexrel.cli.outputs import check_output
 from lexrel.errors import LexrelError
 
-_LISTED_LABELS = 50
 _LEAKS = {
     "test_pairs": "test pairs",
     "same_order": "  also in train",
@@ -42,6 +41,7 @@ def audit(
     all_rows: options.AllRows = False,
 ) -> None:
     """Report what leaks from a training file into a test file."""
+    from lexrel.models.core.task import MAX_LABELS
     from lexrel.pairs.audit import describe, leakage
     from lexrel.pairs.reader import Columns, read_spelt
 
@@ -55,7 +55,7 @@ def audit(
     for name, facts in described.items():
         counts = options.spelt(facts["labels"], files[name][1])
         labels = ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
-        labels = labels if len(counts) <= _LISTED_LABELS else f"{len(counts):,} different labels"
+        labels = labels if len(counts) <= MAX_LABELS else f"{len(counts):,} different labels"
         print(f"{name}: {facts['pairs']:,} pairs ({labels}) of {facts['words']:,} words;", end=" ")
         print(f"{facts['duplicates']:,} repeated, {facts['conflicts']:,} with conflicting labels")
     print()

@@ -25,8 +25,6 @@ def _weights(matches: dict[str, str]) -> dict[str, float]:
 
 
 def _leads(weights: dict[str, float], scored: list[Scored], datasets: int) -> dict[str, float]:
-    if len(scored[0].record.confusion) != 2:
-        return {}
     return {
         metric: sum(
             weights[each.run.model] * fmean(s.test[metric] for s in each.record.seeds.values())
@@ -73,7 +71,7 @@ def _effects(params: Params, name: str, claim: Claim) -> Iterator[dict[str, Any]
             "metric": task.metric,
             "seeds": min(len(each.record.seeds) for each in scored),
             "collapsed": [[s.run.model, s.run.dataset] for s in pooled if s.collapsed],
-            "leads": _leads(weights, pooled, len(members)),
+            "leads": _leads(weights, pooled, len(members)) if task.binary else {},
         } | effect._asdict()
 
 

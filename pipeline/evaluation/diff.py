@@ -40,10 +40,10 @@ class _Change(NamedTuple):
 @cache
 def _gold(group: str, dataset: str, split: str) -> "Pairs | None":
     """The workspace's test pairs. Git does not hold them, so a fresh clone has to make them."""
-    described = load_params().datasets.get(group, {}).get(dataset)
-    if not described or split not in described.splits:
-        return None
     if not (paths.GOLD / group / dataset / f"{split}.parquet").exists():
+        described = load_params().datasets.get(group, {}).get(dataset)
+        if not described or split not in described.splits:
+            return None
         notify(f"making the splits of {group}, for their test labels")
         try:
             for stage in (fetch, parse, make_splits):

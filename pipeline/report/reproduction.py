@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from scipy.stats import spearmanr
+import numpy as np
 
+from lexrel.evaluation.ranking import spearman
 from lexrel.evaluation.simulation import GAP
 from pipeline.params import Params
 from pipeline.report.papers import Paper
@@ -48,8 +49,8 @@ class Agreement(NamedTuple):
     @property
     def correlation(self) -> float:
         """Spearman's correlation of our scores with the published; 0 if ours are all equal."""
-        published, ours = zip(*((row.published, row.ours) for row in self.rows), strict=True)
-        return float(spearmanr(published, ours).statistic) if len(set(ours)) > 1 else 0.0
+        published, ours = np.transpose([(row.published, row.ours) for row in self.rows])
+        return spearman(published, ours)[0]
 
 
 def _rows(results: Results, paper: Paper, mean: Column) -> Iterator[Row]:

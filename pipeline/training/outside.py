@@ -54,13 +54,11 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> tuple[np.ndarray
 
 def _record(params: Params, run: Run) -> Record:
     gold = read_gold(run.group, run.dataset, run.split)
-    seeds = {
-        seed: seed_scores(params, run, gold, *_read(params, run, file, gold))
-        for seed, file in params.outside[run.model].files_by_seed(run.dataset, run.split).items()
-    }
+    files = params.outside[run.model].files_by_seed(run.dataset, run.split)
+    answers = {seed: _read(params, run, file, gold) for seed, file in files.items()}
     key = run_key(params, run, (), False)
     origin = Origin(spaces=(), cross_encoder=False, vectors=NOT_RUN_HERE, pretrained=False, key=key)
-    return new_record(params, run, gold, origin, seeds)
+    return new_record(params, run, gold, origin, seed_scores(params, run, gold, answers))
 
 
 def score_outside(

@@ -1,6 +1,6 @@
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -43,18 +43,23 @@ from pipeline.training.runs import (
 
 
 def seed_scores(
-    params: Params, run: Run, gold: Pairs, said: np.ndarray, probabilities: np.ndarray
-) -> SeedScores:
-    """Score one seed's decisions on the test labels."""
-    task = params.groups[run.group].task
-    targets, kinds = task.targets(gold), len(task.labels)
-    test = summary(targets, said, probabilities, task.objective)
-    if (new := unseen(read_split(run.group, run.dataset, run.split).train, gold)).any():
-        on_new = summary(targets[new], said[new], probabilities[new], task.objective)
-        test[unseen_metric(task)] = on_new["f1" if task.binary else task.metric]
-    if task.graded:
-        said, kinds = np.unique(said, return_inverse=True)[1], len(gold)
-    return SeedScores(test=test, decisions=pack(said, kinds))
+    params: Params, run: Run, gold: Pairs, answers: Mapping[int, tuple[np.ndarray, np.ndarray]]
+) -> dict[int, SeedScores]:
+    """Score each seed's decisions and probabilities on the test labels."""
+    task, found = params.groups[run.group].task, {}
+    targets = task.targets(gold)
+    new = unseen(read_split(run.group, run.dataset, run.split).train, gold)
+    for seed, (said, probabilities) in answers.items():
+        test = summary(targets, said, probabilities, task.objective)
+        if new.any():
+            on_new = summary(targets[new], said[new], probabilities[new], task.objective)
+            test[unseen_metric(task)] = on_new["f1" if task.binary else task.metric]
+        if task.graded:
+            decisions = pack(np.unique(said, return_inverse=True)[1], len(gold))
+        else:
+            decisions = pack(said, len(task.labels))
+        found[seed] = SeedScores(test=test, decisions=decisions)
+    return found
 
 
 def new_record(
@@ -98,13 +103,15 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
     inputs = facts[run.seeds[0]].get("inputs")
     alike = earlier and (earlier.origin, earlier.test_key) == (origin, digest(gold.write_csv()))
     seeds = dict(earlier.seeds) if earlier and alike else {}
+    answers = {}
     for seed in run.seeds:
         table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
         if len(table) != len(gold) or facts[seed].get("inputs") != inputs:
             raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
-        said, probabilities = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
+        answers[seed] = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
+    for seed, scores in seed_scores(params, run, gold, answers).items():
         learnt = {name: facts[seed].get(name, {}) for name in ("validation", "weights")}
-        seeds[seed] = seed_scores(params, run, gold, said, probabilities).model_copy(update=learnt)
+        seeds[seed] = scores.model_copy(update=learnt)
     history = facts[min(seeds)]["history"] if min(seeds) in facts else earlier and earlier.history
     return new_record(params, run, gold, origin, seeds, history or ())
 
