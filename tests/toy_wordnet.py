@@ -32,7 +32,7 @@ def write(folder):
     places = {
         words.split()[0]: f"{offset:08} {kind}" for offset, (kind, words, _) in enumerate(SYNSETS)
     }
-    files = {f"{file}.{suffix}": [] for file in ("data", "index") for suffix in SUFFIXES.values()}
+    files = {f"data.{suffix}": [] for suffix in SUFFIXES.values()}
     senses = defaultdict(list)
     for offset, (kind, words, pointers) in enumerate(SYNSETS):
         word_class, links = kind.replace("s", "a"), []
@@ -47,12 +47,11 @@ def write(folder):
         )
         for word in words.split():
             senses[word.lower().removesuffix("(a)"), word_class].append(f"{offset:08}")
-    files["cntlist.rev"] = []
-    for (word, word_class), offsets in senses.items():
-        files[f"index.{SUFFIXES[word_class]}"].append(
-            f"{word} {word_class} {len(offsets)} 0 {len(offsets)} 1 {' '.join(offsets)}"
-        )
-        files["cntlist.rev"].append(f"{word}%{'nvar'.index(word_class) + 1}:05:00:: 1 15")
+    files["index.sense"] = [
+        f"{word}%{'nvar'.index(word_class) + 1}:05:{rank:02}:: {offset} {rank} {15 * (rank == 1)}"
+        for (word, word_class), offsets in senses.items()
+        for rank, offset in reversed([*enumerate(offsets, 1)])
+    ]
     for name, lines in files.items():
         (folder / name).write_text("\n".join(["  1 A licence notice.", *lines, ""]))
     return folder

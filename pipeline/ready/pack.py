@@ -15,9 +15,10 @@ from lexrel.ready.labels import FINER, INVERSES
 from lexrel.ready.model import FILES, Distilled
 from lexrel.ready.shipped import DISTILLED
 from pipeline.ready.material.drawing import UNLABELLED
-from pipeline.ready.settings import CHOICE, EVERYDAY, PAIRS, WORK
+from pipeline.ready.settings import EVERYDAY, PAIRS, RECORDS, WORK
 
 FOLDER = Path("lexrel/ready", DISTILLED)
+CHOICE = RECORDS / "choice.json"
 MAX_BYTES = 40_000_000
 
 

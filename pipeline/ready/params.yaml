@@ -65,6 +65,8 @@ lessons:
   # The teacher's share of the target, where a pair also has a label.
   teacher_share: 0.5
 
+signed: {}
+
 # How the lexicon is weighed. Each setting in turn takes the value that scores best on validation.
 choice:
   pairs: 2500  # from each benchmark

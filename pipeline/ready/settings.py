@@ -1,10 +1,13 @@
 """The settings and the files of `make ready`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+from lexrel.ready.compact import CompactWords
+from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.packing import unpack
 from lexrel.settings import Settings
 from pipeline.params import read_yaml
 
@@ -16,7 +19,6 @@ TOKENS, TOKENIZER = WORK / "tokens.npz", WORK / "tokenizer.json.gz"
 PRACTISED, DISTILLED = WORK / "practised.safetensors", WORK / "distilled.safetensors"
 GRAPH = WORK / "network.onnx"
 RECORDS = Path("reports/ready")
-CHOICE, SCORES, RIVAL = (RECORDS / f"{name}.json" for name in ("choice", "scores", "fusion"))
 
 
 class WordSettings(Settings):
@@ -46,16 +48,6 @@ class LessonSettings(Settings):
     teacher_share: float = Field(ge=0, le=1)
 
 
-class ChoiceSettings(Settings):
-    pairs: PositiveInt
-    rounds: PositiveInt
-    grid: dict[str, tuple[float, ...]]
-    temperatures: tuple[PositiveFloat, ...]
-    doubts: tuple[float, ...]
-    merge_probabilities: tuple[float, ...]
-    precision: float = Field(gt=0, le=1)
-
-
 class ReadySettings(Settings):
     base: str
     words: WordSettings
@@ -64,8 +56,15 @@ class ReadySettings(Settings):
     teacher: TeacherSettings
     student: StudentSettings
     lessons: LessonSettings
-    choice: ChoiceSettings
+    # The stages that read these sections check them. If their classes stood here, a change to one
+    # would change the key of the network's code, and train the network again.
+    signed: dict[str, Any]
+    choice: dict[str, Any]
 
 
 def load_settings() -> ReadySettings:
     return ReadySettings.parse(read_yaml(PARAMS.read_text(encoding="utf-8")), str(PARAMS))
+
+
+def open_words() -> CompactWords:
+    return CompactWords(unpack(WORDS.read_bytes()), Forms(FORMS.read_bytes()))

@@ -1,7 +1,7 @@
 """The WordNet 3.0 database files, read into synsets and senses (see WordNet's wndb(5))."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -93,16 +93,16 @@ def _read_synsets(folder: Path) -> dict[str, Synset]:
 
 
 def _read_senses(folder: Path, synsets: dict[str, Synset]) -> dict[str, list[Sense]]:
-    tags: Counter[tuple[str, str, int]] = Counter()
-    for record in _records(folder / "cntlist.rev"):
-        key, number, count = record.split()
-        lemma, kind = key.split("%")
-        tags[lemma, SENSE_KEY_CLASSES[kind[0]], int(number)] = int(count)
+    # Only this index has each sense's count under its key. The sense numbers in cntlist are those
+    # of an older WordNet, and would give hundreds of words the counts of their other senses.
     senses = defaultdict(list)
-    for word_class, suffix in FILE_SUFFIXES.items():
-        for record in _records(folder / f"index.{suffix}"):
-            lemma, _, size, *rest = record.split()
-            for rank, offset in enumerate(rest[-int(size) :], start=1):
-                sense = Sense(synsets[word_class + offset], rank, tags[lemma, word_class, rank])
-                senses[lemma.replace("_", " ")].append(sense)
-    return dict(senses)
+    for record in _records(folder / "index.sense"):
+        key, offset, rank, tags = record.split()
+        lemma, kind = key.split("%")
+        synset = synsets[SENSE_KEY_CLASSES[kind[0]] + offset]
+        senses[lemma.replace("_", " ")].append(Sense(synset, int(rank), int(tags)))
+    classes = list(FILE_SUFFIXES)
+    return {
+        word: sorted(found, key=lambda sense: (classes.index(sense.synset.word_class), sense.rank))
+        for word, found in senses.items()
+    }

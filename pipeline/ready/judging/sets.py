@@ -2,17 +2,20 @@
 
 import random
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from lexrel import sources
 from lexrel.pairs.reader import read_pairs
+from pipeline.ready.judging.questions import Question, entry_terms, questions
 
 Part: TypeAlias = Literal["validation", "test"]
 Row: TypeAlias = tuple[str, str, str]
 PARTS: tuple[Part, ...] = ("validation", "test")
 JUDGED = Path("data/judged/ready")
+# The lists of terms that `synonyms` is asked to group.
+TERM_LISTS = ("catalogue", "log")
 _MAIN = ("antonym", "synonym", "hypernym")
 
 
@@ -73,15 +76,48 @@ def asked_rows(name: str, part: Part, most: int) -> list[Row]:
     return random.Random(0).sample(rows, min(most, len(rows)))
 
 
+def _lines(name: str, part: Part) -> list[str]:
+    return (JUDGED / f"{name}-{part}.txt").read_text(encoding="utf-8").splitlines()
+
+
 def listed(name: str, part: Part) -> list[list[str]]:
-    lines = (JUDGED / f"{name}-{part}.txt").read_text(encoding="utf-8").splitlines()
-    return [line.split(", ") for line in lines]
+    return [line.split(", ") for line in _lines(name, part)]
+
+
+def by_kind(name: str, part: Part) -> dict[str, dict[str, list[str]]]:
+    """Read lines of the form `term | kind: one, other | kind: third`."""
+    found = {}
+    for line in _lines(name, part):
+        term, *kinds = line.split(" | ")
+        found[term] = {kind: terms.split(", ") for kind, terms in (k.split(": ") for k in kinds)}
+    return found
+
+
+def groups(name: str, part: Part) -> list[list[str]]:
+    """Return the right groups of one of `TERM_LISTS`, with each lone term as a group of its own."""
+    if name == "catalogue":
+        return listed(name, part)
+    return [[term, *chain(*kinds.values())] for term, kinds in by_kind(name, part).items()]
+
+
+@cache
+def rare_questions(part: Part) -> list[Question]:
+    return questions(_lines("rare", part))
+
+
+def held_out_entries(part: Part) -> set[frozenset[str]]:
+    """Return all the pairs of the entries from which this part's questions are made."""
+    return {frozenset((word, term)) for word in _lines("rare", part) for term in entry_terms(word)}
 
 
 @cache
 def pairs_of(part: Part) -> set[frozenset[str]]:
     """Return every pair that this part of any set asks about, without its label or its order."""
     pairs = [row[:2] for name in BENCHMARKS for row in benchmark_rows(name, part)]
-    pairs += combinations((term for group in listed("catalogue", part) for term in group), 2)
+    for name in TERM_LISTS:
+        pairs += combinations(chain(*groups(name, part)), 2)
     pairs += [(word, other) for word, *others in listed("opposites", part) for other in others]
-    return set(map(frozenset, pairs))
+    pairs += [(word, other) for word, others in rare_questions(part) for other in others]
+    for word, kinds in by_kind("senses", part).items():
+        pairs += [(word, other) for other in chain(*kinds.values())]
+    return set(map(frozenset, pairs)) | held_out_entries(part)

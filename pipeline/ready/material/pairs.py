@@ -24,8 +24,7 @@ from pipeline.ready.material import everyday, negatives
 from pipeline.ready.material.drawing import UNLABELLED, Drawing
 from pipeline.ready.material.lexicon import commonness, open_wordnet
 from pipeline.ready.material.phrases import GOODS, Composer
-from pipeline.ready.material.words import open_words
-from pipeline.ready.settings import EVERYDAY, FORMS, PAIRS, SENSES, load_settings
+from pipeline.ready.settings import EVERYDAY, FORMS, PAIRS, SENSES, load_settings, open_words
 
 _PLAIN = re.compile(r"[a-z]{2,}(?:[ -][a-z]+){0,2}")
 _MIN_SALIENCE = 0.2

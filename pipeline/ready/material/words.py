@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexrel.files import write_bytes
-from lexrel.ready.compact import CompactWords, squeeze
+from lexrel.ready.compact import squeeze
 from lexrel.ready.lexicon.forms import Forms
 from lexrel.ready.lexicon.senses import Senses
 from lexrel.ready.neighbours import embed_many
@@ -15,10 +15,6 @@ from lexrel.vectors.sources import open_source
 from lexrel.vectors.table import Matrix, Vectors, unit_length
 from pipeline.ready.material.frequency import read_pieces, whole_words
 from pipeline.ready.settings import FORMS, SENSES, WORDS, load_settings
-
-
-def open_words() -> CompactWords:
-    return CompactWords(unpack(WORDS.read_bytes()), Forms(FORMS.read_bytes()))
 
 
 def word_arrays(tables: Sequence[Vectors], dimensions: int) -> dict[str, np.ndarray]:

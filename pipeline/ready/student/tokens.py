@@ -10,8 +10,7 @@ from lexrel.ready.compact import squeeze
 from lexrel.ready.packing import pack, unpack
 from lexrel.ready.pieces import UNKNOWN, PairReader
 from pipeline.ready.material.frequency import read_pieces
-from pipeline.ready.material.words import open_words
-from pipeline.ready.settings import TOKENIZER, TOKENS, load_settings
+from pipeline.ready.settings import TOKENIZER, TOKENS, load_settings, open_words
 
 # The tokenizer puts text in lower case, so no term can be read as one of these.
 _SPECIAL = ("[CLS]", "[SEP]", "[UNK]")
