@@ -15,9 +15,11 @@ from lexrel.api.trained_judge import TrainedJudge
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, claim
 from lexrel.models.core.storage import TRAINING_PAIRS
+from lexrel.pairs.formats.solr import read_synonyms
 from lexrel.pairs.table import Pairs
 from lexrel.ready.model import Distilled
 from lexrel.uses.answers import Answerer, Prediction
+from lexrel.uses.existing import doubts
 from lexrel.uses.related import find_related
 from lexrel.uses.review import check_review, write_review
 from lexrel.uses.synonyms import find_synonyms
@@ -92,35 +94,43 @@ class Relator(Answerer):
         candidates: Iterable[str] | None = None,
         pos: str | None = None,
         fine: bool = False,
+        *,
+        all_senses: bool = False,
     ) -> list[Prediction]:
         """Find up to `top` near words for which (word, near word) is predicted to be `relation`.
 
         The most probable come first. Without `candidates`, the built-in word list is searched.
-        `pos` is noun, verb, adjective or adverb.
+        `pos` is noun, verb, adjective or adverb. The ready model answers for the word's usual senses,
+        unless `all_senses` is given.
         """
-        return find_related(self, word, relation.lower(), top, candidates, pos, fine)
+        return find_related(self, word, relation.lower(), top, candidates, pos, fine, all_senses)
 
     def synonyms(
         self,
-        terms: Iterable[str],
+        terms: Iterable[str] = (),
         min_probability: float | None = None,
         review: str | PathLike[str] | None = None,
         *,
         overwrite: bool = False,
         keep_stop_words: bool = False,
+        existing: str | PathLike[str] | None = None,
     ) -> list[list[str]]:
         """Return the groups of two terms or more that mean the same, in the order of `terms`.
 
-        `review` is a pair file to write, with each merged pair, the least probable first. One
-        that exists is replaced only with `overwrite`.
+        `review` is a pair file to write, with each merged pair and each near miss. One that exists
+        is replaced only with `overwrite`.
+        `existing` is a synonyms file, whose terms join the list. Only the groups that add to it are
+        returned, and the review also lists its rules that look wrong.
         Phrases such as "chest of drawers" are grouped only with `keep_stop_words`.
         """
         if review is not None:
             check_review(Path(review), overwrite)
-        groups, links = find_synonyms(self, given_terms(terms), min_probability, keep_stop_words)
+        rules = () if existing is None else read_synonyms(Path(existing)).rules
+        found = find_synonyms(self, given_terms(terms), min_probability, keep_stop_words, rules)
         if review is not None:
-            write_review(Path(review), links, self.spellings["synonym"])
-        return groups
+            rows = [*doubts(self, rules, keep_stop_words), *found.review]
+            write_review(Path(review), rows, self.spellings)
+        return found.groups
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the model as a folder that `load` opens. Corrections are not saved."""

@@ -1,6 +1,6 @@
 """A trained model together with the vectors that it reads, as a judge."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,10 @@ from lexrel.models.core.storage import save_model
 from lexrel.pairs.table import Pairs
 from lexrel.process import MODEL_LOCK
 from lexrel.ready.candidates import Query
+from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.lexicon.variants import Variant
 from lexrel.ready.model import shipped_thesaurus
 from lexrel.ready.neighbours import WordIndex, embed_many, near_pairs, nearest
 from lexrel.ready.shipped import FUSION, READY, WORD_INDEX
@@ -106,6 +108,13 @@ class TrainedJudge:
 
     def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
         return set(near_pairs(WordIndex.of(embed_many(self.word_vectors, terms)).rows))
+
+    def variants(self, terms: Sequence[str]) -> list[Variant]:
+        """Only the ready model finds any, since it takes an English dictionary to tell them."""
+        return []
+
+    def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
+        return lambda _: Sense()
 
     def _is_jargon(self, terms: list[str]) -> bool:
         """Whether the terms are no English words, yet all are in the user's own vector file.

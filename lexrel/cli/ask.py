@@ -138,8 +138,13 @@ def related(
     pos: Annotated[
         str | None, typer.Option(help="Only this word class: noun, verb, adjective or adverb.")
     ] = None,
+    all_senses: Annotated[
+        bool, typer.Option("--all-senses", help="Also answer for the word's rare senses.")
+    ] = False,
     fine: options.Fine = False,
-    explain: options.Explain = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add who gave each answer, and for which sense.")
+    ] = False,
     corrections: options.Corrections = None,
     model: options.ModelFolder = None,
     lexicon: options.Lexicon = True,
@@ -154,21 +159,26 @@ def related(
     relator = lexrel.load(
         model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
-    found = relator.related(word, relation, top, candidates, pos, fine)
+    found = relator.related(word, relation, top, candidates, pos, fine, all_senses=all_senses)
     fine = fine or relation.lower() not in relator.relations
-    _write([(prediction, []) for prediction in found], relator, [], None, as_json, fine, explain)
+    rows = [(answer, [answer.sense] * explain) for answer in found]
+    _write(rows, relator, ["sense"] * explain, None, as_json, fine, explain)
 
 
 def synonyms(
     terms: Annotated[
-        Path, typer.Argument(help="A list or table of terms, or - for standard input.")
-    ],
+        Path | None, typer.Argument(help="A list or table of terms, or - for standard input.")
+    ] = None,
+    existing: Annotated[
+        Path | None, typer.Option(help="Start from this synonyms file: keep it, and add to it.")
+    ] = None,
     output: Annotated[Path | None, typer.Option(help="Write the groups here.")] = None,
     min_probability: Annotated[
         float | None, typer.Option(help="Lower it to merge more pairs, and more wrong ones.")
     ] = None,
     review: Annotated[
-        Path | None, typer.Option(help="Write each merged pair here, the doubtful ones first.")
+        Path | None,
+        typer.Option(help="Write the pairs to check here: doubtful rules, merges and near misses."),
     ] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the review file, and any edits in it.")
@@ -190,29 +200,47 @@ def synonyms(
 ) -> None:
     """Print the groups of terms that a search engine may treat as one, in Solr's format."""
     from lexrel.api.given import given_terms
-    from lexrel.pairs.formats.solr import write_synonyms
+    from lexrel.pairs.formats.solr import SynonymsFile, read_synonyms, write_synonyms
     from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
     from lexrel.pairs.formats.writer import BINARY_SUFFIXES
     from lexrel.progress import notify
+    from lexrel.uses.existing import doubts
     from lexrel.uses.review import check_review, write_review
     from lexrel.uses.synonyms import find_synonyms
 
+    if not (terms or existing):
+        raise LexrelError("give a file of terms, or --existing FILE, or both")
+    if terms == existing:
+        raise LexrelError(f"{terms} is given as the terms and as --existing; give it only once")
+    if not terms and (column is not None or header is not None):
+        raise LexrelError("--column and --header are for the file of terms")
     if output and output.suffix.lower() in BINARY_SUFFIXES:
         raise LexrelError(f"{output}: the synonyms file is plain text; did you mean --review?")
-    inputs = [terms, corrections, *files_of_model(model)]
+    inputs = [terms, existing, corrections, *files_of_model(model)]
     check_output(output, inputs)
     if review:
         check_no_input(review, inputs)
         check_review(review, overwrite)
         check_apart(review, output)
-    given = read_word_list(terms, encoding, MAX_TERMS, column, header)
+    given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
+    # Engines read their file as UTF-8, so beside a list of terms --encoding is meant for the list.
+    old = read_synonyms(existing, None if terms else encoding) if existing else SynonymsFile()
     relator = lexrel.load(
         model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
-    groups, links = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words)
+    found = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words, old.rules)
+    doubtful = doubts(relator, old.rules, keep_stop_words)
     if review:
         # The review comes back as corrections. A byte-order mark keeps --encoding from being
         # applied to it then.
-        write_review(review, links, relator.spellings["synonym"], marked=bool(encoding))
-    write_synonyms(output, groups)
-    notify(f"put {sum(map(len, groups)):,} of {len(given):,} terms in {len(groups):,} groups")
+        write_review(review, doubtful + found.review, relator.spellings, marked=bool(encoding))
+    write_synonyms(output, found.rules, old.text)
+    if existing:
+        wrong = len({row.note.partition(":")[0] for row in doubtful})
+        notify(
+            f"added {len(found.rules):,} rules to {len(old.rules):,}, of which {wrong:,} look wrong"
+            + "; --review FILE lists them" * bool(wrong and not review)
+        )
+    else:
+        grouped = sum(map(len, found.groups))
+        notify(f"put {grouped:,} of {len(given):,} terms in {len(found.groups):,} groups")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -31,12 +31,16 @@ class Query(NamedTuple):
 
 
 def with_neighbours(
-    suggested: list[str], query: Query, thesaurus: Thesaurus, table: CompactWords
+    suggested: list[str],
+    guessed: list[str],
+    query: Query,
+    thesaurus: Thesaurus,
+    table: CompactWords,
 ) -> list[str]:
-    """Take up to half of the candidates from `suggested`, and the rest from the nearest words."""
+    """Take up to half of the candidates from `suggested`, then `guessed`, then the nearest words."""
     found = dict.fromkeys(islice(filter(query.allows, suggested), query.most // 2))
     ranked = (table.words[row] for row in np.argsort(-table.closeness_to_all(query.term)))
-    inflected = in_inflection_of(thesaurus, query.term, ranked)
+    inflected = in_inflection_of(thesaurus, query.term, chain(guessed, ranked))
     for term in thesaurus.in_class(inflected, query.word_class):
         if len(found) >= query.most:
             break
@@ -45,15 +49,15 @@ def with_neighbours(
 
 
 def listed_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Yield the positions of terms that have a base form or a sense in common."""
-    sharing: dict[str, list[int]] = defaultdict(list)
+    """Yield the positions of terms that have a base form, an amount or a sense in common."""
+    sharing: dict[str, dict[int, None]] = defaultdict(dict)
     for number, term in enumerate(terms):
         senses = thesaurus.meanings(term).own
         common = (f"synset {key}" for key, weight in senses.items() if weight >= _RAREST_SENSE)
-        for key in (*thesaurus.bases(term), *common):
-            sharing[key].append(number)
+        for key in filter(None, (*thesaurus.bases(term), thesaurus.amounts(term).key, *common)):
+            sharing[key][number] = None
     for numbers in sharing.values():
-        yield from combinations(numbers[:_MOST_TERMS_PER_KEY], 2)
+        yield from combinations(islice(numbers, _MOST_TERMS_PER_KEY), 2)
 
 
 def distinct_words(

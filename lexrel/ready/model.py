@@ -1,6 +1,6 @@
 """The ready model: a small cross-encoder, and a lexicon whose evidence is weighed with it."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -15,26 +15,50 @@ from lexrel.pairs.table import Pairs
 from lexrel.ready.candidates import Query, distinct_words, listed_pairs, with_neighbours
 from lexrel.ready.compact import CompactWords
 from lexrel.ready.labels import COARSE, FINE, INVERSES
-from lexrel.ready.lexicon.evidence import Evidence, evidence, usual_likeness
+from lexrel.ready.lexicon.distinctions import told_apart
+from lexrel.ready.lexicon.evidence import Evidence, as_variants, evidence, usual_likeness
 from lexrel.ready.lexicon.forms import Forms
 from lexrel.ready.lexicon.language import foreign_word
+from lexrel.ready.lexicon.sense_choice import Sense, SenseChooser
 from lexrel.ready.lexicon.senses import Senses
 from lexrel.ready.lexicon.suggestions import suggest
 from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.lexicon.variants import Variant, find_variants
 from lexrel.ready.neighbours import embed_many, near_pairs, nearest
 from lexrel.ready.network import SmallNetwork
 from lexrel.ready.packing import unpack
 from lexrel.ready.pieces import PairReader
 from lexrel.ready.shipped import DISTILLED, READY
-from lexrel.ready.weighing import TO_COARSE, Findings, Weighing, decide_finely, speakers, weigh
+from lexrel.ready.signed import SignedWords
+from lexrel.ready.weighing import (
+    TO_COARSE,
+    Features,
+    Findings,
+    Layer,
+    decide_finely,
+    lexicon_features,
+    logits,
+    network_features,
+    speakers,
+    weigh,
+    with_layers,
+)
+from lexrel.settings import Settings
 
 TASK = Task(labels=COARSE, inverses={label: INVERSES[label] for label in COARSE})
-FILES = ("network.onnx", "tokenizer.json.gz", "tokens.npz", "words.npz", "forms.npz", "senses.npz")
-NETWORK, TOKENIZER, TOKENS, WORDS, FORMS, SENSES = FILES
+NETWORK_FILES = ("network.onnx", "tokenizer.json.gz", "tokens.npz", "words.npz")
+LEXICON_FILES = ("forms.npz", "senses.npz", "signed.npz")
+NETWORK, TOKENIZER, TOKENS, WORDS, FORMS, SENSES, SIGNED = FILES = NETWORK_FILES + LEXICON_FILES
+# The signed vectors propose this many candidates for a relation, from this end of their range.
+_SIGNED_CANDIDATES, _SIGNS = 20, {"synonym": 1, "antonym": -1}
 
 
-class DistilledSettings(Weighing):
+class DistilledSettings(Settings):
+    # It weighs the network's opinion and the lexicon's evidence.
+    layer: Layer
+    # It calibrates the network's opinion alone.
+    layer_alone: Layer
     # Without the lexicon, the network answers alone.
     lexicon: bool = True
     # The probability from which `synonyms` merges two terms, unless it is told another.
@@ -60,9 +84,11 @@ class Distilled:
     @classmethod
     def load(cls, folder: Path, lexicon: bool = True) -> Self:
         with storage.described(folder) as description:
-            checksums, settings = description["files_sha256"], description["settings"]
-            files = {name: storage.read_checked(folder / name, checksums[name]) for name in FILES}
-            return cls(settings if lexicon else settings | {"lexicon": False}, files)
+            checksums, settings = description["files_sha256"], with_layers(description["settings"])
+            # A folder that was saved without signed vectors has a layer that does not weigh them.
+            names = [name for name in FILES if name != SIGNED or name in checksums]
+            files = {name: storage.read_checked(folder / name, checksums[name]) for name in names}
+            return cls(settings if lexicon else {**settings, "lexicon": False}, files)
 
     def save(self, folder: Path, pairs: Pairs, spellings: Mapping[str, str]) -> None:
         description = {
@@ -73,7 +99,7 @@ class Distilled:
             "task": TASK.model_dump(mode="json"),
             **storage.save_parts({}, Sources(spaces={}, lowercase=True), pairs, folder),
             "spellings": {},
-            "files_sha256": {name: storage.checksum(self.files[name]) for name in FILES},
+            "files_sha256": {name: storage.checksum(file) for name, file in self.files.items()},
         }
         write_json(folder / storage.DESCRIPTION, description)
         for name, content in self.files.items():
@@ -93,8 +119,14 @@ class Distilled:
 
     @property
     def thesaurus(self) -> Thesaurus:
-        # A copy that was saved before the lexicon had marks of usage borrows the shipped marks.
-        return self._lexicon if self._lexicon.senses.marks_usage else shipped_thesaurus()
+        # An older copy borrows what its own lexicon lacks from the shipped one.
+        return self._lexicon if self._lexicon.senses.is_complete else shipped_thesaurus()
+
+    @cached_property
+    def _signed(self) -> SignedWords | None:
+        return (
+            SignedWords(unpack(self.files[SIGNED]), self._forms) if SIGNED in self.files else None
+        )
 
     @cached_property
     def network(self) -> SmallNetwork:
@@ -104,18 +136,33 @@ class Distilled:
     def evidence(self, left: str, right: str, word_class: str | None = None) -> Evidence:
         if not self.settings.lexicon:
             return Evidence()
-        return evidence(self._lexicon, left, right, word_class)
+        agreement = self._signed.agreement if self._signed else None
+        found = evidence(self._lexicon, left, right, word_class, agreement)
+        if found.settled or found.distinct:
+            return found
+        return as_variants(self.thesaurus, left, right) or found
 
-    def probabilities(
-        self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
-    ) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    def hear(
+        self, pairs: Sequence[tuple[str, str]], word_class: str | None = None
+    ) -> tuple[Features, Findings]:
+        """Return what a layer weighs, and the lexicon's evidence from which some of it is made."""
         findings = Findings.of([self.evidence(*pair, word_class) for pair in pairs])
         opinions = np.zeros((len(pairs), len(FINE)))
         if asked := np.flatnonzero(~findings.settled.any(axis=1)).tolist():
             lowered = [(pairs[row][0].lower(), pairs[row][1].lower()) for row in asked]
             opinions[asked] = self.network.log_probabilities(lowered)
-        weighed = weigh(opinions, findings, self.settings)
-        sources = speakers(weighed, opinions, findings, self.settings)
+        looked_up = lexicon_features(findings) if self.settings.lexicon else {}
+        return network_features(opinions) | looked_up, findings
+
+    def probabilities(
+        self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
+    ) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        features, findings = self.hear(pairs, word_class)
+        alone = logits(self.settings.layer_alone, features)
+        weighed = weigh(
+            logits(self.settings.layer, features) if self.settings.lexicon else alone, findings
+        )
+        sources = speakers(weighed, alone, findings)
         if fine:
             return weighed, decide_finely(weighed), sources
         coarse = weighed @ TO_COARSE
@@ -126,13 +173,24 @@ class Distilled:
         lexicon, table = self._lexicon, self.word_vectors
         suggested = suggest(lexicon, term, relation, word_class) if self.settings.lexicon else []
         if among is None:
-            return with_neighbours(suggested, query, lexicon, table)
+            signed = self._signed if self.settings.lexicon and relation in _SIGNS else None
+            ends = signed.extremes(term, _SIGNS[relation], _SIGNED_CANDIDATES) if signed else []
+            return with_neighbours(suggested, ends, query, lexicon, table)
         listed = set(among)
         return nearest(table, term, among, most) + [each for each in suggested if each in listed]
 
     def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
         listed = listed_pairs(self._lexicon, terms) if self.settings.lexicon else ()
         return {*near_pairs(embed_many(self.word_vectors, terms).matrix), *listed}
+
+    def variants(self, terms: Sequence[str]) -> list[Variant]:
+        found = find_variants(self.thesaurus, terms) if self.settings.lexicon else []
+        return [v for v in found if not told_apart(self.thesaurus, terms[v.short], terms[v.full])]
+
+    def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
+        if not self.settings.lexicon:
+            return lambda _: Sense()
+        return SenseChooser(self.thesaurus, term, relation, word_class)
 
     def interchangeability(self, left: str, right: str) -> float:
         """A search engine swaps terms in every sense, so a likeness in a rare one counts less."""

@@ -28,6 +28,8 @@ class Prediction:
     source: str = "model"
     # Only a model that was trained on ratings gives a score, and it gives no relation.
     score: float | None = None
+    # From `related`: the definition of the sense of `left` that links it to `right`, if one does.
+    sense: str = ""
 
 
 class Answerer:

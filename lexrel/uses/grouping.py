@@ -1,7 +1,7 @@
 """Builds synonym groups from pair probabilities, so that one wrong pair can't join two groups."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple, TypeAlias
 
 Pair: TypeAlias = tuple[int, int]
@@ -43,6 +43,9 @@ class Grouping:
     def _group(self, term: int) -> tuple[Unit, ...]:
         return self._group_of.get(term, ((term,),))
 
+    def members(self, term: int) -> list[int]:
+        return list(chain(*self._group(term)))
+
     def _keep(self, group: tuple[Unit, ...]) -> None:
         self._group_of.update((term, group) for unit in group for term in unit)
 
@@ -67,7 +70,7 @@ class Grouping:
             if obstacle := self._obstacle(self._across(one, other)):
                 refused[left, right] = obstacle
             else:
-                self._keep((one[0] + other[0],))
+                self._keep((tuple(chain(*one, *other)),))
         return refused
 
     def _agree(self, across: list[list[Pair]]) -> bool:
@@ -96,8 +99,11 @@ class Grouping:
         distinct = set(self._group_of.values())
         return sorted(sorted(term for unit in group for term in unit) for group in distinct)
 
-    def links(self) -> list[Link]:
-        """Return every merged pair, the least probable first."""
-        pairs = [pair for group in self.groups() for pair in combinations(group, 2)]
+    def judged(self) -> list[Link]:
+        return [Link(probability, *pair) for pair, probability in self._probabilities.items()]
+
+    def links(self, wanted: Callable[[Pair], bool] = bool) -> list[Link]:
+        """Return the merged pairs, or those of them that are `wanted`, the least probable first."""
+        pairs = [pair for group in self.groups() for pair in filter(wanted, combinations(group, 2))]
         self._ask(pairs)
         return sorted(Link(self._probabilities[pair], *pair) for pair in pairs)

@@ -1,12 +1,14 @@
 """What `related`, `synonyms` and `export` need from a model."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Protocol
 
 import numpy as np
 
 from lexrel.ready.candidates import Query
+from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.lexicon.variants import Variant
 from lexrel.vectors.table import VectorSource
 
 
@@ -43,6 +45,12 @@ class Judge(Protocol):
 
     def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
         """Propose the pairs that may be synonyms, as positions in a list of two terms or more."""
+
+    def variants(self, terms: Sequence[str]) -> list[Variant]:
+        """Find the misspelt and the shortened terms of a list. Give them in their own letter case."""
+
+    def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
+        """Return a function that tells in which of the term's senses an answer stands to it."""
 
     def interchangeability(self, left: str, right: str) -> float:
         """Return a factor from 0 to 1 for how safely a search engine could swap two synonyms."""

@@ -1,6 +1,8 @@
 """The terms that stand in a relation to a query."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
 
 from lexrel.errors import LexrelError
 from lexrel.ready.candidates import Query
@@ -14,6 +16,7 @@ from lexrel.uses.corrections import corrected_as
 
 # At least this many candidates are judged for a query.
 NEAR_WORDS = 100
+_LEAST_SHARE = 0.7
 
 
 def _class_named(pos: str) -> str:
@@ -45,6 +48,12 @@ def _propriety(
     return lambda candidate: relation == "form" or allows(candidate.lower())
 
 
+def _without_tail(found: list[Prediction]) -> list[Prediction]:
+    """Drop the answers that are much less sure than the model's best."""
+    best = max((each.probability for each in found if each.source != "correction"), default=0)
+    return [each for each in found if each.probability >= _LEAST_SHARE * best]
+
+
 def find_related(
     answerer: Answerer,
     word: str,
@@ -53,6 +62,7 @@ def find_related(
     candidates: Iterable[str] | None,
     pos: str | None,
     fine: bool,
+    all_senses: bool = False,
 ) -> list[Prediction]:
     """Return at most `top` answers (word, other term) with that relation, the likeliest first."""
     judge = answerer.judge
@@ -68,7 +78,12 @@ def find_related(
     spelling = {answerer.as_read(each): each for each in (() if candidates is None else candidates)}
     word_class = None if pos is None else _class_named(pos)
     among = None if candidates is None else list(thesaurus.in_class(spelling, word_class))
-    allows = _propriety(thesaurus, term, relation, own_list=among is not None)
+    is_proper = _propriety(thesaurus, term, relation, own_list=among is not None)
+    sense_of = cache(judge.senses(term, relation, word_class))
+
+    def allows(candidate: str) -> bool:
+        return (all_senses or sense_of(candidate).is_usual) and is_proper(candidate)
+
     query = Query(term, relation, max(NEAR_WORDS, 5 * top), word_class, among, allows)
 
     corrected = thesaurus.in_class(_corrected(answerer, term, among), word_class)
@@ -80,4 +95,6 @@ def find_related(
         overruled = {answer.right for answer in found if answer.source == "correction"}
         kept = set(judge.without_repeats(query, [answer.right for answer in found], overruled))
         found = [answer for answer in found if answer.right in kept]
-    return found[:top]
+    if judge.fine_labels and not all_senses:
+        found = _without_tail(found)
+    return [replace(a, sense=sense_of(answerer.as_read(a.right)).definition) for a in found[:top]]

@@ -1,11 +1,21 @@
-"""The file of merged pairs that a user checks, edits and gives back as corrections."""
+"""The file of pairs that a user checks, edits and gives back as corrections."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from lexrel.errors import LexrelError
 from lexrel.files import check_writable, is_standard_output
 from lexrel.pairs.formats.writer import check_suffix, write_rows
+
+
+class ReviewRow(NamedTuple):
+    left: str
+    right: str
+    relation: str
+    # The probability that the two are synonyms, whatever the relation.
+    probability: float
+    note: str
 
 
 def check_review(path: Path, overwrite: bool) -> None:
@@ -18,8 +28,16 @@ def check_review(path: Path, overwrite: bool) -> None:
         )
 
 
+def other_label(labels: Sequence[str]) -> str:
+    """Return the label under which a near miss is listed, and which keeps its terms apart."""
+    return "other" if "other" in labels else next(label for label in labels if label != "synonym")
+
+
 def write_review(
-    path: Path, links: Iterable[tuple[str, str, float]], label: str, marked: bool = False
+    path: Path, rows: Iterable[ReviewRow], spellings: Mapping[str, str], marked: bool = False
 ) -> None:
-    rows = ((left, right, label, round(probability, 4)) for left, right, probability in links)
-    write_rows(path, ["left", "right", "relation", "probability"], rows, marked)
+    cells = (
+        (left, right, spellings.get(label, label), round(probability, 4), note)
+        for left, right, label, probability, note in rows
+    )
+    write_rows(path, list(ReviewRow._fields), cells, marked)

@@ -5,43 +5,39 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from lexrel.api.relator import Relator
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
-from lexrel.pairs.table import Pairs, make_pairs
-from lexrel.ready.labels import FINER, INVERSES
-from lexrel.ready.model import FILES, Distilled
+from lexrel.models.core.storage import TRAINING_PAIRS
+from lexrel.ready.model import LEXICON_FILES, NETWORK_FILES, SIGNED, Distilled
 from lexrel.ready.shipped import DISTILLED
-from pipeline.ready.material.drawing import UNLABELLED
-from pipeline.ready.settings import EVERYDAY, PAIRS, RECORDS, WORK
+from pipeline.ready.judging.settings import CHOICE
+from pipeline.ready.settings import WORK
 
 FOLDER = Path("lexrel/ready", DISTILLED)
-CHOICE = RECORDS / "choice.json"
-MAX_BYTES = 40_000_000
+# The network that is to be shipped, with its training pairs.
+ADOPTED = WORK / "adopted"
+# These signed vectors lack the entries from which the questions on rare words are made.
+HELD_OUT = WORK / "signed-held-out.npz"
+MAX_BYTES = 44_000_000
+UNWEIGHED: dict[str, Any] = {"layer": {}, "layer_alone": {}}
 
 
-def make_model(settings: Mapping[str, Any]) -> Distilled:
+def make_model(settings: Mapping[str, Any] = UNWEIGHED, network: Path = ADOPTED) -> Distilled:
     """Make the ready model from the files that the earlier stages wrote."""
-    return Distilled(settings, {name: (WORK / name).read_bytes() for name in FILES})
+    paths = [*(network / name for name in NETWORK_FILES), *(WORK / name for name in LEXICON_FILES)]
+    return Distilled(settings, {path.name: path.read_bytes() for path in paths})
 
 
-def _training_pairs() -> Pairs:
-    # Fallows' pairs shape the weights, but the book itself is not passed on.
-    own = (pl.col("label") != UNLABELLED) & ~pl.col("kind").str.starts_with("fallows")
-    rows = (
-        pl.read_parquet([PAIRS, EVERYDAY]).filter(own).select("left", "right", "label").iter_rows()
-    )
-    # Training reversed pairs at random, so each is stored once, in alphabetical order.
-    turned = ((a, b, label) if a < b else (b, a, INVERSES[label]) for a, b, label in rows)
-    return make_pairs(sorted((a, b, FINER.get(label, label)) for a, b, label in turned))
+def holding_out(model: Distilled) -> Distilled:
+    """Return the model as it must be asked the questions on rare words."""
+    return Distilled(model.settings.model_dump(), model.files | {SIGNED: HELD_OUT.read_bytes()})
 
 
 def ready_pack() -> None:
     """Put the ready model in the package, with the chosen settings."""
     with atomic(FOLDER) as draft:
         model = make_model(json.loads(CHOICE.read_bytes())["settings"])
-        Relator(model, _training_pairs()).save(draft)
+        Relator(model, (ADOPTED / TRAINING_PAIRS).read_bytes()).save(draft)
         if (size := sum(path.stat().st_size for path in draft.iterdir())) > MAX_BYTES:
             raise LexrelError(f"the model takes {size:,} bytes; lower student.tokens or layers")

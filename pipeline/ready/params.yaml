@@ -65,36 +65,26 @@ lessons:
   # The teacher's share of the target, where a pair also has a label.
   teacher_share: 0.5
 
-signed: {}
+# The signed vectors, in which synonyms point the same way and antonyms opposite ways.
+signed:
+  dimensions: 64
+  steps: 1500
+  batch_size: 16384
+  learning_rate: 0.03
+  # How much an antonym and a random pair count, beside a synonym.
+  antonym_weight: 1
+  random_weight: 0.4
 
-# How the lexicon is weighed. Each setting in turn takes the value that scores best on validation.
+# What is fitted and chosen on the validation sets.
 choice:
   pairs: 2500  # from each benchmark
-  rounds: 3
-  grid:
-    same_sense: [6, 8, 10, 12]
-    alike: [0, 2, 3, 4, 6]
-    opposite: [10, 12, 14]
-    opposed: [2, 3, 4, 6, 8]
-    kind: [4, 6, 8, 10]
-    close_kin: [0, 3, 6, 9, 12]
-    close: [0, 1, 2, 4]
-    same_parent: [0, 1, 2, 3]
-    part: [4, 6, 8, 10]
-    # Less would suit the benchmarks, which count any sense, but not the order of `related`.
-    rarity: [0.15, 0.2, 0.3]
-    partial: [0.3, 0.6, 1]
-    unlisted: [0, 1, 2, 3]
-    other_class: [0, 1, 2, 3]
-    antonym: [-1, -0.5, 0, 0.5, 1]
-    synonym: [-1, -0.5, 0, 0.5, 1]
-    hypernym: [-1, -0.5, 0, 0.5, 1]
-    sibling: [-1, -0.5, 0, 0.5, 1]
-    meronym: [-1, -0.5, 0, 0.5, 1]
-  # Then the two under which the validation labels are likeliest. `related` needs some doubt.
-  temperatures: [1, 1.25, 1.5, 1.75, 2, 2.5]
-  doubts: [0.05, 0.1, 0.15]
-  # The default of `synonyms` is the lowest of these that is this precise on the catalogue. That
-  # catalogue's errors shaped the lexicon's rules, so another one will come out less precise.
+  # The new network replaces the shipped one if its log loss is lower by this many standard errors.
+  # With null, it always does.
+  least_gain: 2
+  # Cross-validation over these folds picks the penalty on the squares of a layer's weights.
+  folds: 5
+  penalties: [0.0001, 0.0003, 0.001, 0.003]
+  # The default of `synonyms` is the lowest of these that is this precise on the catalogue and on
+  # the query log. Their errors shaped the lexicon's rules, so other lists will come out less precise.
   merge_probabilities: [0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9]
   precision: 0.98

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -38,6 +39,27 @@ _UNITS = {
     for spelling in (name, f"{name}s", *others)
 }
 _UNIT_NAMES = frozenset(_UNITS.values())
+# Each line has a unit, and then others with their exact size in it. A pint differs by country, and
+# so is not converted to millilitres.
+_CONVERSIONS = (
+    "milligram; gram 1e3; kilogram 1e6; ounce 28349.523125; pound 453592.37",
+    "millimeter; centimeter 10; meter 1e3; kilometer 1e6; inch 25.4; foot 304.8; yard 914.4; "
+    "mile 1609344",
+    "milliliter; centiliter 10; liter 1e3",
+    "pint; quart 2; gallon 8",
+    "teaspoon; tablespoon 3",
+    "millisecond; second 1e3; minute 6e4; hour 36e5; day 864e5; week 6048e5",
+    "month; year 12",
+    "watt; kilowatt 1e3",
+    "hertz; kilohertz 1e3; megahertz 1e6; gigahertz 1e9",
+    "kilobyte; megabyte 1e3; gigabyte 1e6; terabyte 1e9",
+)
+_IN_SMALLEST = {
+    unit: (Fraction(size), smallest)
+    for smallest, *others in (line.split("; ") for line in _CONVERSIONS)
+    for unit, size in map(str.split, (f"{smallest} 1", *others))
+}
+_PLAIN_NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+|[0-9]+/[1-9][0-9]?")
 _INCH_MARK, _FOOT_MARK = (
     re.compile(rf"(?<=\d)(?:{marks})(?!s\b)")
     for marks in ("''|[\"\u201d\u2033]", "['\u2019\u2032]")
@@ -58,13 +80,18 @@ _FACTORS |= {
 
 
 class Amounts(NamedTuple):
-    # The term's words, with each number in digits and each unit under its full name.
+    # The term's words, with each number in digits and each quantity in the smallest unit of its kind.
     words: list[str]
     numbers: list[str]
     units: list[str]
     sizes: list[int | None]
     # The term with 0 in place of each number and size.
     frame: str
+    # It is equal for two ways to write the same amounts, and empty without a unit or a size.
+    key: str
+
+    def equal(self, other: "Amounts") -> bool:
+        return bool(self.key) and self.key == other.key
 
     def differ_from(self, other: "Amounts") -> bool:
         """Whether both terms state a number, a unit or a size, and they state different ones."""
@@ -95,6 +122,26 @@ def _in_digits(words: list[str]) -> Iterator[str]:
         yield from map(str, (_values if spelt else iter)(run))
 
 
+def _converted(words: list[str]) -> list[str]:
+    """Put each quantity in the smallest unit of its kind, so that 0.5 kg equals 500 g."""
+    places = [at for at, word in enumerate(words) if _NUMBER.fullmatch(word)]
+    # A number without a unit may share the next one's, as in "2 x 4 ft" and "1 1/2 inch".
+    if any(_UNIT_NAMES.isdisjoint(words[at + 1 : at + 2]) for at in places):
+        return words
+    converted = list(words)
+    for at in places:
+        if words[at + 1] in _IN_SMALLEST and _PLAIN_NUMBER.fullmatch(words[at]):
+            size, smallest = _IN_SMALLEST[words[at + 1]]
+            converted[at : at + 2] = str(Fraction(words[at]) * size), smallest
+    return converted
+
+
+def _size_name(size: re.Match[str]) -> str:
+    # A lone letter is surely a size only after that word: an S hook is not a small hook.
+    is_sure = len(size[0]) > 1 or size.string.endswith("size ", 0, size.start())
+    return f"<size {size.lastindex}>" if is_sure else size[0]
+
+
 def amounts(forms: Forms, term: str) -> Amounts:
     """Find the numbers, units and sizes in a term, which must be in lower case."""
     # The marks for inches and feet would be lost among quotation marks and apostrophes.
@@ -107,11 +154,15 @@ def amounts(forms: Forms, term: str) -> Amounts:
         units.get(word, word) if follows else word
         for word, follows in zip(counted, after_number, strict=False)
     ]
+    named = _converted(named) if units else named
     text = " ".join(named)
+    stated = [b for a, b in pairwise(named) if _NUMBER.fullmatch(a) and b in _UNIT_NAMES]
+    key = _SIZE.sub(_size_name, text)
     return Amounts(
         words=named,
         numbers=_NUMBER.findall(_SIZE.sub("", text)),
-        units=[b for a, b in pairwise(named) if _NUMBER.fullmatch(a) and b in _UNIT_NAMES],
+        units=stated,
         sizes=[match.lastindex for match in _SIZE.finditer(text)],
         frame=_NUMBER.sub("0", _SIZE.sub("0", text)),
+        key=key if stated or key != text else "",
     )

@@ -1,11 +1,14 @@
 """What the thesaurus has to say about a pair."""
 
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from lexrel.ready.lexicon.distinctions import differing, told_apart
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, Meanings, overlap
+from lexrel.ready.lexicon.sense_choice import usualness
 from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.lexicon.variants import MISSPELLING, find_variants
 
 # Each kind of link, and the label that it speaks for.
 LINKS = {
@@ -22,8 +25,8 @@ LINKS = {
 }
 # Synonyms whose letters are this similar are two spellings of one word, like adviser and advisor.
 _SAME_LETTERS = 0.83
-# Word vectors support a likeness not at all below the first cosine, and fully from the second.
-_FAR, _NEAR = 0.2, 0.55
+# A misspelling or a shortened term settles a pair from this probability on.
+_LIKELY = 0.5
 
 
 class Evidence(NamedTuple):
@@ -31,6 +34,8 @@ class Evidence(NamedTuple):
     links: tuple[float, ...] = (0.0,) * len(LINKS)
     # The cosine of the terms' word vectors, or 0 if that is negative.
     cosine: float = 0.0
+    # The cosine of their signed vectors, which is near 1 for synonyms and near -1 for antonyms.
+    agreement: float = 0.0
     # The strength of a link from a noun to its direct hypernym, as WordNet lists many synonyms.
     kin: float = 0.0
     familiarity: float = 0.0
@@ -76,8 +81,7 @@ def _spelt_alike(one: str, other: str) -> bool:
 
 
 def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] | None:
-    amounts = thesaurus.amounts(left), thesaurus.amounts(right)
-    if amounts[0].units and amounts[0].words == amounts[1].words:
+    if thesaurus.amounts(left).equal(thesaurus.amounts(right)):
         return "form", 1.0
     one, other = thesaurus.bases(left), thesaurus.bases(right)
     if shared := one.keys() & other.keys():
@@ -87,19 +91,28 @@ def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] |
 
 
 def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
-    """Return a factor from 0 to 1 that is low if words share only a rare sense (can, fire).
-
-    A common sense or near word vectors make it high, since WordNet's counts are few and dated.
-    """
+    """Return the `usualness` of the senses that two words share, or 1 if one has no entry."""
     one, other = thesaurus.meanings(left).own, thesaurus.meanings(right).own
     if not (one and other) or _settled(thesaurus, left, right):
         return 1.0
-    nearness = (thesaurus.closeness(left, right) - _FAR) / (_NEAR - _FAR)
-    return min(overlap(one, other) ** 0.5 + max(nearness, 0.0), 1.0)
+    return usualness(thesaurus, left, right, overlap(one, other))
+
+
+def as_variants(thesaurus: Thesaurus, left: str, right: str) -> Evidence | None:
+    """Settle a pair of which one term is the other misspelt (a form), or shortened (a synonym)."""
+    for variant in find_variants(thesaurus, sorted((left, right))):
+        if variant.probability >= _LIKELY:
+            label = "form" if variant.kind == MISSPELLING else "synonym"
+            return Evidence(settled=(label, variant.probability))
+    return None
 
 
 def evidence(
-    thesaurus: Thesaurus, left: str, right: str, word_class: str | None = None
+    thesaurus: Thesaurus,
+    left: str,
+    right: str,
+    word_class: str | None = None,
+    agreement: Callable[[str, str], float] | None = None,
 ) -> Evidence:
     """Look a pair up. Give the terms in their own letter case, which can mark an acronym."""
     distinct = told_apart(thesaurus, left, right)
@@ -123,6 +136,7 @@ def evidence(
     return Evidence(
         links=_links(one, other),
         cosine=max(thesaurus.closeness(left, right), 0.0) if apart else 0.0,
+        agreement=agreement(left, right) if agreement else 0.0,
         kin=max(overlap(one.parents, other.own), overlap(other.parents, one.own)),
         familiarity=(one.familiarity + other.familiarity) / 2,
         known=known,

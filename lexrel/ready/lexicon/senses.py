@@ -102,12 +102,24 @@ class Senses:
         return int(self._arrays["familiarity"][term]) / FULL
 
     @property
-    def marks_usage(self) -> bool:
-        """Whether `usage`, `is_vulgar` and `is_ordinary` work.
+    def is_complete(self) -> bool:
+        """Whether it has definitions, marks of usage and other words. An older one lacks them."""
+        return "definitions" in self._arrays
 
-        An older saved lexicon lacks them.
-        """
-        return "usage" in self._arrays
+    @cached_property
+    def _other_words(self) -> frozenset[str]:
+        return frozenset(to_lines(self._arrays["other_words"]))
+
+    def lists(self, word: str) -> bool:
+        """Whether it is a term, or one of the common words and names that WordNet lacks."""
+        return self.number(word) is not None or word in self._other_words
+
+    @cached_property
+    def _definitions(self) -> list[str]:
+        return to_lines(self._arrays["definitions"])
+
+    def definition(self, synset: int) -> str:
+        return self._definitions[synset]
 
     def usage(self, synset: int) -> Usage:
         return Usage(self._arrays["usage"][synset])
@@ -119,6 +131,10 @@ class Senses:
     def is_ordinary(self, term: int) -> bool:
         """Whether it is an everyday word in lower case, and not only a name or an abbreviation."""
         return bool(self._arrays["ordinary"][term])
+
+    def is_plain(self, term: int) -> bool:
+        """Whether it has a vowel, and a sense in which WordNet writes it in lower case."""
+        return bool(self._arrays["plain"][term])
 
     def follow(self, synset: int, link: Link, backwards: bool = False) -> list[int]:
         if (link, backwards) not in self._links:

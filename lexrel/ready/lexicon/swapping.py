@@ -16,7 +16,7 @@ from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # A part number has letters that run into digits, or three parts in capitals (SHIRT-RED-M).
-_PART_NUMBER = re.compile(r"\S*[A-Za-z]-?\d\S*|(?:\b[A-Z]+-){2,}[A-Z]+\b")
+PART_NUMBER = re.compile(r"\S*[A-Za-z]-?\d\S*|(?:\b[A-Z]+-){2,}[A-Z]+\b")
 # The capitals show that 5G, 3M and 10 Gb are not grams, metres and gigabytes.
 _OTHER_UNIT = re.compile(r"\d ?(?:[GM]|[KMGT]b)\b")
 
@@ -24,7 +24,7 @@ _OTHER_UNIT = re.compile(r"\d ?(?:[GM]|[KMGT]b)\b")
 def _is_code(thesaurus: Thesaurus, text: str) -> bool:
     """Whether the text is only abbreviations and non-words, which a network cannot judge."""
     return all(
-        not thesaurus.is_word(word)
+        not (thesaurus.is_word(word) and thesaurus.is_spelt_right(word))
         or (len(word) <= ACRONYM_LETTERS and not thesaurus.is_ordinary(word))
         or len(word) == 1
         for word in text.split()
@@ -42,11 +42,14 @@ def _holds_another_code(thesaurus: Thesaurus, left: str, right: str) -> bool:
         return False
     spelling = thesaurus.forms.spelling
     for term, other in (left, right), (right, left):
-        if any(spelling(code) not in spelling(other) for code in _PART_NUMBER.findall(term)):
+        if any(spelling(code) not in spelling(other) for code in PART_NUMBER.findall(term)):
             return True
         if _OTHER_UNIT.search(term) and not thesaurus.share_a_base(*lowered):
             return True
-    parts = differing(thesaurus.amounts(lowered[0]).words, thesaurus.amounts(lowered[1]).words)
+    amounts, other_amounts = map(thesaurus.amounts, lowered)
+    if amounts.equal(other_amounts):
+        return False
+    parts = differing(amounts.words, other_amounts.words)
     has_digits = bool(re.search(r"\d", left + right))
     if not all(parts):
         return has_digits and any(parts)
@@ -57,7 +60,7 @@ def _holds_another_code(thesaurus: Thesaurus, left: str, right: str) -> bool:
     return has_digits or all(_is_code(thesaurus, part) for part in parts)
 
 
-def _is_spread_over(letters: str, text: str) -> bool:
+def is_spread_over(letters: str, text: str) -> bool:
     remaining = iter(text)
     return all(letter in remaining for letter in letters)
 
@@ -71,14 +74,14 @@ def _captures_a_word(thesaurus: Thesaurus, written: str, other: str) -> bool:
     if not thesaurus.is_ordinary(letters) or thesaurus.share_a_base(letters, full):
         return False
     short = len(letters) <= ACRONYM_LETTERS
-    abbreviates = letters[0] == words[0][0] and _is_spread_over(letters, "".join(words))
+    abbreviates = letters[0] == words[0][0] and is_spread_over(letters, "".join(words))
     # Such a word has two sets of senses, as aids has those of AIDS and those of aid.
     is_plural = max(singulars(thesaurus, letters).values(), default=0) >= SURE_PLURAL
     also_inflects = bool(thesaurus.lemmas(letters)) and not is_plural
     if short and written.isupper() and not other.isupper():
         return abbreviates or also_inflects
     initials = "".join(word[0] for word in words if word not in FUNCTION_WORDS)
-    spells_it = len(initials) > 1 and _is_spread_over(initials, letters)
+    spells_it = len(initials) > 1 and is_spread_over(initials, letters)
     # A vet is mostly a veterinarian, but sat is more than a Saturday.
     means_more = also_inflects or not (
         thesaurus.meanings(letters).classes <= thesaurus.meanings(full).classes

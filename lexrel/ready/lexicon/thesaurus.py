@@ -45,8 +45,9 @@ class WordVectors(Protocol):
 
 class Thesaurus:
     def __init__(self, senses: Senses, forms: Forms, vectors: WordVectors) -> None:
-        self.senses, self.forms, self._vectors = senses, forms, vectors
-        self.closeness = vectors.closeness
+        self.senses, self.forms = senses, forms
+        self.closeness, self.has_vector = vectors.closeness, vectors.__contains__
+        self.is_spelt_right = lru_cache(_REMEMBERED_TERMS)(self._is_spelt_right)
         self.meanings = lru_cache(_REMEMBERED_TERMS)(self._meanings)
         self.bases = lru_cache(_REMEMBERED_TERMS)(self._bases)
         self.amounts = lru_cache(_REMEMBERED_TERMS)(partial(amounts, forms))
@@ -59,19 +60,29 @@ class Thesaurus:
 
     def has_own_meaning(self, word: str) -> bool:
         """Whether it is known as it stands, and not only as another word's inflection."""
-        return self.senses.number(word) is not None or word in self._vectors
+        return self.senses.number(word) is not None or self.has_vector(word)
 
     def is_word(self, word: str) -> bool:
         """Whether it is a known word, or an inflection of one."""
         lemmas = (found.lemma for found in self.forms.lemmas(word))
         return any(map(self.has_own_meaning, (word, *lemmas)))
 
+    def _is_spelt_right(self, word: str) -> bool:
+        """Whether it is a word or a name, in any inflection. Common misspellings are neither."""
+        spellings = (word, *self.forms.respelt(word), *(f.lemma for f in self.forms.lemmas(word)))
+        return word in FUNCTION_WORDS or any(map(self.senses.lists, spellings))
+
+    def _entries(self, word: str) -> Iterator[int]:
+        numbers = map(self.senses.number, (word, *(f.lemma for f in self.forms.lemmas(word))))
+        return (number for number in numbers if number is not None)
+
     def is_ordinary(self, word: str) -> bool:
         """Whether it is an everyday word, or an inflection of one."""
-        entries = map(self.senses.number, (word, *(f.lemma for f in self.forms.lemmas(word))))
-        return word in FUNCTION_WORDS or any(
-            entry is not None and self.senses.is_ordinary(entry) for entry in entries
-        )
+        return word in FUNCTION_WORDS or any(map(self.senses.is_ordinary, self._entries(word)))
+
+    def is_plain(self, word: str) -> bool:
+        """Whether it is a word, however rare, and not only a name or an abbreviation."""
+        return self.is_ordinary(word) or any(map(self.senses.is_plain, self._entries(word)))
 
     def _as_inflection(self, term: str, lemma: str, tag: str) -> float:
         """Return a score from 0 to 1 for how surely `term` is that inflection of `lemma`."""

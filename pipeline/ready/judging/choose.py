@@ -1,106 +1,59 @@
-"""The ready model's settings, chosen on validation pairs."""
+"""The ready model's two layers and its limit for a merge, fitted and chosen on validation pairs."""
 
-from collections.abc import Callable, Sequence
-from itertools import product
-from statistics import mean
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from lexrel.errors import LexrelError
 from lexrel.files import write_json
-from lexrel.ready.labels import COARSE, FINE
-from lexrel.ready.model import Distilled
-from lexrel.ready.weighing import (
-    TO_COARSE,
-    Findings,
-    Weighing,
-    decide_finely,
-    weigh,
-)
+from lexrel.ready.weighing import Layer
 from lexrel.uses.answers import Answerer
 from lexrel.uses.synonyms import find_synonyms
 from pipeline.ready.judging import measures
-from pipeline.ready.judging.sets import BENCHMARKS, Row, asked_rows
-from pipeline.ready.pack import make_model
-from pipeline.ready.settings import CHOICE, ChoiceSettings, load_settings
-
-# A value must beat the one in place by this much, so that noise moves nothing.
-_LEAST_GAIN = 0.0003
-_LEAST_PROBABILITY = 1e-4
+from pipeline.ready.judging.examples import RARE, examples, validation_sets
+from pipeline.ready.judging.fitting import Examples, fit_layer, held_out_losses
+from pipeline.ready.judging.sets import TERM_LISTS
+from pipeline.ready.judging.settings import CHOICE, ChoiceSettings, choice_settings
+from pipeline.ready.pack import UNWEIGHED, holding_out, make_model
 
 
-class Heard(NamedTuple):
-    """What the network and the lexicon say of a set's pairs, kept to try settings quickly."""
-
-    truth: list[str]
-    counted: tuple[str, ...]
-    opinions: np.ndarray
-    findings: Findings
-
-    def f1(self, weighing: Weighing) -> float:
-        decisions = decide_finely(weigh(self.opinions, self.findings, weighing))
-        said = ["synonym" if FINE[number] == "form" else FINE[number] for number in decisions]
-        return mean(measures.f1_by_label(self.truth, said, self.counted).values())
-
-    def log_loss(self, weighing: Weighing) -> float:
-        probabilities = weigh(self.opinions, self.findings, weighing) @ TO_COARSE
-        true = probabilities[
-            range(len(self.truth)), [*map(COARSE.index, measures.coarse(self.truth))]
-        ]
-        return float(-np.log(np.maximum(true, _LEAST_PROBABILITY)).mean())
+def _best_layer(heard: Examples, settings: ChoiceSettings) -> tuple[Layer, dict[str, Any]]:
+    """Fit a layer with the penalty that cross-validation prefers, and say how it was found."""
+    losses = {
+        penalty: float(held_out_losses(heard, penalty, settings.folds) @ heard.weights)
+        for penalty in settings.penalties
+    }
+    best = min(losses, key=losses.__getitem__)
+    tried = [{"penalty": penalty, "log_loss": loss} for penalty, loss in losses.items()]
+    return fit_layer(heard, best), {"pairs": len(heard.weights), "penalty": best, "tried": tried}
 
 
-def _hear(model: Distilled, rows: Sequence[Row], counted: tuple[str, ...]) -> Heard:
-    pairs = [(left, right) for left, right, _ in rows]
-    findings = Findings.of([model.evidence(*pair) for pair in pairs])
-    return Heard(
-        [row[2] for row in rows], counted, model.network.log_probabilities(pairs), findings
-    )
-
-
-def climb(objective: Callable[[Weighing], float], settings: ChoiceSettings) -> Weighing:
-    best = Weighing()
-    for _ in range(settings.rounds):
-        for name, values in settings.grid.items():
-            tried = [Weighing.parse(best.model_dump() | {name: v}, "choice.grid") for v in values]
-            if objective(winner := max(tried, key=objective)) >= objective(best) + _LEAST_GAIN:
-                best = winner
-    return best
+def _merging(answerer: Answerer, least: float) -> dict[str, Any]:
+    row: dict[str, Any] = {"probability": least}
+    for name in TERM_LISTS:
+        found = find_synonyms(answerer, measures.listed_terms(name, "validation"), least, False)
+        row[name] = measures.grouping_scores(found.groups, name, "validation")
+    return row
 
 
 def ready_choose() -> None:
-    """Choose how the lexicon is weighed, and the default probability of `synonyms`."""
-    settings, model = load_settings().choice, make_model({})
-    sets = {
-        name: _hear(model, asked_rows(name, "validation", settings.pairs), benchmark.fine)
-        for name, benchmark in BENCHMARKS.items()
-    }
-    sets["catalogue"] = _hear(model, measures.catalogue_rows("validation", model), ("synonym",))
-    weighing = climb(lambda tried: mean(heard.f1(tried) for heard in sets.values()), settings)
-    tempered = (
-        weighing.model_copy(update={"temperature": temperature, "doubt": doubt})
-        for temperature, doubt in product(settings.temperatures, settings.doubts)
-    )
-    weighing = min(
-        tempered, key=lambda tried: mean(heard.log_loss(tried) for heard in sets.values())
-    )
+    """Fit the layers that weigh the evidence, and choose the default probability of `synonyms`."""
+    settings, model = choice_settings(), make_model()
+    sets, twin = validation_sets(model, settings.pairs), holding_out(model)
+    alone = make_model(UNWEIGHED | {"lexicon": False})
+    layers, fits = {}, {}
+    for name, heard in (
+        ("layer", examples(lambda name: twin if name == RARE else model, sets)),
+        ("layer_alone", examples(lambda _: alone, sets)),
+    ):
+        layers[name], fits[name] = _best_layer(heard, settings)
 
-    answerer = Answerer(make_model(weighing.model_dump()))
-    terms = measures.catalogue_terms("validation")
-    merging: list[dict[str, Any]] = [
-        {"probability": least}
-        | measures.catalogue_scores(
-            find_synonyms(answerer, terms, least, False).groups, "validation"
-        )
-        for least in sorted(settings.merge_probabilities)
+    answerer = Answerer(make_model(layers))
+    merging = [_merging(answerer, least) for least in sorted(settings.merge_probabilities)]
+    precise = [
+        row["probability"]
+        for row in merging
+        if all(row[name]["precision"] >= settings.precision for name in TERM_LISTS)
     ]
-    precise = [row["probability"] for row in merging if row["precision"] >= settings.precision]
     if not precise:
         raise LexrelError(f"no merge probability reaches a precision of {settings.precision}")
-    record = {
-        "settings": weighing.model_dump() | {"merge_probability": precise[0]},
-        "validation_f1": {name: heard.f1(weighing) for name, heard in sets.items()},
-        "merging": merging,
-    }
-    write_json(CHOICE, record, digits=6)
+    chosen = layers | {"merge_probability": precise[0]}
+    write_json(CHOICE, {"fits": fits, "merging": merging, "settings": chosen}, digits=6)

@@ -9,18 +9,19 @@ from lexrel.api.relator import Relator
 from lexrel.evaluation.metrics import calibration_error
 from lexrel.files import write_json
 from lexrel.progress import notify
+from lexrel.ready.model import Distilled
 from lexrel.ready.shipped import FUSION, READY
 from pipeline.ready.judging import measures
-from pipeline.ready.judging.sets import BENCHMARKS, PARTS, Part, asked_rows
-from pipeline.ready.pack import FOLDER
-from pipeline.ready.settings import RIVAL, SCORES, load_settings
+from pipeline.ready.judging.sets import BENCHMARKS, PARTS, TERM_LISTS, Part, asked_rows
+from pipeline.ready.judging.settings import RIVAL, SCORES, choice_settings
+from pipeline.ready.pack import FOLDER, holding_out
 
 # Fusion has no chosen probability for `synonyms`, so it merges what it would call synonyms.
 LIKELY = 0.5
 
 
-def _benchmark(relator: Relator, name: str, part: Part, most: int) -> dict[str, Any]:
-    rows, benchmark = asked_rows(name, part, most), BENCHMARKS[name]
+def _benchmark(relator: Relator, name: str, part: Part) -> dict[str, Any]:
+    rows, benchmark = asked_rows(name, part, choice_settings().pairs), BENCHMARKS[name]
     truth, pairs = [row[2] for row in rows], [row[:2] for row in rows]
     answers = list(relator.predict_many(pairs))
     said = [answer.relation for answer in answers]
@@ -40,29 +41,39 @@ def _benchmark(relator: Relator, name: str, part: Part, most: int) -> dict[str, 
 
 
 def _scores(
-    relator: Relator, part: Part, merge_probability: float | None = None, opposites: bool = True
+    relator: Relator,
+    part: Part,
+    merge_probability: float | None = None,
+    asked: Relator | None = None,
 ) -> dict[str, Any]:
+    """Score a model. `asked` answers the questions on rare words in its place."""
     notify(f"scoring on the {part} part")
-    most = load_settings().choice.pairs
-    scores = {name: _benchmark(relator, name, part, most) for name in BENCHMARKS}
-    groups = relator.synonyms(measures.catalogue_terms(part), merge_probability)
-    scores["catalogue"] = measures.catalogue_scores(groups, part)
-    if opposites:
-        scores["opposites"] = measures.opposites_found(relator, part)
-    return scores
+    scores: dict[str, Any] = {name: _benchmark(relator, name, part) for name in BENCHMARKS}
+    for name in TERM_LISTS:
+        groups = relator.synonyms(measures.listed_terms(name, part), merge_probability)
+        scores[name] = measures.grouping_scores(groups, name, part)
+    return scores | {"rare": measures.rare_opposites_chosen(asked or relator, part)}
+
+
+def _related(relator: Relator, part: Part) -> dict[str, Any]:
+    return {
+        "opposites": measures.opposites_found(relator, part),
+        "senses": measures.usual_senses_found(relator, part),
+    }
 
 
 def ready_rival() -> None:
-    """Score the shipped fusion on the ready model's sets."""
+    """Score the shipped fusion on the ready model's test sets."""
     relator = load(READY / FUSION)
-    # Finding opposites takes fusion minutes, so it is scored on the test words alone.
-    write_json(RIVAL, {part: _scores(relator, part, LIKELY, part == "test") for part in PARTS})
+    write_json(RIVAL, {"test": _scores(relator, "test", LIKELY) | _related(relator, "test")})
 
 
 def ready_score() -> None:
     """Score the packed ready model, with its lexicon and without."""
-    relators = {"lexicon": load(FOLDER), "network": load(FOLDER, lexicon=False)}
-    scores = {
-        part: {k: _scores(relator, part) for k, relator in relators.items()} for part in PARTS
-    }
+    scores: dict[Part, dict[str, Any]] = {part: {} for part in PARTS}
+    for name, lexicon in ("lexicon", True), ("network", False):
+        model = Distilled.load(FOLDER, lexicon)
+        relator, twin = Relator(model, b""), Relator(holding_out(model), b"")
+        for part in PARTS:
+            scores[part][name] = _scores(relator, part, asked=twin) | _related(relator, part)
     write_json(SCORES, scores)

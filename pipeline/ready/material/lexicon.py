@@ -1,7 +1,7 @@
 """WordNet, LemmInflect's inflections and breame's spellings, packed for the ready model."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -19,11 +19,19 @@ from lexrel.pairs.wordnet.database import (
 )
 from lexrel.pairs.wordnet.relations import PART_OF, PERSON
 from lexrel.pairs.wordnet.words import gloss_counts, is_offensive
-from lexrel.ready.lexicon.forms import TAG_CLASSES, pack_forms
+from lexrel.ready.lexicon.forms import TAG_CLASSES, Forms, pack_forms
 from lexrel.ready.lexicon.senses import FULL, Link
 from lexrel.ready.packing import from_lines, pack
+from lexrel.vectors.sources import open_source
 from pipeline.ready.material.frequency import read_pieces, whole_words
-from pipeline.ready.material.usage import is_vulgar, ordinary_terms, sense_usages
+from pipeline.ready.material.spelling import VECTORS, other_words
+from pipeline.ready.material.usage import (
+    definition,
+    is_plain,
+    is_vulgar,
+    ordinary_terms,
+    sense_usages,
+)
 from pipeline.ready.settings import FORMS, SENSES, load_settings
 
 # The clusters whose adjectives are alternatives, and not shades of one meaning.
@@ -76,7 +84,9 @@ def _columns(rows: set[tuple[int, ...]], width: int) -> np.ndarray:
     return np.array(sorted(rows), dtype=np.int32).reshape(-1, width).T.copy()
 
 
-def sense_arrays(wordnet: WordNet, familiarity: Mapping[str, float]) -> dict[str, np.ndarray]:
+def sense_arrays(
+    wordnet: WordNet, familiarity: Mapping[str, float], other_words: Iterable[str] = ()
+) -> dict[str, np.ndarray]:
     terms = sorted(wordnet.senses)
     term_number = {term: number for number, term in enumerate(terms)}
     number = {synset: number for number, synset in enumerate(wordnet.synsets)}
@@ -101,9 +111,12 @@ def sense_arrays(wordnet: WordNet, familiarity: Mapping[str, float]) -> dict[str
         "commonness": np.ceil(FULL * np.sqrt(shares)).astype(np.uint8),
         "familiarity": np.array([round(FULL * familiarity[term]) for term in terms], np.uint8),
         "ordinary": np.isin(terms, list(ordinary_terms(wordnet))),
+        "plain": np.array([is_plain(term, wordnet.senses[term]) for term in terms]),
         "vulgar": np.array([is_vulgar(term, wordnet.senses[term], usages) for term in terms]),
         "usage": np.array([usages[synset] for synset in wordnet.synsets], np.uint8),
         "opposites": _columns(opposites, 4),
+        "definitions": from_lines(map(definition, wordnet.synsets)),
+        "other_words": from_lines(sorted(other_words)),
     }
 
 
@@ -131,5 +144,7 @@ def make_forms(wordnet: WordNet) -> bytes:
 def ready_lexicon() -> None:
     """Pack the ready model's senses, inflections and spellings."""
     wordnet, log_shares = open_wordnet(), whole_words(read_pieces(load_settings().base))
-    write_bytes(SENSES, pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares))))
-    write_bytes(FORMS, make_forms(wordnet))
+    forms = make_forms(wordnet)
+    others = other_words(log_shares, wordnet.senses, Forms(forms), open_source(VECTORS))
+    write_bytes(SENSES, pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares), others)))
+    write_bytes(FORMS, forms)

@@ -55,14 +55,14 @@ _INFORMAL_GLOSS = re.compile(r"\bslang\b|\binformal terms?\b")
 _ORDINARY_USES = 3
 
 
-def _definition(synset: Synset) -> str:
+def definition(synset: Synset) -> str:
     """Return the gloss without its examples and later remarks."""
     return synset.gloss.partition(";")[0]
 
 
 def _is_informal(synset: Synset) -> bool:
     usages = {word for usage in synset.follow(USAGE) for word in usage.words}
-    return bool(usages & _INFORMAL_USAGES or _INFORMAL_GLOSS.search(_definition(synset)))
+    return bool(usages & _INFORMAL_USAGES or _INFORMAL_GLOSS.search(definition(synset)))
 
 
 def _is_abuse(synset: Synset, wordnet: WordNet) -> bool:
@@ -74,7 +74,7 @@ def _is_abuse(synset: Synset, wordnet: WordNet) -> bool:
     return bool(
         (len(words) > 1 and 2 * slurs >= len(words))
         or _ABUSIVE_GLOSS.search(synset.gloss)
-        or (_FOR_A_WOMAN.search(_definition(synset)) and _is_informal(synset))
+        or (_FOR_A_WOMAN.search(definition(synset)) and _is_informal(synset))
     )
 
 
@@ -82,7 +82,7 @@ def _names_a_group(synset: Synset) -> bool:
     """Whether the sense names a group of people, going by its capital letter or by its gloss."""
     is_named = synset.words[0][0].isupper() and not synset.follow(INSTANCE_OF)
     of_people = synset.topic in (PERSON, _PERTAINING)
-    return (is_named and of_people) or bool(_GROUP_GLOSS.search(_definition(synset)))
+    return (is_named and of_people) or bool(_GROUP_GLOSS.search(definition(synset)))
 
 
 def _senses(wordnet: WordNet, *named: tuple[str, str, int]) -> set[Synset]:
@@ -99,9 +99,9 @@ def sense_usages(wordnet: WordNet) -> dict[Synset, Usage]:
     unpleasant = _senses(wordnet, ("unpleasant woman", "n", 1))
 
     def usage(synset: Synset) -> Usage:
-        lineage, definition = {synset, *synset.ancestors()}, _definition(synset)
+        lineage, defined = {synset, *synset.ancestors()}, definition(synset)
         intimate = bool(lineage & intimate_roots) or (
-            synset.topic not in _NATURE and bool(_INTIMATE_GLOSS.search(definition))
+            synset.topic not in _NATURE and bool(_INTIMATE_GLOSS.search(defined))
         )
         # Slang for sex or for the body is coarse, whether WordNet says so or not.
         coarse = intimate and _is_informal(synset)
@@ -112,7 +112,7 @@ def sense_usages(wordnet: WordNet) -> dict[Synset, Usage]:
         if _names_a_group(synset):
             return Usage.GROUP
         is_person = synset.topic == PERSON and not synset.follow(INSTANCE_OF)
-        return Usage.PERSON if is_person or _OF_WOMEN.search(definition) else Usage.PLAIN
+        return Usage.PERSON if is_person or _OF_WOMEN.search(defined) else Usage.PLAIN
 
     return {synset: usage(synset) for synset in wordnet.synsets}
 
@@ -124,6 +124,11 @@ def is_vulgar(term: str, senses: list[Sense], usages: Mapping[Synset, Usage]) ->
     """
     offensive = [usages[sense.synset] is Usage.OFFENSIVE for sense in senses]
     return all(offensive) or offends(term, senses) or bool(_UNMARKED_VULGAR.search(term))
+
+
+def is_plain(term: str, senses: list[Sense]) -> bool:
+    """Whether the term is a word, as cot is, and not only a name or an abbreviation."""
+    return bool(re.search("[aeiouy]", term)) and any(term in s.synset.words for s in senses)
 
 
 def ordinary_terms(wordnet: WordNet) -> set[str]:

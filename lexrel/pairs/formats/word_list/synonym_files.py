@@ -10,7 +10,7 @@ RULE = re.compile(r'^[^"]*[^\s\\]\s*=>\s*[^\s,]|\\,.*, |, .*\\,')
 # A query in a table may hold `=>` too, but then a count stands beside it.
 COUNTED = re.compile(r"^\d+[,;\t]\S|(?<!\\)[,;\t]\d[\d.%]*(?:[,;\t]|\s*$)")
 NOT_A_LIST = "this is a synonyms file, not a list of terms"
-GIVE_THE_TERMS = "give the terms to group, one a line"
+GIVE_THE_TERMS = "give the terms to group, one a line, and a synonyms file with --existing"
 
 
 def refuse_rules(lines: list[Row]) -> None:
