@@ -188,7 +188,7 @@ class Distilled:
         return [v for v in found if not told_apart(self.thesaurus, terms[v.short], terms[v.full])]
 
     def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
-        if not self.settings.lexicon:
+        if relation == "form" or not self.settings.lexicon:
             return lambda _: Sense()
         return SenseChooser(self.thesaurus, term, relation, word_class)
 

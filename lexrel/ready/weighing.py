@@ -28,6 +28,7 @@ class Findings(NamedTuple):
     cosine: np.ndarray
     agreement: np.ndarray
     kin: np.ndarray
+    verb_kin: np.ndarray
     familiarity: np.ndarray
     known: np.ndarray
     other_class: np.ndarray
@@ -73,8 +74,9 @@ def lexicon_features(findings: Findings) -> Features:
         "signed opposed, near": opposed * cosine,
         "signed alike, familiar": alike * familiarity,
         "signed opposed, familiar": opposed * familiarity,
-        "kin, near": np.sqrt(findings.kin) * cosine**2,
     }
+    for name, strength in ("kin", findings.kin), ("verb kin", findings.verb_kin):
+        features |= {name: np.sqrt(strength), f"{name} near": np.sqrt(strength) * cosine**2}
     for link, strength in zip(LINKS, findings.links.T, strict=True):
         linked = strength > 0
         features |= {

@@ -16,7 +16,8 @@ from lexrel.uses.corrections import corrected_as
 
 # At least this many candidates are judged for a query.
 NEAR_WORDS = 100
-_LEAST_SHARE = 0.7
+# The ready model gives no answer whose probability is below this share of its best one.
+_LEAST_SHARE = 0.5
 
 
 def _class_named(pos: str) -> str:
@@ -49,7 +50,6 @@ def _propriety(
 
 
 def _without_tail(found: list[Prediction]) -> list[Prediction]:
-    """Drop the answers that are much less sure than the model's best."""
     best = max((each.probability for each in found if each.source != "correction"), default=0)
     return [each for each in found if each.probability >= _LEAST_SHARE * best]
 
@@ -64,7 +64,10 @@ def find_related(
     fine: bool,
     all_senses: bool = False,
 ) -> list[Prediction]:
-    """Return at most `top` answers (word, other term) with that relation, the likeliest first."""
+    """Return at most `top` answers (word, other term) with that relation, the likeliest first.
+
+    An answer's `probability` is that of the relation, lowered where the judge finds it unusual.
+    """
     judge = answerer.judge
     answerer.need_relations("related")
     if relation not in (known := judge.fine_labels or answerer.labels(fine)):
@@ -90,11 +93,17 @@ def find_related(
     near = dict.fromkeys([*filter(allows, judge.candidates(query)), *corrected])
     asked = ((word, str(spelling.get(each, each))) for each in near if each != term)
     answers = answerer.answers(asked, fine or relation not in judge.labels, False, word_class)
-    found = sorted((a for a in answers if a.relation == relation), key=lambda a: -a.probability)
+
+    def ranked(answer: Prediction) -> Prediction:
+        sense = sense_of(answerer.as_read(answer.right))
+        factor = 1 if answer.source == "correction" else sense.salience
+        return replace(answer, probability=answer.probability * factor, sense=sense.definition)
+
+    found = [ranked(answer) for answer in answers if answer.relation == relation]
+    found.sort(key=lambda answer: -answer.probability)
     if among is None:
         overruled = {answer.right for answer in found if answer.source == "correction"}
         kept = set(judge.without_repeats(query, [answer.right for answer in found], overruled))
         found = [answer for answer in found if answer.right in kept]
-    if judge.fine_labels and not all_senses:
-        found = _without_tail(found)
-    return [replace(a, sense=sense_of(answerer.as_read(a.right)).definition) for a in found[:top]]
+        found = found if all_senses or not judge.fine_labels else _without_tail(found)
+    return found[:top]

@@ -77,14 +77,16 @@ signed:
 
 # What is fitted and chosen on the validation sets.
 choice:
-  pairs: 2500  # from each benchmark
+  # The card's validation scores rest on this many pairs of each benchmark, and this many of the
+  # network's training pairs join the validation sets when a layer is fitted.
+  pairs: 2500
   # The new network replaces the shipped one if its log loss is lower by this many standard errors.
   # With null, it always does.
   least_gain: 2
   # Cross-validation over these folds picks the penalty on the squares of a layer's weights.
   folds: 5
-  penalties: [0.0001, 0.0003, 0.001, 0.003]
+  penalties: [0.00003, 0.0001, 0.0003, 0.001]
   # The default of `synonyms` is the lowest of these that is this precise on the catalogue and on
   # the query log. Their errors shaped the lexicon's rules, so other lists will come out less precise.
   merge_probabilities: [0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9]
-  precision: 0.98
+  precision: 0.95

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexrel.ready.lexicon.distinctions import differing, told_apart
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, Meanings, overlap
-from lexrel.ready.lexicon.sense_choice import usualness
+from lexrel.ready.lexicon.sense_choice import support
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.lexicon.variants import MISSPELLING, find_variants
 
@@ -25,7 +25,7 @@ LINKS = {
 }
 # Synonyms whose letters are this similar are two spellings of one word, like adviser and advisor.
 _SAME_LETTERS = 0.83
-# A misspelling or a shortened term settles a pair from this probability on.
+# From this probability on, a term is taken for a form or a variant of another.
 _LIKELY = 0.5
 
 
@@ -38,6 +38,8 @@ class Evidence(NamedTuple):
     agreement: float = 0.0
     # The strength of a link from a noun to its direct hypernym, as WordNet lists many synonyms.
     kin: float = 0.0
+    # The same for verbs, whose hypernyms differ from them even less.
+    verb_kin: float = 0.0
     familiarity: float = 0.0
     # Whether both terms have an entry, so that the lack of a link means something. If not, the
     # links join only the words in which two phrases differ.
@@ -80,22 +82,35 @@ def _spelt_alike(one: str, other: str) -> bool:
     return one[0] == other[0] and SequenceMatcher(None, one, other).ratio() >= _SAME_LETTERS
 
 
+def _are_kin_as_they_stand(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether two words' own entries are synonyms or nearly so, whatever they may inflect."""
+    one, other = (
+        Meanings(thesaurus.senses, [r for r in thesaurus.meanings(term).readings if not r.tag])
+        for term in (left, right)
+    )
+    ways = (one.own, other.own), (one.parents, other.own), (one.own, other.parents)
+    return max(overlap(*way) for way in ways) >= MAIN_SENSE
+
+
 def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] | None:
     if thesaurus.amounts(left).equal(thesaurus.amounts(right)):
         return "form", 1.0
     one, other = thesaurus.bases(left), thesaurus.bases(right)
     if shared := one.keys() & other.keys():
-        return "form", max(one[base] * other[base] for base in shared)
+        probability = max(one[base] * other[base] for base in shared)
+        if probability < _LIKELY and _are_kin_as_they_stand(thesaurus, left, right):
+            return None
+        return "form", probability
     same = overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own)
     return ("form", 1.0) if same >= MAIN_SENSE and _spelt_alike(*sorted((left, right))) else None
 
 
 def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
-    """Return the `usualness` of the senses that two words share, or 1 if one has no entry."""
+    """Return the `support` for the senses that two words share, or 1 if one has no entry."""
     one, other = thesaurus.meanings(left).own, thesaurus.meanings(right).own
     if not (one and other) or _settled(thesaurus, left, right):
         return 1.0
-    return usualness(thesaurus, left, right, overlap(one, other))
+    return support(thesaurus.closeness(left, right), overlap(one, other))
 
 
 def as_variants(thesaurus: Thesaurus, left: str, right: str) -> Evidence | None:
@@ -138,6 +153,7 @@ def evidence(
         cosine=max(thesaurus.closeness(left, right), 0.0) if apart else 0.0,
         agreement=agreement(left, right) if agreement else 0.0,
         kin=max(overlap(one.parents, other.own), overlap(other.parents, one.own)),
+        verb_kin=max(overlap(one.verb_parents, other.own), overlap(other.verb_parents, one.own)),
         familiarity=(one.familiarity + other.familiarity) / 2,
         known=known,
         other_class=other_class,

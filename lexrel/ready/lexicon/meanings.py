@@ -107,11 +107,18 @@ class Meanings:
         own = self.step(self.own, Link.FAMILY)
         return _joined(own, self.step(own, Link.OPPOSITE))
 
+    def _parents(self, word_class: str) -> Weights:
+        own = {s: weight for s, weight in self.own.items() if self._senses.classes[s] == word_class}
+        return self.step(own, Link.PARENT)
+
     @cached_property
     def parents(self) -> Weights:
         """The direct hypernyms of its noun senses. Verbs that share one are too often synonyms."""
-        nouns = {s: weight for s, weight in self.own.items() if self._senses.classes[s] == "n"}
-        return self.step(nouns, Link.PARENT)
+        return self._parents("n")
+
+    @cached_property
+    def verb_parents(self) -> Weights:
+        return self._parents("v")
 
     @cached_property
     def opposites(self) -> dict[tuple[int, int], float]:

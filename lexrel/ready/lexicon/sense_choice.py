@@ -1,30 +1,34 @@
-"""In which sense a term is related to another, and whether that is a usual one."""
+"""In which sense a word is related to an answer, and how usual that answer is."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.meanings import Meanings
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
-# Word vectors support a likeness not at all below the first cosine, and fully from the second.
+# Word vectors support a link not at all below the first cosine, and fully from the second.
 _FAR, _NEAR = 0.2, 0.55
-# From this `usualness` on, a sense counts as a usual one.
-_USUAL = 0.8
+# From this `support` on, a link joins usual senses.
+_USUAL = 0.5
+# A word in common makes two terms near whatever they mean, so their cosine counts only up to this.
+_SHARING_A_WORD = 0.25
 
 
 class Sense(NamedTuple):
     # WordNet's definition of the query's sense. It is empty if no link leads to the answer.
     definition: str = ""
     is_usual: bool = True
+    # A factor from 0 to 1 that is high for a familiar, near word with a direct link.
+    salience: float = 1.0
 
 
-def usualness(thesaurus: Thesaurus, left: str, right: str, commonness: float) -> float:
+def support(cosine: float, commonness: float) -> float:
     """Return a score from 0 to 1 that is low if words meet only in rare senses (can, fire).
 
     Common senses or near word vectors make it high, since WordNet's counts are few and dated.
     """
-    nearness = (thesaurus.closeness(left, right) - _FAR) / (_NEAR - _FAR)
-    return min(commonness**0.5 + max(nearness, 0.0), 1.0)
+    return min(commonness**0.5 + max((cosine - _FAR) / (_NEAR - _FAR), 0.0), 1.0)
 
 
 class SenseChooser:
@@ -33,6 +37,7 @@ class SenseChooser:
     ) -> None:
         self._thesaurus, self._term, self._word_class = thesaurus, term, word_class
         self._meanings = thesaurus.meanings_as(term, word_class)
+        self._opposites = {entry for entry, _ in self._meanings.opposites}
         # For each sense of the term, the synsets to which the relation leads from it.
         self._reached = {
             synset: Meanings(thesaurus.senses, [reading._replace(synsets={synset: 1})]).reached(
@@ -42,16 +47,26 @@ class SenseChooser:
             for synset in reading.synsets
         }
 
-    def _links(self, other: str) -> Iterator[tuple[float, int]]:
-        """Yield each sense that leads to `other`, after how common it and the other's sense are."""
-        own = self._thesaurus.meanings_as(other, self._word_class).own
+    def _links(self, other: Meanings) -> Iterator[tuple[float, float, int]]:
+        """Yield each link's commonness, its directness, and the term's sense where it starts."""
         for synset, reached in self._reached.items():
-            for end in own.keys() & reached.keys():
-                yield self._meanings.own[synset] * own[end], synset
+            for end in other.own.keys() & reached.keys():
+                yield self._meanings.own[synset] * other.own[end], reached[end], synset
 
     def __call__(self, other: str) -> Sense:
-        if not (links := list(self._links(other))):
-            return Sense()
-        commonness, synset = max(links, key=lambda link: link[0])
-        usual = usualness(self._thesaurus, self._term, other, commonness) >= _USUAL
-        return Sense(self._thesaurus.senses.definition(synset), usual)
+        meanings = self._thesaurus.meanings_as(other, self._word_class)
+        cosine = max(self._thesaurus.closeness(self._term, other), 0)
+        if not set(words_of(self._term)).isdisjoint(words_of(other)):
+            cosine = min(cosine, _SHARING_A_WORD)
+        links = sorted(self._links(meanings), key=lambda link: link[0] * link[1])
+        commonness, directness, synset = links[-1] if links else (0, 0, None)
+        # WordNet's direct antonyms join two words, and so are surer than links between synsets.
+        if not any(reading.entry in self._opposites for reading in meanings.readings):
+            directness /= 2
+        classes = self._meanings.classes, meanings.classes
+        other_class = not links and all(classes) and not classes[0] & classes[1]
+        return Sense(
+            "" if synset is None else self._thesaurus.senses.definition(synset),
+            support(cosine, commonness) >= _USUAL and not other_class,
+            (meanings.familiarity + 2 * cosine + (commonness * directness) ** 0.5) / 4,
+        )

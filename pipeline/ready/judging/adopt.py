@@ -18,7 +18,7 @@ from pipeline.ready.judging.examples import Labelled, examples, validation_sets
 from pipeline.ready.judging.fitting import Examples, held_out_losses
 from pipeline.ready.judging.settings import ADOPTION, choice_settings
 from pipeline.ready.material.drawing import UNLABELLED
-from pipeline.ready.pack import ADOPTED, FOLDER, make_model
+from pipeline.ready.pack import ADOPTED, FOLDER, UNWEIGHED, make_model
 from pipeline.ready.settings import EVERYDAY, PAIRS, WORK
 
 
@@ -32,7 +32,7 @@ def _training_pairs() -> Pairs:
 
 
 def _heard_alone(network: Path, sets: dict[str, Labelled]) -> Examples:
-    model = make_model({"layer": {}, "layer_alone": {}, "lexicon": False}, network)
+    model = make_model(UNWEIGHED | {"lexicon": False}, network)
     return examples(lambda _: model, sets)
 
 
@@ -54,7 +54,7 @@ def ready_adopt() -> None:
         )
         sets = {
             name: {pair: labels for pair, labels in pairs.items() if frozenset(pair) not in seen}
-            for name, pairs in validation_sets(make_model(network=FOLDER), settings.pairs).items()
+            for name, pairs in validation_sets(make_model(network=FOLDER)).items()
         }
         old, new = (_heard_alone(network, sets) for network in (FOLDER, WORK))
         losses = (

@@ -2,17 +2,20 @@
 
 from typing import Any
 
+import polars as pl
+
 from lexrel.errors import LexrelError
 from lexrel.files import write_json
+from lexrel.models.core.storage import TRAINING_PAIRS
 from lexrel.ready.weighing import Layer
 from lexrel.uses.answers import Answerer
 from lexrel.uses.synonyms import find_synonyms
 from pipeline.ready.judging import measures
-from pipeline.ready.judging.examples import RARE, examples, validation_sets
+from pipeline.ready.judging.examples import RARE, examples, training_sample, validation_sets
 from pipeline.ready.judging.fitting import Examples, fit_layer, held_out_losses
 from pipeline.ready.judging.sets import TERM_LISTS
 from pipeline.ready.judging.settings import CHOICE, ChoiceSettings, choice_settings
-from pipeline.ready.pack import UNWEIGHED, holding_out, make_model
+from pipeline.ready.pack import ADOPTED, UNWEIGHED, holding_out, make_model
 
 
 def _best_layer(heard: Examples, settings: ChoiceSettings) -> tuple[Layer, dict[str, Any]]:
@@ -37,7 +40,8 @@ def _merging(answerer: Answerer, least: float) -> dict[str, Any]:
 def ready_choose() -> None:
     """Fit the layers that weigh the evidence, and choose the default probability of `synonyms`."""
     settings, model = choice_settings(), make_model()
-    sets, twin = validation_sets(model, settings.pairs), holding_out(model)
+    sets, twin = validation_sets(model), holding_out(model)
+    sets["training"] = training_sample(pl.read_parquet(ADOPTED / TRAINING_PAIRS), settings.pairs)
     alone = make_model(UNWEIGHED | {"lexicon": False})
     layers, fits = {}, {}
     for name, heard in (

@@ -1,66 +1,98 @@
 """The validation pairs as examples for a layer: their features, and the labels that are right."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import TypeAlias
 
 import numpy as np
 
-from lexrel.ready.labels import FINE
+from lexrel.pairs.table import Pairs
+from lexrel.ready.labels import FINE, FINER
+from lexrel.ready.lexicon.evidence import LINKS
 from lexrel.ready.model import Distilled
 from pipeline.ready.judging import measures
 from pipeline.ready.judging.fitting import Examples
-from pipeline.ready.judging.sets import BENCHMARKS, TERM_LISTS, asked_rows, pairs_of, rare_questions
+from pipeline.ready.judging.sets import (
+    BENCHMARKS,
+    TERM_LISTS,
+    benchmark_rows,
+    by_kind,
+    pairs_of,
+    rare_questions,
+)
 
 # Pairs, each with the fine labels that its set's label allows.
 Labelled: TypeAlias = dict[tuple[str, str], Collection[str]]
 RARE = "rare"
-_ALIKE = ("synonym", "form")
 
 
-def _all_but(*labels: str) -> list[str]:
-    return [label for label in FINE if label not in labels]
+def _subdivisions(label: str) -> list[str]:
+    return [fine for fine in FINE if label in (fine, FINER.get(fine))]
 
 
-def _benchmark(name: str, most: int) -> Labelled:
-    # A benchmark's other also covers the siblings and the parts, unless it has a label for them.
-    unnamed = {"other", "sibling", "meronym", "holonym"} - set(BENCHMARKS[name].fine)
-    allowed: dict[str, Collection[str]] = {"synonym": _ALIKE, "other": unnamed}
-    return {
-        (a, b): allowed.get(label, [label]) for a, b, label in asked_rows(name, "validation", most)
-    }
+def _all_but(coarse: str) -> list[str]:
+    return [label for label in FINE if label not in _subdivisions(coarse)]
 
 
-def validation_sets(finder: Distilled, most: int) -> dict[str, Labelled]:
+def _benchmark(name: str, finder: Distilled) -> Labelled:
+    # A benchmark's other covers what it has no label for. In two of them that is a large share of
+    # hypernym pairs turned round.
+    unnamed = {"other", "hyponym", "sibling", "meronym", "holonym"} - set(BENCHMARKS[name].fine)
+
+    def allowed(left: str, right: str, label: str) -> Collection[str]:
+        if label == "antonym":
+            # The benchmarks call two colours or two months antonyms, and lexrel siblings.
+            links = dict(zip(LINKS, finder.evidence(left, right).links, strict=True))
+            if (links["same_parent"] or links["same_family"]) and not links["opposed"]:
+                return label, "sibling"
+        return unnamed if label == "other" else _subdivisions(label)
+
+    return {row[:2]: allowed(*row) for row in benchmark_rows(name, "validation")}
+
+
+def training_sample(pairs: Pairs, count: int) -> Labelled:
+    """Return some of the network's own pairs, so that the layer keeps to lexrel's definitions."""
+    rows = pairs.sample(count, seed=0).rows()
+    return _untested({(left, right): _subdivisions(label) for left, right, label in rows})
+
+
+def _untested(pairs: Labelled) -> Labelled:
+    tested = pairs_of("test")
+    return {pair: labels for pair, labels in pairs.items() if frozenset(pair) not in tested}
+
+
+def validation_sets(finder: Distilled) -> dict[str, Labelled]:
     """Return the pairs of each validation set, less any pair that a test set holds."""
-    sets = {name: _benchmark(name, most) for name in BENCHMARKS}
+    sets = {name: _benchmark(name, finder) for name in BENCHMARKS}
     for name in TERM_LISTS:
         pairs = measures.proposed_pairs(name, "validation", finder).items()
-        sets[name] = {pair: _ALIKE if alike else _all_but(*_ALIKE) for pair, alike in pairs}
+        sets[name] = {
+            pair: (_subdivisions if alike else _all_but)("synonym") for pair, alike in pairs
+        }
     sets[RARE] = {
         (word, choice): _all_but("antonym") if place else ["antonym"]
         for word, choices in rare_questions("validation")
         for place, choice in enumerate(choices)
     }
-    tested = pairs_of("test")
-    return {
-        name: {pair: labels for pair, labels in pairs.items() if frozenset(pair) not in tested}
-        for name, pairs in sets.items()
+    sets["kin"] = {
+        (word, other): _subdivisions(label)
+        for word, kinds in by_kind("kin", "validation").items()
+        for label, others in kinds.items()
+        for other in others
     }
+    return {name: _untested(pairs) for name, pairs in sets.items()}
 
 
 def examples(judge_of: Callable[[str], Distilled], sets: dict[str, Labelled]) -> Examples:
-    """Ask each set's judge about its pairs. Every set gets the same weight in all."""
+    """Ask each set's judge about its pairs. In a smaller set, each pair weighs a little more."""
     parts = []
     for name, labelled in sets.items():
         features, findings = judge_of(name).hear(list(labelled))
         right = np.array([[label in allowed for label in FINE] for allowed in labelled.values()])
         # The layer has no say where a rule settles the pair, or excludes its label.
         open_ = ~findings.settled.any(axis=1) & (right & ~findings.ruled_out).any(axis=1)
-        parts.append(Examples(features, right, findings.ruled_out, open_ / open_.sum() / len(sets)))
-    used = np.concatenate([part.weights > 0 for part in parts])
-
-    def joined(arrays: Iterable[np.ndarray]) -> np.ndarray:
-        return np.concatenate(list(arrays))[used]
-
-    features = {name: joined(part.features[name] for part in parts) for name in parts[0].features}
-    return Examples(features, *map(joined, zip(*(part[1:] for part in parts), strict=True)))
+        parts.append(Examples(features, right, findings.ruled_out, open_ / open_.sum() ** 0.25))
+    features = {
+        name: np.concatenate([p.features[name] for p in parts]) for name in parts[0].features
+    }
+    whole = Examples(features, *map(np.concatenate, zip(*(p[1:] for p in parts), strict=True)))
+    return whole.part(whole.weights > 0)

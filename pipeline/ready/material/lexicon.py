@@ -20,11 +20,10 @@ from lexrel.pairs.wordnet.database import (
 from lexrel.pairs.wordnet.relations import PART_OF, PERSON
 from lexrel.pairs.wordnet.words import gloss_counts, is_offensive
 from lexrel.ready.lexicon.forms import TAG_CLASSES, Forms, pack_forms
-from lexrel.ready.lexicon.senses import FULL, Link
+from lexrel.ready.lexicon.senses import FULL, Link, Usage
 from lexrel.ready.packing import from_lines, pack
 from lexrel.vectors.sources import open_source
 from pipeline.ready.material.frequency import read_pieces, whole_words
-from pipeline.ready.material.spelling import VECTORS, other_words
 from pipeline.ready.material.usage import (
     definition,
     is_plain,
@@ -32,6 +31,7 @@ from pipeline.ready.material.usage import (
     ordinary_terms,
     sense_usages,
 )
+from pipeline.ready.material.web import VECTORS, other_words, with_web_senses
 from pipeline.ready.settings import FORMS, SENSES, load_settings
 
 # The clusters whose adjectives are alternatives, and not shades of one meaning.
@@ -70,6 +70,15 @@ def commonness(term: str, senses: list[Sense]) -> list[float]:
     return [each / max(uses) for each in uses]
 
 
+def sense_shares(wordnet: WordNet) -> dict[Synset, dict[str, float]]:
+    """Return each synset's terms, with the `commonness` of that sense for each."""
+    members: dict[Synset, dict[str, float]] = {synset: {} for synset in wordnet.synsets}
+    for term, senses in wordnet.senses.items():
+        for sense, share in zip(senses, commonness(term, senses), strict=True):
+            members[sense.synset][term] = share
+    return members
+
+
 def _links(synset: Synset) -> Iterator[tuple[Link, Synset]]:
     yield from ((Link.PARENT, target) for target in synset.follow(HYPERNYM, INSTANCE_OF))
     yield from ((Link.WHOLE, target) for target in synset.follow(*PART_OF))
@@ -85,7 +94,10 @@ def _columns(rows: set[tuple[int, ...]], width: int) -> np.ndarray:
 
 
 def sense_arrays(
-    wordnet: WordNet, familiarity: Mapping[str, float], other_words: Iterable[str] = ()
+    wordnet: WordNet,
+    familiarity: Mapping[str, float],
+    common: Mapping[Synset, Mapping[str, float]],
+    other_words: Iterable[str] = (),
 ) -> dict[str, np.ndarray]:
     terms = sorted(wordnet.senses)
     term_number = {term: number for number, term in enumerate(terms)}
@@ -101,7 +113,7 @@ def sense_arrays(
                 opposites.add((one, other, number[synset], number[target]))
                 opposites.add((other, one, number[target], number[synset]))
     usages = sense_usages(wordnet)
-    shares = [share for term in terms for share in commonness(term, wordnet.senses[term])]
+    shares = [common[sense.synset][term] for term in terms for sense in wordnet.senses[term]]
     synsets = [number[sense.synset] for term in terms for sense in wordnet.senses[term]]
     return {link.name: _columns(rows, 2) for link, rows in links.items()} | {
         "terms": from_lines(terms),
@@ -144,7 +156,13 @@ def make_forms(wordnet: WordNet) -> bytes:
 def ready_lexicon() -> None:
     """Pack the ready model's senses, inflections and spellings."""
     wordnet, log_shares = open_wordnet(), whole_words(read_pieces(load_settings().base))
-    forms = make_forms(wordnet)
-    others = other_words(log_shares, wordnet.senses, Forms(forms), open_source(VECTORS))
-    write_bytes(SENSES, pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares), others)))
-    write_bytes(FORMS, forms)
+    write_bytes(FORMS, packed := make_forms(wordnet))
+    forms, source, counted = Forms(packed), open_source(VECTORS), sense_shares(wordnet)
+    # No coarse sense is made commoner, since that would decide what `related` offers for a word.
+    usages = sense_usages(wordnet)
+    decent = {synset: own for synset, own in counted.items() if usages[synset] < Usage.INTIMATE}
+    common = counted | with_web_senses(decent, forms, source)
+    others = other_words(log_shares, wordnet.senses, forms, source)
+    write_bytes(
+        SENSES, pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares), common, others))
+    )

@@ -10,13 +10,13 @@ import torch
 from pydantic import PositiveFloat, PositiveInt
 
 from lexrel.files import write_bytes
-from lexrel.pairs.wordnet.database import ANTONYM, SIMILAR, Synset, WordNet
+from lexrel.pairs.wordnet.database import ANTONYM, SIMILAR, WordNet
 from lexrel.ready.compact import squeeze
 from lexrel.ready.packing import from_lines, pack
 from lexrel.settings import Settings
 from pipeline.ready.judging.questions import entries
 from pipeline.ready.judging.sets import PARTS, held_out_entries
-from pipeline.ready.material.lexicon import commonness, open_wordnet
+from pipeline.ready.material.lexicon import open_wordnet, sense_shares
 from pipeline.ready.settings import WORK, load_settings
 
 _DERIVED, _SEE_ALSO = "+", "^"
@@ -36,10 +36,10 @@ class SignedSettings(Settings):
 
 def _wordnet_ties(wordnet: WordNet) -> Iterator[tuple[str, str, float]]:
     """Yield WordNet's pairs, with more weight the commoner the senses are that they join."""
-    members: dict[Synset, dict[str, float]] = {synset: {} for synset in wordnet.synsets}
-    for term, senses in wordnet.senses.items():
-        for sense, share in zip(senses, commonness(term, senses), strict=True):
-            members[sense.synset][term] = math.sqrt(share)
+    members = {
+        synset: {term: math.sqrt(share) for term, share in own.items()}
+        for synset, own in sense_shares(wordnet).items()
+    }
     for synset, own in members.items():
         yield from ((a, b, own[a] * own[b]) for a, b in combinations(own, 2))
         for symbol, target, joined in synset.pointers:
