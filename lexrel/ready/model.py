@@ -151,7 +151,7 @@ class Distilled:
         if asked := np.flatnonzero(~findings.settled.any(axis=1)).tolist():
             lowered = [(pairs[row][0].lower(), pairs[row][1].lower()) for row in asked]
             opinions[asked] = self.network.log_probabilities(lowered)
-        looked_up = lexicon_features(findings) if self.settings.lexicon else {}
+        looked_up = lexicon_features(opinions, findings) if self.settings.lexicon else {}
         return network_features(opinions) | looked_up, findings
 
     def probabilities(
@@ -190,7 +190,12 @@ class Distilled:
     def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
         if relation == "form" or not self.settings.lexicon:
             return lambda _: Sense()
-        return SenseChooser(self.thesaurus, term, relation, word_class)
+        signed, sign = self._signed, _SIGNS.get(relation, 0)
+
+        def agreement(other: str) -> float:
+            return sign * signed.agreement(term, other) if signed else 0.0
+
+        return SenseChooser(self.thesaurus, term, relation, word_class, agreement)
 
     def interchangeability(self, left: str, right: str) -> float:
         """A search engine swaps terms in every sense, so a likeness in a rare one counts less."""

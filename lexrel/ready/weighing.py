@@ -59,7 +59,7 @@ def network_features(opinions: np.ndarray) -> Features:
     return {"bias": np.ones(len(opinions))} | heard
 
 
-def lexicon_features(findings: Findings) -> Features:
+def lexicon_features(opinions: np.ndarray, findings: Findings) -> Features:
     cosine, familiarity = findings.cosine, findings.familiarity
     alike, opposed = np.maximum(findings.agreement, 0), np.maximum(-findings.agreement, 0)
     features = {
@@ -77,11 +77,12 @@ def lexicon_features(findings: Findings) -> Features:
     }
     for name, strength in ("kin", findings.kin), ("verb kin", findings.verb_kin):
         features |= {name: np.sqrt(strength), f"{name} near": np.sqrt(strength) * cosine**2}
-    for link, strength in zip(LINKS, findings.links.T, strict=True):
+    for (link, label), strength in zip(LINKS.items(), findings.links.T, strict=True):
         linked = strength > 0
         features |= {
             link: linked,
             f"{link} common": np.sqrt(strength),
+            f"{link} heard": linked * np.exp(opinions[:, FINE.index(label)]),
             f"{link} near": linked * cosine,
             f"{link} familiar": linked * familiarity,
             f"{link} partial": linked * ~findings.known,

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import starmap
 
 from lexrel.errors import LexrelError
 from lexrel.ready.candidates import Query
 from lexrel.ready.lexicon.forms import PLURAL
 from lexrel.ready.lexicon.propriety import Propriety
+from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.lexicon.senses import WORD_CLASSES
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.settings import unknown
@@ -47,6 +49,20 @@ def _propriety(
     propriety = Propriety(thesaurus, term.lower(), relation)
     allows = propriety.allows_link if own_list else propriety.allows
     return lambda candidate: relation == "form" or allows(candidate.lower())
+
+
+def _ranked(answers: list[Prediction], senses: list[Sense]) -> list[Prediction]:
+    """Lower each probability by how much less salient its answer is than the best, and sort."""
+    pairs = list(zip(answers, senses, strict=True))
+    guessed = [pair for pair in pairs if pair[0].source != "correction"]
+    _, best = max(guessed, key=lambda p: p[0].probability * p[1].salience, default=(None, Sense()))
+
+    def lowered(answer: Prediction, sense: Sense) -> Prediction:
+        is_lower = answer.source != "correction" and sense.salience < best.salience
+        factor = sense.salience / best.salience if is_lower else 1
+        return replace(answer, probability=answer.probability * factor, sense=sense.definition)
+
+    return sorted(starmap(lowered, pairs), key=lambda answer: -answer.probability)
 
 
 def _without_tail(found: list[Prediction]) -> list[Prediction]:
@@ -93,14 +109,8 @@ def find_related(
     near = dict.fromkeys([*filter(allows, judge.candidates(query)), *corrected])
     asked = ((word, str(spelling.get(each, each))) for each in near if each != term)
     answers = answerer.answers(asked, fine or relation not in judge.labels, False, word_class)
-
-    def ranked(answer: Prediction) -> Prediction:
-        sense = sense_of(answerer.as_read(answer.right))
-        factor = 1 if answer.source == "correction" else sense.salience
-        return replace(answer, probability=answer.probability * factor, sense=sense.definition)
-
-    found = [ranked(answer) for answer in answers if answer.relation == relation]
-    found.sort(key=lambda answer: -answer.probability)
+    found = [answer for answer in answers if answer.relation == relation]
+    found = _ranked(found, [sense_of(answerer.as_read(answer.right)) for answer in found])
     if among is None:
         overruled = {answer.right for answer in found if answer.source == "correction"}
         kept = set(judge.without_repeats(query, [answer.right for answer in found], overruled))

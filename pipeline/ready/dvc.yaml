@@ -32,6 +32,7 @@ stages:
       - ../../lexrel/ready/packing.py
       - ../../lexrel/ready/pieces.py
       - ../../lexrel/ready/shipped.py
+      - ../../lexrel/ready/signed.py
       - ../../lexrel/ready/weighing.py
       - ../../lexrel/uses
       - ../../lexrel/vectors
@@ -85,6 +86,17 @@ stages:
     outs:
       - ../../data/ready/forms.npz: {cache: false}
       - ../../data/ready/senses.npz: {cache: false}
+
+  ready-signed:
+    cmd: ${pipeline} ready-signed
+    params: [seed, signed]
+    deps:
+      - ../../reports/ready/keys/ready-signed
+      - ../../data/judged/ready/rare-test.txt
+      - ../../data/judged/ready/rare-validation.txt
+    outs:
+      - ../../data/ready/signed.npz: {cache: false}
+      - ../../data/ready/signed-held-out.npz: {cache: false}
 
   ready-words:
     cmd: ${pipeline} ready-words
@@ -166,17 +178,36 @@ stages:
     outs:
       - ../../data/ready/network.onnx: {cache: false}
 
+  # It also reads the network in the package. That can't be a dependency, since a later stage writes it.
+  ready-adopt:
+    cmd: ${pipeline} ready-adopt
+    params: [choice.least_gain, choice.folds, choice.penalties]
+    deps:
+      - ../../reports/ready/keys/ready-adopt
+      - ../../data/ready/forms.npz
+      - ../../data/ready/senses.npz
+      - ../../data/ready/signed.npz
+      - ../../data/ready/words.npz
+      - ../../data/ready/tokens.npz
+      - ../../data/ready/tokenizer.json.gz
+      - ../../data/ready/network.onnx
+      - ../../data/ready/pairs.parquet
+      - ../../data/ready/everyday.parquet
+      - ../../data/judged/ready
+    outs:
+      - ../../data/ready/adopted: {cache: false}
+      - ../../reports/ready/adoption.json: {cache: false}
+
   ready-choose:
     cmd: ${pipeline} ready-choose
     params: [choice]
     deps:
       - ../../reports/ready/keys/ready-choose
+      - ../../data/ready/adopted
       - ../../data/ready/forms.npz
       - ../../data/ready/senses.npz
-      - ../../data/ready/words.npz
-      - ../../data/ready/tokens.npz
-      - ../../data/ready/tokenizer.json.gz
-      - ../../data/ready/network.onnx
+      - ../../data/ready/signed.npz
+      - ../../data/ready/signed-held-out.npz
       - ../../data/judged/ready
     outs:
       - ../../reports/ready/choice.json: {cache: false}
@@ -185,21 +216,16 @@ stages:
     cmd: ${pipeline} ready-pack
     deps:
       - ../../reports/ready/keys/ready-pack
+      - ../../data/ready/adopted
       - ../../data/ready/forms.npz
       - ../../data/ready/senses.npz
-      - ../../data/ready/words.npz
-      - ../../data/ready/tokens.npz
-      - ../../data/ready/tokenizer.json.gz
-      - ../../data/ready/network.onnx
-      - ../../data/ready/pairs.parquet
-      - ../../data/ready/everyday.parquet
+      - ../../data/ready/signed.npz
       - ../../reports/ready/choice.json
     outs:
       - ../../lexrel/ready/distilled: {cache: false, persist: true}
 
   ready-rival:
     cmd: ${pipeline} ready-rival
-    params: [choice.pairs]
     deps:
       - ../../reports/ready/keys/ready-rival
       - ../../lexrel/ready/fusion
@@ -212,6 +238,7 @@ stages:
     params: [choice.pairs]
     deps:
       - ../../reports/ready/keys/ready-score
+      - ../../data/ready/signed-held-out.npz
       - ../../lexrel/ready/distilled
       - ../../data/judged/ready
     outs:
@@ -222,6 +249,7 @@ stages:
     deps:
       - ../../reports/ready/keys/ready-card
       - ../../lexrel/ready/distilled
+      - ../../reports/ready/adoption.json
       - ../../reports/ready/choice.json
       - ../../reports/ready/fusion.json
       - ../../reports/ready/scores.json

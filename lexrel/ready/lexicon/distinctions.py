@@ -79,11 +79,24 @@ def _differ_in_a_suffix(thesaurus: Thesaurus, left: list[str], right: list[str])
     return are_other_letters(thesaurus, *differing(left[end:], right[end:]))
 
 
+def _without_for(words: list[str]) -> list[str]:
+    """Read "food for dogs" as "dogs food"."""
+    if "for" not in words[1:-1] or words.count("for") > 1:
+        return words
+    return words[words.index("for") + 1 :] + words[: words.index("for")]
+
+
+def is_turned_round(thesaurus: Thesaurus, left: list[str], right: list[str]) -> bool:
+    """Whether one phrase is the other with for, as "food for dogs" is "dog food"."""
+    one, other = _without_for(left), _without_for(right)
+    if len(left) == len(right) or len(one) != len(other):
+        return False
+    return all(map(thesaurus.share_a_base, one, other))
+
+
 def _word_order(thesaurus: Thesaurus, words: list[str]) -> list[str]:
-    """Return the words' base forms in order, reading "food for dogs" as "dog food"."""
-    if words.count("for") == 1:
-        words = words[words.index("for") + 1 :] + words[: words.index("for")]
-    return list(dict.fromkeys(min(thesaurus.bases(word), key=len) for word in words))
+    """Return the words' base forms in order."""
+    return list(dict.fromkeys(min(thesaurus.bases(word), key=len) for word in _without_for(words)))
 
 
 def _are_reordered(thesaurus: Thesaurus, left: list[str], right: list[str]) -> bool:

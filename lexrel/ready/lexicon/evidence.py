@@ -4,9 +4,10 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lexrel.ready.lexicon.distinctions import differing, told_apart
+from lexrel.ready.lexicon.distinctions import differing, is_turned_round, told_apart
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, Meanings, overlap
 from lexrel.ready.lexicon.sense_choice import support
+from lexrel.ready.lexicon.suggestions import SURE_PLURAL
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.lexicon.variants import MISSPELLING, find_variants
 
@@ -27,6 +28,8 @@ LINKS = {
 _SAME_LETTERS = 0.83
 # From this probability on, a term is taken for a form or a variant of another.
 _LIKELY = 0.5
+# A shared sense that is less common than this is a rare one of both words.
+_RARE_FOR_BOTH = 0.02
 
 
 class Evidence(NamedTuple):
@@ -61,20 +64,27 @@ def _opposite(one: Meanings, other: Meanings) -> float:
     return max(weights, default=0.0)
 
 
+def _beyond(same: float, strength: float) -> float:
+    """Drop a link of another kind between words that share a commoner sense, as synonyms."""
+    return strength if strength > same else 0.0
+
+
 def _links(left: Meanings, right: Meanings) -> tuple[float, ...]:
     same = overlap(left.own, right.own)
+    others = (
+        overlap(left.ancestors, right.own),
+        overlap(right.ancestors, left.own),
+        overlap(left.parents, right.parents),
+        overlap(left.families, right.families),
+        overlap(left.wholes, right.own),
+        overlap(right.wholes, left.own),
+    )
     return (
         same,
         max(overlap(left.alike, right.own), overlap(right.alike, left.own)),
         _opposite(left, right),
         max(overlap(left.opposed, right.cluster), overlap(right.opposed, left.cluster)),
-        overlap(left.ancestors, right.own),
-        overlap(right.ancestors, left.own),
-        # Two names of one thing have one parent too.
-        0.0 if same else overlap(left.parents, right.parents),
-        0.0 if same else overlap(left.families, right.families),
-        overlap(left.wholes, right.own),
-        overlap(right.wholes, left.own),
+        *(_beyond(same, strength) for strength in others),
     )
 
 
@@ -93,7 +103,8 @@ def _are_kin_as_they_stand(thesaurus: Thesaurus, left: str, right: str) -> bool:
 
 
 def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] | None:
-    if thesaurus.amounts(left).equal(thesaurus.amounts(right)):
+    amounts = thesaurus.amounts(left), thesaurus.amounts(right)
+    if amounts[0].equal(amounts[1]) or is_turned_round(thesaurus, *(a.words for a in amounts)):
         return "form", 1.0
     one, other = thesaurus.bases(left), thesaurus.bases(right)
     if shared := one.keys() & other.keys():
@@ -108,9 +119,14 @@ def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] |
 def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
     """Return the `support` for the senses that two words share, or 1 if one has no entry."""
     one, other = thesaurus.meanings(left).own, thesaurus.meanings(right).own
-    if not (one and other) or _settled(thesaurus, left, right):
+    if settled := _settled(thesaurus, left, right):
+        # A doubtful form, as glasses is of glass, has a usual sense of its own.
+        return 1.0 if settled[1] >= SURE_PLURAL else settled[1]
+    if not (one and other):
         return 1.0
-    return support(thesaurus.closeness(left, right), overlap(one, other))
+    same = overlap(one, other)
+    # Kale and cabbage both mean money in slang, but they lie near for another reason.
+    return support(0 if 0 < same < _RARE_FOR_BOTH else thesaurus.closeness(left, right), same)
 
 
 def as_variants(thesaurus: Thesaurus, left: str, right: str) -> Evidence | None:
@@ -148,12 +164,15 @@ def evidence(
         one, other = thesaurus.meanings(left), thesaurus.meanings(right)
     # The cosine is ignored for terms that share a word, since that alone makes them near.
     apart = set(left.split()).isdisjoint(right.split())
+    same = overlap(one.own, other.own)
     return Evidence(
         links=_links(one, other),
         cosine=max(thesaurus.closeness(left, right), 0.0) if apart else 0.0,
         agreement=agreement(left, right) if agreement else 0.0,
-        kin=max(overlap(one.parents, other.own), overlap(other.parents, one.own)),
-        verb_kin=max(overlap(one.verb_parents, other.own), overlap(other.verb_parents, one.own)),
+        kin=_beyond(same, max(overlap(one.parents, other.own), overlap(other.parents, one.own))),
+        verb_kin=_beyond(
+            same, max(overlap(one.verb_parents, other.own), overlap(other.verb_parents, one.own))
+        ),
         familiarity=(one.familiarity + other.familiarity) / 2,
         known=known,
         other_class=other_class,

@@ -107,18 +107,19 @@ class Meanings:
         own = self.step(self.own, Link.FAMILY)
         return _joined(own, self.step(own, Link.OPPOSITE))
 
-    def _parents(self, word_class: str) -> Weights:
-        own = {s: weight for s, weight in self.own.items() if self._senses.classes[s] == word_class}
-        return self.step(own, Link.PARENT)
+    def _of_class(self, word_class: str) -> Weights:
+        return {
+            s: weight for s, weight in self.own.items() if self._senses.classes[s] == word_class
+        }
 
     @cached_property
     def parents(self) -> Weights:
         """The direct hypernyms of its noun senses. Verbs that share one are too often synonyms."""
-        return self._parents("n")
+        return self.step(self._of_class("n"), Link.PARENT)
 
     @cached_property
     def verb_parents(self) -> Weights:
-        return self._parents("v")
+        return self.step(self._of_class("v"), Link.PARENT)
 
     @cached_property
     def opposites(self) -> dict[tuple[int, int], float]:
@@ -137,7 +138,18 @@ class Meanings:
             return self.step(start, link, backwards=True)
 
         ways: dict[str, Callable[[], list[Weights]]] = {
-            "synonym": lambda: [self.own, *map(_fainter, [self.alike, back(self.own, Link.HEAD)])],
+            "synonym": lambda: [
+                self.own,
+                *map(
+                    _fainter,
+                    [
+                        self.alike,
+                        back(self.own, Link.HEAD),
+                        self.verb_parents,
+                        back(self._of_class("v"), Link.PARENT),
+                    ],
+                ),
+            ],
             "antonym": lambda: [self.opposed, _fainter(back(self.opposed, Link.HEAD))],
             "hypernym": lambda: [self.ancestors],
             "hyponym": lambda: [self._walk(Link.PARENT, _MAX_STEPS_DOWN, backwards=True)],

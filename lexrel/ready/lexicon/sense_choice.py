@@ -1,6 +1,6 @@
 """In which sense a word is related to an answer, and how usual that answer is."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lexrel.ready.lexicon.forms import words_of
@@ -10,7 +10,7 @@ from lexrel.ready.lexicon.thesaurus import Thesaurus
 # Word vectors support a link not at all below the first cosine, and fully from the second.
 _FAR, _NEAR = 0.2, 0.55
 # From this `support` on, a link joins usual senses.
-_USUAL = 0.5
+_USUAL = 0.6
 # A word in common makes two terms near whatever they mean, so their cosine counts only up to this.
 _SHARING_A_WORD = 0.25
 
@@ -19,7 +19,7 @@ class Sense(NamedTuple):
     # WordNet's definition of the query's sense. It is empty if no link leads to the answer.
     definition: str = ""
     is_usual: bool = True
-    # A factor from 0 to 1 that is high for a familiar, near word with a direct link.
+    # It is high for a familiar, near word with a direct link.
     salience: float = 1.0
 
 
@@ -32,9 +32,20 @@ def support(cosine: float, commonness: float) -> float:
 
 
 class SenseChooser:
+    """Tells the `Sense` of each answer to a query.
+
+    `agreement` says how far an answer's signed vector speaks for the relation, up to 1.
+    """
+
     def __init__(
-        self, thesaurus: Thesaurus, term: str, relation: str, word_class: str | None
+        self,
+        thesaurus: Thesaurus,
+        term: str,
+        relation: str,
+        word_class: str | None,
+        agreement: Callable[[str], float],
     ) -> None:
+        self._agreement = agreement
         self._thesaurus, self._term, self._word_class = thesaurus, term, word_class
         self._meanings = thesaurus.meanings_as(term, word_class)
         self._opposites = {entry for entry, _ in self._meanings.opposites}
@@ -65,8 +76,9 @@ class SenseChooser:
             directness /= 2
         classes = self._meanings.classes, meanings.classes
         other_class = not links and all(classes) and not classes[0] & classes[1]
+        link, agreement = (commonness * directness) ** 0.5, max(self._agreement(other), 0)
         return Sense(
             "" if synset is None else self._thesaurus.senses.definition(synset),
             support(cosine, commonness) >= _USUAL and not other_class,
-            (meanings.familiarity + 2 * cosine + (commonness * directness) ** 0.5) / 4,
+            meanings.familiarity + 2 * cosine + link + agreement,
         )

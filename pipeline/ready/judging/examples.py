@@ -8,6 +8,7 @@ import numpy as np
 from lexrel.pairs.table import Pairs
 from lexrel.ready.labels import FINE, FINER
 from lexrel.ready.lexicon.evidence import LINKS
+from lexrel.ready.lexicon.meanings import USUAL_SENSE
 from lexrel.ready.model import Distilled
 from pipeline.ready.judging import measures
 from pipeline.ready.judging.fitting import Examples
@@ -39,12 +40,16 @@ def _benchmark(name: str, finder: Distilled) -> Labelled:
     unnamed = {"other", "hyponym", "sibling", "meronym", "holonym"} - set(BENCHMARKS[name].fine)
 
     def allowed(left: str, right: str, label: str) -> Collection[str]:
-        if label == "antonym":
-            # The benchmarks call two colours or two months antonyms, and lexrel siblings.
-            links = dict(zip(LINKS, finder.evidence(left, right).links, strict=True))
-            if (links["same_parent"] or links["same_family"]) and not links["opposed"]:
-                return label, "sibling"
-        return unnamed if label == "other" else _subdivisions(label)
+        labels = {*(unnamed if label == "other" else _subdivisions(label))}
+        links = dict(zip(LINKS, finder.evidence(left, right).links, strict=True))
+        # Where a benchmark's definitions differ from lexrel's, both are right. The benchmarks call
+        # two colours or two months antonyms, and often call a word's synonym its hypernym.
+        are_siblings = (links["same_parent"] or links["same_family"]) and not links["opposed"]
+        if label == "antonym" and are_siblings:
+            labels.add("sibling")
+        if links["same_sense"] >= USUAL_SENSE:
+            labels.add("synonym")
+        return labels
 
     return {row[:2]: allowed(*row) for row in benchmark_rows(name, "validation")}
 

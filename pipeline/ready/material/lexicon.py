@@ -27,6 +27,7 @@ from pipeline.ready.material.frequency import read_pieces, whole_words
 from pipeline.ready.material.usage import (
     definition,
     is_plain,
+    is_slang,
     is_vulgar,
     ordinary_terms,
     sense_usages,
@@ -39,6 +40,7 @@ FAMILIES = {"chromatic", "achromatic", "cardinal", "ordinal"}
 # The log shares of the rarest word in the vocabulary, and of an everyday one.
 _RAREST, _EVERYDAY = -16.5, -9.0
 _EVERYDAY_USES = 400
+_SLANG = 0.05
 
 
 def open_wordnet() -> WordNet:
@@ -71,11 +73,16 @@ def commonness(term: str, senses: list[Sense]) -> list[float]:
 
 
 def sense_shares(wordnet: WordNet) -> dict[Synset, dict[str, float]]:
-    """Return each synset's terms, with the `commonness` of that sense for each."""
+    """Return each synset's terms with their `commonness` in it, which is lowered for slang.
+
+    WordNet often lists slang first, so that kale would mostly mean money.
+    """
     members: dict[Synset, dict[str, float]] = {synset: {} for synset in wordnet.synsets}
     for term, senses in wordnet.senses.items():
-        for sense, share in zip(senses, commonness(term, senses), strict=True):
-            members[sense.synset][term] = share
+        factors = [_SLANG if is_slang(sense.synset) else 1 for sense in senses]
+        shares = np.multiply(commonness(term, senses), factors)
+        for sense, share in zip(senses, shares / shares.max(), strict=True):
+            members[sense.synset][term] = float(share)
     return members
 
 

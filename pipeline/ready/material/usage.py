@@ -60,9 +60,14 @@ def definition(synset: Synset) -> str:
     return synset.gloss.partition(";")[0]
 
 
+def is_slang(synset: Synset) -> bool:
+    """Whether the gloss says so. A pointer to a usage may hold for only one of the words."""
+    return bool(_INFORMAL_GLOSS.search(definition(synset)))
+
+
 def _is_informal(synset: Synset) -> bool:
     usages = {word for usage in synset.follow(USAGE) for word in usage.words}
-    return bool(usages & _INFORMAL_USAGES or _INFORMAL_GLOSS.search(definition(synset)))
+    return bool(usages & _INFORMAL_USAGES) or is_slang(synset)
 
 
 def _is_abuse(synset: Synset, wordnet: WordNet) -> bool:

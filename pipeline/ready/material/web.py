@@ -18,7 +18,7 @@ VECTORS = "spacy-lg"
 _RARER_BY, _NEAR = 2.0, 0.6
 _SHORTEST = 5
 # Between these cosines of two plurals, the sense that they share goes from rare to fairly common.
-_PLURALS_FAR, _PLURALS_NEAR, _FAIRLY_COMMON = 0.3, 0.5, 0.8
+_PLURALS_FAR, _PLURALS_NEAR, _FAIRLY_COMMON = 0.45, 0.5, 0.8
 
 
 def _embedded(source: VectorSource, words: list[str]) -> dict[str, Matrix]:
