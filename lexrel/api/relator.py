@@ -100,8 +100,8 @@ class Relator(Answerer):
         """Find up to `top` near words for which (word, near word) is predicted to be `relation`.
 
         The most probable come first. Without `candidates`, the built-in word list is searched.
-        `pos` is noun, verb, adjective or adverb. The ready model answers for the word's usual senses,
-        unless `all_senses` is given.
+        `pos` is noun, verb, adjective or adverb. The ready model answers for the word's usual
+        senses, unless `all_senses` is given.
         """
         return find_related(self, word, relation.lower(), top, candidates, pos, fine, all_senses)
 

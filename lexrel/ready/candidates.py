@@ -37,7 +37,7 @@ def with_neighbours(
     thesaurus: Thesaurus,
     table: CompactWords,
 ) -> list[str]:
-    """Take up to half of the candidates from `suggested`, then `guessed`, then the nearest words."""
+    """Take up to half of the candidates from `suggested`, then `guessed`, then near words."""
     found = dict.fromkeys(islice(filter(query.allows, suggested), query.most // 2))
     ranked = (table.words[row] for row in np.argsort(-table.closeness_to_all(query.term)))
     inflected = in_inflection_of(thesaurus, query.term, chain(guessed, ranked))

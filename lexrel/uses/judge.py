@@ -47,7 +47,7 @@ class Judge(Protocol):
         """Propose the pairs that may be synonyms, as positions in a list of two terms or more."""
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
-        """Find the misspelt and the shortened terms of a list. Give them in their own letter case."""
+        """Find the misspelt and the shortened terms of a list, which keep their letter case."""
 
     def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
         """Return a function that tells in which of the term's senses an answer stands to it."""

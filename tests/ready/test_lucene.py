@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lexrel.pairs.formats.solr import has_stop_word, is_erased, write_synonyms
+from lexrel.errors import LexrelError
+from lexrel.pairs.formats.solr import Rule, has_stop_word, is_erased, parse_rule, write_synonyms
 
 JARS = [
     str(jar)
@@ -73,7 +74,7 @@ def test_every_term_that_is_kept_loads_behind_a_stop_filter(tmp_path):
     terms = {"".join(generator.choices(parts, k=generator.randint(1, 5))) for _ in range(20_000)}
     kept = sorted(term.strip() for term in terms if not (is_erased(term) or has_stop_word(term)))
     assert len(kept) > 4000
-    write_synonyms(tmp_path / "rules", [["lamp", term] for term in [*kept, "&", "one of two"]])
+    write_synonyms(tmp_path / "rules", [Rule(["lamp", t]) for t in [*kept, "&", "one of two"]])
     rejected = lucene("rejected", lines=(tmp_path / "rules").read_text(encoding="utf-8"))
     assert rejected == ["lamp, &", "lamp, one of two"]
 
@@ -83,7 +84,40 @@ def test_lucene_reads_every_term_as_it_was_written(tmp_path):
     signs = ["#", ",", "=>", "\\", "=", ">", " é "]
     groups = [[f"{a}{b}x", f"y{a}{b}".strip(), f"p{a}q{b}r"] for a, b in product(signs, repeat=2)]
     groups = [[term.strip() for term in group] for group in groups]
-    write_synonyms(tmp_path / "rules", groups)
+    write_synonyms(tmp_path / "rules", map(Rule, groups))
     read = lucene("mappings", lines=(tmp_path / "rules").read_text(encoding="utf-8"))
     expected = ["\t".join(pair) for group in groups for pair in permutations(group, 2)]
     assert sorted(read) == sorted(expected)
+
+
+@needs_lucene
+def test_rules_are_read_as_lucene_reads_them():
+    parts = [*"aabbé,,  \t#=>", "=>", "\\", "\\,", "\\\\", "\u00a0"]
+    generator = random.Random(0)
+    lines = {
+        "x" + "".join(generator.choices(parts, k=generator.randint(0, 9))) for _ in range(4000)
+    }
+    read, refused = [], []
+    for line in sorted(lines):
+        try:
+            read.append((line, parse_rule(line)))
+        except LexrelError:
+            refused.append(line)
+    assert min(len(read), len(refused)) > 200
+    expected = [
+        "\t".join(pair)
+        for _, (inputs, outputs, _) in read
+        for pair in (product(inputs, outputs) if outputs else permutations(inputs, 2))
+    ]
+    assert lucene("mappings", lines="\n".join(line for line, _ in read)) == expected
+    # Lucene passes over an arrow with nothing on one side, which can only be a slip.
+    stricter = set(refused) - set(lucene("rejected", lines="\n".join(refused)))
+    assert [line for line in stricter if not re.search(r"=>(?:,*$|=>)|^x?,*$", line)] == []
+
+
+@needs_lucene
+def test_a_misspelt_query_finds_the_right_word_and_not_the_other_way_round(command):
+    Path("old.txt").write_text("umbrella, gamp\n")
+    command("synonyms", "-", "--existing", "old.txt", "--output", "synonyms.txt", stdin="umbrela")
+    found = lucene("tokens", *solr_steps(), lines="umbrela\numbrella")
+    assert [set(each.split()) for each in found] == [{"umbrella", "gamp"}] * 2

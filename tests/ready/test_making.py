@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+from itertools import chain, combinations
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,7 @@ from lexrel.pairs.table import make_pairs
 from lexrel.pairs.wordnet.database import read_wordnet
 from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.ready.compact import CompactWords, expand, squeeze
-from lexrel.ready.labels import FINE
+from lexrel.ready.labels import FINE, INVERSES
 from lexrel.ready.lexicon.evidence import LINKS, evidence
 from lexrel.ready.lexicon.forms import Forms, pack_forms
 from lexrel.ready.lexicon.senses import Senses, Usage
@@ -21,13 +23,17 @@ from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.network import SmallNetwork, log_softmax
 from lexrel.ready.packing import from_lines
 from lexrel.ready.pieces import PairReader
-from lexrel.ready.weighing import Weighing
+from lexrel.ready.signed import SignedWords
+from lexrel.ready.weighing import logits
+from pipeline.ready.judging.adopt import gain
 from pipeline.ready.judging.card import CARD, card_text
-from pipeline.ready.judging.choose import climb
-from pipeline.ready.judging.sets import PARTS, listed
+from pipeline.ready.judging.fitting import Examples, fit_layer, held_out_losses
+from pipeline.ready.judging.sets import PARTS, by_kind, groups, listed
+from pipeline.ready.judging.settings import CHOICE
 from pipeline.ready.material.drawing import Drawing
-from pipeline.ready.material.lexicon import sense_arrays
-from pipeline.ready.settings import CHOICE, load_settings
+from pipeline.ready.material.lexicon import sense_arrays, sense_shares
+from pipeline.ready.material.signed import SignedSettings, all_ties, learn_signed
+from pipeline.ready.settings import load_settings
 from pipeline.ready.student import training
 from pipeline.ready.student.export import to_onnx
 from pipeline.ready.student.network import Student
@@ -82,13 +88,17 @@ def tensors(reader, pairs):
     ],
 )
 def test_the_packed_lexicon_finds_each_kind_of_link(wordnet, left, right, links):
-    senses = Senses(sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5)))
+    senses = Senses(
+        sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5), sense_shares(wordnet))
+    )
     found = evidence(Thesaurus(senses, FORMS, NoVectors()), left, right)
     assert {k: v for k, v in zip(LINKS, found.links, strict=True) if v} == pytest.approx(links)
 
 
 def test_the_packed_lexicon_marks_what_wordnet_calls_offensive(wordnet):
-    senses = Senses(sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5)))
+    senses = Senses(
+        sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5), sense_shares(wordnet))
+    )
     for word, usage in ("cur", Usage.OFFENSIVE), ("dog", Usage.PLAIN):
         assert [*map(senses.usage, senses.of(senses.number(word)))] == [usage]
         assert senses.is_vulgar(senses.number(word)) == (usage is Usage.OFFENSIVE)
@@ -154,9 +164,49 @@ def test_it_learns_resumes_exactly_and_survives_export(stock, reader, monkeypatc
     assert str(Path.cwd()).encode() not in graph
 
 
-def test_the_search_moves_only_the_settings_that_gain():
-    best = climb(lambda tried: -abs(tried.kind - 8), load_settings().choice)
-    assert best == Weighing(kind=8)
+def test_a_senses_count_goes_by_its_key(tmp_path):
+    folder = toy_wordnet.write(tmp_path)
+    index = (folder / "index.sense").read_text()
+    (folder / "index.sense").write_text(re.sub(r"(?m)^(seat%.* 2) 0$", r"\1 90", index))
+    senses = read_wordnet(folder).senses["seat"]
+    assert [(s.synset.words[0], s.rank, s.tags) for s in senses] == [
+        ("seat", 1, 15),
+        ("bench", 2, 90),
+    ]
+
+
+def test_signed_vectors_reach_the_antonyms_of_synonyms_and_lack_what_is_held_out(wordnet):
+    book = {"torrid": {"synonym": ["hot"]}, "gelid": {"synonym": ["cold"], "antonym": ["tepid"]}}
+    ties = all_ties(wordnet, book, {frozenset(("gelid", "tepid"))})
+    assert not {"tepid", "sofa"} & {word for pair in ties for word in pair}
+    settings = SignedSettings.parse(load_settings().signed | {"steps": 200, "batch_size": 32}, "")
+    signed = SignedWords(learn_signed(ties, settings, 0), FORMS)
+    assert signed.agreement("torrid", "gelid") < -0.7 and signed.agreement("torrid", "hotter") > 0.7
+    assert signed.agreement("torrid", "sofa") == 0
+    assert set(signed.extremes("torrid", -1, 2)) == {"cold", "gelid"}
+
+
+def test_the_layer_is_calibrated_mirrors_itself_and_takes_coarse_labels():
+    generator, count = np.random.default_rng(0), 2000
+    linked = generator.random(count) < 0.5
+    is_hypernym = generator.random(count) < np.where(linked, 0.8, 0.1)
+    hypernym, other = (np.isin(FINE, labels) for labels in (["hypernym"], ["other", "sibling"]))
+    right = np.where(is_hypernym[:, None], hypernym, other)
+    features = {"bias": np.ones(count), "kind_of": linked, "has_kind": np.zeros(count)}
+    examples = Examples(
+        features, right, np.zeros_like(right) | np.isin(FINE, ["hyponym"]), np.ones(count) / count
+    )
+    layer = fit_layer(examples, 1e-5)
+    scores = logits(layer, features) - 99 * examples.ruled_out
+    said = np.exp(log_softmax(scores))[:, FINE.index("hypernym")]
+    assert (said[linked].mean(), said[~linked].mean()) == pytest.approx((0.8, 0.1), abs=0.03)
+    assert layer["has_kind"] == {label: layer["kind_of"][INVERSES[label]] for label in FINE}
+    assert held_out_losses(examples, 1e-5, 2).mean() < held_out_losses(examples, 10, 2).mean()
+
+
+def test_a_networks_gain_comes_with_its_standard_error():
+    found = gain(np.array([1.0, 2, 3, 4]), np.array([1.0, 1, 3, 3]), np.full(4, 0.25))
+    assert found == {"shipped": 2.5, "new": 2, "gain": 0.5, "standard_error": 0.25}
 
 
 def test_the_shipped_settings_are_the_chosen_ones_and_the_card_is_current(ready):
@@ -176,3 +226,17 @@ def test_the_model_labelled_lists_share_no_pair_with_each_other_or_the_training(
     )
     assert not validation & test
     assert not (validation | test) & set(map(frozenset, ready.pairs.select("left", "right").rows()))
+
+
+def test_the_logs_the_senses_and_the_rare_words_of_validation_are_not_those_of_test():
+    validation, test = (
+        {frozenset(pair) for group in groups("log", part) for pair in combinations(group, 2)}
+        | {
+            frozenset((w, o))
+            for w, kinds in by_kind("senses", part).items()
+            for o in chain(*kinds.values())
+        }
+        | {word for [word] in listed("rare", part)}
+        for part in PARTS
+    )
+    assert len(test) > 900 and not validation & test

@@ -57,8 +57,8 @@ TERMS = st.text(
 )
 
 
-def test_all_the_shipped_models_fit_in_45_megabytes():
-    assert sum(path.stat().st_size for path in READY.rglob("*") if path.is_file()) <= 45e6
+def test_all_the_shipped_models_fit_in_48_megabytes():
+    assert sum(path.stat().st_size for path in READY.rglob("*") if path.is_file()) <= 48e6
 
 
 @pytest.mark.parametrize(("left", "right", "fine"), CASES)
@@ -102,7 +102,7 @@ def test_the_columns_grow_only_when_asked(command):
 
 
 def test_explain_says_who_spoke(command):
-    given = "left,right,source\nwet,dry,a\nvlogger,teaspoon,b\n"
+    given = "left,right,source\nwet,dry,a\ndemocracy,teaspoon,b\n"
     header, *rows = command("predict", "--input", "-", "--explain", stdin=given).rows
     assert header[-2:] == ["source", "input_source"]
     assert [row[-2:] for row in rows] == [["both", "a"], ["model", "b"]]

@@ -39,8 +39,48 @@ def test_the_usual_answer_is_among_the_first_in_the_querys_inflection(ready, wor
     ],
 )
 def test_of_two_sure_answers_the_usual_comes_first(ready, word, relation, usual, rare):
-    found = words(ready.related(word, relation, top=20))
+    found = words(ready.related(word, relation, top=40, all_senses=True))
     assert found.index(usual) < found.index(rare)
+
+
+@pytest.mark.parametrize(
+    ("word", "usual", "rare"),
+    [("bread", "breadstuff", "dinero"), ("dog", "domestic dog", "hot dog"), ("pig", "hog", "cop")],
+)
+def test_rare_senses_come_only_when_asked_for(ready, word, usual, rare):
+    found = words(ready.related(word, "synonym"))
+    assert usual in found[:3] and rare not in found and len(found) < 6
+    assert rare in words(ready.related(word, "synonym", 50, all_senses=True))
+
+
+def test_the_best_answer_keeps_its_probability_and_none_gains(ready):
+    found = ready.related("big", "synonym")
+    plain = [answer.probabilities["synonym"] for answer in found]
+    assert (
+        found[0].probability
+        == plain[0]
+        == pytest.approx(ready.predict("big", found[0].right).probability)
+    )
+    assert all(answer.probability <= p for answer, p in zip(found, plain, strict=True))
+
+
+def test_explain_shows_the_sense(command):
+    header, *rows = command("related", "pig", "--explain", "--all-senses", "--top", 30).rows
+    senses = {row[1]: row[-1] for row in rows}
+    assert header[-2:] == ["source", "sense"]
+    assert "swine" in senses["hog"] and "policeman" in senses["cop"]
+
+
+@pytest.mark.parametrize(
+    ("word", "choices"),
+    [
+        ("parsimonious", ["lavish", "frugal", "rustic", "lucid"]),
+        ("obdurate", ["yielding", "stubborn", "verdant", "tardy"]),
+        ("exculpate", ["accuse", "absolve", "wander", "polish"]),
+    ],
+)
+def test_a_rare_words_opposite_is_the_likeliest_antonym(ready, word, choices):
+    assert max(choices, key=lambda c: ready.predict(word, c).probabilities["antonym"]) == choices[0]
 
 
 def test_a_plain_word_gets_no_inflections_of_its_opposite_but_those_listed_as_one(ready):
@@ -101,12 +141,12 @@ def test_corrections_add_and_remove_answers():
     ],
 )
 def test_no_slur_or_sexual_term_is_offered_unasked(ready, word, relation, wanted, unwanted):
-    found = set(words(ready.related(word, relation, top=20)))
+    found = set(words(ready.related(word, relation, top=40, all_senses=True)))
     assert wanted in found and not unwanted & found
 
 
 def test_an_intimate_word_gets_its_plain_synonyms_and_no_slang(ready):
-    found = set(words(ready.related("urinate", "synonym", top=20)))
+    found = set(words(ready.related("urinate", "synonym", top=20, all_senses=True)))
     assert "pass water" in found and not {"piss", "piddle", "take a shit"} & found
 
 
@@ -119,7 +159,7 @@ def test_such_senses_are_answered_when_asked_but_link_nothing_in_a_list_of_ones_
 def test_the_marks_also_hold_for_a_saved_model_whose_lexicon_lacks_them(ready):
     older = pickle.loads(pickle.dumps(ready))
     arrays = unpack(older.judge.files["senses.npz"])
-    newer = {"usage", "vulgar", "ordinary"}
+    newer = {"usage", "vulgar", "ordinary", "plain", "definitions", "other_words"}
     older.judge.files["senses.npz"] = pack(**{k: v for k, v in arrays.items() if k not in newer})
     assert older.related("bed", "synonym") == ready.related("bed", "synonym")
 

@@ -53,7 +53,7 @@ def test_words_that_are_alike_only_in_a_rare_sense_stay_apart(ready):
 def test_a_review_lists_the_doubtful_first_and_read_back_changes_nothing(command, terms, name):
     command("synonyms", terms, "--review", name)
     rows = command("predict", "--input", name).rows[1:]
-    probabilities = [float(row[-1]) for row in rows]
+    probabilities = [float(row[-2]) for row in rows]
     assert len(rows) == 4 and probabilities == sorted(probabilities) and "couch" in rows[0]
     assert command("synonyms", terms, "--corrections", name).out == GROUPS
 

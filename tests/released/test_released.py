@@ -1,8 +1,8 @@
 """What releases offered and stored.
 
-The files here were written by the code of 2fcc50f, and format-2/, best/, distilled/, graded/ and
-many-labels/ by the commits that added them. distiller/ and repelling-triplet/ were written by
-6ea24de, and scores.runs.jsonl by 9ee684b.
+The files here were written by the code of 2fcc50f, and format-2/, best/, graded/, many-labels/
+and the two distilled folders by the commits that added them. distiller/ and repelling-triplet/ were
+written by 6ea24de, and scores.runs.jsonl by 9ee684b.
 """
 
 import importlib
@@ -14,10 +14,12 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import lexrel
+from lexrel.ready.shipped import READY
 from lexrel.tuning.search import open_study
 from lexrel.vectors.table import Vectors
 from pipeline.training.records import Record
 from tests import toy
+from tests.ready.test_predict import CASES
 
 HERE = Path(__file__).parent
 ANSWERS = json.loads((HERE / "answers.json").read_text())
@@ -69,10 +71,25 @@ def test_folders_of_ratings_and_of_many_labels_give_the_answers_that_they_gave()
     assert [each.probability for each in answers] == pytest.approx([0.8599, 0.8496], abs=1e-3)
 
 
-def test_a_distilled_folder_keeps_its_lexicon():
+@pytest.mark.parametrize("name", ["distilled", "distilled-layers"])
+def test_a_distilled_folder_keeps_its_lexicon(name):
     pairs = [("hotter", "colder"), ("sofas", "couch"), ("colour", "color"), ("paw", "dog")]
-    answers = lexrel.load(HERE / "distilled").predict_many(pairs, fine=True)
+    answers = lexrel.load(HERE / name).predict_many(pairs, fine=True)
     assert [each.relation for each in answers] == ["antonym", "synonym", "form", "holonym"]
+
+
+def test_the_ready_model_with_an_amount_for_each_link_gives_its_labels_on_clear_pairs(tmp_path):
+    """The folder is too large to keep, so today's files stand in, with its description."""
+    folder = shutil.copytree(READY / "distilled", tmp_path / "copy")
+    description = json.loads((folder / "model.json").read_text())
+    description["settings"] = json.loads((HERE / "distilled-settings.json").read_text())
+    del description["files_sha256"]["signed.npz"]
+    (folder / "model.json").write_text(json.dumps(description))
+    (folder / "signed.npz").unlink()
+    lexrel.load(folder).save(tmp_path / "again")
+    for copy in folder, tmp_path / "again":
+        answers = lexrel.load(copy).predict_many([case[:2] for case in CASES], fine=True)
+        assert [answer.relation for answer in answers] == [case[2] for case in CASES]
 
 
 def test_a_vector_table_opens():

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.model import shipped_thesaurus
 from lexrel.uses.answers import Answerer
 from lexrel.uses.related import find_related
@@ -27,6 +28,12 @@ class TableJudge:
 
     def candidate_pairs(self, terms):
         return set(combinations(range(len(terms)), 2))
+
+    def variants(self, terms):
+        return []
+
+    def senses(self, term, relation, word_class):
+        return lambda _: Sense()
 
     def interchangeability(self, left, right):
         return 0.5 if "light" in (left, right) else 1.0

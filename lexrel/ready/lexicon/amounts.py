@@ -80,7 +80,7 @@ _FACTORS |= {
 
 
 class Amounts(NamedTuple):
-    # The term's words, with each number in digits and each quantity in the smallest unit of its kind.
+    # The term's words, with numbers in digits and each quantity in the smallest unit of its kind.
     words: list[str]
     numbers: list[str]
     units: list[str]

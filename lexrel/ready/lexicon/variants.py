@@ -7,11 +7,10 @@ so many terms could match by accident that this one probably does.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple, TypeAlias
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, LCSseq
+from rapidfuzz.distance import OSA, LCSseq, Prefix
 
 from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
@@ -84,7 +83,7 @@ def _as_acronym(word: str, full: list[str]) -> float | None:
 
 def _as_abbreviation(word: str, full: str) -> float | None:
     """Match a word's start (approx), or a start and some later consonants (govt, bldg)."""
-    rest = word[len(commonprefix([word, full])) :]
+    rest = word[Prefix.similarity(word, full) :]
     if len(full) < len(word) + 2 or re.search("[aeiou]", rest):
         return None
     if not rest:

@@ -1,7 +1,9 @@
 """The ready model's card, from its recorded scores."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
+from itertools import chain, product
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -10,14 +12,16 @@ import polars as pl
 
 from lexrel.api.loading import load
 from lexrel.files import write_text
-from pipeline.ready.judging.sets import BENCHMARKS, Part, listed
+from pipeline.ready.judging.sets import BENCHMARKS, TERM_LISTS, by_kind, groups, listed
+from pipeline.ready.judging.settings import ADOPTION, CHOICE, RIVAL, SCORES
 from pipeline.ready.pack import FOLDER
-from pipeline.ready.settings import CHOICE, RIVAL, SCORES
 from pipeline.report.results import decimal
 from pipeline.report.table import Table
 
 CARD = Path("docs/model-card.md")
 _TITLES = {"cogalex-v": "CogALex-V", "evalution": "EVALution", "root09": "ROOT09"}
+_TITLES |= {"catalogue": "catalogue", "log": "query log"}
+_GROUPING = list(product(TERM_LISTS, ("precision", "recall")))
 _MODELS = ("distilled", "without its lexicon", "fusion")
 
 
@@ -30,15 +34,53 @@ def _row(title: str, models: list[Mapping[str, Any]], *path: str) -> list[str]:
     return [title, *map(cell, models)]
 
 
+def _grid(models: list[Mapping[str, Any]], rows: list[list[str]]) -> str:
+    return Table("", ["", *_MODELS[: len(models)]], rows).grid()
+
+
 def _headline(models: list[Mapping[str, Any]]) -> str:
     rows = [
         *(_row(f"{_TITLES[name]}, mean F1", models, name, "f1", "mean") for name in BENCHMARKS),
-        _row("catalogue, precision", models, "catalogue", "precision"),
-        _row("catalogue, recall", models, "catalogue", "recall"),
+        *(_row(f"{_TITLES[name]}, {key}", models, name, key) for name, key in _GROUPING),
         _row("usual opposite first", models, "opposites", "first"),
         _row("usual opposite in the first three", models, "opposites", "among_first"),
+        _row("a rare word's opposite, of five choices", models, "rare"),
+        _row("a usual synonym in the first five", models, "senses", "usual"),
+        _row("a rare sense in the first five (lower is better)", models, "senses", "rare"),
     ]
-    return Table("", ["", *_MODELS], rows).grid()
+    return _grid(models, rows)
+
+
+def _by_kind(models: list[Mapping[str, Any]]) -> str:
+    counts = Counter(
+        k for kinds in by_kind("log", "test").values() for k in kinds for _ in kinds[k]
+    )
+    rows = [
+        _row(f"{kind} ({count})", models, "log", "recall_by_kind", kind)
+        for kind, count in counts.most_common()
+    ]
+    return _grid(models, rows)
+
+
+def _trained_on(name: str) -> str:
+    """Say how many of a test set's listed pairs are among the network's training pairs."""
+    seen = set(map(frozenset, load(FOLDER).pairs.select("left", "right").rows()))
+    pairs = [
+        {term, other}
+        for term, kinds in by_kind(name, "test").items()
+        for other in chain(*kinds.values())
+    ]
+    return f"{sum(pair in seen for pair in pairs)} of the {len(pairs)}"
+
+
+def _adoption(record: Mapping[str, Any]) -> str:
+    outcome = "took the new network" if record["adopted"] else "kept the network that was shipped"
+    if not (loss := record["log_loss"]):
+        return f"The last run {outcome}."
+    return (
+        f"The last run {outcome}: the new one's log loss was {loss['new']:.3f} and the shipped "
+        f"one's {loss['shipped']:.3f}, with a standard error of {loss['standard_error']:.3f}."
+    )
 
 
 def _by_label(models: list[Mapping[str, Any]]) -> str:
@@ -48,7 +90,7 @@ def _by_label(models: list[Mapping[str, Any]]) -> str:
             kind = "f1" if label in benchmark.coarse else "fine_f1"
             rows.append(_row(f"{_TITLES[name]}, {label}", models, name, kind, label))
         rows.append(_row(f"{_TITLES[name]}, calibration error", models, name, "calibration_error"))
-    return Table("", ["", *_MODELS], rows).grid()
+    return _grid(models, rows)
 
 
 def _probes() -> str:
@@ -63,21 +105,32 @@ def _probes() -> str:
 
 
 def card_text() -> str:
-    scores, rival, choice = (json.loads(file.read_bytes()) for file in (SCORES, RIVAL, CHOICE))
-
-    def models(part: Part) -> list[Mapping[str, Any]]:
-        return [scores[part]["lexicon"], scores[part]["network"], rival[part]]
-
-    merging = [[decimal(value) for value in row.values()] for row in choice["merging"]]
+    scores, rival, choice, adoption = (
+        json.loads(file.read_bytes()) for file in (SCORES, RIVAL, CHOICE, ADOPTION)
+    )
+    tested = [scores["test"]["lexicon"], scores["test"]["network"], rival["test"]]
+    header = ["--min-probability", *(f"{_TITLES[name]}, {key}" for name, key in _GROUPING)]
+    merging = [
+        [decimal(row["probability"]), *(decimal(row[name][key]) for name, key in _GROUPING)]
+        for row in choice["merging"]
+    ]
     return Template(Path(__file__).with_name("card.md").read_text(encoding="utf-8")).substitute(
         megabytes=f"{sum(path.stat().st_size for path in FOLDER.iterdir()) / 1e6:.0f}",
-        test=_headline(models("test")),
-        validation=_headline(models("validation")),
-        by_label=_by_label(models("test")),
-        terms=sum(map(len, listed("catalogue", "test"))),
+        test=_headline(tested),
+        validation=_headline([scores["validation"]["lexicon"], scores["validation"]["network"]]),
+        by_label=_by_label(tested),
+        by_kind=_by_kind(tested),
+        **{name: sum(map(len, groups(name, "test"))) for name in TERM_LISTS},
         opposites=len(listed("opposites", "test")),
+        questions=len(listed("rare", "test")),
+        senses=len(by_kind("senses", "test")),
+        log_trained=_trained_on("log"),
+        senses_trained=_trained_on("senses"),
+        features=len(choice["settings"]["layer"]),
+        fitted=f"{choice['fits']['layer']['pairs']:,}",
+        adoption=_adoption(adoption),
         merge_probability=choice["settings"]["merge_probability"],
-        merging=Table("", ["--min-probability", "Precision", "Recall"], merging).grid(),
+        merging=Table("", header, merging).grid(),
         probes=_probes(),
     )
 

@@ -17,7 +17,7 @@ _LEAST_VARIANCE = 0.01
 
 class Examples(NamedTuple):
     features: Features
-    # For each pair, the fine labels that agree with its set's label. Some sets have only coarse ones.
+    # For each pair, the fine labels that agree with its set's label, which may be a coarse one.
     right: np.ndarray
     # The labels that the lexicon's rules exclude, whatever the layer says.
     ruled_out: np.ndarray

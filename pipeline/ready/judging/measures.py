@@ -53,7 +53,8 @@ def grouping_scores(found: Iterable[Sequence[str]], name: str, part: Part) -> di
     alike, merged = _within(groups(name, part)), _within(found)
     if part == "validation":
         alike, merged = alike - pairs_of("test"), merged - pairs_of("test")
-    right, hits = len(alike & merged), defaultdict(list)
+    right = len(alike & merged)
+    hits: dict[str, list[bool]] = defaultdict(list)
     for term, kinds in by_kind(name, part).items() if name == "log" else ():
         for kind, others in kinds.items():
             hits[kind] += [frozenset((term, other)) in merged for other in others]

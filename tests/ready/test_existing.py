@@ -1,0 +1,137 @@
+"""`synonyms --existing`, and the review."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+RULES = """\
+# Our rules, with an escaped comma and caf\u00e9.
+Sofa, couch
+hot, cold
+red, blue
+&, ampersand
+cabinet, chest of drawers
+
+i-pod, i pod => ipod
+automobile => automobile, car
+1\\,000, thousand
+"""
+
+
+def review(name="review.csv"):
+    with Path(name).open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines))
+
+
+@pytest.fixture
+def run(command):
+    def run(rules, terms, *options):
+        Path("old.txt").write_bytes(rules.encode())
+        given = ["-"] if terms else []
+        arguments = ["synonyms", *given, "--existing", "old.txt", "--output", "new.txt", *options]
+        outcome = command(*arguments, stdin="\n".join(terms))
+        return outcome.error or Path("new.txt").read_bytes().decode()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [RULES, RULES.replace("\n", "\r\n"), "\ufeff" + RULES, RULES.rstrip(), RULES + " \n  # x\n"],
+)
+def test_the_file_comes_through_unchanged_and_a_second_run_adds_nothing(run, rules):
+    terms = ["sofas", "lawyer", "attorney", "soffa", "lamp"]
+    new = run(rules, terms)
+    assert new.startswith(rules)
+    assert new.removeprefix(rules).strip().splitlines() == [
+        "# Added by lexrel",
+        "sofas, Sofa, couch",
+        "soffa => sofas, Sofa, couch",
+        "lawyer, attorney",
+    ]
+    assert ("\r\n" in rules) == new.endswith("\r\n")
+    assert run(new, terms) == run(new, []) == new
+
+
+def test_without_terms_the_rules_own_terms_are_grouped(run, ready):
+    rules = "lawyer, brief\nattorney, counsel\n"
+    assert run(rules, []).endswith("# Added by lexrel\nlawyer, attorney\n")
+    assert ready.synonyms(existing="old.txt") == [["lawyer", "attorney"]]
+
+
+@pytest.mark.parametrize(
+    ("rules", "terms"),
+    [
+        ("couch => sofa\n", ["couches"]),
+        ("couch => couch, sofa\n", []),
+        ("bank, shore\nbank, lender\n", []),
+        ("umbrela, umbrella\n", []),
+        (f"{'x' * 200}, lamp\na\tb, c\n", []),
+        ("", []),
+    ],
+)
+def test_no_addition_changes_what_a_rule_says(run, rules, terms):
+    assert run(rules, terms) == rules
+
+
+def test_a_misspelling_leads_to_all_that_its_term_leads_to(run):
+    assert run("umbrella, gamp\n", ["umbrela"]).endswith("\numbrela => umbrella, gamp\n")
+
+
+def test_the_review_says_which_rules_look_wrong_and_why_and_read_back_changes_nothing(run):
+    terms = ["soffa", "lawyer", "attorney"]
+    new = run(RULES, terms, "--review", "review.csv")
+    doubts = [
+        (row["left"], row["relation"], row["note"]) for row in review() if "line" in row["note"]
+    ]
+    assert [(left, relation, note[:24]) for left, relation, note in doubts] == [
+        ("hot", "antonym", "line 3: opposites"),
+        ("red", "sibling", "line 4: siblings, not na"),
+        ("&", "synonym", "line 5: the analyser era"),
+        ("chest of drawers", "synonym", "line 6: a stop filter er"),
+    ]
+    assert run(RULES, terms, "--corrections", "review.csv") == new
+
+
+def test_a_near_miss_is_accepted_by_changing_one_cell(command):
+    def merged(*options):
+        arguments = ["synonyms", "-", "--min-probability", 1, *options]
+        return command(*arguments, stdin="sofa\nsofas\ncouch\nlamp\n").out
+
+    assert (
+        merged("--review", "review.csv") == merged("--corrections", "review.csv") == "sofa, sofas\n"
+    )
+    assert [(row["relation"], row["note"]) for row in review()] == [
+        ("synonym", ""),
+        ("other", "near miss"),
+    ]
+    Path("review.csv").write_text(Path("review.csv").read_text().replace(",other,", ",synonym,"))
+    assert merged("--corrections", "review.csv") == "sofa, sofas, couch\n"
+
+
+@pytest.mark.parametrize("line", ["a => b => c", "a =>", "=> b", "a, , b", "a, b, ", "a\0b"])
+def test_a_malformed_line_is_an_error_with_its_number(run, line):
+    assert "old.txt, line 3: " in run(f"# rules\r\n\r\n{line}\r\nsofa, couch\r\n", ["lamp"])
+    assert not Path("new.txt").exists()
+
+
+def test_the_file_is_utf8_unless_it_is_the_only_input(command):
+    Path("old.txt").write_bytes("# rules\ncafé, bistro\n".encode("cp1252"))
+    assert "line 2: this is not UTF-8" in command("synonyms", "--existing", "old.txt").error
+    read = command("synonyms", "--existing", "old.txt", "--encoding", "cp1252")
+    assert read.out == "# rules\ncafé, bistro\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "or --existing FILE"),
+        (["--existing", "old.txt", "--output", "old.txt"], "also an input"),
+        (["old.txt", "--existing", "old.txt"], "only once"),
+        (["--existing", "old.txt", "--column", "1"], "for the file of terms"),
+    ],
+)
+def test_bad_requests_are_named(command, arguments, message):
+    Path("old.txt").write_text("sofa, couch\n")
+    assert message in command("synonyms", *arguments).error
