@@ -14,15 +14,24 @@ from lexrel.vectors.table import unit_length
 
 class SignedWords:
     def __init__(self, arrays: Mapping[str, np.ndarray], forms: Forms) -> None:
-        self._arrays, self._table = arrays, CompactWords(arrays, forms)
+        self._arrays, self._forms, self._table = arrays, forms, CompactWords(arrays, forms)
+
+    def _rows(self, word: str) -> set[int]:
+        spellings = (word, *(found.lemma for found in self._forms.lemmas(word)))
+        return {row for row in map(self._table.row, spellings) if row is not None}
 
     def agreement(self, one: str, other: str) -> float:
-        """Return the words' cosine, or 0 if one of them has no vector."""
-        rows = [self._table.row(one), self._table.row(other)]
-        if None in rows or rows[0] == rows[1]:
+        """Return the cosine, among those of the words and their lemmas, that is farthest from 0.
+
+        It is 0 if a word has no vector.
+        """
+        rows, other_rows = self._rows(one), self._rows(other)
+        if not rows or not other_rows or rows & other_rows:
             return 0.0
-        left, right = unit_length(expand(self._arrays, np.array(rows)))
-        return float(left @ right)
+        left, right = (
+            unit_length(expand(self._arrays, np.array([*r]))) for r in (rows, other_rows)
+        )
+        return float(max((left @ right.T).flat, key=abs))
 
     def extremes(self, word: str, sign: int, count: int) -> list[str]:
         """Return the words that agree most with this one or, for a `sign` of -1, least."""

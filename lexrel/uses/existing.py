@@ -10,14 +10,18 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.formats.solr import Rule, has_stop_word, is_erased
 from lexrel.pairs.terms import check_term
 from lexrel.progress import track
+from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
 from lexrel.uses.answers import Answerer, Prediction
 from lexrel.uses.review import ReviewRow
 
 # Of a longer rule, only the pairs with one of this many first terms are judged.
 _MOST_JUDGED_TERMS = 12
-# A pair looks wrong if it has one of these relations with that probability.
-_WRONG = {"antonym": (0.6, "opposites"), "sibling": (0.7, "siblings, not names of one thing")}
+# These probabilities make a pair look wrong: as antonyms, and as siblings in the lexicon.
+_ANTONYMS, _SIBLINGS = 0.6, 0.8
+# The model alone takes many synonyms that it doesn't know for siblings. It is believed if it gives
+# synonym less than the first number, and their vectors, with that cosine, show that it knows them.
+_NOT_ALIKE, _KNOWN = 0.03, 0.5
 
 
 def is_lost_on_engine(term: str) -> bool:
@@ -39,6 +43,7 @@ class Existing:
 
     def __init__(self, answerer: Answerer, rules: Sequence[Rule]) -> None:
         self.terms = [term for rule in rules for term in _readable(rule.terms)]
+        self._named = set(map(answerer.as_read, self.terms))
         # For each term, the outputs of each of its rules, with their spelling there.
         self._outputs: dict[str, list[dict[str, str]]] = defaultdict(list)
         self.one_way: set[tuple[str, str]] = set()
@@ -54,17 +59,17 @@ class Existing:
     def _leads(self, term: str, other: str) -> bool:
         return any(other in outputs for outputs in self._outputs.get(term, ()))
 
-    def maps(self, term: str) -> bool:
-        return term in self._outputs
+    def names(self, term: str) -> bool:
+        return term in self._named
 
     def joins(self, one: str, other: str) -> bool:
         return self._leads(one, other) or self._leads(other, one)
 
-    def with_outputs(self, terms: list[str], shown: list[str]) -> list[str]:
-        """Return the terms as they are shown, and after them all that the rules map them to."""
-        found = dict(zip(terms, shown, strict=True))
-        for outputs in (outputs for term in terms for outputs in self._outputs.get(term, ())):
-            found |= {term: spelt for term, spelt in outputs.items() if term not in found}
+    def expanded(self, spelt: dict[str, str]) -> list[str]:
+        """Return what an engine makes of some terms, which are given with their spelling."""
+        found = {term: shown for term, shown in spelt.items() if term not in self.rewritten}
+        for outputs in (outputs for term in spelt for outputs in self._outputs.get(term, ())):
+            found |= {term: shown for term, shown in outputs.items() if term not in found}
         return list(found.values())
 
 
@@ -92,6 +97,21 @@ def _alike(answer: Prediction) -> float:
     return answer.probabilities["synonym"] + answer.probabilities.get("form", 0)
 
 
+def _objection(answerer: Answerer, answer: Prediction) -> str | None:
+    if answer.relation == "antonym" and answer.probability >= _ANTONYMS:
+        return "opposites"
+    one, other, thesaurus = answer.left.lower(), answer.right.lower(), answerer.judge.thesaurus
+    if answer.relation != "sibling" or thesaurus.share_a_base(one, other):
+        return None
+    listed = answer.probability >= (_SIBLINGS if answer.source == "both" else 1)
+    near = (
+        set(words_of(one)).isdisjoint(words_of(other)) and thesaurus.closeness(one, other) >= _KNOWN
+    )
+    if listed or (near and _alike(answer) < _NOT_ALIKE):
+        return "siblings, not names of one thing"
+    return None
+
+
 def doubts(answerer: Answerer, rules: Sequence[Rule], keep_stop_words: bool) -> list[ReviewRow]:
     """Return a row of the review for each term or pair that makes a rule look wrong."""
     asked = [(rule.line, pair) for rule in rules for pair in _pairs(rule)]
@@ -102,8 +122,7 @@ def doubts(answerer: Answerer, rules: Sequence[Rule], keep_stop_words: bool) -> 
     for answer, (line, pair) in zip(
         track(answers, "judging rules", len(asked)), asked, strict=True
     ):
-        least, reason = _WRONG.get(answer.relation, (2, ""))
-        if answer.probability >= least:
+        if reason := _objection(answerer, answer):
             labels[frozenset(pair)] = answer.relation
             found[line].append(
                 ReviewRow(*pair, answer.relation, _alike(answer), f"line {line}: {reason}")

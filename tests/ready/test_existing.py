@@ -11,7 +11,7 @@ Sofa, couch
 hot, cold
 red, blue
 &, ampersand
-cabinet, chest of drawers
+dresser, chest of drawers
 
 i-pod, i pod => ipod
 automobile => automobile, car
@@ -63,11 +63,12 @@ def test_without_terms_the_rules_own_terms_are_grouped(run, ready):
 @pytest.mark.parametrize(
     ("rules", "terms"),
     [
-        ("couch => sofa\n", ["couches"]),
+        ("couch => sofa\n", ["couch", "sofa"]),
         ("couch => couch, sofa\n", []),
         ("bank, shore\nbank, lender\n", []),
         ("umbrela, umbrella\n", []),
         (f"{'x' * 200}, lamp\na\tb, c\n", []),
+        ("scooter skirt => skort\nrfq, tender\n", ["skirt", "ready food queue"]),
         ("", []),
     ],
 )
@@ -77,10 +78,17 @@ def test_no_addition_changes_what_a_rule_says(run, rules, terms):
 
 def test_a_misspelling_leads_to_all_that_its_term_leads_to(run):
     assert run("umbrella, gamp\n", ["umbrela"]).endswith("\numbrela => umbrella, gamp\n")
+    assert run("umbrella => gamp\n", ["umbrela"]).endswith("\numbrela => gamp\n")
+
+
+def test_siblings_are_doubted_but_not_synonyms_that_the_model_does_not_know(run):
+    rules = "cat, dog\n5 kg, 10 kg\nlaptop, notebook\npushchair, buggy\nps5, playstation 5\n"
+    run(rules, [], "--review", "review.csv")
+    assert [row["left"] for row in review() if "line" in row["note"]] == ["cat", "5 kg"]
 
 
 def test_the_review_says_which_rules_look_wrong_and_why_and_read_back_changes_nothing(run):
-    terms = ["soffa", "lawyer", "attorney"]
+    terms = ["soffa", "soffas", "lawyer", "attorney"]
     new = run(RULES, terms, "--review", "review.csv")
     doubts = [
         (row["left"], row["relation"], row["note"]) for row in review() if "line" in row["note"]

@@ -179,7 +179,9 @@ def test_signed_vectors_reach_the_antonyms_of_synonyms_and_lack_what_is_held_out
     book = {"torrid": {"synonym": ["hot"]}, "gelid": {"synonym": ["cold"], "antonym": ["tepid"]}}
     ties = all_ties(wordnet, book, {frozenset(("gelid", "tepid"))})
     assert not {"tepid", "sofa"} & {word for pair in ties for word in pair}
-    settings = SignedSettings.parse(load_settings().signed | {"steps": 200, "batch_size": 32}, "")
+    settings = SignedSettings.parse(
+        load_settings().signed | {"steps": 200, "batch_size": 32, "random_weight": 0.01}, ""
+    )
     signed = SignedWords(learn_signed(ties, settings, 0), FORMS)
     assert signed.agreement("torrid", "gelid") < -0.7 and signed.agreement("torrid", "hotter") > 0.7
     assert signed.agreement("torrid", "sofa") == 0

@@ -45,7 +45,12 @@ def test_of_two_sure_answers_the_usual_comes_first(ready, word, relation, usual,
 
 @pytest.mark.parametrize(
     ("word", "usual", "rare"),
-    [("bread", "breadstuff", "dinero"), ("dog", "domestic dog", "hot dog"), ("pig", "hog", "cop")],
+    [
+        ("bread", "breadstuff", "loot"),
+        ("dog", "domestic dog", "wiener"),
+        ("pig", "hog", "cop"),
+        ("bug", "glitch", "pester"),
+    ],
 )
 def test_rare_senses_come_only_when_asked_for(ready, word, usual, rare):
     found = words(ready.related(word, "synonym"))
@@ -126,7 +131,7 @@ def test_corrections_add_and_remove_answers():
 @pytest.mark.parametrize(
     ("word", "relation", "wanted", "unwanted"),
     [
-        ("bed", "synonym", "layer", {"make love", "get laid", "sleep with", "hump", "bonk"}),
+        ("bed", "synonym", "go to bed", {"make love", "get laid", "sleep with", "hump", "bonk"}),
         ("banged", "synonym", "slammed", {"made love", "slept with", "humped", "bonked"}),
         ("bottom", "synonym", "underside", {"arse", "bum", "fanny", "buttocks", "tush"}),
         ("tool", "synonym", "instrument", {"pecker", "putz", "penis"}),
@@ -159,7 +164,7 @@ def test_such_senses_are_answered_when_asked_but_link_nothing_in_a_list_of_ones_
 def test_the_marks_also_hold_for_a_saved_model_whose_lexicon_lacks_them(ready):
     older = pickle.loads(pickle.dumps(ready))
     arrays = unpack(older.judge.files["senses.npz"])
-    newer = {"usage", "vulgar", "ordinary", "plain", "definitions", "other_words"}
+    newer = {"usage", "vulgar", "ordinary", "plain", "definitions", "other_words", "look_alikes"}
     older.judge.files["senses.npz"] = pack(**{k: v for k, v in arrays.items() if k not in newer})
     assert older.related("bed", "synonym") == ready.related("bed", "synonym")
 

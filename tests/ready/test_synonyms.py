@@ -43,10 +43,10 @@ def test_a_higher_probability_merges_less(command, terms):
 
 
 def test_words_that_are_alike_only_in_a_rare_sense_stay_apart(ready):
-    assert ready.predict("coach", "train").relation == "synonym"
-    assert ready.synonyms(["coach", "train", "flashlight", "torch"]) == [["flashlight", "torch"]]
-    corrected = ready.corrected([("coach", "train", "synonym")])
-    assert corrected.synonyms(["coach", "train"], 1) == [["coach", "train"]]
+    assert ready.predict("pig", "cop").relation == "synonym"
+    assert ready.synonyms(["pig", "cop", "flashlight", "torch"]) == [["flashlight", "torch"]]
+    corrected = ready.corrected([("pig", "cop", "synonym")])
+    assert corrected.synonyms(["pig", "cop"], 1) == [["pig", "cop"]]
 
 
 @pytest.mark.parametrize("name", ["review.tsv", "review.csv", "review.xlsx"])

@@ -8,12 +8,15 @@ import pytest
 from tests.ready.test_apart import pairs
 
 MISSPELT = pairs(
-    edit="umbrela / umbrella; giraffee / giraffe; pinaepple / pineapple; hamner / hammer",
+    edit="umbrela / umbrella; giraffee / giraffe; pinaepple / pineapple; hammor / hammer",
     two_edits="dictonery / dictionary; sissors / scissors",
     sound="tomatoe / tomato; bisquit / biscuit",
     common="seperate / separate; definately / definitely",
     name="samsnug / Samsung",
-    phrase="gardn hose / garden hose; 3 seater soffa / 3 seater sofa",
+    phrase="gardn hose / garden hose; 3 seater soffa / 3 seater sofa; "
+    "ps5 controler / ps5 controller",
+    plural="matresses / mattress",
+    joined="gardenhse / garden hose",
 )
 SHORTENED = pairs(
     acronym="rfq / request for quotation; SLA / service level agreement; "
@@ -22,7 +25,8 @@ SHORTENED = pairs(
     "blk shirt / black shirt",
 )
 EQUAL = pairs(
-    metric="2 kg / 2000 g; 0.75 l / 75 cl; 1.5m cable / 150 cm cable; 2 TB / 2000 GB",
+    metric="500 mcg / 0.5 mg; 6pk cola / 6 pack cola; 2 kg / 2000 g; "
+    "0.75 l / 75 cl; 1.5m cable / 150 cm cable; 2 TB / 2000 GB",
     imperial="3 ft / 1 yard; 1 lb / 16 oz; 1/2 inch / 12.7 mm; 1 gallon / 8 pints",
     time="90 min / 1.5 hours; two weeks / 14 days",
     size="xs / extra small; 2xl hoodie / xxl hoodie; size m / size medium",
@@ -30,11 +34,12 @@ EQUAL = pairs(
 )
 APART = pairs(
     real_words="quite / quiet; trial / trail; affect / effect; causal / casual; peru / peruvian",
-    two_typos="umbrela / umbrlla; definately / definatly",
-    names="nikon / nixon; carlton / carton",
+    two_typos="umbrela / umbrlla; definately / definatly; washng machine / washingmachne",
+    names="nikon / nixon; carlton / carton; seitan / satan; persil / peril; AirTag / airbag",
     derived="descaler / descale; unfollow / follow",
     too_far="hamnre / hammers; lmap / lamp",
     word_as_initials="cot / carry on trolley; lg / leather gloves",
+    brand="usb cable / usb bluetooth cable; ge oven / gas electric oven",
     code="XK-20-BLCK / XK-20-BLACK",
     quantity="1 lb / 454 g; 1 pint / 500 ml; 2 x 4 ft / 2 x 48 inch; 1 kg / 1000 ml",
     letter="s hook / small hook",
@@ -74,22 +79,22 @@ def test_the_nearest_term_wins_and_two_that_match_equally_get_nothing(ready):
     ]
     assert ready.synonyms(["complament", "complement", "compliment"]) == []
     assert ready.synonyms(["rfq", "ready food queue", "radio frequency quality"]) == []
+    assert ready.synonyms(["rfq", "ready food queue", "request for quotation"]) == []
     spellings = ["rfq", "ready food queue", "ready food queues"]
     assert ready.synonyms(spellings) == [spellings]
 
 
 def test_in_a_long_list_an_acronym_that_could_match_by_accident_is_unlikely(ready):
-    words = (
-        "red round rapid rural royal".split(),
-        "brick cedar denim fox glass house iron jam".split(),
+    words = ["brick", "cedar", "denim", "fox", "glass", "house", "iron", "jam"]
+    phrases = list(
+        map(" ".join, product(["red", "round", "rapid", "rural", "royal"], words, words))
     )
-    phrases = [" ".join(each) for each in product(words[0], words[1], words[1], ["box"])]
 
     def probability(others):
         [found] = ready.judge.variants(["rwz", "rapid water zone", *others])
         return found.probability
 
-    assert probability([]) > 0.9 > 0.6 > probability(p.removesuffix(" box") for p in phrases * 2)
+    assert probability([]) > 0.9 > 0.6 > probability(phrases * 2)
 
 
 def test_a_correction_overrules_a_misspelling(ready):

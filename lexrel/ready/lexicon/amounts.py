@@ -25,6 +25,7 @@ _CODE = re.compile(r"(?!(?<=\d)x)[a-z]-?\d")
 
 # Each unit's name is followed by its other spellings. Regular plurals are added below.
 _UNIT_SPELLINGS = (
+    "microgram mcg; tonne; "
     "milligram mg; gram g gm gms; kilogram kg kgs kilo kilos; ounce oz; pound lb lbs; ton; "
     "millimeter mm; centimeter cm; meter m; kilometer km; inch in inches; foot ft feet; "
     "yard yd yds; mile mi; milliliter ml; centiliter cl; liter l ltr; pint; quart qt; "
@@ -42,7 +43,8 @@ _UNIT_NAMES = frozenset(_UNITS.values())
 # Each line has a unit, and then others with their exact size in it. A pint differs by country, and
 # so is not converted to millilitres.
 _CONVERSIONS = (
-    "milligram; gram 1e3; kilogram 1e6; ounce 28349.523125; pound 453592.37",
+    "microgram; milligram 1e3; gram 1e6; kilogram 1e9; tonne 1e12; ounce 28349523.125; "
+    "pound 453592370",
     "millimeter; centimeter 10; meter 1e3; kilometer 1e6; inch 25.4; foot 304.8; yard 914.4; "
     "mile 1609344",
     "milliliter; centiliter 10; liter 1e3",

@@ -125,8 +125,10 @@ def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
     if not (one and other):
         return 1.0
     same = overlap(one, other)
-    # Kale and cabbage both mean money in slang, but they lie near for another reason.
-    return support(0 if 0 < same < _RARE_FOR_BOTH else thesaurus.closeness(left, right), same)
+    # Kale and cabbage both mean money in slang, but they lie near as two things of a kind.
+    nouns = all("n" in thesaurus.meanings(term).classes for term in (left, right))
+    by_chance = nouns and 0 < same < _RARE_FOR_BOTH
+    return support(0 if by_chance else thesaurus.closeness(left, right), same)
 
 
 def as_variants(thesaurus: Thesaurus, left: str, right: str) -> Evidence | None:

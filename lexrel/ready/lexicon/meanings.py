@@ -98,8 +98,12 @@ class Meanings:
 
     @cached_property
     def classes(self) -> set[str]:
-        """The word classes in which the term has a usual sense."""
-        return {self._senses.classes[synset] for synset in self.usual}
+        """The word classes whose first sense, which WordNet counts most often, is a usual one."""
+        firsts = (
+            {self._senses.classes[synset]: synset for synset in reversed(reading.synsets)}
+            for reading in self.readings
+        )
+        return {name for first in firsts for name, synset in first.items() if synset in self.usual}
 
     @cached_property
     def families(self) -> Weights:

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lexrel.ready.lexicon.forms import words_of
-from lexrel.ready.lexicon.meanings import Meanings
+from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.meanings import MAIN_SENSE, Meanings, Weights
+from lexrel.ready.lexicon.senses import Link
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # Word vectors support a link not at all below the first cosine, and fully from the second.
 _FAR, _NEAR = 0.2, 0.55
-# From this `support` on, a link joins usual senses.
+# From this much support by its link and by its vector, an answer is a usual one.
 _USUAL = 0.6
 # A word in common makes two terms near whatever they mean, so their cosine counts only up to this.
 _SHARING_A_WORD = 0.25
+# Unrelated words have cosines up to this.
+_NO_FIT = 0.1
 
 
 class Sense(NamedTuple):
@@ -23,12 +27,53 @@ class Sense(NamedTuple):
     salience: float = 1.0
 
 
+class _Link(NamedTuple):
+    # The query's sense, and how common it is.
+    synset: int
+    commonness: float
+    # How common the answer's sense is.
+    other_commonness: float
+    directness: float
+
+    @property
+    def strength(self) -> float:
+        return self.commonness * self.other_commonness**0.5 * self.directness
+
+
+def _nearness(cosine: float) -> float:
+    return max((cosine - _FAR) / (_NEAR - _FAR), 0.0)
+
+
 def support(cosine: float, commonness: float) -> float:
     """Return a score from 0 to 1 that is low if words meet only in rare senses (can, fire).
 
     Common senses or near word vectors make it high, since WordNet's counts are few and dated.
     """
-    return min(commonness**0.5 + max((cosine - _FAR) / (_NEAR - _FAR), 0.0), 1.0)
+    return min(commonness**0.5 + _nearness(cosine), 1.0)
+
+
+def _fit(thesaurus: Thesaurus, term: str, synset: int) -> float:
+    """Return the term's cosine with the other words that name and define one of its senses."""
+    senses = thesaurus.senses
+    above = (*senses.follow(synset, Link.PARENT), *senses.follow(synset, Link.HEAD))
+    members = (item for each in (synset, *above) for item in senses.members(each).items())
+    names = (senses.terms[entry] for entry, share in members if share >= MAIN_SENSE)
+    words = words_of(" ".join([*names, senses.definition(synset)]))
+    telling = (w for w in words if w.isalpha() and w not in FUNCTION_WORDS)
+    text = " ".join(word for word in telling if not thesaurus.share_a_base(word, term))
+    return thesaurus.closeness(term, text) if text else 0.0
+
+
+def _as_used_today(thesaurus: Thesaurus, term: str, meanings: Meanings) -> Weights:
+    """Lower the weight of the senses that the term's vector does not fit.
+
+    Where WordNet has few counts its order is nearly arbitrary: a screw is first of all a jailer.
+    """
+    fits = {synset: max(_fit(thesaurus, term, synset), _NO_FIT) for synset in meanings.own}
+    best = max((fits[synset] for synset in meanings.usual), default=1)
+    weights = {s: weight * min(fits[s] / best, 1) ** 2 for s, weight in meanings.own.items()}
+    top = max(weights.values(), default=1)
+    return {synset: weight / top for synset, weight in weights.items()}
 
 
 class SenseChooser:
@@ -49,6 +94,7 @@ class SenseChooser:
         self._thesaurus, self._term, self._word_class = thesaurus, term, word_class
         self._meanings = thesaurus.meanings_as(term, word_class)
         self._opposites = {entry for entry, _ in self._meanings.opposites}
+        self._weights = _as_used_today(thesaurus, term, self._meanings)
         # For each sense of the term, the synsets to which the relation leads from it.
         self._reached = {
             synset: Meanings(thesaurus.senses, [reading._replace(synsets={synset: 1})]).reached(
@@ -58,27 +104,28 @@ class SenseChooser:
             for synset in reading.synsets
         }
 
-    def _links(self, other: Meanings) -> Iterator[tuple[float, float, int]]:
-        """Yield each link's commonness, its directness, and the term's sense where it starts."""
+    def _links(self, other: Meanings) -> Iterator[_Link]:
         for synset, reached in self._reached.items():
             for end in other.own.keys() & reached.keys():
-                yield self._meanings.own[synset] * other.own[end], reached[end], synset
+                yield _Link(synset, self._weights[synset], other.own[end], reached[end])
 
     def __call__(self, other: str) -> Sense:
         meanings = self._thesaurus.meanings_as(other, self._word_class)
         cosine = max(self._thesaurus.closeness(self._term, other), 0)
         if not set(words_of(self._term)).isdisjoint(words_of(other)):
             cosine = min(cosine, _SHARING_A_WORD)
-        links = sorted(self._links(meanings), key=lambda link: link[0] * link[1])
-        commonness, directness, synset = links[-1] if links else (0, 0, None)
+        salience = meanings.familiarity + 2 * cosine + max(self._agreement(other), 0)
+        link = max(self._links(meanings), key=lambda each: each.strength, default=None)
+        if link is None:
+            mine, its = self._meanings.classes, meanings.classes
+            same_class = bool(mine & its) or not (mine and its)
+            return Sense("", same_class and _nearness(cosine) >= _USUAL, salience)
         # WordNet's direct antonyms join two words, and so are surer than links between synsets.
-        if not any(reading.entry in self._opposites for reading in meanings.readings):
-            directness /= 2
-        classes = self._meanings.classes, meanings.classes
-        other_class = not links and all(classes) and not classes[0] & classes[1]
-        link, agreement = (commonness * directness) ** 0.5, max(self._agreement(other), 0)
+        is_direct = any(reading.entry in self._opposites for reading in meanings.readings)
+        # Whether it is the answer's usual sense matters less than that it is the query's.
+        commonness = link.commonness * link.other_commonness**0.25
         return Sense(
-            "" if synset is None else self._thesaurus.senses.definition(synset),
-            support(cosine, commonness) >= _USUAL and not other_class,
-            meanings.familiarity + 2 * cosine + link + agreement,
+            self._thesaurus.senses.definition(link.synset),
+            commonness**0.5 + _nearness(cosine) / (1 if is_direct else 2) >= _USUAL,
+            salience + (link.strength / (1 if is_direct else 2)) ** 0.5,
         )

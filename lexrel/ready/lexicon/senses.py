@@ -115,6 +115,11 @@ class Senses:
         return self.number(word) is not None or word in self._other_words
 
     @cached_property
+    def look_alikes(self) -> frozenset[str]:
+        """Rare words and names that are spelt like a known word, and used quite unlike it."""
+        return frozenset(to_lines(self._arrays["look_alikes"]))
+
+    @cached_property
     def _definitions(self) -> list[str]:
         return to_lines(self._arrays["definitions"])
 

@@ -2,6 +2,8 @@
 
 import re
 
+from rapidfuzz.distance import OSA
+
 from lexrel.ready.lexicon.distinctions import (
     ACRONYM_LETTERS,
     are_other_letters,
@@ -11,6 +13,7 @@ from lexrel.ready.lexicon.distinctions import (
 from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.homographs import stands_alone
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.matching import is_spread_over, typo_edits
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE
 from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
 from lexrel.ready.lexicon.thesaurus import Thesaurus
@@ -24,7 +27,7 @@ _OTHER_UNIT = re.compile(r"\d ?(?:[GM]|[KMGT]b)\b")
 def _is_code(thesaurus: Thesaurus, text: str) -> bool:
     """Whether the text is only abbreviations and non-words, which a network cannot judge."""
     return all(
-        not (thesaurus.is_word(word) and thesaurus.is_spelt_right(word))
+        not thesaurus.is_word(word)
         or (len(word) <= ACRONYM_LETTERS and not thesaurus.is_ordinary(word))
         or len(word) == 1
         for word in text.split()
@@ -57,12 +60,8 @@ def _holds_another_code(thesaurus: Thesaurus, left: str, right: str) -> bool:
         return True
     if thesaurus.share_a_base(*parts) or thesaurus.share_a_sense(*parts, USUAL_SENSE):
         return False
-    return has_digits or all(_is_code(thesaurus, part) for part in parts)
-
-
-def is_spread_over(letters: str, text: str) -> bool:
-    remaining = iter(text)
-    return all(letter in remaining for letter in letters)
+    both_misspelt = not any(all(map(thesaurus.is_spelt_right, part.split())) for part in parts)
+    return has_digits or both_misspelt or all(_is_code(thesaurus, part) for part in parts)
 
 
 def _captures_a_word(thesaurus: Thesaurus, written: str, other: str) -> bool:
@@ -99,11 +98,20 @@ def _is_misread(thesaurus: Thesaurus, left: str, right: str) -> bool:
     return any(stands_alone(thesaurus, w) and not thesaurus.meanings(w).own for w in words)
 
 
+def _only_look_alike(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether they differ in two real words that a network confuses, as affect and effect."""
+    parts = differing(words_of(left), words_of(right))
+    if not all(map(thesaurus.is_spelt_right, parts)) or OSA.distance(*parts) > typo_edits(*parts):
+        return False
+    return not (thesaurus.share_a_base(*parts) or thesaurus.share_a_sense(*parts, USUAL_SENSE))
+
+
 def is_unsafe_to_swap(thesaurus: Thesaurus, left: str, right: str) -> bool:
     """Whether a rule keeps two terms apart. Give them in their own letter case."""
     return (
         told_apart(thesaurus, left, right)
         or _is_misread(thesaurus, left, right)
+        or _only_look_alike(thesaurus, left, right)
         or _holds_another_code(thesaurus, left, right)
         or _captures_a_word(thesaurus, left, right)
         or _captures_a_word(thesaurus, right, left)

@@ -5,27 +5,26 @@ so many terms could match by accident that this one probably does.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, LCSseq, Prefix
+from rapidfuzz.distance import OSA, LCSseq
 
 from lexrel.ready.lexicon.forms import words_of
-from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.matching import MOST_EDITS, as_abbreviation, as_acronym, as_misspelling
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE
-from lexrel.ready.lexicon.swapping import PART_NUMBER, is_spread_over
+from lexrel.ready.lexicon.swapping import PART_NUMBER
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 MISSPELLING, ACRONYM, ABBREVIATION = "misspelling", "acronym", "abbreviation"
-# A misspelt word has at least the first number of letters, and its whole term the second. From the
-# third on, it may be two edits from the right word.
-_SHORTEST_WORD, _SHORTEST_TERM, _TWO_EDITS = 4, 5, 8
+# A misspelt word has at least the first number of letters, and its whole term the second.
+_SHORTEST_WORD, _SHORTEST_TERM = 4, 5
 _SHORT_WORD = re.compile("[a-z]{2,6}")
+# A part number, or a name with a capital inside such as AirTag, is written so on purpose.
+_DELIBERATE = re.compile(rf"{PART_NUMBER.pattern}|\w*[a-z][A-Z]\w*")
 _LONGEST_EXPANSION = 8
-# A word plus one of these endings is a word of its own, as a sanitiser is beside sanitise.
-_DERIVED = re.compile("[rdy]|[a-z]{2,}")
 # An accident is reckoned as if at least this many terms began with each letter, so that a list of
 # two terms proves no more than a short one does.
 _FEWEST_RIVALS = 4
@@ -35,6 +34,8 @@ _SAME_THING = 0.85
 
 # The words before and after some words of a term, and the first letter of those.
 _Slot: TypeAlias = tuple[tuple[str, ...], tuple[str, ...], str]
+# The position of a term in the list, and the words with which it fills a slot.
+_Filling: TypeAlias = tuple[int, list[str]]
 
 
 class Variant(NamedTuple):
@@ -45,6 +46,14 @@ class Variant(NamedTuple):
     probability: float
 
 
+class _Suspect(NamedTuple):
+    term: int
+    # The place of the word in the term.
+    at: int
+    # Whether the word may be misspelt. If not, it may be shortened.
+    misspelt: bool
+
+
 class _Match(NamedTuple):
     # How likely another term with that first letter and as many words is to match as well.
     chance: float
@@ -53,64 +62,27 @@ class _Match(NamedTuple):
     words: list[str]
 
 
-def _sound(word: str) -> str:
-    """Return a key that is equal for words that differ in double letters, vowels or a silent e."""
-    return re.sub(r"(.)\1+", r"\1", re.sub("[aeiouy]", "a", word.removesuffix("e")))
+def _misspellings(thesaurus: Thesaurus, word: str, fulls: list[_Filling]) -> Iterator[_Match]:
+    # A misspelt word may also be a plural, or two words run together.
+    texts = ["".join(words) if len(words) <= 2 else "" for _, words in fulls]
+    for spelt in (word, *(found.lemma for found in thesaurus.forms.lemmas(word))):
+        near = process.extract_iter(spelt, texts, scorer=OSA.distance, score_cutoff=MOST_EDITS)
+        for text, _, at in near:
+            if text and (chance := as_misspelling(spelt, text)):
+                yield _Match(chance, MISSPELLING, *fulls[at])
 
 
-def _as_misspelling(word: str, full: str) -> float | None:
-    edits = OSA.distance(word, full)
-    if edits > 1 and _sound(word) == _sound(full):
-        edits -= 1
-    derived = word.startswith(full) and _DERIVED.fullmatch(word, len(full))
-    if derived or edits > 1 + (max(len(word), len(full)) >= _TWO_EDITS):
-        return None
-    # Each letter that agrees makes an accident about eight times rarer.
-    return 8 ** (1.5 * edits - len(word))
-
-
-def _as_acronym(word: str, full: list[str]) -> float | None:
-    initials = "".join(each[0] for each in full if each not in FUNCTION_WORDS)
-    if FUNCTION_WORDS & {full[0], full[-1]}:
-        return None
-    if word in (initials, "".join(each[0] for each in full)):
-        return 12.0 ** (1 - len(word))
-    # One more letter may come from inside a word, as the v of hpv does.
-    if len(word) == len(initials) + 1 and is_spread_over(initials, word):
-        return 12.0 ** (1 - len(initials)) / 3
-    return None
-
-
-def _as_abbreviation(word: str, full: str) -> float | None:
-    """Match a word's start (approx), or a start and some later consonants (govt, bldg)."""
-    rest = word[Prefix.similarity(word, full) :]
-    if len(full) < len(word) + 2 or re.search("[aeiou]", rest):
-        return None
-    if not rest:
-        return 8.0 ** (1 - len(word))
-    return 4.0 ** (1 - len(word)) / (6 if word[-1] == full[-1] else 1)
-
-
-def _misspellings(word: str, fulls: list[tuple[int, list[str]]]) -> Iterator[_Match]:
-    texts = [words[0] if len(words) == 1 else None for _, words in fulls]
-    near = process.extract_iter(word, texts, scorer=OSA.distance, score_cutoff=3)
-    for _, _, at in near:
-        if chance := _as_misspelling(word, fulls[at][1][0]):
-            yield _Match(chance, MISSPELLING, *fulls[at])
-
-
-def _shortenings(
-    thesaurus: Thesaurus, word: str, fulls: list[tuple[int, list[str]]]
-) -> Iterator[_Match]:
+def _shortenings(thesaurus: Thesaurus, word: str, fulls: list[_Filling]) -> Iterator[_Match]:
     texts = ["".join(words) for _, words in fulls]
     holding = process.extract_iter(word, texts, scorer=LCSseq.similarity, score_cutoff=len(word))
     for _, _, at in holding:
         words = fulls[at][1]
         if len(words) > 1:
-            if chance := _as_acronym(word, words):
+            # The hp of "hp printer" does not stand for the start of "hp photo printer".
+            if word not in words and (chance := as_acronym(word, words)):
                 yield _Match(chance, ACRONYM, *fulls[at])
         # A word that the dictionary has, such as peru, abbreviates nothing.
-        elif thesaurus.senses.number(word) is None and (chance := _as_abbreviation(word, *words)):
+        elif thesaurus.senses.number(word) is None and (chance := as_abbreviation(word, *words)):
             yield _Match(chance, ABBREVIATION, *fulls[at])
 
 
@@ -129,13 +101,18 @@ def _slot(words: list[str], start: int, end: int) -> _Slot:
     return tuple(words[:start]), tuple(words[end:]), words[start][0]
 
 
-def _suspects(thesaurus: Thesaurus, words: list[str]) -> Iterator[tuple[int, bool]]:
+def _suspects(thesaurus: Thesaurus, term: str, words: list[str]) -> Iterator[tuple[int, bool]]:
     """Yield the place of each word that may be misspelt (True) or shortened (False)."""
+    deliberate = {word for text in _DELIBERATE.findall(term) for word in words_of(text)}
     for at, word in enumerate(words):
+        if not word.isalpha() or word in deliberate:
+            continue
         long = len(word) >= _SHORTEST_WORD and sum(map(len, words)) >= _SHORTEST_TERM
-        if long and word.isalpha() and not thesaurus.is_spelt_right(word):
+        if long and not (thesaurus.is_spelt_right(word) or word in thesaurus.senses.look_alikes):
             yield at, True
-        if _SHORT_WORD.fullmatch(word) and not thesaurus.is_plain(word):
+        # Two letters before a noun are mostly a brand, as in "ge oven".
+        may_be_short = _SHORT_WORD.fullmatch(word) and (len(word) > 2 or len(words) == 1)
+        if may_be_short and not thesaurus.is_plain(word):
             yield at, False
 
 
@@ -156,7 +133,7 @@ def _posterior(share: float, accidents: float) -> float:
 
 def _fillings(
     thesaurus: Thesaurus, split: list[list[str]], wanted: set[_Slot]
-) -> dict[_Slot, list[tuple[int, list[str]]]]:
+) -> dict[_Slot, list[_Filling]]:
     """Return, for each slot, the terms that fill it with known words, and those words."""
     found = defaultdict(list)
     for number, words in enumerate(split):
@@ -169,64 +146,69 @@ def _fillings(
     return found
 
 
-def find_variants(thesaurus: Thesaurus, terms: Sequence[str]) -> list[Variant]:
-    """Return each misspelt or shortened term with its best matches, which share the probability."""
-    split = [[] if PART_NUMBER.search(term) else words_of(term) for term in terms]
-    suspects = [
-        (n, *found) for n, words in enumerate(split) for found in _suspects(thesaurus, words)
+def _best_matches(
+    thesaurus: Thesaurus, terms: list[str], suspect: _Suspect, word: str, fulls: list[_Filling]
+) -> list[tuple[_Match, float]]:
+    """Return a suspect's best matches, each with how many as good to expect by accident."""
+    term, amounts = terms[suspect.term], thesaurus.amounts(terms[suspect.term])
+    matches = [
+        match
+        for match in (_misspellings if suspect.misspelt else _shortenings)(thesaurus, word, fulls)
+        if not thesaurus.share_a_base(term, terms[match.full])
+        and not amounts.equal(thesaurus.amounts(terms[match.full]))
     ]
-    if not suspects:
+    # Where the lexicon lists the two as synonyms, that is better evidence.
+    if not matches or any(
+        thesaurus.share_a_sense(term, terms[m.full], USUAL_SENSE) for m in matches
+    ):
         return []
-    lowered = [term.lower() for term in terms]
-    fillings = _fillings(thesaurus, split, {_slot(split[n], at, at + 1) for n, at, _ in suspects})
-    # A term such as counciltax is only another way to write one of these.
-    known = {"".join(words) for words in split if all(map(thesaurus.is_spelt_right, words))}
-    tried, matched = Counter[bool](), []
-    for number, at, misspelt in suspects:
-        word, term = split[number][at], lowered[number]
-        fulls = fillings.get(_slot(split[number], at, at + 1), [])
-        if not fulls or (misspelt and "".join(split[number]) in known):
-            continue
-        tried[misspelt] += 1
-        matches = [
-            match
-            for match in (
-                _misspellings(word, fulls) if misspelt else _shortenings(thesaurus, word, fulls)
-            )
-            if not thesaurus.share_a_base(term, lowered[match.full])
-        ]
-        # Where the lexicon lists the two as synonyms, that is better evidence.
-        listed = any(thesaurus.share_a_sense(term, lowered[m.full], USUAL_SENSE) for m in matches)
-        if matches and not listed:
-            best = [match for match in matches if match.chance == min(matches).chance]
-            rivals = max(
-                sum(len(words) == len(best[0].words) for _, words in fulls), _FEWEST_RIVALS
-            )
-            accidents = [rivals * match.chance * _doubt(thesaurus, word, match) for match in best]
-            matched.append((number, misspelt, best, accidents))
-
-    shares = {
-        misspelt: _share_of_variants([min(a) for _, m, _, a in matched if m == misspelt], count)
-        for misspelt, count in tried.items()
-    }
-    found: dict[int, list[Variant]] = {}
-    for number, misspelt, best, accidents in matched:
-        fulls_named = [lowered[match.full] for match in best]
-        one_thing = all(
-            _is_same_thing(thesaurus, fulls_named[0], other) for other in fulls_named[1:]
-        )
-        most = _MOST_PROBABLE / (1 if one_thing else len(best))
-        variants = [
-            Variant(number, match.full, match.kind, most * _posterior(shares[misspelt], each))
-            for match, each in zip(best, accidents, strict=True)
-        ]
-        found[number] = max(found.get(number, []), variants, key=_surest)
-    return [variant for variants in found.values() for variant in variants]
+    best = min(matches)
+    rivals = max(sum(len(words) == len(best.words) for _, words in fulls), _FEWEST_RIVALS)
+    tied = {match.full: match for match in matches if match.chance == best.chance}.values()
+    return [(match, rivals * match.chance * _doubt(thesaurus, word, match)) for match in tied]
 
 
 def _is_same_thing(thesaurus: Thesaurus, one: str, other: str) -> bool:
     listed = thesaurus.share_a_base(one, other) or thesaurus.share_a_sense(one, other, MAIN_SENSE)
     return listed or thesaurus.closeness(one, other) >= _SAME_THING
+
+
+def _matched(
+    thesaurus: Thesaurus, terms: Sequence[str]
+) -> dict[_Suspect, list[tuple[_Match, float]]]:
+    """Return the best matches of every suspect for which the list has something to try."""
+    split, lowered = [words_of(term) for term in terms], [term.lower() for term in terms]
+    slots = {
+        _Suspect(number, at, misspelt): _slot(words, at, at + 1)
+        for number, words in enumerate(split)
+        for at, misspelt in _suspects(thesaurus, terms[number], words)
+    }
+    fillings = _fillings(thesaurus, split, set(slots.values())) if slots else {}
+    # A term such as counciltax is only another way to write one of these.
+    known = {"".join(words) for words in split if all(map(thesaurus.is_spelt_right, words))}
+    return {
+        each: _best_matches(thesaurus, lowered, each, split[each.term][each.at], fillings[slot])
+        for each, slot in slots.items()
+        if slot in fillings and not (each.misspelt and "".join(split[each.term]) in known)
+    }
+
+
+def find_variants(thesaurus: Thesaurus, terms: Sequence[str]) -> list[Variant]:
+    """Return each misspelt or shortened term with its best matches, which share the probability."""
+    matched, found = _matched(thesaurus, terms), dict[int, list[Variant]]()
+    for misspelt in (True, False):
+        tried = {
+            each.term: best for each, best in matched.items() if each.misspelt == misspelt and best
+        }
+        fewest = [min(accidents for _, accidents in best) for best in tried.values()]
+        share = _share_of_variants(fewest, sum(each.misspelt == misspelt for each in matched))
+        for term, best in tried.items():
+            first, *others = (terms[match.full].lower() for match, _ in best)
+            one_thing = all(_is_same_thing(thesaurus, first, other) for other in others)
+            most = _MOST_PROBABLE / (1 if one_thing else len(best))
+            variants = [Variant(term, m.full, m.kind, most * _posterior(share, a)) for m, a in best]
+            found[term] = max(found.get(term, []), variants, key=_surest)
+    return [variant for variants in found.values() for variant in variants]
 
 
 def _surest(variants: list[Variant]) -> float:

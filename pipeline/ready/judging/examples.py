@@ -47,7 +47,7 @@ def _benchmark(name: str, finder: Distilled) -> Labelled:
         are_siblings = (links["same_parent"] or links["same_family"]) and not links["opposed"]
         if label == "antonym" and are_siblings:
             labels.add("sibling")
-        if links["same_sense"] >= USUAL_SENSE:
+        if max(links["same_sense"], links["alike"]) >= USUAL_SENSE:
             labels.add("synonym")
         return labels
 

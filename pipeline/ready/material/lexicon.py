@@ -22,7 +22,6 @@ from lexrel.pairs.wordnet.words import gloss_counts, is_offensive
 from lexrel.ready.lexicon.forms import TAG_CLASSES, Forms, pack_forms
 from lexrel.ready.lexicon.senses import FULL, Link, Usage
 from lexrel.ready.packing import from_lines, pack
-from lexrel.vectors.sources import open_source
 from pipeline.ready.material.frequency import read_pieces, whole_words
 from pipeline.ready.material.usage import (
     definition,
@@ -32,7 +31,7 @@ from pipeline.ready.material.usage import (
     ordinary_terms,
     sense_usages,
 )
-from pipeline.ready.material.web import VECTORS, other_words, with_web_senses
+from pipeline.ready.material.web import look_alikes, other_words, web_vectors, with_web_senses
 from pipeline.ready.settings import FORMS, SENSES, load_settings
 
 # The clusters whose adjectives are alternatives, and not shades of one meaning.
@@ -105,6 +104,7 @@ def sense_arrays(
     familiarity: Mapping[str, float],
     common: Mapping[Synset, Mapping[str, float]],
     other_words: Iterable[str] = (),
+    look_alikes: Iterable[str] = (),
 ) -> dict[str, np.ndarray]:
     terms = sorted(wordnet.senses)
     term_number = {term: number for number, term in enumerate(terms)}
@@ -136,6 +136,7 @@ def sense_arrays(
         "opposites": _columns(opposites, 4),
         "definitions": from_lines(map(definition, wordnet.synsets)),
         "other_words": from_lines(sorted(other_words)),
+        "look_alikes": from_lines(sorted(look_alikes)),
     }
 
 
@@ -164,12 +165,15 @@ def ready_lexicon() -> None:
     """Pack the ready model's senses, inflections and spellings."""
     wordnet, log_shares = open_wordnet(), whole_words(read_pieces(load_settings().base))
     write_bytes(FORMS, packed := make_forms(wordnet))
-    forms, source, counted = Forms(packed), open_source(VECTORS), sense_shares(wordnet)
+    forms, vectors, counted = Forms(packed), web_vectors(log_shares), sense_shares(wordnet)
     # No coarse sense is made commoner, since that would decide what `related` offers for a word.
     usages = sense_usages(wordnet)
     decent = {synset: own for synset, own in counted.items() if usages[synset] < Usage.INTIMATE}
-    common = counted | with_web_senses(decent, forms, source)
-    others = other_words(log_shares, wordnet.senses, forms, source)
+    common = counted | with_web_senses(decent, forms, vectors)
+    others = other_words(log_shares, wordnet.senses, forms, vectors)
+    known = {*others, *(w for w in log_shares if forms.lemmas(w)), *wordnet.senses}
+    rare = look_alikes(known, forms, vectors)
     write_bytes(
-        SENSES, pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares), common, others))
+        SENSES,
+        pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares), common, others, rare)),
     )

@@ -1,35 +1,48 @@
 """What vectors that were learnt from the web add to WordNet: newer words, and today's senses."""
 
+import re
 from collections import Counter
-from collections.abc import Container, Mapping
-from itertools import permutations
+from collections.abc import Collection, Container, Iterator, Mapping
+from itertools import groupby, permutations
+from typing import TypeAlias
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from lexrel.pairs.wordnet.database import Synset
 from lexrel.ready.lexicon.forms import PLURAL, Forms
-from lexrel.vectors.table import Matrix, VectorSource, unit_length
+from lexrel.ready.lexicon.matching import MOST_EDITS, as_misspelling
+from lexrel.vectors.lexicon import look_up
+from lexrel.vectors.sources import NAMED
+from lexrel.vectors.table import Matrix, unit_length
 
-# They have inflections too, and a misspelling lies near its word for its use, not for its letters.
-VECTORS = "spacy-lg"
-# A misspelling is one edit from a word of the dictionary whose log share is this much higher, and
-# whose vector has this cosine with its own.
+# A common word is a misspelling if it is one edit from a word of the dictionary whose log share is
+# this much higher, and whose vector has this cosine with its own.
 _RARER_BY, _NEAR = 2.0, 0.6
-_SHORTEST = 5
+# A rare word is none if its cosine with every word that it could be a misspelling of is below this.
+_UNRELATED = 0.25
+_SHORTEST, _LONG = 5, 7
+_WORDS_AT_ONCE = 2000
 # Between these cosines of two plurals, the sense that they share goes from rare to fairly common.
 _PLURALS_FAR, _PLURALS_NEAR, _FAIRLY_COMMON = 0.45, 0.5, 0.8
 
+# Unit vectors by their word. They were learnt from text, so they have inflections too, and a
+# misspelling lies near its word for its use and not for its letters.
+WebVectors: TypeAlias = Mapping[str, Matrix]
 
-def _embedded(source: VectorSource, words: list[str]) -> dict[str, Matrix]:
-    """Return the centred unit vectors of those words that the source has."""
-    table = source.embed(words)
-    vectors = zip(table.words, unit_length(table.matrix - table.matrix.mean(axis=0)), strict=True)
-    return {word: vector for word, vector in vectors if word not in table.unknown}
+
+def web_vectors(common: Container[str]) -> WebVectors:
+    """Return spaCy's vectors for words of plain letters, centred on the `common` words."""
+    lexicon = NAMED["spacy-lg"]()
+    words = sorted({word.lower() for word in lexicon.sample() if re.fullmatch("[A-Za-z]+", word)})
+    rows = {word: row for word in words if (row := look_up(lexicon, word)) is not None}
+    centre = np.mean([row for word, row in rows.items() if word in common], axis=0)
+    return dict(zip(rows, unit_length(np.array(list(rows.values())) - centre), strict=True))
 
 
 def with_web_senses(
-    shares: Mapping[Synset, Mapping[str, float]], forms: Forms, source: VectorSource
+    shares: Mapping[Synset, Mapping[str, float]], forms: Forms, by_plural: WebVectors
 ) -> dict[Synset, dict[str, float]]:
     """Raise a noun's share of a sense, if its plural lies near that of a noun with no other sense.
 
@@ -39,7 +52,6 @@ def with_web_senses(
     raised = {synset: dict(own) for synset, own in shares.items() if synset.word_class == "n"}
     senses = Counter(noun for own in raised.values() for noun in own if noun.isalpha())
     plurals = {noun: forms.inflect(noun, PLURAL) or noun for noun in senses}
-    by_plural = _embedded(source, sorted(set(plurals.values())))
     vectors = {noun: by_plural[plural] for noun, plural in plurals.items() if plural in by_plural}
     for own in raised.values():
         for noun, other in permutations(own.keys() & vectors.keys(), 2):
@@ -52,7 +64,7 @@ def with_web_senses(
 
 
 def other_words(
-    log_shares: Mapping[str, float], dictionary: Container[str], forms: Forms, source: VectorSource
+    log_shares: Mapping[str, float], dictionary: Container[str], forms: Forms, vectors: WebVectors
 ) -> list[str]:
     """Return the words and names that the dictionary lacks, without the common misspellings."""
     listed = [
@@ -64,7 +76,6 @@ def other_words(
     by_ends: dict[tuple[str, str], list[str]] = {}
     for word in listed:
         by_ends.setdefault((word[0], word[-1]), []).append(word)
-    vectors = _embedded(source, [*listed, *others])
 
     def is_misspelling(word: str) -> bool:
         if len(word) < _SHORTEST or word not in vectors:
@@ -80,3 +91,36 @@ def other_words(
         )
 
     return [word for word in others if not is_misspelling(word)]
+
+
+def _is_surely_a_slip(word: str, right: str) -> bool:
+    """Whether a letter is swapped or doubled, or one of many is wrong.
+
+    The vector of a rare slip is noise, and would not show it.
+    """
+    is_telling = len(word) >= _LONG or set(word) == set(right)
+    return is_telling and OSA.distance(word, right) == 1
+
+
+def look_alikes(known: Collection[str], forms: Forms, vectors: WebVectors) -> Iterator[str]:
+    """Yield the rare words and names that only look like a misspelling, as seitan does of satan."""
+    rare = (
+        w
+        for w in vectors
+        if len(w) >= _SHORTEST
+        and w not in known
+        and not any(found.lemma in known for found in forms.lemmas(w))
+    )
+    for letter, group in groupby(rare, lambda word: word[0]):
+        words, targets = list(group), [w for w in vectors if w[0] == letter and w in known]
+        for start in range(0, len(words), _WORDS_AT_ONCE):
+            part = words[start : start + _WORDS_AT_ONCE]
+            edits = process.cdist(
+                part, targets, scorer=OSA.distance, score_cutoff=MOST_EDITS - 1, dtype=np.uint8
+            )
+            for word, row in zip(part, edits, strict=True):
+                near = [targets[at] for at in np.flatnonzero(row < MOST_EDITS)]
+                cosines = [vectors[word] @ vectors[t] for t in near if as_misspelling(word, t)]
+                slipped = any(_is_surely_a_slip(word, target) for target in near)
+                if cosines and max(cosines) < _UNRELATED and not slipped:
+                    yield word
