@@ -90,7 +90,7 @@ class SenseChooser:
         word_class: str | None,
         agreement: Callable[[str], float],
     ) -> None:
-        self._agreement = agreement
+        self._relation, self._agreement = relation, agreement
         self._thesaurus, self._term, self._word_class = thesaurus, term, word_class
         self._meanings = thesaurus.meanings_as(term, word_class)
         self._opposites = {entry for entry, _ in self._meanings.opposites}
@@ -114,18 +114,21 @@ class SenseChooser:
         cosine = max(self._thesaurus.closeness(self._term, other), 0)
         if not set(words_of(self._term)).isdisjoint(words_of(other)):
             cosine = min(cosine, _SHARING_A_WORD)
-        salience = meanings.familiarity + 2 * cosine + max(self._agreement(other), 0)
+        agreement = max(self._agreement(other), 0)
+        salience = meanings.familiarity + 2 * cosine + agreement
         link = max(self._links(meanings), key=lambda each: each.strength, default=None)
+        mine, its = self._meanings.classes, meanings.classes
+        same_class = bool(mine & its) or not (mine and its)
+        is_good_guess = same_class and _nearness(cosine) + agreement / 2 >= _USUAL
         if link is None:
-            mine, its = self._meanings.classes, meanings.classes
-            same_class = bool(mine & its) or not (mine and its)
-            return Sense("", same_class and _nearness(cosine) >= _USUAL, salience)
+            return Sense("", is_good_guess, salience)
         # WordNet's direct antonyms join two words, and so are surer than links between synsets.
         is_direct = any(reading.entry in self._opposites for reading in meanings.readings)
         # Whether it is the answer's usual sense matters less than that it is the query's.
         commonness = link.commonness * link.other_commonness**0.25
-        return Sense(
-            self._thesaurus.senses.definition(link.synset),
-            commonness**0.5 + _nearness(cosine) / (1 if is_direct else 2) >= _USUAL,
-            salience + (link.strength / (1 if is_direct else 2)) ** 0.5,
+        # Vectors can't vouch for a synonym in a rare sense: that link is why they agree.
+        is_usual = commonness**0.5 + _nearness(cosine) / 2 >= _USUAL or (
+            is_good_guess and self._relation != "synonym"
         )
+        salience += (link.strength / (1 if is_direct else 2)) ** 0.5
+        return Sense(self._thesaurus.senses.definition(link.synset), is_usual, salience)

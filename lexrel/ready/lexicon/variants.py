@@ -67,8 +67,10 @@ def _misspellings(thesaurus: Thesaurus, word: str, fulls: list[_Filling]) -> Ite
     texts = ["".join(words) if len(words) <= 2 else "" for _, words in fulls]
     for spelt in (word, *(found.lemma for found in thesaurus.forms.lemmas(word))):
         near = process.extract_iter(spelt, texts, scorer=OSA.distance, score_cutoff=MOST_EDITS)
-        for text, _, at in near:
-            if text and (chance := as_misspelling(spelt, text)):
+        for text, edits, at in near:
+            # Two edits turn one compound into another, as fusionbomb into "fission bomb".
+            is_plausible = len(fulls[at][1]) == 1 or (text and edits == 1)
+            if is_plausible and (chance := as_misspelling(spelt, text)):
                 yield _Match(chance, MISSPELLING, *fulls[at])
 
 

@@ -24,6 +24,8 @@ from pipeline.ready.judging.sets import (
 # Pairs, each with the fine labels that its set's label allows.
 Labelled: TypeAlias = dict[tuple[str, str], Collection[str]]
 RARE = "rare"
+# Two words whose signed vectors have this cosine or less are opposites by the dictionaries too.
+_OPPOSED = -0.3
 
 
 def _subdivisions(label: str) -> list[str]:
@@ -41,11 +43,15 @@ def _benchmark(name: str, finder: Distilled) -> Labelled:
 
     def allowed(left: str, right: str, label: str) -> Collection[str]:
         labels = {*(unnamed if label == "other" else _subdivisions(label))}
-        links = dict(zip(LINKS, finder.evidence(left, right).links, strict=True))
-        # Where a benchmark's definitions differ from lexrel's, both are right. The benchmarks call
-        # two colours or two months antonyms, and often call a word's synonym its hypernym.
-        are_siblings = (links["same_parent"] or links["same_family"]) and not links["opposed"]
-        if label == "antonym" and are_siblings:
+        found = finder.evidence(left, right)
+        links = dict(zip(LINKS, found.links, strict=True))
+        # The benchmarks call two colours or two numbers antonyms, and lexrel never does.
+        if label == "antonym" and links["same_family"] and not links["opposite"]:
+            return ["sibling"]
+        # They also call two months antonyms, and often a word's synonym its hypernym. Where the
+        # lexicon says otherwise, both are right.
+        opposed = links["opposed"] or found.agreement <= _OPPOSED
+        if label == "antonym" and links["same_parent"] and not opposed:
             labels.add("sibling")
         if max(links["same_sense"], links["alike"]) >= USUAL_SENSE:
             labels.add("synonym")
