@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats.solr import write_synonyms
+from lexrel.pairs.formats.solr import Rule, write_synonyms
 from lexrel.pairs.formats.word_list import OPTIONS, read_word_list
 
 TERMS = ["rug", "door mat", "café", "007", "null", "kettle"]
@@ -267,8 +267,8 @@ def test_a_synonyms_file_is_refused_as_such(file, content):
 
 
 def test_our_own_synonyms_are_refused_too(tmp_path):
-    write_synonyms(tmp_path / "out.txt", [["1,000", "thousand"], ["#sale", "a => b"]])
-    with pytest.raises(LexrelError, match="this is a synonyms file"):
+    write_synonyms(tmp_path / "out.txt", [Rule(["1,000", "thousand"]), Rule(["#sale", "a => b"])])
+    with pytest.raises(LexrelError, match=r"this is a synonyms file.* --existing"):
         read_word_list(tmp_path / "out.txt")
 
 

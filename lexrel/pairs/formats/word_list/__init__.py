@@ -11,7 +11,7 @@ from lexrel.pairs.formats.word_list.stream import TermTable
 
 # The most that `synonyms` takes.
 MAX_TERMS = 100_000
-OPTIONS = ("--column", "--header", "--no-header", "--encoding")
+OPTIONS = ("--column", "--header", "--no-header", "--encoding", "--existing")
 
 
 def read_word_list(

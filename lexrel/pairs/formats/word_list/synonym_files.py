@@ -10,7 +10,7 @@ RULE = re.compile(r'^[^"]*[^\s\\]\s*=>\s*[^\s,]|\\,.*, |, .*\\,')
 # A query in a table may hold `=>` too, but then a count stands beside it.
 COUNTED = re.compile(r"^\d+[,;\t]\S|(?<!\\)[,;\t]\d[\d.%]*(?:[,;\t]|\s*$)")
 NOT_A_LIST = "this is a synonyms file, not a list of terms"
-GIVE_THE_TERMS = "give the terms to group, one a line, and a synonyms file with --existing"
+WHAT_TO_GIVE = "give the terms one a line, and such a file to `lexrel synonyms --existing`"
 
 
 def refuse_rules(lines: list[Row]) -> None:
@@ -20,7 +20,7 @@ def refuse_rules(lines: list[Row]) -> None:
     groups = [row for row in uncounted if "," in row.cells[0] and not RULE.search(row.cells[0])]
     if rules and 2 * (len(rules) + len(groups)) >= len(lines):
         cause = f"{NOT_A_LIST}: it has rules such as {rules[0].cells[0].strip()[:60]!r}"
-        raise TableError(cause, rules[0].line, GIVE_THE_TERMS)
+        raise TableError(cause, rules[0].line, WHAT_TO_GIVE)
 
 
 def refuse_groups(header: Row, body: list[Row], has_figures: bool) -> None:
@@ -42,5 +42,5 @@ def refuse_groups(header: Row, body: list[Row], has_figures: bool) -> None:
         raise TableError(
             f"{NOT_A_LIST}, to judge by lines such as {rows[0].text.strip()[:60]!r}",
             rows[0].line,
-            f"{GIVE_THE_TERMS}; {table}if each line is one term, put it in quotation marks",
+            f"{WHAT_TO_GIVE}; {table}if each line is one term, put it in quotation marks",
         )
