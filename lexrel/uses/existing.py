@@ -18,9 +18,10 @@ from lexrel.uses.review import ReviewRow
 # Of a longer rule, only the pairs with one of this many first terms are judged.
 _MOST_JUDGED_TERMS = 12
 # These probabilities make a pair look wrong: as antonyms, and as siblings in the lexicon.
-_ANTONYMS, _SIBLINGS = 0.6, 0.8
+_ANTONYMS, _SIBLINGS = 0.6, 0.9
 # The model alone takes many synonyms that it doesn't know for siblings. It is believed if it gives
 # synonym less than the first number, and their vectors, with that cosine, show that it knows them.
+# Two misspellings of one word lie near too, so the words must also be spelt right.
 _NOT_ALIKE, _KNOWN = 0.03, 0.5
 
 
@@ -104,8 +105,11 @@ def _objection(answerer: Answerer, answer: Prediction) -> str | None:
     if answer.relation != "sibling" or thesaurus.share_a_base(one, other):
         return None
     listed = answer.probability >= (_SIBLINGS if answer.source == "both" else 1)
+    words, others = words_of(one), words_of(other)
     near = (
-        set(words_of(one)).isdisjoint(words_of(other)) and thesaurus.closeness(one, other) >= _KNOWN
+        set(words).isdisjoint(others)
+        and all(map(thesaurus.is_spelt_right, words + others))
+        and thesaurus.closeness(one, other) >= _KNOWN
     )
     if listed or (near and _alike(answer) < _NOT_ALIKE):
         return "siblings, not names of one thing"

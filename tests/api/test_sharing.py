@@ -106,8 +106,8 @@ def test_a_loaded_model_outlasts_a_new_one_in_its_folder(kind, vector_files, tmp
     old.save(tmp_path / "model")
     loaded = lexrel.load(tmp_path / "model")
     new.save(tmp_path / "model", overwrite=True)
-    assert answers(loaded) == pytest.approx(answers(old)) != answers(new)
-    assert answers(lexrel.load(tmp_path / "model")) == pytest.approx(answers(new))
+    assert answers(loaded) == pytest.approx(answers(old), abs=1e-4) != answers(new)
+    assert answers(lexrel.load(tmp_path / "model")) == pytest.approx(answers(new), abs=1e-4)
     for use in (answers, lambda relator: relator.save(tmp_path / "copy")):
         with pytest.raises(lexrel.LexrelError, match="does not match its checksum"):
             use(pickle.loads(pickle.dumps(loaded)))

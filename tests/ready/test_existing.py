@@ -55,7 +55,7 @@ def test_the_file_comes_through_unchanged_and_a_second_run_adds_nothing(run, rul
 
 
 def test_without_terms_the_rules_own_terms_are_grouped(run, ready):
-    rules = "lawyer, brief\nattorney, counsel\n"
+    rules = "lawyer, brief\nattorney, mouthpiece\n"
     assert run(rules, []).endswith("# Added by lexrel\nlawyer, attorney\n")
     assert ready.synonyms(existing="old.txt") == [["lawyer", "attorney"]]
 
@@ -83,7 +83,7 @@ def test_a_misspelling_leads_to_all_that_its_term_leads_to(run):
 
 def test_siblings_are_doubted_but_not_synonyms_that_the_model_does_not_know(run):
     rules = "cat, dog\n5 kg, 10 kg\nlaptop, notebook\npushchair, buggy\nps5, playstation 5\n"
-    run(rules, [], "--review", "review.csv")
+    run(rules + "migrane, migrain, migraine\n", [], "--review", "review.csv")
     assert [row["left"] for row in review() if "line" in row["note"]] == ["cat", "5 kg"]
 
 

@@ -30,7 +30,7 @@ CASES = [
     ("golden retriever", "dog", "hypernym"),
     ("vehicle", "truck", "hyponym"),
     ("spoon", "democracy", "other"),
-    ("tv stand", "tv", "other"),
+    ("dog food", "dog", "other"),
     ("june", "july", "sibling"),
     ("red shirt", "blue shirt", "sibling"),
     ("64GB", "128 gb", "sibling"),

@@ -47,7 +47,7 @@ def test_of_two_sure_answers_the_usual_comes_first(ready, word, relation, usual,
     ("word", "usual", "rare"),
     [
         ("bread", "breadstuff", "loot"),
-        ("dog", "domestic dog", "wiener"),
+        ("dog", "domestic dog", "chase"),
         ("pig", "hog", "cop"),
         ("bug", "glitch", "pester"),
     ],

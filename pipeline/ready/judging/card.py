@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from itertools import chain, product
+from itertools import product
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -62,17 +62,6 @@ def _by_kind(models: list[Mapping[str, Any]]) -> str:
     return _grid(models, rows)
 
 
-def _trained_on(name: str) -> str:
-    """Say how many of a test set's listed pairs are among the network's training pairs."""
-    seen = set(map(frozenset, load(FOLDER).pairs.select("left", "right").rows()))
-    pairs = [
-        {term, other}
-        for term, kinds in by_kind(name, "test").items()
-        for other in chain(*kinds.values())
-    ]
-    return f"{sum(pair in seen for pair in pairs)} of the {len(pairs)}"
-
-
 def _adoption(record: Mapping[str, Any]) -> str:
     outcome = "took the new network" if record["adopted"] else "kept the network that was shipped"
     if not (loss := record["log_loss"]):
@@ -124,8 +113,6 @@ def card_text() -> str:
         opposites=len(listed("opposites", "test")),
         questions=len(listed("rare", "test")),
         senses=len(by_kind("senses", "test")),
-        log_trained=_trained_on("log"),
-        senses_trained=_trained_on("senses"),
         features=len(choice["settings"]["layer"]),
         fitted=f"{choice['fits']['layer']['pairs']:,}",
         adoption=_adoption(adoption),
