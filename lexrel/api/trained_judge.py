@@ -45,6 +45,7 @@ class TrainedJudge:
 
     fine_labels: tuple[str, ...] = ()
     merge_probability = 0.9
+    consults_lexicon = False
 
     def __init__(self, model: Model, inputs: Sources, device: str | None = None) -> None:
         self.model, self.inputs = model, inputs

@@ -76,6 +76,7 @@ class Distilled:
     def __init__(self, settings: Mapping[str, Any], files: dict[str, bytes]) -> None:
         self.settings, self.files = DistilledSettings.parse(settings, DISTILLED), files
         self.merge_probability = self.settings.merge_probability
+        self.consults_lexicon = self.settings.lexicon
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The unpacked parts can't be pickled.

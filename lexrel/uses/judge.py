@@ -1,4 +1,4 @@
-"""What `related`, `synonyms` and `export` need from a model."""
+"""What `related`, `synonyms`, `taxonomy` and `export` need from a model."""
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Protocol
@@ -23,6 +23,8 @@ class Judge(Protocol):
     ignores_case: bool
     # The probability from which `synonyms` merges two terms, unless it is told another.
     merge_probability: float
+    # Whether WordNet's relations may count beside its own opinion.
+    consults_lexicon: bool
 
     @property
     def thesaurus(self) -> Thesaurus:

@@ -1,0 +1,83 @@
+"""What the wording of two names says about one being broader than the other."""
+
+import re
+from typing import NamedTuple, TypeAlias
+
+from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.ready.lexicon.suggestions import singulars
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+
+# A noun phrase as its words in the singular, with the head word last.
+Phrase: TypeAlias = tuple[str, ...]
+
+_ASIDE = re.compile(r" \(.*?\)")
+_CONJUNCTION = re.compile(r" (?:&|and|or|\+) |, | ?/ ?")
+_PREPOSITION = re.compile(r" (?:of|for|in|on|with|without|to|from|by|against|at) ")
+# A word must be this long to count as the end of another, as berry does in blueberry.
+_SHORTEST_ENDING = 4
+
+
+class Name(NamedTuple):
+    # The things that it names: beds and accessories for "Beds & Accessories".
+    phrases: tuple[Phrase, ...]
+    # The phrases, and all that is left of them as words are taken from the front.
+    endings: frozenset[Phrase]
+    heads: frozenset[str]
+    words: frozenset[str]
+    # All its words in their order. Names that differ only in plurals or punctuation share it.
+    key: Phrase
+
+
+def singular_words(thesaurus: Thesaurus, text: str) -> Phrase:
+    words = thesaurus.forms.respelt(text)
+    return tuple(next(iter(singulars(thesaurus, word)), word) for word in words)
+
+
+def read_name(thesaurus: Thesaurus, term: str) -> Name:
+    def content(text: str) -> Phrase:
+        words = singular_words(thesaurus, text) if text else ()
+        return tuple(word for word in words if word not in FUNCTION_WORDS and word.isalnum())
+
+    key = singular_words(thesaurus, term)
+    # "Protection of animals" is read as "animal protection".
+    main, *qualifiers = _PREPOSITION.split(_ASIDE.sub("", term.lower()))
+    parts = list(filter(None, map(content, _CONJUNCTION.split(main)))) or [key]
+    # "Kitchen & Dining Furniture" shares its last word, and "Bed Frames & Bases" its first ones.
+    parts += [part + parts[-1][-1:] for part in parts[:-1] if len(parts[-1]) > len(part)]
+    parts += [parts[0][:-1] + part for part in parts[1:] if len(parts[0]) > len(part) == 1]
+    phrases = tuple(content(" ".join(qualifiers)) + part for part in parts)
+    return Name(
+        phrases,
+        frozenset(phrase[start:] for phrase in phrases for start in range(len(phrase))),
+        frozenset(phrase[-1] for phrase in phrases),
+        frozenset(content(term) or key),
+        key,
+    )
+
+
+def wording(term: Name, parent: Name, rarity: dict[str, float]) -> dict[str, float]:
+    """Return the clues in the two names' words. `rarity` is each word's in the list, up to 1."""
+    shared = term.words & parent.words
+    ending = max(map(len, term.endings.intersection(parent.phrases)), default=0)
+    head, parent_head = term.phrases[0][-1], parent.phrases[0][-1]
+    weight = sum(map(rarity.__getitem__, shared))
+    return {
+        "ends in parent": ending > 0,
+        "ends in several words of parent": ending > 1,
+        "is part of parent": not parent.endings.isdisjoint(term.phrases),
+        "is named in parent": not set(parent.phrases).isdisjoint(term.phrases),
+        "holds parent": any(term.words.issuperset(phrase) for phrase in parent.phrases),
+        "same head": not term.heads.isdisjoint(parent.heads),
+        "same modifier": bool(shared - term.heads - parent.heads),
+        "head modifies parent": not term.heads.isdisjoint(parent.words - parent.heads),
+        "compound of parent": head.endswith(parent_head)
+        and len(head) > len(parent_head) >= _SHORTEST_ENDING,
+        "same stem": len(_stems(term) & _stems(parent)) > len(shared),
+        "rarity of shared words": weight,
+        "share of parent's words": weight / sum(map(rarity.__getitem__, parent.words)),
+        "share of term's words": weight / sum(map(rarity.__getitem__, term.words)),
+    }
+
+
+def _stems(name: Name) -> set[str]:
+    return {word[:5] for word in name.words}

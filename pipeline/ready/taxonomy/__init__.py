@@ -1,0 +1,1 @@
+"""The weights of `lexrel taxonomy`, and its scores."""
