@@ -17,6 +17,7 @@ BENCHMARKS = (
     "predicting",
     "scoring",
     "ready",
+    "taxonomy",
     "growth",
     "shortcuts",
     "graph",

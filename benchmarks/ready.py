@@ -29,11 +29,12 @@ def _pairs_a_second(name: str, count: int = 2000) -> float:
     return count / timed(deque, relator.predict_many(pairs))[0]
 
 
-def _synonyms(count: int = 20_000) -> tuple[float, float]:
+def list_cost(command: str, count: int) -> tuple[float, float]:
+    """The seconds and peak megabytes of a command on some of the ready model's training terms."""
     terms = random.Random(0).sample(vocabulary(lexrel.load().pairs), count)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "terms.txt").write_text("\n".join(terms), encoding="utf-8")
-        return command_cost("synonyms", Path(folder, "terms.txt"))
+        return command_cost(command, Path(folder, "terms.txt"))
 
 
 def measure() -> dict[str, float]:
@@ -41,7 +42,7 @@ def measure() -> dict[str, float]:
         "predict hot cold", "predict hot cold --model fusion", "related cold --relation antonym"
     )
     rate, fusion_rate = map(_pairs_a_second, ("distilled", "fusion"))
-    synonyms_seconds, synonyms_peak = _synonyms()
+    synonyms_seconds, synonyms_peak = list_cost("synonyms", 20_000)
     return {
         "ready_start_speedup": fusion_start / start,
         "ready_start_seconds": start,

@@ -50,6 +50,8 @@ COMMANDS = {
     "ready-pack": "ready.pack",
     "ready-rival": "ready.judging.scoring",
     "ready-score": "ready.judging.scoring",
+    "ready-taxonomy": "ready.taxonomy.fitting",
+    "ready-taxonomy-score": "ready.taxonomy.scoring",
     "ready-card": "ready.judging.card",
     "errors": "evaluation.ceiling",
     "compare": "tuning.compare",

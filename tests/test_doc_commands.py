@@ -57,6 +57,10 @@ def files(tmp_path, monkeypatch):
         write_rows(Path(name), ["left", "right", "label"], pairs.rows())
     write_rows(Path("ratings.txt"), ["WORD1", "WORD2", "AVG_SCORE"], toy.rated_pairs()[:60].rows())
     Path("terms.txt").write_text("sofa\ncouch\nlamp\n")
+    Path("categories.txt").write_text(
+        "Furniture\nBeds & Accessories\nBunk Beds\nChairs\nRocking Chairs\nTables\nDesks\n"
+    )
+    Path("tree.txt").write_text("Furniture > Seating > Chairs\n")
     Path("current.txt").write_text("lamp, light\n")
     write_word2vec(toy.vectors(), Path("glove.txt"))
     Path("glove.txt.gz").write_bytes(gzip.compress(Path("glove.txt").read_bytes()))

@@ -16,6 +16,7 @@ OTHER_PAGES = [
     "reports/README.md",
     "data/published/README.md",
     "data/judged/ready/README.md",
+    "data/judged/taxonomy/README.md",
 ]
 
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from lexrel.api.answer_table import as_frame, cells, columns
 from lexrel.api.corrections import read_corrections
@@ -16,6 +16,7 @@ from lexrel.errors import LexrelError
 from lexrel.files import atomic, claim
 from lexrel.models.core.storage import TRAINING_PAIRS
 from lexrel.pairs.formats.solr import read_synonyms
+from lexrel.pairs.formats.tree import read_tree
 from lexrel.pairs.table import Pairs
 from lexrel.ready.model import Distilled
 from lexrel.uses.answers import Answerer, Prediction
@@ -23,6 +24,9 @@ from lexrel.uses.existing import doubts
 from lexrel.uses.related import find_related
 from lexrel.uses.review import check_review, write_review
 from lexrel.uses.synonyms import find_synonyms
+
+if TYPE_CHECKING:
+    from lexrel.uses.taxonomy.placing import Placement
 
 
 class Relator(Answerer):
@@ -131,6 +135,33 @@ class Relator(Answerer):
             rows = [*doubts(self, rules, keep_stop_words), *found.review]
             write_review(Path(review), rows, self.spellings)
         return found.groups
+
+    def taxonomy(
+        self,
+        terms: Iterable[str] = (),
+        root: str | None = None,
+        min_probability: float | None = None,
+        *,
+        existing: str | PathLike[str] | None = None,
+        review: str | PathLike[str] | None = None,
+        overwrite: bool = False,
+    ) -> list["Placement"]:
+        """Return (term, parent, probability) for each term. A doubtful parent is left as None.
+
+        `root` is the term at the top. `existing` is a file with a tree, which is kept and comes
+        first. `review` is a pair file to write, with each new edge and each near miss. One that
+        exists is replaced only with `overwrite`.
+        """
+        # It brings networkx, whose import would slow every other answer.
+        from lexrel.uses.taxonomy.placing import find_taxonomy
+
+        if review is not None:
+            check_review(Path(review), overwrite)
+        tree = {} if existing is None else read_tree(Path(existing))
+        found = find_taxonomy(self, given_terms(terms), root, min_probability, tree)
+        if review is not None:
+            write_review(Path(review), found.review, self.spellings)
+        return found.rows
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the model as a folder that `load` opens. Corrections are not saved."""

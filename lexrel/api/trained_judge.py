@@ -19,9 +19,9 @@ from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.lexicon.variants import Variant
-from lexrel.ready.model import shipped_thesaurus
+from lexrel.ready.model import Distilled, shipped_thesaurus
 from lexrel.ready.neighbours import WordIndex, embed_many, near_pairs, nearest
-from lexrel.ready.shipped import FUSION, READY, WORD_INDEX
+from lexrel.ready.shipped import DISTILLED, FUSION, READY, WORD_INDEX
 from lexrel.vectors.table import Vectors, VectorSource
 
 # A process pool sends the judge anew with each task, so a worker keeps the last one's vectors open.
@@ -83,6 +83,11 @@ class TrainedJudge:
         if not self.features.spaces:
             raise LexrelError(f"a {self.model.architecture} model has no word vectors")
         return next(iter(self.features.spaces.values()))
+
+    def vectors_for_closeness(self) -> VectorSource:
+        if self.features.spaces:
+            return self.word_vectors
+        return Distilled.load(READY / DISTILLED).word_vectors
 
     def _cased(self, term: str) -> str:
         return term.lower() if self.ignores_case else term

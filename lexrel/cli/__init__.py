@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lexrel.cli import ask, files, learn, scoring
+from lexrel.cli import ask, files, learn, lists, scoring
 from lexrel.errors import run_command
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(ask.predict, ask.related, ask.synonyms),
+    *(ask.predict, ask.related, lists.synonyms, lists.taxonomy),
     *(learn.train, scoring.evaluate, learn.export),
     *(files.audit, files.convert, files.vectors),
 ):

@@ -11,7 +11,7 @@ import typer
 
 import lexrel
 from lexrel.cli import options
-from lexrel.cli.outputs import check_apart, check_no_input, check_output, files_of_model
+from lexrel.cli.outputs import check_output, files_of_model
 from lexrel.errors import LexrelError
 
 if TYPE_CHECKING:
@@ -163,84 +163,3 @@ def related(
     fine = fine or relation.lower() not in relator.relations
     rows = [(answer, [answer.sense] * explain) for answer in found]
     _write(rows, relator, ["sense"] * explain, None, as_json, fine, explain)
-
-
-def synonyms(
-    terms: Annotated[
-        Path | None, typer.Argument(help="A list or table of terms, or - for standard input.")
-    ] = None,
-    existing: Annotated[
-        Path | None, typer.Option(help="Start from this synonyms file: keep it, and add to it.")
-    ] = None,
-    output: Annotated[Path | None, typer.Option(help="Write the groups here.")] = None,
-    min_probability: Annotated[
-        float | None, typer.Option(help="Lower it to merge more pairs, and more wrong ones.")
-    ] = None,
-    review: Annotated[
-        Path | None,
-        typer.Option(help="Write the pairs to check here: doubtful rules, merges and near misses."),
-    ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the review file, and any edits in it.")
-    ] = False,
-    keep_stop_words: Annotated[
-        bool,
-        typer.Option(
-            "--keep-stop-words",
-            help="Also group phrases like 'chest of drawers', for an engine with no stop filter.",
-        ),
-    ] = False,
-    corrections: options.Corrections = None,
-    model: options.ModelFolder = None,
-    lexicon: options.Lexicon = True,
-    device: options.Device = None,
-    column: options.Column = None,
-    header: options.Header = None,
-    encoding: options.Encoding = None,
-) -> None:
-    """Print the groups of terms that a search engine may treat as one, in Solr's format."""
-    from lexrel.api.given import given_terms
-    from lexrel.pairs.formats.solr import SynonymsFile, read_synonyms, write_synonyms
-    from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
-    from lexrel.pairs.formats.writer import BINARY_SUFFIXES
-    from lexrel.progress import notify
-    from lexrel.uses.existing import doubts
-    from lexrel.uses.review import check_review, write_review
-    from lexrel.uses.synonyms import find_synonyms
-
-    if not (terms or existing):
-        raise LexrelError("give a file of terms, or --existing FILE, or both")
-    if terms == existing:
-        raise LexrelError(f"{terms} is given as the terms and as --existing; give it only once")
-    if not terms and (column is not None or header is not None):
-        raise LexrelError("--column and --header are for the file of terms")
-    if output and output.suffix.lower() in BINARY_SUFFIXES:
-        raise LexrelError(f"{output}: the synonyms file is plain text; did you mean --review?")
-    inputs = [terms, existing, corrections, *files_of_model(model)]
-    check_output(output, inputs)
-    if review:
-        check_no_input(review, inputs)
-        check_review(review, overwrite)
-        check_apart(review, output)
-    given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
-    # Engines read their file as UTF-8, so beside a list of terms --encoding is meant for the list.
-    old = read_synonyms(existing, None if terms else encoding) if existing else SynonymsFile()
-    relator = lexrel.load(
-        model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
-    )
-    found = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words, old.rules)
-    doubtful = doubts(relator, old.rules, keep_stop_words)
-    if review:
-        # The review comes back as corrections. A byte-order mark keeps --encoding from being
-        # applied to it then.
-        write_review(review, doubtful + found.review, relator.spellings, marked=bool(encoding))
-    write_synonyms(output, found.rules, old.text)
-    if existing:
-        wrong = len({row.note.partition(":")[0] for row in doubtful})
-        notify(
-            f"added {len(found.rules):,} rules to {len(old.rules):,}, of which {wrong:,} look wrong"
-            + "; --review FILE lists them" * bool(wrong and not review)
-        )
-    else:
-        grouped = sum(map(len, found.groups))
-        notify(f"put {grouped:,} of {len(given):,} terms in {len(found.groups):,} groups")

@@ -114,6 +114,9 @@ class Distilled:
     def word_vectors(self) -> CompactWords:
         return CompactWords(unpack(self.files[WORDS]), self._forms)
 
+    def vectors_for_closeness(self) -> CompactWords:
+        return self.word_vectors
+
     @cached_property
     def _lexicon(self) -> Thesaurus:
         return Thesaurus(Senses(unpack(self.files[SENSES])), self._forms, self.word_vectors)

@@ -83,18 +83,31 @@ def nearest(source: VectorSource, query: str, terms: list[str], count: int) -> l
     return WordIndex.of(embed_many(source, terms)).nearest(source, query, count)
 
 
-def near_pairs(rows: Matrix) -> list[tuple[int, int]]:
-    """Pair each unit-length row with its nearest others, and return the nearest pairs first."""
-    count, size = min(NEIGHBOURS, len(rows) - 1), max(1, _CELLS_AT_ONCE // len(rows))
-    others, cosines = np.empty((len(rows), count), int), np.empty((len(rows), count))
+def best_matches(
+    rows: Matrix, count: int, bonus: np.ndarray | float = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each unit-length row, return the others with the highest cosine plus their `bonus`.
+
+    The best come first. The second array holds their scores.
+    """
+    count, size = min(count, len(rows) - 1), max(1, _CELLS_AT_ONCE // len(rows))
+    others, scores = np.empty((len(rows), count), int), np.empty((len(rows), count), np.float32)
     for start in range(0, len(rows), size):
         block = rows[start : start + size] @ rows.T
+        block += bonus
         np.fill_diagonal(block[:, start:], -np.inf)
         for row, closeness in enumerate(block, start):
-            others[row] = np.argpartition(closeness, -count)[-count:]
-            cosines[row] = closeness[others[row]]
+            best = np.argpartition(closeness, -count)[-count:]
+            others[row] = best[np.argsort(-closeness[best], kind="stable")]
+            scores[row] = closeness[others[row]]
+    return others, scores
+
+
+def near_pairs(rows: Matrix) -> list[tuple[int, int]]:
+    """Pair each unit-length row with its nearest others, and return the nearest pairs first."""
+    others, cosines = best_matches(rows, NEIGHBOURS)
     # The pairs stay in arrays, since as tuples they would take several times the memory.
-    pairs = np.sort([np.arange(len(rows)).repeat(count), others.ravel()], axis=0).T
+    pairs = np.sort([np.arange(len(rows)).repeat(others.shape[1]), others.ravel()], axis=0).T
     pairs, first = np.unique(pairs, axis=0, return_index=True)
     most = _NEIGHBOUR_PAIRS + round(_PAIRS_PER_TERM * len(rows))
     best = pairs[np.argsort(-cosines.ravel()[first], kind="stable")[:most]]

@@ -1,16 +1,17 @@
 """A judge's answers about pairs, with the user's corrections applied."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from math import nan
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.terms import check_term
 from lexrel.process import MODEL_LOCK
-from lexrel.progress import notify
+from lexrel.progress import first_few, notify
 from lexrel.ready.labels import FINER
-from lexrel.uses.corrections import Corrections, correction_for
+from lexrel.uses.corrections import Corrections, corrected_as, correction_for
 from lexrel.uses.judge import Judge
 
 # The judge gets this many pairs at a time.
@@ -50,6 +51,11 @@ class Answerer:
         if not self.relations:
             raise LexrelError(f"{purpose} needs a model of relations, and this one gives ratings")
 
+    def need_label(self, label: str, purpose: str) -> None:
+        self.need_relations(purpose)
+        if label not in self.relations:
+            raise LexrelError(f"the model has no label {label}, only {', '.join(self.relations)}")
+
     def as_read(self, term: str) -> str:
         """Return the checked term, in lower case if the judge ignores case."""
         if not isinstance(term, str):
@@ -61,6 +67,25 @@ class Answerer:
         if not self.corrections:
             return None
         return correction_for(self.corrections, self.judge.thesaurus, left, right)
+
+    def corrected_pairs(self, terms: Sequence[str]) -> dict[tuple[int, int], str]:
+        """Return the user's label for each pair of a list's terms that a correction covers."""
+        covered = defaultdict(list)
+        for number, term in enumerate(terms) if self.corrections else ():
+            for name in corrected_as(self.corrections, self.judge.thesaurus, term):
+                covered[name].append(number)
+        named = dict.fromkeys(name for pair in self.corrections for name in pair)
+        if absent := [name for name in named if name not in covered]:
+            notify(
+                "note: corrections have no effect for terms that are not in the list, or were "
+                f"left out: {first_few(absent)}"
+            )
+        return {
+            (one, other): label
+            for left, right in self.corrections
+            for one, other in product(covered.get(left, ()), covered.get(right, ()))
+            if one != other and (label := self.correction(terms[one], terms[other]))
+        }
 
     def warn_if_foreign(self, terms: Iterable[str]) -> None:
         if not self._warned and (word := self.judge.foreign_word(terms)):

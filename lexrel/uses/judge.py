@@ -34,6 +34,9 @@ class Judge(Protocol):
     def word_vectors(self) -> VectorSource:
         """The vectors by which the judge finds a term's neighbours."""
 
+    def vectors_for_closeness(self) -> VectorSource:
+        """Return `word_vectors` or, for a judge that reads only pairs, the ready model's."""
+
     def probabilities(
         self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
     ) -> tuple[np.ndarray, np.ndarray, list[str]]:

@@ -13,7 +13,7 @@ class ReviewRow(NamedTuple):
     left: str
     right: str
     relation: str
-    # The probability that the two are synonyms, whatever the relation.
+    # The probability of what was looked for, such as synonyms, whatever the relation.
     probability: float
     note: str
 
@@ -28,9 +28,9 @@ def check_review(path: Path, overwrite: bool) -> None:
         )
 
 
-def other_label(labels: Sequence[str]) -> str:
-    """Return the label under which a near miss is listed, and which keeps its terms apart."""
-    return "other" if "other" in labels else next(label for label in labels if label != "synonym")
+def other_label(labels: Sequence[str], *joining: str) -> str:
+    """Return the label for a near miss, which is none of `joining`, or "" if there is no such."""
+    return "other" if "other" in labels else next((x for x in labels if x not in joining), "")
 
 
 def write_review(

@@ -1,8 +1,7 @@
 """The groups of a list's terms that a search engine may treat as one, and the rules for them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, product
+from itertools import chain
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
@@ -10,9 +9,9 @@ from lexrel.pairs.formats.solr import Rule, has_stop_word
 from lexrel.pairs.formats.word_list import MAX_TERMS
 from lexrel.progress import first_few, notify
 from lexrel.uses.answers import Answerer
-from lexrel.uses.corrections import corrected_as, is_alike
+from lexrel.uses.corrections import is_alike
 from lexrel.uses.existing import Existing, is_lost_on_engine
-from lexrel.uses.grouping import Pair, ordered
+from lexrel.uses.grouping import ordered
 from lexrel.uses.merging import Merger
 from lexrel.uses.review import ReviewRow, other_label
 
@@ -47,25 +46,6 @@ def _fit_for_rules(spelt: dict[str, str], keep_stop_words: bool) -> dict[str, st
     return {term: spelt[term] for term in spelt if term not in erased and term not in stopped}
 
 
-def _corrected_pairs(answerer: Answerer, terms: Sequence[str]) -> dict[Pair, bool]:
-    """Return each pair that a correction covers, with whether the user has called it alike."""
-    covered = defaultdict(list)
-    for number, term in enumerate(terms) if answerer.corrections else ():
-        for name in corrected_as(answerer.corrections, answerer.judge.thesaurus, term):
-            covered[name].append(number)
-    named = dict.fromkeys(name for pair in answerer.corrections for name in pair)
-    _note(
-        [name for name in named if name not in covered],
-        "corrections have no effect for terms that are not in the list, or were left out",
-    )
-    return {
-        ordered(one, other): is_alike(label)
-        for left, right in answerer.corrections
-        for one, other in product(covered.get(left, ()), covered.get(right, ()))
-        if one != other and (label := answerer.correction(terms[one], terms[other]))
-    }
-
-
 def _distinct_terms(answerer: Answerer, given: Iterable[str]) -> dict[str, str]:
     """Map each term, as the model reads it, to its first spelling in the list."""
     spelt: dict[str, str] = {}
@@ -87,9 +67,7 @@ def find_synonyms(
 
     The terms of the existing `rules` join the list, and what those rules say is not repeated.
     """
-    answerer.need_relations("synonyms")
-    if "synonym" not in answerer.relations:
-        raise LexrelError(f"the model has no label synonym, only {', '.join(answerer.relations)}")
+    answerer.need_label("synonym", "synonyms")
     if least is None:
         least = answerer.judge.merge_probability
     if not 0 < least <= 1:
@@ -99,12 +77,13 @@ def find_synonyms(
     spelt = _fit_for_rules(listed, keep_stop_words)
     # The terms are sorted, so that the order of the list decides no tie.
     terms = sorted(spelt)
-    corrected = _corrected_pairs(answerer, terms)
+    labelled = answerer.corrected_pairs(terms).items()
+    corrected = {ordered(*pair): is_alike(label) for pair, label in labelled}
     if len(terms) < 2:
         return Synonyms([], [], [])
     answerer.warn_if_foreign(terms)
     merger = Merger(answerer, terms, listed, corrected, existing, least)
-    merged, apart = merger.run(), other_label(answerer.relations)
+    merged, apart = merger.run(), other_label(answerer.relations, "synonym")
     review = [
         *merger.rows(merged, "synonym"),
         *merger.rows(merger.near_misses(), apart, "near miss"),

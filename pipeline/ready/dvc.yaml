@@ -43,6 +43,7 @@ stages:
       - judging
       - material
       - student
+      - taxonomy
       - __init__.py
       - fusion_card.py
       - pack.py
@@ -244,6 +245,28 @@ stages:
     outs:
       - ../../reports/ready/scores.json: {cache: false}
 
+  ready-taxonomy:
+    cmd: ${pipeline} ready-taxonomy
+    params:
+      - taxonomy/params.yaml:
+    deps:
+      - ../../reports/ready/keys/ready-taxonomy
+      - ../../lexrel/ready/distilled
+      - ../../data/judged/taxonomy
+    outs:
+      - ../../lexrel/ready/taxonomy.npz: {cache: false, persist: true}
+      - ../../reports/ready/taxonomy-choice.json: {cache: false}
+
+  ready-taxonomy-score:
+    cmd: ${pipeline} ready-taxonomy-score
+    deps:
+      - ../../reports/ready/keys/ready-taxonomy-score
+      - ../../lexrel/ready/distilled
+      - ../../lexrel/ready/taxonomy.npz
+      - ../../data/judged/taxonomy
+    outs:
+      - ../../reports/ready/taxonomy-scores.json: {cache: false}
+
   ready-card:
     cmd: ${pipeline} ready-card
     deps:
@@ -253,6 +276,9 @@ stages:
       - ../../reports/ready/choice.json
       - ../../reports/ready/fusion.json
       - ../../reports/ready/scores.json
+      - ../../reports/ready/taxonomy-choice.json
+      - ../../reports/ready/taxonomy-scores.json
+      - ../../data/published/texeval.csv
       - judging/card.md
       - probes.tsv
     outs:

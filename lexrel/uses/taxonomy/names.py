@@ -1,10 +1,11 @@
 """What the wording of two names says about one being broader than the other."""
 
 import re
+from math import fsum
 from typing import NamedTuple, TypeAlias
 
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
-from lexrel.ready.lexicon.suggestions import singulars
+from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # A noun phrase as its words in the singular, with the head word last.
@@ -24,13 +25,19 @@ class Name(NamedTuple):
     endings: frozenset[Phrase]
     heads: frozenset[str]
     words: frozenset[str]
-    # All its words in their order. Names that differ only in plurals or punctuation share it.
+    # All its words in their order.
     key: Phrase
+    is_plural: bool
 
 
 def singular_words(thesaurus: Thesaurus, text: str) -> Phrase:
-    words = thesaurus.forms.respelt(text)
-    return tuple(next(iter(singulars(thesaurus, word)), word) for word in words)
+    """Return the words of a text, which are the same for "T-Shirts" and "t shirt"."""
+
+    def singular(word: str) -> str:
+        found = singulars(thesaurus, word).items()
+        return next((lemma for lemma, chance in found if chance >= SURE_PLURAL), word)
+
+    return tuple(map(singular, thesaurus.forms.respelt(text)))
 
 
 def read_name(thesaurus: Thesaurus, term: str) -> Name:
@@ -52,6 +59,7 @@ def read_name(thesaurus: Thesaurus, term: str) -> Name:
         frozenset(phrase[-1] for phrase in phrases),
         frozenset(content(term) or key),
         key,
+        key[-1] != thesaurus.forms.respelt(term)[-1],
     )
 
 
@@ -60,7 +68,8 @@ def wording(term: Name, parent: Name, rarity: dict[str, float]) -> dict[str, flo
     shared = term.words & parent.words
     ending = max(map(len, term.endings.intersection(parent.phrases)), default=0)
     head, parent_head = term.phrases[0][-1], parent.phrases[0][-1]
-    weight = sum(map(rarity.__getitem__, shared))
+    # Unlike sum, fsum does not depend on the order of a set, which differs from run to run.
+    weight = fsum(map(rarity.__getitem__, shared))
     return {
         "ends in parent": ending > 0,
         "ends in several words of parent": ending > 1,
@@ -74,8 +83,8 @@ def wording(term: Name, parent: Name, rarity: dict[str, float]) -> dict[str, flo
         and len(head) > len(parent_head) >= _SHORTEST_ENDING,
         "same stem": len(_stems(term) & _stems(parent)) > len(shared),
         "rarity of shared words": weight,
-        "share of parent's words": weight / sum(map(rarity.__getitem__, parent.words)),
-        "share of term's words": weight / sum(map(rarity.__getitem__, term.words)),
+        "share of parent's words": weight / fsum(map(rarity.__getitem__, parent.words)),
+        "share of term's words": weight / fsum(map(rarity.__getitem__, term.words)),
     }
 
 

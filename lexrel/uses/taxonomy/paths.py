@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from math import exp, log1p
 
+import numpy as np
+
 from lexrel.ready.lexicon.meanings import Weights, strongest
 from lexrel.ready.lexicon.senses import Link
 from lexrel.ready.lexicon.thesaurus import Thesaurus
@@ -15,6 +17,7 @@ _MOST_STEPS = 12
 _FAINTEST_SENSE = 0.05
 # A head word such as "equipment" stands for at most this many of the terms that end in it.
 _MOST_TERMS_PER_SENSE = 10
+# A definition is searched for terms of up to this many words.
 _LONGEST_DEFINED = 3
 
 
@@ -62,7 +65,7 @@ class Paths:
         return steps
 
     def _in_context(self, senses: list[Weights]) -> list[Weights]:
-        """Favour the senses that have other terms of the list nearby: among birds, a crane flies."""
+        """Favour the senses that lie near other terms of the list: among birds, a crane flies."""
         reached = [{above for synset in own for above in self._above(synset)} for own in senses]
         below = Counter(synset for each in reached for synset in each)
 
@@ -73,7 +76,11 @@ class Paths:
         scores = [{s: weight**0.5 * fit(s) for s, weight in own.items()} for own in senses]
         tops = [max(own.values(), default=0) or 1 for own in scores]
         return [
-            {s: (score / top) ** 0.5 for s, score in own.items() if score > _FAINTEST_SENSE**2 * top}
+            {
+                s: (score / top) ** 0.5
+                for s, score in own.items()
+                if score > _FAINTEST_SENSE**2 * top
+            }
             for own, top in zip(scores, tops, strict=True)
         ]
 
@@ -81,10 +88,19 @@ class Paths:
         own = self.senses[number]
         return self._thesaurus.senses.definition(max(own, key=own.__getitem__)) if own else ""
 
+    def terms_below(self) -> np.ndarray:
+        """Return for each term the summed strength of the paths that lead up to it."""
+        below = np.zeros(len(self.clues))
+        for other, clues in (link for linked in self.clues for link in linked.items()):
+            below[other] += sum(clues.get(f"path, {end} to parent", 0) for end in ("term", "head"))
+        return below
+
     def _links(self, number: int) -> Iterator[tuple[int, str, float]]:
+        """Yield (other term, clue, strength). A path may start or end at only a head word."""
         start = "term" if self.whole[number] else "head"
         for synset, weight in self.senses[number].items():
-            # A path counts as direct as far as it has passed no other term of the list.
+            # A path counts as direct as far as it has passed no other term of the list. Whole terms
+            # and head words are counted apart.
             clear = {True: 1.0, False: 1.0}
             for above, steps in self._above(synset).items():
                 listed = self._terms_of.get(above, {})
@@ -106,6 +122,6 @@ class Paths:
         words = singular_words(self._thesaurus, self.definition(number))
         for at in range(len(words)):
             for end in range(at + 1, at + 1 + _LONGEST_DEFINED):
-                if (other := self._named.get(words[at:end])) is not None:
-                    yield other, f"in definition of {start}", 1.0
-                    yield other, f"early in definition of {start}", 3 / (3 + at)
+                if (named := self._named.get(words[at:end])) is not None:
+                    yield named, f"in definition of {start}", 1.0
+                    yield named, f"early in definition of {start}", 3 / (3 + at)

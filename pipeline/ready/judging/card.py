@@ -15,6 +15,7 @@ from lexrel.files import write_text
 from pipeline.ready.judging.sets import BENCHMARKS, TERM_LISTS, by_kind, groups, listed
 from pipeline.ready.judging.settings import ADOPTION, CHOICE, RIVAL, SCORES
 from pipeline.ready.pack import FOLDER
+from pipeline.ready.taxonomy.card import taxonomy_fields
 from pipeline.report.results import decimal
 from pipeline.report.table import Table
 
@@ -119,6 +120,7 @@ def card_text() -> str:
         merge_probability=choice["settings"]["merge_probability"],
         merging=Table("", header, merging).grid(),
         probes=_probes(),
+        **taxonomy_fields(),
     )
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from lexrel import sources
 from lexrel.pairs.wordnet.database import HYPERNYM, INSTANCE_OF, Synset, WordNet, read_wordnet
+from pipeline.ready.taxonomy.settings import TaxonomySettings
 
 # Each term's right parents. A term at the top has none, and a few terms of TExEval have two.
 Tree: TypeAlias = dict[str, list[str]]
@@ -55,7 +56,7 @@ def texeval(name: str) -> Tree:
 
 def judged(name: str) -> list[Tree]:
     """Read a file of paths, as one tree for each first term."""
-    edges = defaultdict(list)
+    edges: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for line in (JUDGED / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         path = line.split(" > ")
         edges[path[0]] += pairwise(reversed(path))
@@ -102,13 +103,21 @@ def wordnet_subtree(word: str, most: int, draw: random.Random) -> Tree:
         or [named[above] for above in synset.ancestors() if above in named][:1]
         for synset, name in named.items()
     }
-    uses = {name: sum(s.tags for s in wordnet.senses[name] if s.synset is synset) for synset, name in named.items()}
+    uses = {
+        name: sum(s.tags for s in wordnet.senses[name] if s.synset is synset)
+        for synset, name in named.items()
+    }
     likeliest = sorted(tree, key=lambda name: draw.expovariate(1 + 5 * min(uses[name], 2)))
     return _with_ancestors(tree, likeliest, most, 0.8, draw, [word])
 
 
 def _with_ancestors(
-    tree: Tree, terms: Iterable[str], most: int, share: float, draw: random.Random, start: Sequence[str] = ()
+    tree: Tree,
+    terms: Iterable[str],
+    most: int,
+    share: float,
+    draw: random.Random,
+    start: Sequence[str] = (),
 ) -> Tree:
     """Take terms until there are `most`, each with about this share of its ancestors."""
     kept, passed = dict.fromkeys(start), {term for term in tree if draw.random() > share}
@@ -123,7 +132,9 @@ def whole_tasks(tree: Tree, draw: random.Random) -> Iterator[Task]:
     yield Task(tree, top_of(tree))
     # A tree that lacks most of its middle has large groups, as many real ones do.
     inner = set(chain(*tree.values()))
-    yield Task(thinned(tree, [t for t in tree if not (t in inner and tree[t] and draw.random() < 0.6)]))
+    yield Task(
+        thinned(tree, [t for t in tree if not (t in inner and tree[t] and draw.random() < 0.6)])
+    )
     new = {term for term in tree if tree[term] and draw.random() < 0.2}
     given = frozenset(term for term in tree if new.isdisjoint([term, *ancestors(tree, term)]))
     yield Task(tree, draw.choice([None, top_of(tree)]), given)
@@ -139,3 +150,27 @@ def short_task(trees: Sequence[Tree], draw: random.Random) -> Task:
     leaves = set(tree) - set(chain(*tree.values()))
     new = {term for term in sorted(leaves) if draw.random() < 0.5}
     return Task(tree, root, frozenset(set(tree) - new if new and draw.random() < 0.2 else ()))
+
+
+def scored_trees() -> dict[str, list[Tree]]:
+    """Return the trees that only score."""
+    return {name: [texeval(name)] for name in TEXEVAL_TESTS} | {"shop": judged("shop-test")}
+
+
+def validation_tasks(settings: TaxonomySettings) -> Iterator[tuple[str, int, Task]]:
+    """Yield each list to fit on, with its source and its fold. No tree is in two folds."""
+    draw, size = random.Random(settings.seed), settings.wordnet_terms
+    by_source = {
+        "equipment": [texeval("equipment")],
+        "science_ev": [texeval("science_ev")],
+        "shop": judged("shop-validation"),
+        "subjects": judged("subjects-validation"),
+        "wordnet": [wordnet_subtree(word, size, draw) for word in settings.wordnet_roots],
+    }
+    for first, (source, trees) in enumerate(by_source.items()):
+        for start in range(min(settings.folds, len(trees))):
+            own = trees[start :: settings.folds]
+            tasks = [task for tree in own for task in whole_tasks(tree, draw)]
+            tasks += [Task(joined(own))] * (len(own) > 1)
+            tasks += [short_task(own, draw) for _ in range(settings.short_lists * len(own))]
+            yield from ((source, (first + start) % settings.folds, task) for task in tasks)

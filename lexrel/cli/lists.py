@@ -1,0 +1,163 @@
+"""Commands that put a list of terms in order: in groups of synonyms, or in a tree."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import lexrel
+from lexrel.cli import options
+from lexrel.cli.outputs import check_apart, check_no_input, check_output, files_of_model
+from lexrel.errors import LexrelError
+
+Terms = Annotated[
+    Path | None, typer.Argument(help="A list or table of terms, or - for standard input.")
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace the review file, and any edits in it.")
+]
+
+
+def _check_inputs(
+    terms: Path | None, existing: Path | None, column: str | None, header: bool | None
+) -> None:
+    if not (terms or existing):
+        raise LexrelError("give a file of terms, or --existing FILE, or both")
+    if terms == existing:
+        raise LexrelError(f"{terms} is given as the terms and as --existing; give it only once")
+    if not terms and (column is not None or header is not None):
+        raise LexrelError("--column and --header are for the file of terms")
+
+
+def _check_outputs(
+    output: Path | None, review: Path | None, overwrite: bool, inputs: list[Path | None]
+) -> None:
+    from lexrel.uses.review import check_review
+
+    check_output(output, inputs)
+    if review:
+        check_no_input(review, inputs)
+        check_review(review, overwrite)
+        check_apart(review, output)
+
+
+def synonyms(
+    terms: Terms = None,
+    existing: Annotated[
+        Path | None, typer.Option(help="Start from this synonyms file: keep it, and add to it.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option(help="Write the groups here.")] = None,
+    min_probability: Annotated[
+        float | None, typer.Option(help="Lower it to merge more pairs, and more wrong ones.")
+    ] = None,
+    review: Annotated[
+        Path | None,
+        typer.Option(help="Write the pairs to check here: doubtful rules, merges and near misses."),
+    ] = None,
+    overwrite: Overwrite = False,
+    keep_stop_words: Annotated[
+        bool,
+        typer.Option(
+            "--keep-stop-words",
+            help="Also group phrases like 'chest of drawers', for an engine with no stop filter.",
+        ),
+    ] = False,
+    corrections: options.Corrections = None,
+    model: options.ModelFolder = None,
+    lexicon: options.Lexicon = True,
+    device: options.Device = None,
+    column: options.Column = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Print the groups of terms that a search engine may treat as one, in Solr's format."""
+    from lexrel.api.given import given_terms
+    from lexrel.pairs.formats.solr import SynonymsFile, read_synonyms, write_synonyms
+    from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
+    from lexrel.pairs.formats.writer import BINARY_SUFFIXES
+    from lexrel.progress import notify
+    from lexrel.uses.existing import doubts
+    from lexrel.uses.review import write_review
+    from lexrel.uses.synonyms import find_synonyms
+
+    _check_inputs(terms, existing, column, header)
+    if output and output.suffix.lower() in BINARY_SUFFIXES:
+        raise LexrelError(f"{output}: the synonyms file is plain text; did you mean --review?")
+    _check_outputs(
+        output, review, overwrite, [terms, existing, corrections, *files_of_model(model)]
+    )
+    given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
+    # Engines read their file as UTF-8, so beside a list of terms --encoding is meant for the list.
+    old = read_synonyms(existing, None if terms else encoding) if existing else SynonymsFile()
+    relator = lexrel.load(
+        model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
+    )
+    found = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words, old.rules)
+    doubtful = doubts(relator, old.rules, keep_stop_words)
+    if review:
+        # The review comes back as corrections. A byte-order mark keeps --encoding from being
+        # applied to it then.
+        write_review(review, doubtful + found.review, relator.spellings, marked=bool(encoding))
+    write_synonyms(output, found.rules, old.text)
+    if existing:
+        wrong = len({row.note.partition(":")[0] for row in doubtful})
+        notify(
+            f"added {len(found.rules):,} rules to {len(old.rules):,}, of which {wrong:,} look wrong"
+            + "; --review FILE lists them" * bool(wrong and not review)
+        )
+    else:
+        grouped = sum(map(len, found.groups))
+        notify(f"put {grouped:,} of {len(given):,} terms in {len(found.groups):,} groups")
+
+
+def taxonomy(
+    terms: Terms = None,
+    root: Annotated[str | None, typer.Option(help="The term at the top of the tree.")] = None,
+    existing: Annotated[
+        Path | None,
+        typer.Option(help="Keep this tree, of edges or A > B > C paths, and add the new terms."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(help="Write here: .tsv, .csv, .xlsx, .jsonl, .parquet, .ttl (SKOS) or .html."),
+    ] = None,
+    min_probability: Annotated[
+        float | None, typer.Option(help="Leave a term without a parent that is less probable.")
+    ] = None,
+    review: Annotated[
+        Path | None, typer.Option(help="Write the pairs to check here: new edges and near misses.")
+    ] = None,
+    overwrite: Overwrite = False,
+    corrections: options.Corrections = None,
+    model: options.ModelFolder = None,
+    lexicon: options.Lexicon = True,
+    device: options.Device = None,
+    column: options.Column = None,
+    header: options.Header = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Put each term under its nearest broader term, and print the tree."""
+    from lexrel.pairs.formats.tree import MAX_TERMS, read_tree
+    from lexrel.pairs.formats.word_list import read_word_list
+    from lexrel.pairs.formats.writer import check_suffix
+    from lexrel.progress import notify
+    from lexrel.uses.review import write_review
+    from lexrel.uses.taxonomy.outputs import summary, write_taxonomy
+    from lexrel.uses.taxonomy.placing import find_taxonomy
+
+    _check_inputs(terms, existing, column, header)
+    check_suffix(output)
+    _check_outputs(
+        output, review, overwrite, [terms, existing, corrections, *files_of_model(model)]
+    )
+    given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
+    old = read_tree(existing, encoding) if existing else {}
+    relator = lexrel.load(
+        model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
+    )
+    found = find_taxonomy(relator, given, root, min_probability, old)
+    if review:
+        write_review(review, found.review, relator.spellings, marked=bool(encoding))
+    write_taxonomy(output, found.rows, drawn=output is None and sys.stdout.isatty())
+    notify(summary(found.rows))

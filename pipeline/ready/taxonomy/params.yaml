@@ -1,0 +1,23 @@
+# The settings of the stage `ready-taxonomy`, which fits the weights of `lexrel taxonomy`.
+
+seed: 0
+
+# The trees that are drawn from WordNet, each of about this many terms. None is about food or science.
+wordnet_terms: 200
+wordnet_roots: [animal, clothing, tool, building, illness, sport, tree, worker, container, furniture, crime, fabric]
+
+# How much each source of trees counts in the loss and in the choice of --min-probability.
+shares: {equipment: 1, science_ev: 0.7, shop: 2, subjects: 2, wordnet: 1.5}
+# Besides each tree in three ways, this many short lists are drawn for it.
+short_lists: 6
+
+# A small network is fitted for each fold of whole trees, and their mean is shipped.
+folds: 4
+hidden: 48
+epochs: 4
+batch_size: 128
+learning_rate: 0.01
+weight_decay: 0.002
+
+# The default of --min-probability is the one of these with the best edge F1 on the held-out folds.
+min_probabilities: [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5]
