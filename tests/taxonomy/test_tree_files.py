@@ -45,6 +45,8 @@ def read(tmp_path):
         "Our shop, 2026\n\n" + PATHS,
         "# version 3\n1 - Home\n22 - Home > Living Room > Sofas\n3 - Home > Lamps\n",
         "id,path,products\n1,Home > Living Room > Sofas,3\n2,Home > Lamps,5\n",
+        "id, path\n1, Home > Living Room > Sofas\n2, Home > Lamps\n",
+        f"```csv\n{EDGES}```\n",
         "id,where\n1,Home > Living Room > Sofas\n2,Home > Lamps\n",
         '"Home > Living Room > Sofas"\n"Home > Lamps"\n',
     ],
@@ -70,6 +72,10 @@ def test_commas_and_signs_within_the_names_of_a_path_stay(read):
         "Pots >1 l": "Tea, Coffee",
         "Gift Cards": None,
     }
+
+
+def test_a_sign_in_one_of_several_edges_makes_no_path(read):
+    assert read(EDGES + "Lamps >1 m,Lamps\n") == TREE | {"Lamps >1 m": "Lamps"}
 
 
 def test_a_name_in_several_places_is_named_by_its_path(read):

@@ -15,7 +15,7 @@ from lexrel.pairs.formats.delimited import delimited_rows, likeliest_separator
 from lexrel.pairs.formats.header import MAX_TITLE_ROWS, is_comment
 from lexrel.pairs.formats.rows import NoRows, Row, TableError, arrived
 from lexrel.pairs.formats.source import Source, open_source
-from lexrel.pairs.formats.word_list.cell_kinds import is_wording
+from lexrel.pairs.formats.word_list.cell_kinds import is_figure, is_wording
 
 # Each term's parent, or None for a term at the top.
 Tree: TypeAlias = dict[str, str | None]
@@ -38,7 +38,9 @@ def read_tree(path: Path, encoding: str | None = None) -> Tree:
     with open_source(path, encoding, ("--encoding",), _split, bool) as source:
         rows = _filled_rows(source)
         header = next((row for row in rows[:MAX_TITLE_ROWS] if _named_columns(row)), None)
-        if header is None and any(re.search(_SIGNS, cell) for row in rows for cell in row.cells):
+        signed = sum(bool(re.search(_SIGNS, "".join(row.cells))) for row in rows)
+        # Among edges, a rare sign is part of a term.
+        if header is None and 3 * signed > sum(row.filled() > 1 for row in rows):
             return _from_paths(_paths(source, rows))
         return _from_edges(_edges(source, rows, header))
 
@@ -47,7 +49,7 @@ def _split(lines: Iterator[Row]) -> Iterator[Row]:
     """Cut lines into cells, but not at spaces, nor at the comma of `Tea, Coffee > Tea`."""
     texts = [row.cells[0] for row in arrived(lines) if not is_comment(row)] or [""]
     has_paths = any(re.search(_SIGNS, text) for text in texts)
-    has_columns = 2 * sum(bool(re.search(r"[,;|](?! )", text)) for text in texts) > len(texts)
+    has_columns = 2 * sum(bool(re.search(r"[,;|](?! )|^\d+[,;]", text)) for text in texts) > len(texts)
     whole = (has_paths and not has_columns) or likeliest_separator(texts) == " "
     return delimited_rows(lines, "\t" if whole else None)
 
@@ -57,7 +59,9 @@ def _filled_rows(source: Source) -> list[Row]:
     for row in source.rows:
         # Under lexrel's own header, a row with several cells is a term even if it starts with #.
         ours = rows and rows[0].cells[:2] == ["term", "parent"] and len(row.cells) > 1
-        if (row.filled() or row.fault) and (ours or source.has_names or not is_comment(row)):
+        # Markdown puts a fence around a pasted table.
+        is_remark = is_comment(row) or row.text.startswith("```")
+        if (row.filled() or row.fault) and (ours or source.has_names or not is_remark):
             if row.fault:
                 raise TableError(row.fault, row.line)
             rows.append(row)
@@ -97,7 +101,10 @@ def _paths(source: Source, rows: list[Row]) -> list[list[str]]:
     # Above the first path stand a title, a header, or a top term on a line of its own.
     for at in reversed(range(start)):
         (row, cell), later = cells[at], (cell.casefold() for _, cell in cells[at + 1 :])
-        is_header = _PATH_HEADER.fullmatch(plain(cell)) or rows[at + 1].line > row.line + 1
+        above = zip(row.cells, rows[start].cells, strict=False)
+        over_figures = any(is_wording(name) and is_figure(value) for name, value in above)
+        set_off = rows[at + 1].line > row.line + 1
+        is_header = over_figures or set_off or _PATH_HEADER.fullmatch(plain(cell))
         if not cell or (is_header and not any(c.startswith(cell.casefold()) for c in later)):
             source.note([row.line for row in rows[: at + 1]], "passed over as a title or header")
             cells = cells[at + 1 :]
