@@ -9,7 +9,7 @@ from pipeline.ready.taxonomy import trees
 from pipeline.ready.taxonomy.fitting import Lesson
 from pipeline.ready.taxonomy.measures import by_last_words, tree_scores
 from pipeline.ready.taxonomy.network import Examples, averaged, fit_scorer
-from pipeline.ready.taxonomy.settings import CHOICE, JUDGES, taxonomy_settings
+from pipeline.ready.taxonomy.settings import CHOICE, taxonomy_settings
 
 TREE = trees.tree_of([("oak", "tree"), ("red oak", "oak"), ("tree", "plant"), ("fern", "plant")])
 
@@ -75,7 +75,6 @@ def test_a_fitted_scorer_is_calibrated_and_may_choose_none():
 
 
 def test_the_shipped_default_is_the_chosen_one():
-    chosen = {
-        name: found["min_probability"] for name, found in json.loads(CHOICE.read_text()).items()
-    }
-    assert chosen == {name: shipped_weights(lexicon).least for name, lexicon in JUDGES.items()}
+    chosen = json.loads(CHOICE.read_text())
+    for kind in ("lexicon", "network", "trained"):
+        assert shipped_weights(kind).least == chosen[kind]["min_probability"]

@@ -49,7 +49,9 @@ def _split(lines: Iterator[Row]) -> Iterator[Row]:
     """Cut lines into cells, but not at spaces, nor at the comma of `Tea, Coffee > Tea`."""
     texts = [row.cells[0] for row in arrived(lines) if not is_comment(row)] or [""]
     has_paths = any(re.search(_SIGNS, text) for text in texts)
-    has_columns = 2 * sum(bool(re.search(r"[,;|](?! )|^\d+[,;]", text)) for text in texts) > len(texts)
+    has_columns = 2 * sum(bool(re.search(r"[,;|](?! )|^\d+[,;]", text)) for text in texts) > len(
+        texts
+    )
     whole = (has_paths and not has_columns) or likeliest_separator(texts) == " "
     return delimited_rows(lines, "\t" if whole else None)
 

@@ -34,8 +34,8 @@ def singular_words(thesaurus: Thesaurus, text: str) -> Phrase:
     """Return the words of a text, which are the same for "T-Shirts" and "t shirt"."""
 
     def singular(word: str) -> str:
-        found = singulars(thesaurus, word).items()
-        return next((lemma for lemma, chance in found if chance >= SURE_PLURAL), word)
+        sure = (lemma for lemma, p in singulars(thesaurus, word).items() if p >= SURE_PLURAL)
+        return max(sure, key=thesaurus.has_own_meaning, default=word)
 
     return tuple(map(singular, thesaurus.forms.respelt(text)))
 

@@ -17,7 +17,7 @@ from lexrel.uses.taxonomy.forest import best_forest
 from lexrel.uses.taxonomy.guess import Chances
 from lexrel.uses.taxonomy.names import singular_words
 from lexrel.uses.taxonomy.rounds import Rounds
-from lexrel.uses.taxonomy.weights import Scorer, shipped_weights
+from lexrel.uses.taxonomy.weights import Scorer, kind_of, shipped_weights
 
 # The review lists a parent that was not chosen if it has this probability.
 _NEAR_MISS = 0.1
@@ -120,7 +120,7 @@ def find_taxonomy(
 ) -> Taxonomy:
     """Place the terms that `existing` lacks, under parents whose probability is `least` or more."""
     answerer.need_label("hypernym", "taxonomy")
-    judge, weights = answerer.judge, shipped_weights(answerer.judge.consults_lexicon)
+    judge, weights = answerer.judge, shipped_weights(kind_of(answerer.judge))
     least = weights.least if least is None else least
     if not 0 <= least <= 1:
         raise LexrelError(f"the least probability must be from 0 to 1, not {least}")

@@ -17,8 +17,8 @@ from lexrel.uses.taxonomy.guess import Guess
 ROUNDS = 4
 # A term has this many candidates at first, and the judge is asked about that many at most.
 _WIDE, _JUDGED = 48, 16
-# The judge is not asked about a candidate that is less probable than this.
-_HOPELESS = 0.001
+# The judge is not asked about a candidate that has less than this share of the best's probability.
+_HOPELESS = 0.002
 # A term's candidates include this many neighbours, and that many near and general terms. Among the
 # latter, a unit of generality is worth this much cosine.
 _NEAR, _GENERAL, _GENERALITY = 8, 32, 0.15
@@ -62,7 +62,8 @@ class Rounds:
             wider = [best, best[self._listed.neighbours, 0], best[best[:, 0], :2], general]
             self._propose(np.hstack(wider).tolist(), _WIDE)
         elif self._number == 2:
-            self._propose(np.where(chances < _HOPELESS, self._own, best).tolist(), _JUDGED)
+            hopeless = chances < _HOPELESS * chances[:, :1]
+            self._propose(np.where(hopeless, self._own, best).tolist(), _JUDGED)
             self._ask_the_judge()
         self.clues = self._lasting | guess.best(_HEEDED).clues(self._listed, self.candidates)
         return guess
@@ -103,3 +104,7 @@ class Rounds:
                 self.candidates[term, column] = term
         for label, values in zip(_HEARD, heard, strict=True):
             self._lasting |= {label: values, f"log {label}": np.log(values + 0.002) / 3}
+        # A model that was trained on the list's subject shows by its decided answers.
+        hypernym = heard[0, rows, columns]
+        decided = (np.sum(hypernym**2) + 0.5) / (np.sum(hypernym) + 1)
+        self._lasting |= {"decided": 4 * decided - 2, "decided hypernym": 4 * decided**3 * heard[0]}

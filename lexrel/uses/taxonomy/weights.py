@@ -1,15 +1,19 @@
 """The fitted weights that turn a round's clues into probabilities. `make ready` writes them."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from lexrel.ready.network import log_softmax
 from lexrel.ready.packing import from_lines, pack, to_lines, unpack
 from lexrel.ready.shipped import READY
+from lexrel.uses.judge import Judge
 from lexrel.uses.taxonomy.clues import Clues
 from lexrel.uses.taxonomy.rounds import ROUNDS
+
+# Each kind of judge has its own weights: the ready model, its network alone, and any other model.
+Kind: TypeAlias = Literal["lexicon", "network", "trained"]
 
 FILE = READY / "taxonomy.npz"
 _ROWS_AT_ONCE = 512
@@ -47,19 +51,22 @@ class Weights(NamedTuple):
     least: float
 
 
-def packed(by_lexicon: Mapping[bool, Weights]) -> bytes:
-    """Make the file, from the weights for judges that consult the lexicon and those that don't."""
+def kind_of(judge: Judge) -> Kind:
+    return "lexicon" if judge.consults_lexicon else "network" if judge.fine_labels else "trained"
+
+
+def packed(by_kind: Mapping[Kind, Weights]) -> bytes:
     arrays = {}
-    for lexicon, (rounds, least) in by_lexicon.items():
-        arrays[f"{lexicon}.least"] = np.array(least)
+    for kind, (rounds, least) in by_kind.items():
+        arrays[f"{kind}.least"] = np.array(least)
         for number, scorer in enumerate(rounds):
             parts = scorer._asdict() | {"clues": from_lines(scorer.clues)}
-            arrays |= {f"{lexicon}.{number}.{name}": part for name, part in parts.items()}
+            arrays |= {f"{kind}.{number}.{name}": part for name, part in parts.items()}
     return pack(**arrays)
 
 
-def shipped_weights(lexicon: bool) -> Weights:
+def shipped_weights(kind: Kind) -> Weights:
     arrays = unpack(FILE.read_bytes())
-    rounds = ([arrays[f"{lexicon}.{n}.{name}"] for name in Scorer._fields] for n in range(ROUNDS))
+    rounds = ([arrays[f"{kind}.{n}.{name}"] for name in Scorer._fields] for n in range(ROUNDS))
     scorers = [Scorer(to_lines(clues), *layers) for clues, *layers in rounds]
-    return Weights(scorers, float(arrays[f"{lexicon}.least"]))
+    return Weights(scorers, float(arrays[f"{kind}.least"]))

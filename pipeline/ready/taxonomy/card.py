@@ -43,6 +43,7 @@ def taxonomy_fields() -> dict[str, str]:
     held_out = [
         [_SYSTEMS[judge], str(found["min_probability"]), *map(decimal, found["edge_f1"].values())]
         for judge, found in choice.items()
+        if judge in _SYSTEMS
     ]
     sources = ["", "--min-probability", *choice["lexicon"]["edge_f1"]]
     return {

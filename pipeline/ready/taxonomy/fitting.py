@@ -1,8 +1,8 @@
 """Fits the rounds of `taxonomy` one after the other, and chooses its default probability."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,29 +15,13 @@ from lexrel.uses.answers import Answerer
 from lexrel.uses.taxonomy.clues import TermList
 from lexrel.uses.taxonomy.forest import best_forest
 from lexrel.uses.taxonomy.rounds import ROUNDS, Rounds
-from lexrel.uses.taxonomy.weights import FILE, Scorer, Weights, packed, stacked
+from lexrel.uses.taxonomy.weights import FILE, Kind, Scorer, Weights, packed, stacked
 from pipeline.ready.pack import FOLDER
+from pipeline.ready.taxonomy.judges import Remembering, StandIn
 from pipeline.ready.taxonomy.measures import edges
 from pipeline.ready.taxonomy.network import Examples, averaged, fit_scorer
 from pipeline.ready.taxonomy.settings import CHOICE, JUDGES, TaxonomySettings, taxonomy_settings
 from pipeline.ready.taxonomy.trees import Task, scored_trees, validation_tasks
-
-
-class Remembering(Distilled):
-    """The ready model, asked only once about a pair that many of the lists share."""
-
-    @cached_property
-    def _said(self) -> dict[tuple[str, str], np.ndarray]:
-        return {}
-
-    def probabilities(
-        self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
-    ) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        if new := [pair for pair in pairs if pair not in self._said]:
-            rows = super().probabilities(new, fine, word_class)[0]
-            self._said.update(zip(new, rows, strict=True))
-        rows = np.array([self._said[pair] for pair in pairs])
-        return rows, rows.argmax(axis=1), ["model"] * len(pairs)
 
 
 class Lesson:
@@ -117,26 +101,30 @@ def _edge_scores(lessons: Sequence[Lesson], leasts: Sequence[float]) -> list[dic
     return [{source: score(source, least) for source in found} for least in leasts]
 
 
-def _fit(lexicon: bool, settings: TaxonomySettings) -> tuple[Weights, dict[str, Any]]:
-    answerer = Answerer(Remembering.load(FOLDER, lexicon))
+def _fit(
+    kind: Kind, judge: Distilled, settings: TaxonomySettings
+) -> tuple[Weights, dict[str, Any]]:
     tested = [{t.lower() for tree in trees for t in tree} for trees in scored_trees().values()]
-    lessons = [Lesson(answerer, *task, tested) for task in validation_tasks(settings)]
-    scorers = []
+    draw, lessons, scorers = random.Random(settings.seed), [], []
+    for source, fold, task in validation_tasks(settings):
+        answerer = StandIn(judge, task.tree, draw) if kind == "trained" else Answerer(judge)
+        lessons.append(Lesson(answerer, source, fold, task, tested))
     for number in range(ROUNDS):
-        notify(f"fitting round {number + 1}, {'with' if lexicon else 'without'} the lexicon")
+        notify(f"fitting round {number + 1} of the weights '{kind}'")
         scorers.append(_fit_round(lessons, settings))
-    tried = _edge_scores(lessons, settings.min_probabilities)
-    means = [sum(settings.shares[source] * row[source] for source in row) for row in tried]
-    best = int(np.argmax(means))
-    least = settings.min_probabilities[best]
-    record = {"min_probability": least, "edge_f1": tried[best], "clues": len(scorers[-1].clues)}
-    return Weights(scorers, least), record
+    leasts, shares = sorted(settings.min_probabilities), settings.shares
+    tried = _edge_scores(lessons, leasts)
+    means = np.average([[row[s] for s in shares] for row in tried], 1, [*shares.values()])
+    best = np.flatnonzero(means >= means.max() - settings.tolerance)[-1]
+    return Weights(scorers, leasts[best]), {"min_probability": leasts[best], "edge_f1": tried[best]}
 
 
 def ready_taxonomy() -> None:
-    """Fit the weights of `lexrel taxonomy`, with the lexicon and without."""
+    """Fit the weights of `lexrel taxonomy`, for each kind of judge."""
     # With one thread, the sums and so the weights do not depend on the number of cores.
     torch.set_num_threads(1)
-    fits = {name: _fit(lexicon, taxonomy_settings()) for name, lexicon in JUDGES.items()}
-    write_bytes(FILE, packed({JUDGES[name]: weights for name, (weights, _) in fits.items()}))
-    write_json(CHOICE, {name: record for name, (_, record) in fits.items()})
+    judges: dict[Kind, Distilled] = {k: Remembering.load(FOLDER, on) for k, on in JUDGES.items()}
+    judges["trained"] = judges["network"]
+    fits = {kind: _fit(kind, judge, taxonomy_settings()) for kind, judge in judges.items()}
+    write_bytes(FILE, packed({kind: weights for kind, (weights, _) in fits.items()}))
+    write_json(CHOICE, {kind: record for kind, (_, record) in fits.items()})

@@ -9,7 +9,7 @@ wordnet_roots: [animal, clothing, tool, building, illness, sport, tree, worker, 
 # How much each source of trees counts in the loss and in the choice of --min-probability.
 shares: {equipment: 1, science_ev: 0.7, shop: 2, subjects: 2, wordnet: 1.5}
 # Besides each tree in three ways, this many short lists are drawn for it.
-short_lists: 6
+short_lists: 15
 
 # A small network is fitted for each fold of whole trees, and their mean is shipped.
 folds: 4
@@ -19,5 +19,7 @@ batch_size: 128
 learning_rate: 0.01
 weight_decay: 0.002
 
-# The default of --min-probability is the one of these with the best edge F1 on the held-out folds.
+# The default of --min-probability is the highest of these whose edge F1 on the held-out folds is
+# within the tolerance of the best.
 min_probabilities: [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5]
+tolerance: 0.005

@@ -5,13 +5,14 @@ from pathlib import Path
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from lexrel.settings import Settings
+from lexrel.uses.taxonomy.weights import Kind
 from pipeline.params import read_yaml
 from pipeline.ready.settings import RECORDS
 
 PARAMS = Path("pipeline/ready/taxonomy/params.yaml")
 CHOICE, SCORES = RECORDS / "taxonomy-choice.json", RECORDS / "taxonomy-scores.json"
-# The records name each judge by whether it consults the lexicon.
-JUDGES = {"lexicon": True, "network": False}
+# The two ways to load the ready model: with its lexicon, and without.
+JUDGES: dict[Kind, bool] = {"lexicon": True, "network": False}
 
 
 class TaxonomySettings(Settings):
@@ -27,6 +28,7 @@ class TaxonomySettings(Settings):
     learning_rate: PositiveFloat
     weight_decay: NonNegativeFloat
     min_probabilities: tuple[float, ...] = Field(min_length=1)
+    tolerance: NonNegativeFloat
 
 
 def taxonomy_settings() -> TaxonomySettings:
