@@ -26,6 +26,15 @@ _NEAR, _GENERAL, _GENERALITY = 8, 32, 0.15
 _HEEDED = 5
 _HEARD = ("hypernym", "hyponym", "synonym", "sibling", "holonym")
 _SYNONYMS = 0.5
+# How far these clues can be trusted depends on how many of the list's terms have them.
+_TYPICAL = ("ends in parent", "direct path, term to parent")
+# These clues of a guessed tree are also taken from the judge's answers alone.
+_AMONG_ANSWERS = (
+    "guessed grandparent",
+    "guessed sibling",
+    "votes of neighbours",
+    "cosine with children",
+)
 
 
 class Rounds:
@@ -52,8 +61,7 @@ class Rounds:
 
     def weighed(self, probabilities: np.ndarray) -> Guess:
         """Take the candidates' probabilities, prepare the next round, and return the guess."""
-        given = self._settled & (self.candidates != self._own)
-        guess = Guess(self.candidates, np.where(given, np.float32(1), probabilities))
+        guess = self._guess(probabilities)
         best, chances = guess.best(_JUDGED)
         self._number += 1
         if self._number == 1:
@@ -67,6 +75,10 @@ class Rounds:
             self._ask_the_judge()
         self.clues = self._lasting | guess.best(_HEEDED).clues(self._listed, self.candidates)
         return guess
+
+    def _guess(self, probabilities: np.ndarray) -> Guess:
+        given = self._settled & (self.candidates != self._own)
+        return Guess(self.candidates, np.where(given, np.float32(1), probabilities * self.asked))
 
     def _general(self, generality: np.ndarray) -> np.ndarray:
         return best_matches(self._listed.centred, _GENERAL, _GENERALITY * generality)[0]
@@ -85,6 +97,9 @@ class Rounds:
             "share settled": self._settled.mean(),
             "parent: settled": self._settled[self.candidates, 0],
         }
+        for clue in filter(self._lasting.__contains__, _TYPICAL):
+            share = self._lasting[clue].max(axis=1).sum() / np.float32(np.sum(~self._settled) + 5)
+            self._lasting[f"{clue}, as is typical"] = share * self._lasting[clue]
 
     def _ask_the_judge(self) -> None:
         terms, (rows, columns) = self._listed.terms, np.nonzero(self.asked)
@@ -104,6 +119,8 @@ class Rounds:
                 self.candidates[term, column] = term
         for label, values in zip(_HEARD, heard, strict=True):
             self._lasting |= {label: values, f"log {label}": np.log(values + 0.002) / 3}
+        among = self._guess(heard[0]).best(_JUDGED // 2).clues(self._listed, self.candidates)
+        self._lasting |= {f"judged: {clue}": np.minimum(among[clue], 2) for clue in _AMONG_ANSWERS}
         # A model that was trained on the list's subject shows by its decided answers.
         hypernym = heard[0, rows, columns]
         decided = (np.sum(hypernym**2) + 0.5) / (np.sum(hypernym) + 1)

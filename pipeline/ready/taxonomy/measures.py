@@ -27,11 +27,10 @@ def tree_scores(parents: Mapping[str, str | None], right: Tree) -> dict[str, flo
 
 
 def by_last_words(terms: Collection[str]) -> dict[str, str | None]:
-    """Put each term under the longest other term in which it ends."""
-    spelt = {tuple(term.lower().split()): term for term in terms}
-    parents = {}
-    for term in terms:
-        words = tuple(term.lower().split())
-        endings = (words[start:] for start in range(1, len(words)))
-        parents[term] = next(filter(None, map(spelt.get, endings)), None)
-    return parents
+    """Put each term under the longest one in which it ends, letter case and a last s aside."""
+    keys = {term: term.lower().removesuffix("s") for term in terms}
+    spelt = {key: term for term, key in keys.items()}
+    return {
+        term: next((spelt[key[n:]] for n in range(1, len(key)) if key[n:] in spelt), None)
+        for term, key in keys.items()
+    }

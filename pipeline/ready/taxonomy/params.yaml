@@ -7,9 +7,9 @@ wordnet_terms: 200
 wordnet_roots: [animal, clothing, tool, building, illness, sport, tree, worker, container, furniture, crime, fabric]
 
 # How much each source of trees counts in the loss and in the choice of --min-probability.
-shares: {equipment: 1, science_ev: 0.7, shop: 2, subjects: 2, wordnet: 1.5}
+shares: {equipment: 1, science_ev: 0.7, shop: 2, subjects: 3.2, wordnet: 1.5}
 # Besides each tree in three ways, this many short lists are drawn for it.
-short_lists: 15
+short_lists: 12
 
 # A small network is fitted for each fold of whole trees, and their mean is shipped.
 folds: 4

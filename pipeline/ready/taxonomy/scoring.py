@@ -39,10 +39,10 @@ def ready_taxonomy_score() -> None:
         right = joined(trees)
         by_rule = {term: parent for tree in trees for term, parent in by_last_words(tree).items()}
         seen = [frozenset(map(str.lower, edge)) in trained for edge in edges(right)]
-        scores[name] = {
+        built: dict[str, object] = {judge: _scores(each, trees) for judge, each in relators.items()}
+        scores[name] = built | {
             "terms": len(right),
             "edges_trained_on": sum(seen) / len(seen),
             "rule": tree_scores(by_rule, right),
-            **{judge: _scores(relator, trees) for judge, relator in relators.items()},
         }
     write_json(SCORES, scores)
