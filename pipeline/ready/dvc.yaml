@@ -197,7 +197,7 @@ stages:
       - ../../data/judged/ready
     outs:
       - ../../data/ready/adopted: {cache: false}
-      - ../../reports/ready/adoption.json: {cache: false}
+      - ../../reports/ready/adoption.json: {cache: false, persist: true}
 
   ready-choose:
     cmd: ${pipeline} ready-choose

@@ -25,6 +25,7 @@ from lexrel.ready.packing import from_lines
 from lexrel.ready.pieces import PairReader
 from lexrel.ready.signed import SignedWords
 from lexrel.ready.weighing import logits
+from pipeline.ready.judging import adopt
 from pipeline.ready.judging.adopt import gain
 from pipeline.ready.judging.card import CARD, card_text
 from pipeline.ready.judging.fitting import Examples, fit_layer, held_out_losses
@@ -209,6 +210,18 @@ def test_the_layer_is_calibrated_mirrors_itself_and_takes_coarse_labels():
 def test_a_networks_gain_comes_with_its_standard_error():
     found = gain(np.array([1.0, 2, 3, 4]), np.array([1.0, 1, 3, 3]), np.full(4, 0.25))
     assert found == {"shipped": 2.5, "new": 2, "gain": 0.5, "standard_error": 0.25}
+
+
+def test_a_network_is_not_compared_with_itself(tmp_path, monkeypatch):
+    record = tmp_path / "adoption.json"
+    record.write_text("the last comparison")
+    monkeypatch.setattr(adopt, "WORK", adopt.FOLDER)
+    monkeypatch.setattr(adopt, "ADOPTED", tmp_path / "adopted")
+    monkeypatch.setattr(adopt, "ADOPTION", record)
+    monkeypatch.setattr(adopt, "_training_pairs", lambda: adopt.make_pairs([("a", "b", "other")]))
+    adopt.ready_adopt()
+    assert record.read_text() == "the last comparison"
+    assert (tmp_path / "adopted/network.onnx").is_file()
 
 
 def test_the_shipped_settings_are_the_chosen_ones_and_the_card_is_current(ready):

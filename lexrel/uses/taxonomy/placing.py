@@ -76,8 +76,8 @@ def _choose(
         term: {parent: len(terms) + chances[term].get(parent, 0) for parent in parents}
         for term, parents in demanded.items()
     }
-    given = {term: parent for term, parent in known.items() if term != parent}
-    parents = best_forest(options | {term: {p: 2.0 * len(terms)} for term, p in given.items()})
+    # The known edges are all kept, since they lead only to known terms and so close no cycle.
+    parents = best_forest(options)
     if lost := [terms[term] for term in demanded if term not in parents]:
         raise LexrelError(
             f"the corrections make a cycle, which puts {first_few(lost)} below itself"

@@ -3,6 +3,7 @@
 Each new network adds over 30 MB to the repository's history, so it has to be better.
 """
 
+import filecmp
 import shutil
 from pathlib import Path
 
@@ -47,7 +48,8 @@ def gain(old: np.ndarray, new: np.ndarray, weights: np.ndarray) -> dict[str, flo
 def ready_adopt() -> None:
     """Take the new network if it beats the shipped one on validation, and else keep that."""
     settings, source, record = choice_settings(), WORK, {}
-    if settings.least_gain is not None:
+    is_shipped = all(filecmp.cmp(WORK / n, FOLDER / n, shallow=False) for n in NETWORK_FILES)
+    if settings.least_gain is not None and not is_shipped:
         # The shipped network may be older than a validation set, and have trained on its pairs.
         seen = set(
             map(frozenset, pl.read_parquet(FOLDER / TRAINING_PAIRS).select("left", "right").rows())
@@ -69,4 +71,6 @@ def ready_adopt() -> None:
             shutil.copy(source / name, draft)
         pairs = _training_pairs() if source == WORK else pl.read_parquet(FOLDER / TRAINING_PAIRS)
         pairs.write_parquet(draft / TRAINING_PAIRS)
-    write_json(ADOPTION, {"adopted": source == WORK, "log_loss": record}, digits=4)
+    # If nothing was trained anew, the record of the last comparison still holds.
+    if not is_shipped:
+        write_json(ADOPTION, {"adopted": source == WORK, "log_loss": record}, digits=4)
