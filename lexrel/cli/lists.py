@@ -123,7 +123,7 @@ def taxonomy(
         typer.Option(help="Write here: .tsv, .csv, .xlsx, .jsonl, .parquet, .ttl (SKOS) or .html."),
     ] = None,
     min_probability: Annotated[
-        float | None, typer.Option(help="Leave a term without a parent that is less probable.")
+        float | None, typer.Option(help="Cut the edges that are less probable than this.")
     ] = None,
     review: Annotated[
         Path | None, typer.Option(help="Write the pairs to check here: new edges and near misses.")
@@ -140,19 +140,19 @@ def taxonomy(
     """Put each term under its nearest broader term, and print the tree."""
     from lexrel.pairs.formats.tree import MAX_TERMS, read_tree
     from lexrel.pairs.formats.word_list import read_word_list
-    from lexrel.pairs.formats.writer import check_suffix
     from lexrel.progress import notify
     from lexrel.uses.review import write_review
-    from lexrel.uses.taxonomy.outputs import summary, write_taxonomy
+    from lexrel.uses.taxonomy.outputs import check_format, summary, write_taxonomy
     from lexrel.uses.taxonomy.placing import find_taxonomy
 
     _check_inputs(terms, existing, column, header)
-    check_suffix(output)
+    check_format(output)
     _check_outputs(
         output, review, overwrite, [terms, existing, corrections, *files_of_model(model)]
     )
     given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
-    old = read_tree(existing, encoding) if existing else {}
+    # lexrel writes its trees in UTF-8, so beside a list of terms --encoding is meant for the list.
+    old = read_tree(existing, None if terms else encoding) if existing else {}
     relator = lexrel.load(
         model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )

@@ -32,6 +32,13 @@ def test_it_prints_a_table_of_the_terms_as_they_are_spelt(command):
     assert "1 of 2 terms have a parent" in outcome.notes
 
 
+def test_beside_a_list_the_encoding_is_not_that_of_the_tree(command):
+    Path("terms.txt").write_bytes("café".encode("cp1252"))
+    Path("tree.tsv").write_bytes("café\tshop".encode())
+    outcome = command("taxonomy", "terms.txt", "--existing", "tree.tsv", "--encoding", "cp1252")
+    assert [row[0] for row in outcome.rows] == ["term", "café", "shop"]
+
+
 def test_on_a_terminal_it_draws_the_tree(command, monkeypatch):
     Path("tree.txt").write_text("plant > tree\n")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
@@ -101,7 +108,7 @@ def test_the_page_folds_searches_and_marks_doubts(show, tmp_path):  # noqa: F811
         (["terms.txt", "--root", "plant"], "the root 'plant' is not in the list"),
         (["terms.txt", "--existing", "ring.txt", "--output", "ring.txt"], "is also an input"),
         (["terms.txt", "--output", "a.tsv", "--review", "a.tsv"], "named for two outputs"),
-        (["terms.txt", "--output", "a.json"], "name a file that ends in"),
+        (["terms.txt", "--output", "a.json"], ".parquet, .ttl, .html"),
         (["long.txt"], "more than 25,000 terms"),
     ],
 )

@@ -11,6 +11,7 @@ from lexrel.errors import LexrelError
 from lexrel.ready.model import shipped_thesaurus
 from lexrel.uses.answers import Answerer
 from lexrel.uses.taxonomy import placing
+from lexrel.uses.taxonomy.choosing import review_rows
 from lexrel.uses.taxonomy.names import read_name
 from lexrel.uses.taxonomy.placing import find_taxonomy
 from lexrel.vectors.table import Vectors
@@ -141,7 +142,9 @@ def test_the_root_gets_no_parent(ready):
 def test_an_existing_tree_is_kept_even_where_it_looks_wrong(ready, tmp_path):
     file = tmp_path / "tree.txt"
     file.write_text("Shop > Dogs > Animals\nShop > Dog\nOak\nMen > Shoes\nWomen > Shoes\n")
-    rows = ready.taxonomy(["tree", "Animals", "oaks", "Shops", "hiking shoes"], existing=file)
+    rows = ready.taxonomy(
+        ["tree", "Animals", "oaks", "Shops", "shoes", "hiking shoes"], existing=file
+    )
     kept = {"Shop": None, "Dogs": "Shop", "Animals": "Dogs", "Dog": "Shop", "Oak": None}
     assert rows[:5] == [(term, parent, bool(parent)) for term, parent in kept.items()]
     assert len(rows) == 13
@@ -154,6 +157,27 @@ def test_corrections_settle_and_forbid_edges_and_move_no_others(ready, living):
     fixes += [("poodle", "animal", "hypernym"), ("tree", "oak", "other")]
     changed = set(ready.corrected(fixes).taxonomy(LIVING)) - set(living)
     assert changed == {("eagle", "dog", 1), ("oak", None, 0), ("poodle", "dog", 1)}
+
+
+def test_of_several_given_hypernyms_the_lowest_is_the_parent(ready):
+    fixes = [("sparrow", "bird", "hypernym"), ("sparrow", "eagle", "hypernym")]
+    assert parents(ready.corrected(fixes).taxonomy(LIVING))["sparrow"] == "eagle"
+
+
+def test_a_rejected_parent_leaves_its_probability_to_the_others(ready):
+    terms = ["Furniture", "Chairs", "Recliners", "Tables"]
+    rows = ready.corrected([("Recliners", "Chairs", "other")]).taxonomy(terms, "Furniture")
+    assert parents(rows)["Recliners"] == "Furniture"
+
+
+def test_a_correction_that_cannot_be_followed_is_named(ready, capsys):
+    ready.corrected([("oak", "tree", "hypernym")]).taxonomy(["oak", "tree"], "oak")
+    assert "don't move the root or an existing term: 'oak'" in capsys.readouterr().err
+
+
+def test_a_near_miss_is_listed_one_way_only():
+    rows = review_rows(["other"], "ab", {0: {1: 0.15}, 1: {0: 0.2}}, (), {})
+    assert rows == [("b", "a", "other", 0.2, "near miss")]
 
 
 def test_a_correction_beats_the_edge_that_it_reverses(ready):
@@ -191,6 +215,7 @@ def test_what_cannot_be_done_is_refused_before_any_pair_is_judged(ready, monkeyp
         ({"min_probability": 1.5}, "from 0 to 1"),
         ({"min_probability": float("nan")}, "from 0 to 1"),
         ({"terms": map(str, range(10**9))}, "more than 20 terms"),
+        ({"terms": ["plant > tree", "plant > fern"]}, "give such a file to --existing"),
         ({"terms": "oak"}, "must be a list"),
     ]:
         with pytest.raises(LexrelError, match=message):

@@ -32,6 +32,8 @@ def read(tmp_path):
         "Our categories\n\n" + EDGES,
         "# ours\nHome,\n" + EDGES + EDGES,
         "Home\n" + EDGES,
+        "Home,NULL\n" + EDGES,
+        "Main Category,Sub Category\nHome,Living Room\nLiving Room,Sofas\nHome,Lamps\n",
         "parent,term\nHome,Living Room\nliving room,Sofas\nHOME,Lamps\n",
         "Category,Subcategory\nHome,Living Room\nLiving Room,Sofas\nHome,Lamps\n",
         "id,Category Name,Parent Category\n1,Living Room,Home\n2,Sofas,Living Room\n3,Lamps,Home\n",
@@ -78,6 +80,24 @@ def test_a_sign_in_one_of_several_edges_makes_no_path(read):
     assert read(EDGES + "Lamps >1 m,Lamps\n") == TREE | {"Lamps >1 m": "Lamps"}
 
 
+def test_a_sign_in_one_of_two_edges_makes_no_path(read):
+    assert read("Size > 10,Shoes\nBoots,Shoes\n")["Boots"] == "Shoes"
+
+
+@pytest.mark.parametrize("text", ["Bags > Totes\nMen > Bags > Cases\n", "Bags\nMen > Bags\n"])
+def test_a_term_at_the_top_stays_there_though_its_name_recurs(read, text):
+    assert read(text).items() >= {"Bags": None, "Men > Bags": "Men"}.items()
+
+
+def test_two_names_may_stand_under_each_other_in_two_places(read):
+    found = read("Home > Decor > Lamps\nHome > Lamps > Decor\n")
+    assert found["Home > Lamps > Decor"] == "Home > Lamps"
+
+
+def test_terms_alone_above_an_empty_line_are_no_title(read):
+    assert read("Toys\nBooks\n\n" + PATHS) == TREE | {"Toys": None, "Books": None}
+
+
 def test_a_name_in_several_places_is_named_by_its_path(read):
     assert read("Men > Shoes > Boots\nWomen > Shoes > Boots\nWomen > Shoes > Heels\n") == {
         "Men": None,
@@ -95,6 +115,7 @@ def test_a_name_in_several_places_is_named_by_its_path(read):
     [
         ("a,b\nb,c\nc,A\n", "has a cycle: a > c > b > a"),
         ("oak > tree > oak\n", "has a cycle"),
+        ("a > b > c\nc > a\n", "has a cycle"),
         ("oak,oak\n", "has a cycle: oak > oak"),
         ("oak,tree\noak,wood\n", "line 2: 'oak' has two parents, 'tree' and 'wood'"),
         ("living room\ndining room\n", "no term has a parent"),

@@ -15,7 +15,7 @@ from lexrel.pairs.formats.delimited import delimited_rows, likeliest_separator
 from lexrel.pairs.formats.header import MAX_TITLE_ROWS, is_comment
 from lexrel.pairs.formats.rows import NoRows, Row, TableError, arrived
 from lexrel.pairs.formats.source import Source, open_source
-from lexrel.pairs.formats.word_list.cell_kinds import is_figure, is_wording
+from lexrel.pairs.formats.word_list.cell_kinds import PLACEHOLDER, is_figure, is_wording
 
 # Each term's parent, or None for a term at the top.
 Tree: TypeAlias = dict[str, str | None]
@@ -35,12 +35,12 @@ _HOW = "name two columns term and parent, or write each line as a path such as A
 
 def read_tree(path: Path, encoding: str | None = None) -> Tree:
     """Return the file's terms in their order. Names that differ only in letter case are one."""
-    with open_source(path, encoding, ("--encoding",), _split, bool) as source:
+    with open_source(path, encoding, (), _split, bool) as source:
         rows = _filled_rows(source)
         header = next((row for row in rows[:MAX_TITLE_ROWS] if _named_columns(row)), None)
         signed = sum(bool(re.search(_SIGNS, "".join(row.cells))) for row in rows)
         # Among edges, a rare sign is part of a term.
-        if header is None and 3 * signed > sum(row.filled() > 1 for row in rows):
+        if header is None and 2 * signed > sum(sum(map(is_wording, r.cells)) > 1 for r in rows):
             return _from_paths(_paths(source, rows))
         return _from_edges(_edges(source, rows, header))
 
@@ -77,7 +77,7 @@ def _filled_rows(source: Source) -> list[Row]:
 def _named_columns(row: Row) -> tuple[int, int] | None:
     """Return the places of the term and its parent, if the row is a header that names them."""
     names = [re.sub("(?<=.)(?:term|name|label)$", "", plain(cell)) for cell in row.cells]
-    names = [re.sub("^(parent|child)category$", r"\1", name) for name in names]
+    names = [re.sub("^(parent|child)category$|^(?:main|top)(?=cat)", r"\1", name) for name in names]
     found = (
         (names.index(term), names.index(parent))
         for parent in _PARENT_NAMES
@@ -105,7 +105,7 @@ def _paths(source: Source, rows: list[Row]) -> list[list[str]]:
         (row, cell), later = cells[at], (cell.casefold() for _, cell in cells[at + 1 :])
         above = zip(row.cells, rows[start].cells, strict=False)
         over_figures = any(is_wording(name) and is_figure(value) for name, value in above)
-        set_off = rows[at + 1].line > row.line + 1
+        set_off = at == 0 and rows[1].line > row.line + 1
         is_header = over_figures or set_off or _PATH_HEADER.fullmatch(plain(cell))
         if not cell or (is_header and not any(c.startswith(cell.casefold()) for c in later)):
             source.note([row.line for row in rows[: at + 1]], "passed over as a title or header")
@@ -133,28 +133,42 @@ def _edges(source: Source, rows: list[Row], header: Row | None) -> Iterator[tupl
     places = _named_columns(first) or worded
     if len(places) != 2:
         raise TableError("can't tell which columns hold the term and its parent", first.line, _HOW)
+    if header is None and len(first.cells) > places[1]:
+        term, parent = (first.cells[place].strip() for place in places)
+        source.note([first.line], f"no header, so read as {term!r} under {parent!r}")
+    terms = {"".join(row.cells[places[0] : places[0] + 1]).strip() for row in rows}
     width = Width(places[0] + 1, max(len(first.cells), max(places) + 1))
     for row in rows:
         try:
             term, parent = (width.fitted(row)[place] for place in places)
         except LexrelError as error:
             raise TableError(str(error), row.line) from None
+        # Databases write NULL or a dash where there is no parent.
+        if PLACEHOLDER.fullmatch(parent.strip().casefold()) and parent.strip() not in terms:
+            parent = ""
         if places[0] in worded and places[1] not in worded and parent.strip():
             raise TableError("the parents are numbers", row.line, "give each parent's name")
         yield row, [_name(cell, row) for cell in ((parent, term) if parent.strip() else (term,))]
 
 
 def _checked(paths: Iterable[list[str]]) -> list[list[str]]:
-    """Give each name its first spelling throughout, and refuse a cycle."""
+    """Give each name its first spelling throughout, and refuse a cycle.
+
+    That is a name twice in a path, or paths whose first names each stand below the next one.
+    """
     spelt: dict[str, str] = {}
     paths = [[spelt.setdefault(name.casefold(), name) for name in path] for path in paths]
-    order = TopologicalSorter[str]()
-    for parent, term in (edge for path in paths for edge in pairwise(path)):
-        order.add(term, parent)
+    order, cycle = TopologicalSorter[str](), None
+    for path in paths:
+        cycle = path if len(set(path)) < len(path) else cycle
+        for name in path[1:]:
+            order.add(name, path[0])
     try:
         order.prepare()
     except CycleError as error:
-        raise TableError(f"the tree has a cycle: {PATH_SIGN.join(error.args[1]):.300}") from None
+        cycle = cycle or error.args[1]
+    if cycle:
+        raise TableError(f"the tree has a cycle: {PATH_SIGN.join(cycle):.300}")
     return paths
 
 
@@ -175,12 +189,15 @@ def _from_edges(edges: Iterable[tuple[Row, list[str]]]) -> Tree:
 def _from_paths(given: list[list[str]]) -> Tree:
     """A name that stands in several places, as Shoes may, is named by its path: `Men > Shoes`."""
     paths = _checked(given)
+    # Where no path has three names they are edges, and their first names need not be at the top.
+    are_edges = max(map(len, paths)) < 3
+    tops = {path[0] for path in paths if len(path) == 1 or not are_edges}
     while True:
-        parents = defaultdict(set)
+        parents: dict[str, set[str | None]] = defaultdict(set, {top: {None} for top in tops})
         for parent, term in (edge for path in paths for edge in pairwise(path)):
             parents[term].add(parent)
         if all(len(found) == 1 for found in parents.values()):
-            return {term: min(parents.get(term, ()), default=None) for p in paths for term in p}
+            return {term: next(iter(parents[term]), None) for path in paths for term in path}
         for path in paths:
             for at in range(1, len(path)):
                 if len(parents[path[at]]) > 1:

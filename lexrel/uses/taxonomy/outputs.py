@@ -8,8 +8,9 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from lexrel.errors import LexrelError
 from lexrel.files import output_stream
-from lexrel.pairs.formats.writer import check_suffix, write_rows
+from lexrel.pairs.formats.writer import MISLEADING_SUFFIXES, WRITERS, write_rows
 from lexrel.uses.taxonomy.placing import Placement
 
 # An edge below this probability is more likely wrong than right, and is marked.
@@ -77,18 +78,25 @@ def _page(rows: Sequence[Placement]) -> Iterator[str]:
     yield template.substitute(items="\n".join(items) + end * depth, summary=summary(rows))
 
 
+_TEXTS = {".ttl": _turtle, ".html": _page, ".htm": _page}
+
+
 def summary(rows: Sequence[Placement]) -> str:
     placed, doubtful = sum(row.parent is not None for row in rows), sum(map(is_doubtful, rows))
     return f"{placed:,} of {len(rows):,} terms have a parent; doubtful edges: {doubtful:,}"
 
 
+def check_format(path: Path | None) -> str:
+    suffix = path.suffix.lower() if path else ""
+    if suffix in MISLEADING_SUFFIXES | {".rdf", ".xml", ".owl", ".jsonld"}:
+        known = ", ".join([*WRITERS, *_TEXTS])
+        raise LexrelError(f"{path}: name a file that ends in one of {known}")
+    return suffix
+
+
 def write_taxonomy(path: Path | None, rows: Sequence[Placement], drawn: bool = False) -> None:
     """Write the format that the suffix names. With no path, TSV goes to standard output."""
-    lines = (
-        drawing
-        if drawn
-        else {".ttl": _turtle, ".html": _page, ".htm": _page}.get(check_suffix(path))
-    )
+    lines = drawing if drawn else _TEXTS.get(check_format(path))
     if lines is None:
         cells = ((term, parent or "", round(p, 4)) for term, parent, p in rows)
         write_rows(path, list(Placement._fields), cells)

@@ -1,26 +1,20 @@
 """Gives each term of a list its parent, keeping to the user's tree, root and corrections."""
 
 import copy
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.tree import MAX_TERMS, PATH_SIGN, Tree
 from lexrel.pairs.terms import MAX_TERM_LENGTH
-from lexrel.progress import first_few
 from lexrel.uses.answers import Answerer
-from lexrel.uses.review import ReviewRow, other_label
+from lexrel.uses.review import ReviewRow
+from lexrel.uses.taxonomy.choosing import choose_parents, review_rows
 from lexrel.uses.taxonomy.clues import TermList
-from lexrel.uses.taxonomy.forest import best_forest
 from lexrel.uses.taxonomy.guess import Chances
 from lexrel.uses.taxonomy.names import singular_words
 from lexrel.uses.taxonomy.rounds import Rounds
 from lexrel.uses.taxonomy.weights import Scorer, kind_of, shipped_weights
-
-# The review lists a parent that was not chosen if it has this probability.
-_NEAR_MISS = 0.1
 
 
 class Placement(NamedTuple):
@@ -32,7 +26,6 @@ class Placement(NamedTuple):
 
 class Taxonomy(NamedTuple):
     rows: list[Placement]
-    # Each new edge, the least probable first, and then the near misses, the likeliest first.
     review: list[ReviewRow]
 
 
@@ -55,60 +48,18 @@ def _weigh(
     return guess.chances()
 
 
-def _choose(
-    terms: list[str],
-    chances: Chances,
-    known: Mapping[int, int],
-    corrected: Mapping[tuple[int, int], str],
-) -> dict[int, int]:
-    """Return the best forest that keeps to the corrections, which are written into `chances`."""
-    demanded = defaultdict(list)
-    for (term, parent), label in corrected.items():
-        if term in known or term == parent:
-            continue
-        if label == "hypernym":
-            demanded[term].append(parent)
-        else:
-            chances[term].pop(parent, None)
-    # No sum of probabilities outweighs an edge that the user gave. Of several such parents, the
-    # likeliest is the nearest.
-    options = chances | {
-        term: {parent: len(terms) + chances[term].get(parent, 0) for parent in parents}
-        for term, parents in demanded.items()
-    }
-    # The known edges are all kept, since they lead only to known terms and so close no cycle.
-    parents = best_forest(options)
-    if lost := [terms[term] for term in demanded if term not in parents]:
-        raise LexrelError(
-            f"the corrections make a cycle, which puts {first_few(lost)} below itself"
-        )
-    chances |= {term: {parents[term]: 1.0} for term in demanded}
-    return parents
-
-
-def _above(parents: Mapping[int, int], term: int) -> Iterator[int]:
-    while term in parents:
-        yield (term := parents[term])
-
-
-def _in_line(parents: Mapping[int, int], one: int, other: int) -> bool:
-    return one in _above(parents, other) or other in _above(parents, one)
-
-
-def _review(
-    labels: Sequence[str], terms: list[str], chances: Chances, parents: Mapping[int, int]
-) -> list[ReviewRow]:
-    apart = other_label(labels, "hypernym", "hyponym")
-    edges, misses = [], []
-    for term, found in chances.items():
-        for parent, p in found.items():
-            if parents.get(term) == parent:
-                edges.append(ReviewRow(terms[term], terms[parent], "hypernym", p, ""))
-            # Given back as a correction, a near miss must not contradict the tree.
-            elif apart and p >= _NEAR_MISS and not _in_line(parents, term, parent):
-                misses.append(ReviewRow(terms[term], terms[parent], apart, p, "near miss"))
-    edges.sort(key=lambda row: row.probability)
-    return edges + sorted(misses, key=lambda row: -row.probability)
+def _distinct_terms(given: Iterable[str], existing: Tree) -> list[str]:
+    # The tree already has these names, each in several places.
+    repeated = {term.rpartition(PATH_SIGN)[2].casefold() for term in existing if PATH_SIGN in term}
+    new: dict[str, None] = {}
+    for term in given:
+        if term not in existing and term.casefold() not in repeated:
+            new[term] = None
+        if len(new) + len(existing) > MAX_TERMS:
+            raise LexrelError(f"there are more than {MAX_TERMS:,} terms, which is the limit")
+    if 2 * sum(PATH_SIGN in term for term in new) > len(new):
+        raise LexrelError("the terms are paths such as A > B; give such a file to --existing")
+    return [*existing, *new]
 
 
 def find_taxonomy(
@@ -124,11 +75,7 @@ def find_taxonomy(
     least = weights.least if least is None else least
     if not 0 <= least <= 1:
         raise LexrelError(f"the least probability must be from 0 to 1, not {least}")
-    spellings: dict[str, None] = {}
-    for term in chain(existing, given):
-        spellings[term] = None
-        if len(spellings) > MAX_TERMS:
-            raise LexrelError(f"there are more than {MAX_TERMS:,} terms, which is the limit")
+    spellings = _distinct_terms(given, existing)
 
     def key(term: str) -> tuple[str, ...]:
         return singular_words(judge.thesaurus, term) if judge.ignores_case else (term,)
@@ -153,9 +100,11 @@ def find_taxonomy(
     terms = [" ".join(term.split(PATH_SIGN)[-2:])[-MAX_TERM_LENGTH:] for term in shown]
     places = [numbers[stands_for[term]] for term in spellings]
     labelled = answerer.corrected_pairs([t.lower() if judge.ignores_case else t for t in spellings])
-    corrected = {(places[term], places[parent]): said for (term, parent), said in labelled.items()}
+    corrected = {
+        (places[a], places[b]): said for (a, b), said in labelled.items() if places[a] != places[b]
+    }
     chances = _weigh(answerer, terms, top, known, weights.rounds)
-    chosen = _choose(shown, chances, known, corrected)
+    chosen = choose_parents(shown, chances, known, corrected)
     parents = {term: parent for term, parent in chosen.items() if chances[term][parent] >= least}
 
     def placed(term: str) -> Placement:
@@ -163,5 +112,5 @@ def find_taxonomy(
             return Placement(term, None, 0.0)
         return Placement(term, shown[parent], chances[number][parent])
 
-    new = {term: found for term, found in chances.items() if term not in known}
-    return Taxonomy(list(map(placed, spellings)), _review(answerer.relations, shown, new, parents))
+    review = review_rows(answerer.relations, shown, chances, known, parents)
+    return Taxonomy(list(map(placed, spellings)), review)
