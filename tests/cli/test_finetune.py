@@ -28,6 +28,14 @@ def test_says_how_long_it_will_take_and_copies_no_pretrained_weights(tune, comma
     assert row[2] in ("antonym", "synonym") and 0 < float(row[3]) < 1
 
 
+def test_it_builds_a_taxonomy_though_it_has_no_word_vectors(tune, command):
+    toy.directed_pairs().head(60).write_csv("terms.csv")
+    assert not tune(file="terms.csv").error
+    asked = "taxonomy", "-", "--model", "m", "--min-probability", "0"
+    rows = command(*asked, stdin="sofa\nleather sofa\nlamp\n").rows
+    assert rows[2][:2] == ["leather sofa", "sofa"]
+
+
 def test_a_blend_is_saved_whole(command, own, tiny_cross_encoder):
     members = {"fusion-lite": {}, "finetuned": {"model": str(tiny_cross_encoder), "max_epochs": 1}}
     options = ["--vectors", own / "toy.vec", "--set", f"members={json.dumps(members)}", "--json"]

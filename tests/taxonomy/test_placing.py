@@ -91,9 +91,11 @@ def test_synonyms_and_forms_are_not_each_others_parents_at_any_probability(ready
     assert found["leather sofa"] == "sofa"
 
 
-def test_unrelated_terms_get_no_parents(ready):
-    terms = ["banana", "screwdriver", "democracy", "violin", "glacier", "tuesday"]
-    assert set(parents(ready.taxonomy(terms)).values()) == {None}
+@pytest.mark.parametrize(
+    "terms", ["banana screwdriver democracy violin glacier tuesday", "dog cat horse cow sheep"]
+)
+def test_unrelated_terms_and_siblings_get_no_parents(ready, terms):
+    assert set(parents(ready.taxonomy(terms.split())).values()) == {None}
 
 
 def test_a_higher_probability_only_cuts_edges(ready, living):
@@ -172,7 +174,7 @@ def test_a_rejected_parent_leaves_its_probability_to_the_others(ready):
 
 def test_a_correction_that_cannot_be_followed_is_named(ready, capsys):
     ready.corrected([("oak", "tree", "hypernym")]).taxonomy(["oak", "tree"], "oak")
-    assert "don't move the root or an existing term: 'oak'" in capsys.readouterr().err
+    assert "can't move the root or an old term: 'oak'" in capsys.readouterr().err
 
 
 def test_a_near_miss_is_listed_one_way_only():

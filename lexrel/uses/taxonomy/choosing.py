@@ -50,7 +50,7 @@ def choose_parents(
             rejected[term] += chances[term].pop(parent, 0)
     if unmoved:
         notify(
-            f"note: corrections don't move the root or an existing term: {first_few(sorted(unmoved))}"
+            f"note: corrections can't move the root or an old term: {first_few(sorted(unmoved))}"
         )
     for term, gone in rejected.items():
         chances[term] = {

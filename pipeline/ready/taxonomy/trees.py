@@ -140,11 +140,18 @@ def whole_tasks(tree: Tree, draw: random.Random) -> Iterator[Task]:
     yield Task(tree, draw.choice([None, top_of(tree)]), given)
 
 
+def _shuffled(tree: Tree, draw: random.Random) -> list[str]:
+    """Return the terms in a random order. Half of the time, siblings stay together."""
+    terms = draw.sample([*tree], len(tree))
+    places = {tuple(tree[term]): draw.random() for term in terms}
+    return draw.choice([terms, sorted(terms, key=lambda term: places[tuple(tree[term])])])
+
+
 def short_task(trees: Sequence[Tree], draw: random.Random) -> Task:
     """Draw a short list from a few trees, in which many terms lack a parent."""
     size, share = draw.choice([3, 6, 12, 25]), draw.choice([0, 0.4, 0.7, 1, 1])
     chosen = draw.sample(trees, min(len(trees), draw.choice([1, 1, 2, 3])))
-    tree = joined(_with_ancestors(t, draw.sample([*t], len(t)), size, share, draw) for t in chosen)
+    tree = joined(_with_ancestors(t, _shuffled(t, draw), size, share, draw) for t in chosen)
     tops = [term for term in tree if not tree[term]]
     root = tops[0] if len(tops) == 1 and draw.random() < 0.5 else None
     leaves = set(tree) - set(chain(*tree.values()))
