@@ -145,13 +145,13 @@ def test_an_existing_tree_is_kept_even_where_it_looks_wrong(ready, tmp_path):
     file = tmp_path / "tree.txt"
     file.write_text("Shop > Dogs > Animals\nShop > Dog\nOak\nMen > Shoes\nWomen > Shoes\n")
     rows = ready.taxonomy(
-        ["tree", "Animals", "oaks", "Shops", "shoes", "hiking shoes"], existing=file
+        ["tree", "Animals", "oaks", "Shops", "shoes", "red oak"], existing=file
     )
     kept = {"Shop": None, "Dogs": "Shop", "Animals": "Dogs", "Dog": "Shop", "Oak": None}
     assert rows[:5] == [(term, parent, bool(parent)) for term, parent in kept.items()]
     assert len(rows) == 13
     assert parents(rows)["oaks"] is None
-    assert parents(rows)["hiking shoes"].endswith("en > Shoes")
+    assert parents(rows)["red oak"] == "Oak"
 
 
 def test_corrections_settle_and_forbid_edges_and_move_no_others(ready, living):
