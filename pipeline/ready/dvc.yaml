@@ -9,48 +9,11 @@ vars:
   - pipeline: cd ../.. && python -m pipeline
 
 stages:
-  # lexrel/ready also holds this graph's outputs, so its source is named part by part.
+  # It always runs, which takes a second or two. It can't depend on the source instead, because DVC
+  # would count Python's caches in folders outside this project as changed code.
   ready-keys:
     cmd: ${pipeline} ready-keys
-    deps:
-      - ../../params.yaml
-      - ../../lexrel/__init__.py
-      - ../../lexrel/api
-      - ../../lexrel/encoders
-      - ../../lexrel/evaluation
-      - ../../lexrel/fingerprint.py
-      - ../../lexrel/models
-      - ../../lexrel/pairs
-      - ../../lexrel/ready/__init__.py
-      - ../../lexrel/ready/candidates.py
-      - ../../lexrel/ready/compact.py
-      - ../../lexrel/ready/labels.py
-      - ../../lexrel/ready/lexicon
-      - ../../lexrel/ready/model.py
-      - ../../lexrel/ready/neighbours.py
-      - ../../lexrel/ready/network.py
-      - ../../lexrel/ready/packing.py
-      - ../../lexrel/ready/pieces.py
-      - ../../lexrel/ready/shipped.py
-      - ../../lexrel/ready/signed.py
-      - ../../lexrel/ready/weighing.py
-      - ../../lexrel/uses
-      - ../../lexrel/vectors
-      - ../../pipeline/data
-      - ../../pipeline/datasets.py
-      - ../../pipeline/evaluation
-      - ../../pipeline/features
-      - judging
-      - material
-      - student
-      - taxonomy
-      - __init__.py
-      - fusion_card.py
-      - pack.py
-      - settings.py
-      - ship.py
-      - ../../pipeline/report
-      - ../../pipeline/training
+    always_changed: true
     outs:
       - ../../reports/ready/keys: {cache: false}
 

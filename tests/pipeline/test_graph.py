@@ -36,7 +36,8 @@ def graph():
 @pytest.mark.parametrize(("file", "writer", "keys"), GRAPHS)
 def test_each_stage_has_a_key_for_all_the_code_that_it_imports(graph, file, writer, keys):
     stages = {n: s.get("do", s) for n, s in read_yaml(Path(file).read_text())["stages"].items()}
-    watched = [(Path(file).parent / dep).resolve() for dep in stages[writer]["deps"]]
+    sources = ["../.."] if stages[writer].get("always_changed") else stages[writer]["deps"]
+    watched = [(Path(file).parent / dep).resolve() for dep in sources]
     for name in stages.keys() - {"watch", writer}:
         if name.startswith("train-"):
             assert TRAIN_STAGE.format(group=name.removeprefix("train-")) in Path(file).read_text()
@@ -72,8 +73,14 @@ def test_make_ready_deletes_no_shipped_file_before_it_has_a_new_one(clone):
     assert shipped and all(out.persist for out in shipped)
 
 
+def test_make_ready_depends_on_no_folder_of_source_since_dvc_would_count_its_caches():
+    stages = read_yaml(Path("pipeline/ready/dvc.yaml").read_text())["stages"].values()
+    deps = [Path("pipeline/ready", dep) for stage in stages for dep in stage.get("deps", ())]
+    assert [dep for dep in deps if any(dep.glob("**/*.py"))] == []
+
+
 def test_the_committed_keys_are_those_of_the_committed_code_and_params(clone):
-    for command in ("check", "keys"):
+    for command in ("check", "keys", "ready-keys"):
         clone.run("python", "-m", "pipeline", command)
     assert clone.run("git", "status", "--porcelain") == ""
 

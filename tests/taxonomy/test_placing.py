@@ -144,9 +144,7 @@ def test_the_root_gets_no_parent(ready):
 def test_an_existing_tree_is_kept_even_where_it_looks_wrong(ready, tmp_path):
     file = tmp_path / "tree.txt"
     file.write_text("Shop > Dogs > Animals\nShop > Dog\nOak\nMen > Shoes\nWomen > Shoes\n")
-    rows = ready.taxonomy(
-        ["tree", "Animals", "oaks", "Shops", "shoes", "red oak"], existing=file
-    )
+    rows = ready.taxonomy(["tree", "Animals", "oaks", "Shops", "shoes", "red oak"], existing=file)
     kept = {"Shop": None, "Dogs": "Shop", "Animals": "Dogs", "Dog": "Shop", "Oak": None}
     assert rows[:5] == [(term, parent, bool(parent)) for term, parent in kept.items()]
     assert len(rows) == 13
