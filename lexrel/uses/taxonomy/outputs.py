@@ -25,7 +25,7 @@ def is_doubtful(row: Placement) -> bool:
 def _outline(rows: Sequence[Placement]) -> Iterator[tuple[Placement, list[bool], bool]]:
     """Yield the rows from the top down, each with whether it has children.
 
-    The list tells, for each level from the row's own up, whether a sibling is still to come.
+    The list tells, for each level down to the row's own, whether a sibling is still to come.
     """
     children = defaultdict(list)
     for row in rows:
