@@ -6,7 +6,7 @@ ifneq ($(wildcard ../shared/mirror),)
 export LEXREL_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: run test test-lowest lint wheel repro report experiments paper search finetune ready bench setup
+.PHONY: run test test-lowest test-newest lint wheel repro report experiments paper search finetune ready bench setup
 
 # Every model of dvc.yaml on a sample of the starter pairs, in runs/starter.
 run: setup
@@ -23,13 +23,20 @@ test-lowest:
 	runs/lowest/bin/pip install --quiet --constraint runs/lowest/floors.txt --editable ".[dev]"
 	runs/lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# The tests with the newest release of everything that pyproject.toml allows.
+test-newest: export PATH := $(CURDIR)/runs/newest/bin:$(PATH)
+test-newest:
+	$(PYTHON) -m venv --clear runs/newest
+	runs/newest/bin/pip install --quiet --editable ".[dev]"
+	runs/newest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
 lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-# Builds a wheel, and uses it from outside the checkout.
+# Builds a wheel, installs it with no constraints, and uses it from outside the checkout.
 wheel: setup
 	bash .ci/check-wheel
 

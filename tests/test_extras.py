@@ -1,17 +1,24 @@
-"""What the base install says where it lacks a package. .ci/check-wheel tries a real one."""
+"""The requirements, and what the base install says where it lacks a package.
+
+.ci/check-wheel tries a real install.
+"""
 
 import importlib.util
 import shlex
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions, packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 from lexrel.errors import EXTRAS
 
-PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
 @pytest.fixture(autouse=True)
@@ -52,3 +59,18 @@ def test_every_package_of_the_train_extra_has_its_message():
         if extra == "train" and module != "absent_package"
     }
     assert named == {one.partition(">")[0] for one in PROJECT["optional-dependencies"]["train"]}
+
+
+def test_no_new_major_version_can_reach_a_user_untested():
+    extras = (each for name, each in PROJECT["optional-dependencies"].items() if name != "dev")
+    for wanted in map(Requirement, sum(extras, PROJECT["dependencies"])):
+        assert wanted.name == "lexrel" or "<" in {s.operator for s in wanted.specifier}, wanted
+
+
+def test_every_pin_installs_on_the_oldest_python_that_lexrel_takes():
+    lines = (ROOT / "constraints.txt").read_text().splitlines()
+    pins = {(canonicalize_name(n), v) for n, _, v in (line.partition("==") for line in lines)}
+    pinned = [d for d in distributions() if (canonicalize_name(d.name), d.version) in pins]
+    oldest = PROJECT["requires-python"].removeprefix(">=")
+    needs = {d.name: SpecifierSet(d.metadata.get("Requires-Python", "")) for d in pinned}
+    assert needs and [name for name, pythons in needs.items() if oldest not in pythons] == []
