@@ -2,7 +2,8 @@
 #
 # No stage lists source files. `check` traces each command's imports and writes a digest of that
 # code to reports/keys/code/<command>, and one of all the settings to reports/keys/params. `keys`
-# does the same for each model. A stage depends on its key and on the data that it reads.
+# does the same for each model. A stage depends on its key and on the data that it reads. One that
+# downloads also depends on a digest of its own entries of the catalog, in reports/keys/sources.
 
 stages:
   watch:
@@ -23,19 +24,21 @@ stages:
       - lexrel/fingerprint.py
       - lexrel/models
       - lexrel/pairs
+      - lexrel/sources/catalog.toml
       - lexrel/tuning
       - lexrel/vectors
       - pipeline
     outs:
       - reports/keys/code: {cache: false}
       - reports/keys/params: {cache: false}
+      - reports/keys/sources: {cache: false}
 
   fetch:
     foreach: ${datasets}
     do:
       cmd: python -m pipeline fetch ${key}
       params: ["datasets.${key}"]
-      deps: [reports/keys/code/fetch, lexrel/sources/catalog.toml, data/own, data/starter]
+      deps: [reports/keys/code/fetch, "reports/keys/sources/fetch@${key}", data/own, data/starter]
       outs: ["data/raw/${key}"]
 
   parse:
@@ -99,7 +102,7 @@ stages:
       params: [vectors]
       deps:
         - reports/keys/code/embed
-        - lexrel/sources/catalog.toml
+        - reports/keys/sources/embed@${key}
         - data/words/${key}.txt
         - ${vectors.watch}
       outs: ["data/features/${key}/words"]
@@ -111,7 +114,7 @@ stages:
       params: ["contexts.spaces.${key}"]
       deps:
         - reports/keys/code/embed-context
-        - lexrel/sources/catalog.toml
+        - reports/keys/sources/embed-context@${key}
         - data/words/entailment.txt
         - ${contexts.watch}
       outs: ["data/features/entailment/contexts/${key}"]

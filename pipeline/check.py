@@ -13,6 +13,7 @@ from pipeline.code_keys import write_code_keys
 from pipeline.inspection.blocks import check_blocks, without_pending_searches
 from pipeline.inspection.tuning import check_tuning
 from pipeline.params import Params, load_claims, load_params, pick, read_yaml
+from pipeline.source_keys import write_source_keys
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
 
@@ -119,7 +120,7 @@ def _check_names(params: Params) -> None:
 
 
 def check() -> None:
-    """Validate all of params.yaml, refuse any setting with no effect, and write the code keys."""
+    """Validate all of params.yaml, refuse any setting with no effect, and write the keys."""
     params = load_params()
     _check_groups(params)
     _check_names(params)
@@ -154,6 +155,7 @@ def check() -> None:
         models = pick(params.models, group, "group in evaluation or the claims:")
         pick(models, name, "model in evaluation or the claims:")
     write_code_keys(params, paths.GRAPH, paths.KEYS / "code")
+    write_source_keys(params)
     # Listing whole sections as params would copy them into dvc.lock for each stage.
     every_setting = params.model_dump(mode="json", exclude={"execution", "ready"})
     write_text(paths.KEYS / "params", f"{digest(json.dumps(every_setting))}\n")

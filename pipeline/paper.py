@@ -10,14 +10,11 @@ from lexrel.progress import notify
 from lexrel.sources import catalog
 from lexrel.sources.routes import unreachable
 from pipeline.params import Params, load_params
+from pipeline.source_keys import VECTOR_FILES
 from pipeline.workspace import run_module
 
 # Maps each file of the vectors that the papers used to its name as a vector source.
-PAPERS_VECTORS = {
-    "fasttext/cc.en.300.bin.gz": "fasttext-cc",
-    "levy-goldberg/bow5.words.bz2": "levy-bow5",
-    "levy-goldberg/deps.words.bz2": "levy-deps",
-}
+PAPERS_VECTORS = {VECTOR_FILES[name]: name for name in ("fasttext-cc", "levy-bow5", "levy-deps")}
 
 
 def changes_for(params: Params, sources: Collection[str]) -> list[str]:
@@ -42,7 +39,7 @@ def _needed(params: Params) -> list[str]:
     if not params.contexts.corpus.folder:
         files += [f"nltk/{name}" for name in params.contexts.corpus.nltk]
     if params.contexts.counted:
-        files.append("spacy/en_core_web_lg")
+        files.append(VECTOR_FILES["spacy-lg"])
     return sorted(set(files) & catalog().keys())
 
 

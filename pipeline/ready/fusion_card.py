@@ -4,7 +4,6 @@ from pathlib import Path
 
 import polars as pl
 
-from lexrel.api.relator import Relator
 from lexrel.evaluation.metrics import calibration_error, class_scores
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
@@ -56,11 +55,12 @@ def held_out_figures(model: Model, test: Pairs, features: Features) -> str:
     )
 
 
-def probe_table(relator: Relator) -> str:
+def probe_table(model: Model, features: Features) -> str:
     probes = pl.read_csv(Path(__file__).with_name("probes.tsv"), separator="\t")
-    answers = relator.predict_many(probes.select("left", "right").rows())
+    probabilities = model.probabilities(probes.select("left", "right"), features)
+    answers = zip(probes.rows(), probabilities, model.decide(probabilities), strict=True)
     rows = [
-        [kind, f"{a} / {b}", label, f"{said.relation} {said.probability:.2f}"]
-        for (kind, a, b, label), said in zip(probes.rows(), answers, strict=True)
+        [kind, f"{a} / {b}", label, f"{model.task.labels[best]} {row[best]:.2f}"]
+        for (kind, a, b, label), row, best in answers
     ]
     return Table("", ["Kind", "Pair", "Expected", "Answer"], rows, text_columns=4).grid()

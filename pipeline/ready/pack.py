@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lexrel.api.relator import Relator
+import polars as pl
+
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
 from lexrel.models.core.storage import TRAINING_PAIRS
@@ -38,6 +39,7 @@ def ready_pack() -> None:
     """Put the ready model in the package, with the chosen settings."""
     with atomic(FOLDER) as draft:
         model = make_model(json.loads(CHOICE.read_bytes())["settings"])
-        Relator(model, (ADOPTED / TRAINING_PAIRS).read_bytes()).save(draft)
+        draft.mkdir()
+        model.save(draft, pl.read_parquet(ADOPTED / TRAINING_PAIRS), {})
         if (size := sum(path.stat().st_size for path in draft.iterdir())) > MAX_BYTES:
             raise LexrelError(f"the model takes {size:,} bytes; lower student.tokens or layers")

@@ -5,15 +5,15 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from lexrel.api.relator import Relator
-from lexrel.api.trained_judge import TrainedJudge
+from lexrel.api.inputs import carry_sources, open_features
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_text
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features
+from lexrel.models.core.storage import save_model
 from lexrel.pairs.table import Pairs, vocabulary
 from lexrel.ready.neighbours import WordIndex
-from lexrel.ready.shipped import WORD_INDEX
+from lexrel.ready.shipped import FUSION, WORD_INDEX
 from pipeline import paths
 from pipeline.params import GroupName, Params, load_params
 from pipeline.ready.fusion_card import held_out_figures, probe_table
@@ -43,10 +43,10 @@ def ship(group: GroupName) -> None:
     )
     model, features = _fitted(params, run, pairs)
     sources = features.sources(pairs).model_copy(update={"lowercase": True})
-    relator = Relator(TrainedJudge(model, sources), pairs)
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        relator.save(folder / "fusion")
+        (saved := folder / FUSION).mkdir()
+        save_model(model, carry_sources(sources, saved), pairs, saved)
         WordIndex.of(stored_space(group, model.spaces[0]), INDEX_DIMENSIONS).save(
             folder / WORD_INDEX
         )
@@ -71,6 +71,6 @@ def ship(group: GroupName) -> None:
         encoder=next(iter(sources.spaces.values())).removeprefix("hf:"),
         cross_encoder=sources.cross_encoders[0].model,
         figures=held_out_figures(measured, gold, features),
-        probes=probe_table(relator),
+        probes=probe_table(model, open_features(model, sources)),
     )
     write_text(CARD, card)

@@ -12,9 +12,11 @@ from dvc.utils.hydra import apply_overrides
 
 from lexrel.fingerprint import PLUMBING, code_files
 from lexrel.models.core.registry import modules
+from lexrel.vectors.sources import NAMED
 from pipeline.check import TRAIN_STAGE
 from pipeline.code_keys import modules_of
-from pipeline.params import read_yaml
+from pipeline.params import load_params, read_yaml
+from pipeline.source_keys import VECTOR_FILES, write_source_keys
 
 # Each graph, with the stage that writes its code keys and the folder that holds them.
 GRAPHS = [
@@ -83,6 +85,50 @@ def test_the_committed_keys_are_those_of_the_committed_code_and_params(clone):
     for command in ("check", "keys", "ready-keys"):
         clone.run("python", "-m", "pipeline", command)
     assert clone.run("git", "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("module", "stages"),
+    [
+        ("synonyms.py", "choose rival score"),
+        ("related.py", "rival score"),
+        ("taxonomy/placing.py", "taxonomy-score"),
+        ("answers.py", "choose rival score taxonomy taxonomy-score card"),
+    ],
+)
+def test_an_edit_to_a_use_reruns_only_the_ready_stages_that_run_it(module, stages):
+    commands = [key.name for key in Path("reports/ready/keys").iterdir()]
+    edited = Path("lexrel/uses", module).absolute()
+    found = {command for command in commands if edited in code_files(*modules_of(command))}
+    assert found == {f"ready-{stage}" for stage in stages.split()}
+
+
+@pytest.mark.parametrize(
+    ("entry", "stages"),
+    [
+        ("texeval/food.taxo", set()),
+        ("fallows/51155-0.txt", {"fetch@dictionary"}),
+        (VECTOR_FILES["levy-deps"], {"embed@entailment", "embed-context@dependency"}),
+    ],
+)
+def test_an_entry_of_the_catalog_reruns_only_the_stages_that_read_it(
+    entry, stages, tmp_path, monkeypatch
+):
+    assert VECTOR_FILES.keys() == NAMED.keys()
+    params = load_params().model_copy(deep=True)
+    params.vectors.by_group["entailment"] = params.contexts.spaces["dependency"] = "levy-deps"
+    monkeypatch.chdir(tmp_path)
+
+    def keys():
+        write_source_keys(params)
+        return {(key.name, key.read_text()) for key in Path("reports/keys/sources").iterdir()}
+
+    before, (collection, name) = keys(), entry.split("/")
+    Path("own.toml").write_text(
+        f'[{collection}]\nbase = "http://127.0.0.1"\nfiles."{name}".sha256 = "{"0" * 64}"'
+    )
+    monkeypatch.setenv("LEXREL_CATALOG", "own.toml")
+    assert {stage for stage, _ in keys() - before} == stages
 
 
 def test_no_family_imports_another_or_its_parts(graph):

@@ -10,8 +10,9 @@ from typing import Any
 
 import polars as pl
 
-from lexrel.api.loading import load
 from lexrel.files import write_text
+from lexrel.ready.model import Distilled
+from lexrel.uses.answers import Answerer
 from pipeline.ready.judging.sets import BENCHMARKS, TERM_LISTS, by_kind, groups, listed
 from pipeline.ready.judging.settings import ADOPTION, CHOICE, RIVAL, SCORES
 from pipeline.ready.pack import FOLDER
@@ -85,7 +86,8 @@ def _by_label(models: list[Mapping[str, Any]]) -> str:
 
 def _probes() -> str:
     probes = pl.read_csv(Path(__file__).parents[1] / "probes.tsv", separator="\t")
-    answers = load(FOLDER).predict_many(probes.select("left", "right").rows(), fine=True)
+    pairs = probes.select("left", "right").iter_rows()
+    answers = Answerer(Distilled.load(FOLDER)).answers(pairs, fine=True)
     rows = [
         [kind, f"{left} / {right}", label, f"{said.relation} {said.probability:.2f}", said.source]
         for (kind, left, right, label), said in zip(probes.rows(), answers, strict=True)

@@ -10,11 +10,11 @@ from lexrel.models.core.storage import TRAINING_PAIRS
 from lexrel.ready.weighing import Layer
 from lexrel.uses.answers import Answerer
 from lexrel.uses.synonyms import find_synonyms
-from pipeline.ready.judging import measures
 from pipeline.ready.judging.examples import RARE, examples, training_sample, validation_sets
 from pipeline.ready.judging.fitting import Examples, fit_layer, held_out_losses
 from pipeline.ready.judging.sets import TERM_LISTS
 from pipeline.ready.judging.settings import CHOICE, ChoiceSettings, choice_settings
+from pipeline.ready.judging.term_lists import grouping_scores, listed_terms
 from pipeline.ready.pack import ADOPTED, UNWEIGHED, holding_out, make_model
 
 
@@ -32,8 +32,8 @@ def _best_layer(heard: Examples, settings: ChoiceSettings) -> tuple[Layer, dict[
 def _merging(answerer: Answerer, least: float) -> dict[str, Any]:
     row: dict[str, Any] = {"probability": least}
     for name in TERM_LISTS:
-        found = find_synonyms(answerer, measures.listed_terms(name, "validation"), least, False)
-        row[name] = measures.grouping_scores(found.groups, name, "validation")
+        found = find_synonyms(answerer, listed_terms(name, "validation"), least, False)
+        row[name] = grouping_scores(found.groups, name, "validation")
     return row
 
 

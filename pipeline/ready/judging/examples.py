@@ -10,7 +10,6 @@ from lexrel.ready.labels import FINE, FINER
 from lexrel.ready.lexicon.evidence import LINKS
 from lexrel.ready.lexicon.meanings import USUAL_SENSE
 from lexrel.ready.model import Distilled
-from pipeline.ready.judging import measures
 from pipeline.ready.judging.fitting import Examples
 from pipeline.ready.judging.sets import (
     BENCHMARKS,
@@ -20,6 +19,7 @@ from pipeline.ready.judging.sets import (
     pairs_of,
     rare_questions,
 )
+from pipeline.ready.judging.term_lists import proposed_pairs
 
 # Pairs, each with the fine labels that its set's label allows.
 Labelled: TypeAlias = dict[tuple[str, str], Collection[str]]
@@ -75,7 +75,7 @@ def validation_sets(finder: Distilled) -> dict[str, Labelled]:
     """Return the pairs of each validation set, less any pair that a test set holds."""
     sets = {name: _benchmark(name, finder) for name in BENCHMARKS}
     for name in TERM_LISTS:
-        pairs = measures.proposed_pairs(name, "validation", finder).items()
+        pairs = proposed_pairs(name, "validation", finder).items()
         sets[name] = {
             pair: (_subdivisions if alike else _all_but)("synonym") for pair, alike in pairs
         }

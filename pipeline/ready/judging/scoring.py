@@ -4,28 +4,32 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.api.loading import load
-from lexrel.api.relator import Relator
+from lexrel.api.inputs import read_sources
+from lexrel.api.trained_judge import TrainedJudge
 from lexrel.evaluation.metrics import calibration_error
 from lexrel.files import write_json
+from lexrel.models.core.storage import load_model
 from lexrel.progress import notify
 from lexrel.ready.model import Distilled
 from lexrel.ready.shipped import FUSION, READY
+from lexrel.uses.answers import Answerer
+from lexrel.uses.synonyms import find_synonyms
 from pipeline.ready.judging import measures
 from pipeline.ready.judging.sets import BENCHMARKS, PARTS, TERM_LISTS, Part, asked_rows
 from pipeline.ready.judging.settings import RIVAL, SCORES, choice_settings
+from pipeline.ready.judging.term_lists import grouping_scores, listed_terms
 from pipeline.ready.pack import FOLDER, holding_out
 
 # Fusion has no chosen probability for `synonyms`, so it merges what it would call synonyms.
 LIKELY = 0.5
 
 
-def _benchmark(relator: Relator, name: str, part: Part) -> dict[str, Any]:
+def _benchmark(answerer: Answerer, name: str, part: Part) -> dict[str, Any]:
     rows, benchmark = asked_rows(name, part, choice_settings().pairs), BENCHMARKS[name]
     truth, pairs = [row[2] for row in rows], [row[:2] for row in rows]
-    answers = list(relator.predict_many(pairs))
+    answers = list(answerer.answers(iter(pairs)))
     said = [answer.relation for answer in answers]
-    targets = np.array([relator.relations.index(label) for label in measures.coarse(truth)])
+    targets = np.array([answerer.relations.index(label) for label in measures.coarse(truth)])
     probabilities = np.array([[*answer.probabilities.values()] for answer in answers])
     scores = {
         "pairs": len(rows),
@@ -34,38 +38,39 @@ def _benchmark(relator: Relator, name: str, part: Part) -> dict[str, Any]:
         ),
         "calibration_error": calibration_error(targets, probabilities),
     }
-    if relator.judge.fine_labels:
-        said = [a.relation.replace("form", "synonym") for a in relator.predict_many(pairs, True)]
+    if answerer.judge.fine_labels:
+        finely = answerer.answers(iter(pairs), fine=True)
+        said = [answer.relation.replace("form", "synonym") for answer in finely]
         scores["fine_f1"] = measures.with_mean(measures.f1_by_label(truth, said, benchmark.fine))
     return scores
 
 
 def _scores(
-    relator: Relator,
+    answerer: Answerer,
     part: Part,
     merge_probability: float | None = None,
-    asked: Relator | None = None,
+    asked: Answerer | None = None,
 ) -> dict[str, Any]:
     """Score a model. `asked` answers the questions on rare words in its place."""
     notify(f"scoring on the {part} part")
-    scores: dict[str, Any] = {name: _benchmark(relator, name, part) for name in BENCHMARKS}
+    scores: dict[str, Any] = {name: _benchmark(answerer, name, part) for name in BENCHMARKS}
     for name in TERM_LISTS:
-        groups = relator.synonyms(measures.listed_terms(name, part), merge_probability)
-        scores[name] = measures.grouping_scores(groups, name, part)
-    return scores | {"rare": measures.rare_opposites_chosen(asked or relator, part)}
+        found = find_synonyms(answerer, listed_terms(name, part), merge_probability, False)
+        scores[name] = grouping_scores(found.groups, name, part)
+    return scores | {"rare": measures.rare_opposites_chosen(asked or answerer, part)}
 
 
-def _related(relator: Relator, part: Part) -> dict[str, Any]:
+def _related(answerer: Answerer, part: Part) -> dict[str, Any]:
     return {
-        "opposites": measures.opposites_found(relator, part),
-        "senses": measures.usual_senses_found(relator, part),
+        "opposites": measures.opposites_found(answerer, part),
+        "senses": measures.usual_senses_found(answerer, part),
     }
 
 
 def ready_rival() -> None:
     """Score the shipped fusion on the ready model's test sets."""
-    relator = load(READY / FUSION)
-    write_json(RIVAL, {"test": _scores(relator, "test", LIKELY) | _related(relator, "test")})
+    answerer = Answerer(TrainedJudge(load_model(READY / FUSION), read_sources(READY / FUSION)))
+    write_json(RIVAL, {"test": _scores(answerer, "test", LIKELY) | _related(answerer, "test")})
 
 
 def ready_score() -> None:
@@ -73,7 +78,7 @@ def ready_score() -> None:
     scores: dict[Part, dict[str, Any]] = {part: {} for part in PARTS}
     for name, lexicon in ("lexicon", True), ("network", False):
         model = Distilled.load(FOLDER, lexicon)
-        relator, twin = Relator(model, b""), Relator(holding_out(model), b"")
+        answerer, twin = Answerer(model), Answerer(holding_out(model))
         for part in PARTS:
-            scores[part][name] = _scores(relator, part, asked=twin) | _related(relator, part)
+            scores[part][name] = _scores(answerer, part, asked=twin) | _related(answerer, part)
     write_json(SCORES, scores)

@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
-from lexrel.api.loading import load
-from lexrel.api.relator import Relator
 from lexrel.evaluation.metrics import calibration_error
 from lexrel.files import write_json
+from lexrel.models.core.storage import TRAINING_PAIRS
+from lexrel.ready.model import Distilled
+from lexrel.uses.answers import Answerer
+from lexrel.uses.taxonomy.placing import find_taxonomy
 from pipeline.ready.pack import FOLDER
 from pipeline.ready.taxonomy.measures import by_last_words, edges, tree_scores
 from pipeline.ready.taxonomy.settings import JUDGES, SCORES
 from pipeline.ready.taxonomy.trees import Tree, joined, scored_trees, top_of
 
 
-def _scores(relator: Relator, trees: Sequence[Tree]) -> dict[str, float]:
+def _scores(answerer: Answerer, trees: Sequence[Tree]) -> dict[str, float]:
     """Build each tree from its terms and its root, and score all their edges together."""
-    rows = [row for tree in trees for row in relator.taxonomy(tree, top_of(tree))]
+    built = (find_taxonomy(answerer, tree, top_of(tree), None, {}) for tree in trees)
+    rows = [row for found in built for row in found.rows]
     right = joined(trees)
     placed = [row for row in rows if row.parent]
     is_right = np.array([row.parent in right[row.term] for row in placed])
@@ -32,14 +36,18 @@ def _scores(relator: Relator, trees: Sequence[Tree]) -> dict[str, float]:
 
 def ready_taxonomy_score() -> None:
     """Score `lexrel taxonomy`, with the lexicon and without."""
-    relators = {name: load(FOLDER, lexicon=lexicon) for name, lexicon in JUDGES.items()}
-    trained = set(map(frozenset, relators["network"].pairs.select("left", "right").rows()))
+    answerers = {name: Answerer(Distilled.load(FOLDER, on)) for name, on in JUDGES.items()}
+    trained = set(
+        map(frozenset, pl.read_parquet(FOLDER / TRAINING_PAIRS, columns=["left", "right"]).rows())
+    )
     scores = {}
     for name, trees in scored_trees().items():
         right = joined(trees)
         by_rule = {term: parent for tree in trees for term, parent in by_last_words(tree).items()}
         seen = [frozenset(map(str.lower, edge)) in trained for edge in edges(right)]
-        built: dict[str, object] = {judge: _scores(each, trees) for judge, each in relators.items()}
+        built: dict[str, object] = {
+            judge: _scores(each, trees) for judge, each in answerers.items()
+        }
         scores[name] = built | {
             "terms": len(right),
             "edges_trained_on": sum(seen) / len(seen),
