@@ -13,7 +13,8 @@ from pathlib import Path
 class Server:
     folder: Path
     url: str = ""
-    # One fault a request, in order: an HTTP status, "cut", "cut-unannounced" or "stall".
+    # One fault a request, in order: an HTTP status, a status with its Retry-After header as a
+    # pair, "cut", "cut-unannounced" or "stall".
     faults: list = field(default_factory=list)
     supports_ranges: bool = True
     # (path, Range header) of every request.
@@ -42,6 +43,10 @@ class _Handler(BaseHTTPRequestHandler):
         file = state.folder / self.path.lstrip("/")
         if fault == "stall":
             state.closing.wait()
+        elif isinstance(fault, tuple):
+            self.send_response(fault[0])
+            self.send_header("Retry-After", fault[1])
+            self.end_headers()
         elif isinstance(fault, int) or not file.is_file():
             self.send_error(fault if isinstance(fault, int) else 404)
         else:

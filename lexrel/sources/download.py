@@ -1,50 +1,91 @@
 """One HTTP download, with time-outs, retries and resumption."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from time import sleep
 
 import requests
 import urllib3.exceptions
+from urllib3.util import Retry
 
 from lexrel.errors import LexrelError
 from lexrel.progress import notify, progress_bar
 
 TIMEOUT_SECONDS = (10.0, 60.0)  # to connect, and between two blocks
 RETRY_PAUSES_SECONDS = (1.0, 2.0, 4.0, 8.0)
-PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+PASSING_STATUSES = {408, 500, 502, 503, 504}
+# This is the wait after a 429 whose answer names no time. Rate limits seldom lift sooner.
+RATE_LIMIT_SECONDS = 60.0
+# A server may ask for this many waits in a row, and for this long a wait each time.
+MOST_WAITS, LONGEST_WAIT_SECONDS = 10, 3600
 
 
 class _Interrupted(Exception):
     """A fault that another attempt may get past."""
 
 
+class _AskedToWait(Exception):
+    def __init__(self, cause: str, seconds: float) -> None:
+        super().__init__(cause)
+        self.seconds = seconds
+
+
 def download(url: str, partial: Path, size: int | None) -> None:
     """Complete `partial` from `url`. What arrived stays there if this fails."""
     partial.touch()
-    furthest = partial.stat().st_size
-    pauses = iter(RETRY_PAUSES_SECONDS)
-    while True:
-        try:
-            return _attempt(url, partial, size)
-        except (_Interrupted, requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            cause, lasting = _diagnose(error)
-        if partial.stat().st_size > furthest:
-            # A long download may break many times; only failures without progress count.
-            furthest, pauses = partial.stat().st_size, iter(RETRY_PAUSES_SECONDS)
-        if lasting or (pause := next(pauses, None)) is None:
-            raise LexrelError(cause)
-        notify(f"{url}: {cause}; trying again in {pause:g} s")
-        sleep(pause)
+    _with_retries(url, lambda: _attempt(url, partial, size), lambda: partial.stat().st_size)
 
 
 def probe(url: str) -> str | None:
     """Why the address gives no file, or None if it does. Reads only the answer's head."""
-    try:
+
+    def attempt() -> None:
         with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
-            return None if response.ok else f"{url} answers HTTP {response.status_code}"
-    except requests.RequestException as error:
-        return f"{url}: {_diagnose(error)[0]}"
+            _check_status(response)
+
+    try:
+        _with_retries(url, attempt, lambda: 0)
+    except LexrelError as error:
+        return f"{url}: {error}"
+    return None
+
+
+def _with_retries(url: str, attempt: Callable[[], None], arrived: Callable[[], int]) -> None:
+    """Repeat `attempt` until it succeeds. `arrived` tells how many bytes have come so far."""
+    furthest, failures, waits = arrived(), 0, 0
+    while True:
+        try:
+            return attempt()
+        except _AskedToWait as asked:
+            waits, pause = waits + 1, max(asked.seconds, RETRY_PAUSES_SECONDS[0])
+            cause = f"{asked}, and the server wants a wait"
+            if waits > MOST_WAITS or pause > LONGEST_WAIT_SECONDS:
+                raise LexrelError(f"{cause} of {pause:,.0f} s; run this again later") from None
+        except (_Interrupted, requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            cause, lasting = _diagnose(error)
+            if arrived() > furthest:
+                # A long download may break many times; only failures without progress count.
+                furthest, failures, waits = arrived(), 0, 0
+            if lasting or failures == len(RETRY_PAUSES_SECONDS):
+                raise LexrelError(cause) from None
+            failures, pause = failures + 1, RETRY_PAUSES_SECONDS[failures]
+        notify(f"{url}: {cause}; trying again in {pause:,.0f} s")
+        sleep(pause)
+
+
+def _check_status(response: requests.Response) -> None:
+    status = response.status_code
+    if status in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
+        return
+    cause = f"HTTP {status} {response.reason}"
+    # The header holds seconds or a date. One that holds neither counts as absent.
+    with suppress(KeyError, urllib3.exceptions.InvalidHeader):
+        raise _AskedToWait(cause, Retry().parse_retry_after(response.headers["Retry-After"]))
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        raise _AskedToWait(cause, RATE_LIMIT_SECONDS)
+    raise (_Interrupted if status in PASSING_STATUSES else LexrelError)(cause)
 
 
 def _attempt(url: str, partial: Path, size: int | None) -> None:
@@ -55,9 +96,7 @@ def _attempt(url: str, partial: Path, size: int | None) -> None:
         status = response.status_code
         if have and status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
             return
-        if status not in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
-            fault = _Interrupted if status in PASSING_STATUSES else LexrelError
-            raise fault(f"HTTP {status} {response.reason}")
+        _check_status(response)
         have = have if status == HTTPStatus.PARTIAL_CONTENT else 0
         announced = response.raw.length_remaining
         total = size if announced is None else have + announced

@@ -220,8 +220,10 @@ def test_make_paper_runs_on_what_can_be_had_and_names_the_rest(project, fasttext
         refusal = project.run(*command, fails=True)
         assert "none of the papers' vectors" in refusal and not ran(refusal)
         (tmp_path / "away").rename(tmp_path / "served/fasttext")
+        server.faults = [(429, "1")] * 2
         probed, _, _ = project.run(*command).partition("Running stage")
-    assert "deps.words.bz2 answers HTTP 404" in probed
+    assert "deps.words.bz2: HTTP 404" in probed
+    assert "HTTP 429 Too Many Requests, and the server wants a wait; trying again in 1 s" in probed
     assert "save it as FOLDER/levy-goldberg/bow5.words.bz2" in probed
     assert set(project.results()["vectors"]) == {"fasttext-cc"}
     table = Vectors.load(project.folder / "data/features/antonymy/words/vectors.safetensors")

@@ -3,13 +3,16 @@ import gzip
 import os
 import random
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 
 import pytest
 
 from lexrel.errors import LexrelError
 from lexrel.files import cache_folder
 from lexrel.sources import cache, download, fetch, fetch_decompressed
+from lexrel.sources.routes import unreachable
 
 NAME = "toy/pairs.tsv"
 CONTENT = random.Random(0).randbytes(4096)
@@ -62,13 +65,44 @@ def test_a_server_without_ranges_starts_over(server):
 
 
 def test_a_later_run_resumes_what_never_became_an_output(server, pauses):
-    server.faults = ["cut", 503, 503, 429, 503]
+    server.faults = ["cut", 503, 503, 500, 503]
     with pytest.raises(LexrelError, match="HTTP 503"):
         fetch(NAME)
     assert pauses == [1, 2, 4, 8]
     assert not (cache_folder() / NAME).exists()
     assert fetch(NAME).read_bytes() == CONTENT
     assert ranges(server)[-1] == "bytes=2048-"
+
+
+@pytest.mark.parametrize(
+    ("faults", "waits"),
+    [
+        ([(429, "120")] * 6, [120] * 6),
+        ([(503, "30"), (403, "45"), 500], [30, 45, 1]),
+        ([429, (429, "soon"), (429, "0")], [60, 60, 1]),
+    ],
+)
+def test_a_download_and_a_probe_wait_as_the_server_asks(server, pauses, capsys, faults, waits):
+    server.faults = [*faults]
+    assert unreachable(NAME) is None
+    server.faults = [*faults]
+    assert fetch(NAME).read_bytes() == CONTENT
+    assert pauses == waits * 2
+    assert f"the server wants a wait; trying again in {waits[0]} s" in capsys.readouterr().err
+
+
+def test_the_wait_may_be_given_as_a_date(server, pauses):
+    server.faults = [(429, formatdate(time.time() + 600, usegmt=True))]
+    assert fetch(NAME).read_bytes() == CONTENT
+    assert pauses == [pytest.approx(600, abs=60)]
+
+
+@pytest.mark.parametrize(("faults", "waits"), [([(429, "7200")], 0), ([(429, "5")] * 11, 10)])
+def test_a_server_that_asks_for_too_much_waiting_is_given_up(server, pauses, faults, waits):
+    server.faults = faults
+    with pytest.raises(LexrelError, match=r"HTTP 429 .* a wait of [\d,]+ s; run this again later"):
+        fetch(NAME)
+    assert len(pauses) == waits
 
 
 @pytest.mark.parametrize("left_over", [b"stale", CONTENT, CONTENT * 2], ids=len)

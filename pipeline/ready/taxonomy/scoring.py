@@ -37,17 +37,14 @@ def _scores(answerer: Answerer, trees: Sequence[Tree]) -> dict[str, float]:
 def ready_taxonomy_score() -> None:
     """Score `lexrel taxonomy`, with the lexicon and without."""
     answerers = {name: Answerer(Distilled.load(FOLDER, on)) for name, on in JUDGES.items()}
-    trained = set(
-        map(frozenset, pl.read_parquet(FOLDER / TRAINING_PAIRS, columns=["left", "right"]).rows())
-    )
+    pairs = pl.read_parquet(FOLDER / TRAINING_PAIRS, columns=["left", "right"])
+    trained = set(map(frozenset, pairs.rows()))
     scores = {}
     for name, trees in scored_trees().items():
         right = joined(trees)
         by_rule = {term: parent for tree in trees for term, parent in by_last_words(tree).items()}
         seen = [frozenset(map(str.lower, edge)) in trained for edge in edges(right)]
-        built: dict[str, object] = {
-            judge: _scores(each, trees) for judge, each in answerers.items()
-        }
+        built: dict[str, object] = {kind: _scores(each, trees) for kind, each in answerers.items()}
         scores[name] = built | {
             "terms": len(right),
             "edges_trained_on": sum(seen) / len(seen),
