@@ -158,7 +158,7 @@ def check_writable(target: Path | None) -> None:
     if target.is_dir():
         raise LexrelError(f"{target} is a folder; name a file")
     check_permission(target)
-    if _is_descriptor(target):
+    if is_descriptor(target):
         target.stat()
     elif target.is_file() or not target.exists():
         with claim(target):
@@ -174,7 +174,7 @@ def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
         sys.stdout.buffer.flush()
         return
     check_writable(target)
-    if _is_descriptor(target):
+    if is_descriptor(target):
         with _faults_named(target), target.open("ab") as stream:
             yield stream
         return
@@ -182,7 +182,7 @@ def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
         yield stream
 
 
-def _is_descriptor(path: Path) -> bool:
+def is_descriptor(path: Path) -> bool:
     """Whether the path leads to an open descriptor, such as /dev/fd/3.
 
     Its file must not be replaced, since the shell may have opened it for appending.

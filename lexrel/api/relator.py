@@ -116,7 +116,7 @@ class Relator(Answerer):
         review: str | PathLike[str] | None = None,
         *,
         overwrite: bool = False,
-        keep_stop_words: bool = False,
+        keep_stop_words: bool = True,
         existing: str | PathLike[str] | None = None,
     ) -> list[list[str]]:
         """Return the groups of two terms or more that mean the same, in the order of `terms`.
@@ -125,7 +125,8 @@ class Relator(Answerer):
         is replaced only with `overwrite`.
         `existing` is a synonyms file, whose terms join the list. Only the groups that add to it are
         returned, and the review also lists its rules that look wrong.
-        Phrases such as "chest of drawers" are grouped only with `keep_stop_words`.
+        Without `keep_stop_words`, phrases such as "chest of drawers" are left out, as an engine
+        with a stop filter needs.
         """
         if review is not None:
             check_review(Path(review), overwrite)
@@ -148,9 +149,9 @@ class Relator(Answerer):
     ) -> list["Placement"]:
         """Return (term, parent, probability) for each term. A doubtful parent is left as None.
 
-        `root` is the term at the top. `existing` is a file with a tree, which is kept and comes
-        first. `review` is a pair file to write, with each new edge and each near miss. One that
-        exists is replaced only with `overwrite`.
+        `root` is the term at the top, and takes the place of such a parent. `existing` is a file
+        with a tree, which is kept and comes first. `review` is a pair file to write, with each new
+        edge and each near miss. One that exists is replaced only with `overwrite`.
         """
         # It brings networkx, whose import would slow every other answer.
         from lexrel.uses.taxonomy.placing import find_taxonomy

@@ -15,6 +15,7 @@ from lexrel.models.core.storage import save_model
 from lexrel.pairs.table import Pairs
 from lexrel.process import MODEL_LOCK
 from lexrel.ready.candidates import Query
+from lexrel.ready.lexicon.distinctions import may_name_an_amount
 from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
@@ -133,7 +134,8 @@ class TrainedJudge:
         return not english and embed_many(self.word_vectors, terms).unknown.isdisjoint(terms)
 
     def interchangeability(self, left: str, right: str) -> float:
-        unsafe = is_unsafe_to_swap(self.thesaurus, left, right)
+        rules = is_unsafe_to_swap, may_name_an_amount
+        unsafe = any(rule(self.thesaurus, left, right) for rule in rules)
         return float(not unsafe or self._is_jargon([self._cased(left), self._cased(right)]))
 
     def without_repeats(self, query: Query, found: list[str], kept: Container[str]) -> list[str]:

@@ -9,13 +9,15 @@ import typer
 import lexrel
 from lexrel.cli import options
 from lexrel.cli.outputs import check_apart, check_no_input, check_output, files_of_model
+from lexrel.cli.written import check_unedited, remember
 from lexrel.errors import LexrelError
 
 Terms = Annotated[
     Path | None, typer.Argument(help="A list or table of terms, or - for standard input.")
 ]
 Overwrite = Annotated[
-    bool, typer.Option("--overwrite", help="Replace the review file, and any edits in it.")
+    bool,
+    typer.Option("--overwrite", help="Replace the output and the review, and any edits in them."),
 ]
 
 
@@ -31,15 +33,22 @@ def _check_inputs(
 
 
 def _check_outputs(
-    output: Path | None, review: Path | None, overwrite: bool, inputs: list[Path | None]
+    output: Path | None,
+    review: Path | None,
+    overwrite: bool,
+    existing: Path | None,
+    inputs: list[Path | None],
 ) -> None:
     from lexrel.uses.review import check_review
 
+    inputs = [*inputs, existing]
     check_output(output, inputs)
     if review:
         check_no_input(review, inputs)
         check_review(review, overwrite)
         check_apart(review, output)
+    if not overwrite:
+        check_unedited(output, from_existing=bool(existing))
 
 
 def synonyms(
@@ -59,10 +68,9 @@ def synonyms(
     keep_stop_words: Annotated[
         bool,
         typer.Option(
-            "--keep-stop-words",
-            help="Also group phrases like 'chest of drawers', for an engine with no stop filter.",
+            help="Whether to group phrases like 'chest of drawers', which a stop filter rejects."
         ),
-    ] = False,
+    ] = True,
     corrections: options.Corrections = None,
     model: options.ModelFolder = None,
     lexicon: options.Lexicon = True,
@@ -76,7 +84,7 @@ def synonyms(
     from lexrel.pairs.formats.solr import SynonymsFile, read_synonyms, write_synonyms
     from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
     from lexrel.pairs.formats.writer import BINARY_SUFFIXES
-    from lexrel.progress import notify
+    from lexrel.progress import first_few, notify
     from lexrel.uses.existing import doubts
     from lexrel.uses.review import write_review
     from lexrel.uses.synonyms import find_synonyms
@@ -85,7 +93,7 @@ def synonyms(
     if output and output.suffix.lower() in BINARY_SUFFIXES:
         raise LexrelError(f"{output}: the synonyms file is plain text; did you mean --review?")
     _check_outputs(
-        output, review, overwrite, [terms, existing, corrections, *files_of_model(model)]
+        output, review, overwrite, existing, [terms, corrections, *files_of_model(model)]
     )
     given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
     # Engines read their file as UTF-8, so beside a list of terms --encoding is meant for the list.
@@ -100,6 +108,12 @@ def synonyms(
         # applied to it then.
         write_review(review, doubtful + found.review, relator.spellings, marked=bool(encoding))
     write_synonyms(output, found.rules, old.text)
+    remember(output, from_existing=bool(existing))
+    if found.withheld:
+        notify(
+            "note: some synonyms of these terms got no rule, since it would cost other queries a "
+            f"hit: {first_few(found.withheld)}"
+        )
     if existing:
         wrong = len({row.note.partition(":")[0] for row in doubtful})
         notify(
@@ -113,7 +127,9 @@ def synonyms(
 
 def taxonomy(
     terms: Terms = None,
-    root: Annotated[str | None, typer.Option(help="The term at the top of the tree.")] = None,
+    root: Annotated[
+        str | None, typer.Option(help="The term at the top, under which every branch goes.")
+    ] = None,
     existing: Annotated[
         Path | None,
         typer.Option(help="Keep this tree, of edges or A > B > C paths, and add the new terms."),
@@ -148,7 +164,7 @@ def taxonomy(
     _check_inputs(terms, existing, column, header)
     check_format(output)
     _check_outputs(
-        output, review, overwrite, [terms, existing, corrections, *files_of_model(model)]
+        output, review, overwrite, existing, [terms, corrections, *files_of_model(model)]
     )
     given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
     # lexrel writes its trees in UTF-8, so beside a list of terms --encoding is meant for the list.
@@ -160,4 +176,5 @@ def taxonomy(
     if review:
         write_review(review, found.review, relator.spellings, marked=bool(encoding))
     write_taxonomy(output, found.rows, drawn=output is None and sys.stdout.isatty())
+    remember(output, from_existing=bool(existing))
     notify(summary(found.rows))

@@ -42,6 +42,9 @@ def positive_relation(relations: Collection[str], positive: str | None, system: 
 
 def _labels(given: Predictions, true_labels: Collection[str]) -> Answers:
     names = {label: translated(label, true_labels) for label in labels_of(given.pairs)}
+    # Beside another word for no, a system's -1 says that it has no answer.
+    if "-1" in names and len(NO.intersection(names)) > 1 and "-1" not in true_labels:
+        names["-1"] = "-1"
     if set(true_labels).isdisjoint([*names.values(), *given.probabilities]):
         raise LexrelError(
             f"{given.where} has none of the true labels, but ones like '{next(iter(names))}'; give "

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from lexrel.pairs.table import Pairs
 
-YES, NO = {"true", "yes", "1"}, {"false", "no", "0", "-1"}
+YES, NO = {"true", "yes", "1", "+1"}, {"false", "no", "0", "-1"}
 # Like lexrel's own labels, each full name says what the right term is to the left one. "hypo" is
 # left out, because the datasets that have it disagree about its direction.
 _SHORT_NAMES = {
@@ -19,8 +19,7 @@ _SHORT_NAMES = {
     "other": "random random-n random-j random-v unrelated",
 }
 FULL_NAMES = {name: full for full, short in _SHORT_NAMES.items() for name in (full, *short.split())}
-# A system may write -1 where it has no answer, so that matches no other word.
-_FLAGS = dict.fromkeys(YES, "yes") | dict.fromkeys(NO - {"-1"}, "no")
+_FLAGS = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no")
 
 
 def labels_of(pairs: Pairs) -> list[str]:

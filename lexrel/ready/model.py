@@ -1,7 +1,7 @@
 """The ready model: a small cross-encoder, and a lexicon whose evidence is weighed with it."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,7 +22,7 @@ from lexrel.ready.lexicon.language import foreign_word
 from lexrel.ready.lexicon.sense_choice import Sense, SenseChooser
 from lexrel.ready.lexicon.senses import Senses
 from lexrel.ready.lexicon.suggestions import suggest
-from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
+from lexrel.ready.lexicon.swapping import differ_in_degree, is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.lexicon.variants import Variant, find_variants
 from lexrel.ready.neighbours import embed_many, near_pairs, nearest
@@ -52,6 +52,8 @@ LEXICON_FILES = ("forms.npz", "senses.npz", "signed.npz")
 NETWORK, TOKENIZER, TOKENS, WORDS, FORMS, SENSES, SIGNED = FILES = NETWORK_FILES + LEXICON_FILES
 # The signed vectors propose this many candidates for a relation, from this end of their range.
 _SIGNED_CANDIDATES, _SIGNS = 20, {"synonym": 1, "antonym": -1}
+# This factor keeps two degrees of a quality from merging, and leaves a likely pair in the review.
+_NEAR_IN_DEGREE = 0.45
 
 
 class DistilledSettings(Settings):
@@ -137,6 +139,12 @@ class Distilled:
         reader = PairReader(self.files[TOKENIZER], unpack(self.files[TOKENS]), self.word_vectors)
         return SmallNetwork(self.files[NETWORK], reader)
 
+    def _synonym_log_odds(self, pairs: list[tuple[str, str]]) -> list[float]:
+        """Return the network's own opinion, in which a form counts as a synonym."""
+        logs, alike = self.network.log_probabilities(pairs), TO_COARSE[:, COARSE.index("synonym")]
+        total = partial(np.logaddexp.reduce, axis=1)
+        return (total(logs[:, alike]) - total(logs[:, ~alike])).tolist()
+
     def evidence(self, left: str, right: str, word_class: str | None = None) -> Evidence:
         if not self.settings.lexicon:
             return Evidence()
@@ -144,7 +152,7 @@ class Distilled:
         found = evidence(self._lexicon, left, right, word_class, agreement)
         if found.settled or found.distinct:
             return found
-        return as_variants(self.thesaurus, left, right) or found
+        return as_variants(self.thesaurus, left, right, self._synonym_log_odds) or found
 
     def hear(
         self, pairs: Sequence[tuple[str, str]], word_class: str | None = None
@@ -188,7 +196,11 @@ class Distilled:
         return {*near_pairs(embed_many(self.word_vectors, terms).matrix), *listed}
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
-        found = find_variants(self.thesaurus, terms) if self.settings.lexicon else []
+        found = (
+            find_variants(self.thesaurus, terms, self._synonym_log_odds)
+            if self.settings.lexicon
+            else []
+        )
         return [v for v in found if not told_apart(self.thesaurus, terms[v.short], terms[v.full])]
 
     def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
@@ -207,7 +219,8 @@ class Distilled:
             return 0.0
         if not self.settings.lexicon:
             return 1.0
-        return usual_likeness(self._lexicon, left.lower(), right.lower())
+        most = _NEAR_IN_DEGREE if differ_in_degree(self.thesaurus, left, right) else 1.0
+        return min(usual_likeness(self._lexicon, left.lower(), right.lower()), most)
 
     def without_repeats(self, query: Query, found: list[str], kept: Container[str]) -> list[str]:
         term, relation = query.term, query.relation

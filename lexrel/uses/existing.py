@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
-from string import punctuation
+from itertools import chain, islice, product
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats.solr import Rule, has_stop_word, is_erased
+from lexrel.pairs.formats.solr import Rule
 from lexrel.pairs.terms import check_term
 from lexrel.progress import track
 from lexrel.ready.lexicon.forms import words_of
-from lexrel.ready.lexicon.language import FUNCTION_WORDS
+from lexrel.uses.analyser import Tokens, has_stop_word, is_erased, is_lost_on_engine, tokens
 from lexrel.uses.answers import Answerer, Prediction
+from lexrel.uses.engine import Engine
 from lexrel.uses.review import ReviewRow
 
 # Of a longer rule, only the pairs with one of this many first terms are judged.
@@ -25,11 +25,6 @@ _ANTONYMS, _SIBLINGS = 0.6, 0.9
 _NOT_ALIKE, _KNOWN = 0.03, 0.5
 
 
-def is_lost_on_engine(term: str) -> bool:
-    """Whether an engine would erase the term, or take it for a function word."""
-    return is_erased(term) or term.lower().strip(punctuation) in FUNCTION_WORDS
-
-
 def _readable(terms: Sequence[str] | None) -> list[str]:
     """Leave out what no model takes, such as a very long term. Its rule stays as it is."""
     found = []
@@ -40,38 +35,30 @@ def _readable(terms: Sequence[str] | None) -> list[str]:
 
 
 class Existing:
-    """The rules' terms, as the judge reads them, and what an engine maps each one to."""
+    """The terms of the user's rules, as an engine reads them, and how the rules join them."""
 
-    def __init__(self, answerer: Answerer, rules: Sequence[Rule]) -> None:
-        self.terms = [term for rule in rules for term in _readable(rule.terms)]
-        self._named = set(map(answerer.as_read, self.terms))
-        # For each term, the outputs of each of its rules, with their spelling there.
-        self._outputs: dict[str, list[dict[str, str]]] = defaultdict(list)
-        self.one_way: set[tuple[str, str]] = set()
-        for rule in rules:
-            outputs = {answerer.as_read(t): t for t in _readable(rule.outputs or rule.inputs)}
-            for term in map(answerer.as_read, _readable(rule.inputs)):
-                self._outputs[term].append(outputs)
-                self.one_way.update((term, other) for other in (outputs if rule.outputs else ()))
-        self.one_way = {(a, b) for a, b in self.one_way if not self._leads(b, a)}
-        # The terms that an engine replaces by others, without keeping them.
-        self.rewritten = {term for term in self._outputs if not self._leads(term, term)}
-
-    def _leads(self, term: str, other: str) -> bool:
-        return any(other in outputs for outputs in self._outputs.get(term, ()))
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._engine, self.terms = Engine(rules), list[str]()
+        self._rules_naming: dict[Tokens, list[list[str]]] = defaultdict(list)
+        for terms in (_readable(rule.terms) for rule in rules):
+            self.terms += terms
+            for term in terms:
+                self._rules_naming[tokens(term)].append(terms)
 
     def names(self, term: str) -> bool:
-        return term in self._named
+        return tokens(term) in self._rules_naming
 
-    def joins(self, one: str, other: str) -> bool:
-        return self._leads(one, other) or self._leads(other, one)
+    def leads(self, term: str, other: str) -> bool:
+        return self._engine.leads(tokens(term), tokens(other))
 
-    def expanded(self, spelt: dict[str, str]) -> list[str]:
-        """Return what an engine makes of some terms, which are given with their spelling."""
-        found = {term: shown for term, shown in spelt.items() if term not in self.rewritten}
-        for outputs in (outputs for term in spelt for outputs in self._outputs.get(term, ())):
-            found |= {term: shown for term, shown in outputs.items() if term not in found}
-        return list(found.values())
+    def rewrites(self, term: str) -> bool:
+        """Whether an engine replaces the term by others, without keeping it."""
+        return self._engine.has_rule_for(tokens(term)) and not self.leads(term, term)
+
+    def beside(self, term: str) -> list[str]:
+        """Return the first terms of the rules that name this one. They show its sense."""
+        rules = self._rules_naming.get(tokens(term), ())
+        return list(islice(chain(*rules), _MOST_JUDGED_TERMS))
 
 
 def _fault(term: str, keep_stop_words: bool) -> str | None:

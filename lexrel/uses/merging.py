@@ -1,15 +1,18 @@
-"""Merges a list's terms: by the user's corrections, by the judge, and then as variants."""
+"""Merges a list's terms: by the judge, then as variants, and last by the user's corrections."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import combinations
 
-from lexrel.pairs.formats.solr import Rule
+from lexrel.process import MODEL_LOCK
 from lexrel.progress import notify, track
-from lexrel.ready.lexicon.variants import MISSPELLING, Variant
+from lexrel.ready.lexicon.matching import MISSPELLING
+from lexrel.ready.lexicon.variants import Variant
 from lexrel.uses.answers import Answerer
 from lexrel.uses.existing import Existing
-from lexrel.uses.grouping import Grouping, Link, Pair, ordered
+from lexrel.uses.grouping import Grouping, Groups, Link, Pair, ordered
 from lexrel.uses.review import ReviewRow
+from lexrel.uses.rules import Group
 
 # A pair is a near miss if its probability is at least this share of the one that a merge needs.
 _NEAR_MISS = 0.7
@@ -31,112 +34,183 @@ class Merger:
         existing: Existing,
         least: float,
     ) -> None:
-        self._answerer, self._existing, self._least = answerer, existing, least
+        # The judge is asked without the corrections, so that none of them can move another pair.
+        self._answerer, self._judge = Answerer(answerer.judge), answerer.judge
         self._terms, self._corrected = terms, corrected
-        self.shown = [listed[term] for term in terms]
-        number = {term: number for number, term in enumerate(terms)}
+        self._existing, self._least = existing, least
+        self._shown = [listed[term] for term in terms]
+        self._number = number = {term: number for number, term in enumerate(terms)}
         self._place = {number[term]: place for place, term in enumerate(listed) if term in number}
+        self._named = {number[term] for term in terms if existing.names(term)}
+        self._rewritten = {term for term in self._named if existing.rewrites(terms[term])}
         # A phrase that is left out is still a rival for an acronym.
         rivals = [listed[term] for term in sorted(listed.keys() - number.keys())]
-        found = answerer.judge.variants(self.shown + rivals)
+        with MODEL_LOCK:
+            found = self._judge.variants(self._shown + rivals)
         self._variants = {ordered(*v[:2]): v for v in found if max(v[:2]) < len(terms)}
         # The user's rules have the last word on how their terms are spelt and what they stand for.
-        self._sure = [
-            variant
+        self._sure = {
+            (variant.short, variant.full): variant
             for variant in sorted(self._variants.values(), key=lambda v: -v.probability)
-            if variant.probability >= least and not existing.names(terms[variant.short])
-        ]
-        self._misspelt = {variant.short for variant in self._sure if variant.kind == MISSPELLING}
-        self._rewritten = {number[term] for term in existing.rewritten if term in number}
-        one_way = (pair for pair in existing.one_way if number.keys() >= set(pair))
-        apart = {ordered(number[one], number[other]) for one, other in one_way}
-        apart |= {pair for pair, alike in corrected.items() if not alike}
-        self._grouping = Grouping(self._alikeness, apart, least)
+            if variant.probability >= least and variant.short not in self._named
+        }
+        self._misspelt = {v.short for v in self._sure.values() if v.kind == MISSPELLING}
+        self._grouping = Grouping(self._alikeness, least)
+        self._objection = cache(self._objection_of_file)
+        self._groups, self._links = self._as_corrected(self._proposed())
 
     def _alikeness(self, pairs: list[Pair]) -> Iterator[float]:
-        asked = ((self.shown[one], self.shown[other]) for one, other in pairs)
+        asked = ((self._shown[one], self._shown[other]) for one, other in pairs)
         answers = track(self._answerer.answers(asked, warn=False), "judging pairs", len(pairs))
         for answer, pair in zip(answers, pairs, strict=True):
-            probability, guessed = answer.probabilities["synonym"], answer.source != "correction"
-            if guessed and pair in self._variants:
+            probability = answer.probabilities["synonym"]
+            if pair in self._variants:
                 # The whole list says more about these than the pair alone does.
                 probability = self._variants[pair].probability
             # A pair below half of the limit can't be merged anyway, so it needs no closer look.
-            elif guessed and probability >= self._least / 2:
-                probability *= self._answerer.judge.interchangeability(answer.left, answer.right)
+            elif probability >= self._least / 2:
+                probability *= self._judge.interchangeability(answer.left, answer.right)
             yield probability
 
-    def _bind_corrected(self) -> None:
-        alike = (pair for pair, alike in self._corrected.items() if alike)
-        for pair, obstacle in self._grouping.bind(
-            sorted(filter(self._rewritten.isdisjoint, alike))
-        ).items():
-            left, right, one, other = (repr(self.shown[term]) for term in (*pair, *obstacle))
-            notify(
-                f"warning: the corrections contradict each other: {left} and {right} are not "
-                f"merged, since that would join {one} and {other}, which they set apart"
-            )
+    def _leads(self, pair: Pair) -> int:
+        """Return in how many directions the user's rules lead from one term to the other."""
+        one, other = (self._terms[term] for term in pair)
+        return self._existing.leads(one, other) + self._existing.leads(other, one)
 
-    def _attach(self, variant: Variant) -> bool:
-        """Add a variant to its full term's group, unless it has synonyms in another sense."""
-        own, thesaurus = self._grouping.members(variant.short), self._answerer.judge.thesaurus
+    def _joins_rules(self, pair: Pair) -> bool:
+        return self._named.issuperset(pair) and self._leads(pair) < 2
+
+    def _are_forms(self, one: int, other: int) -> bool:
+        """Whether they are one word in two forms, which says nothing about its sense."""
+        variant = self._variants.get(ordered(one, other))
+        misspelt = variant is not None and variant.kind == MISSPELLING
+        return misspelt or self._judge.thesaurus.share_a_base(self._terms[one], self._terms[other])
+
+    def _fits_its_sense(self, new: int, named: int) -> bool:
+        """Whether a new term is also a synonym of one that the user's rules put beside `named`."""
+        beside = map(self._answerer.as_read, self._existing.beside(self._terms[named]))
+        numbers = (self._number[term] for term in beside if term in self._number)
+        telling = [ordered(new, term) for term in numbers if not self._are_forms(named, term)]
+        if not telling or self._are_forms(new, named):
+            return True
+        return max(self._grouping.links(telling)).probability >= self._least / 2
+
+    def _objection_of_file(self, pair: Pair) -> str:
+        """Return why the user's rules keep two terms apart, or "" if they don't."""
+        if self._joins_rules(pair):
+            return "your rules have both, and don't join them"
+        new, named = sorted(pair, key=self._named.__contains__)
+        if new not in self._named and named in self._named and not self._fits_its_sense(new, named):
+            return f"your rules give {self._shown[named]!r} another sense"
+        return ""
+
+    def _is_rejected(self, pair: Pair) -> bool:
+        return self._corrected.get(pair) is False
+
+    def _may_attach(self, groups: Groups, variant: Variant) -> bool:
+        """Whether a variant may join its full term: not if it has synonyms in another sense."""
+        own = groups.members(variant.short)
         if variant.full in own or (variant.full in self._rewritten and variant.kind != MISSPELLING):
             return False
-        short, others = self._terms[variant.short], set(own) - self._misspelt
-        only_forms = all(thesaurus.share_a_base(short, self._terms[term]) for term in others)
-        return only_forms and not self._grouping.bind([(variant.short, variant.full)])
+        short, share_a_base = self._terms[variant.short], self._judge.thesaurus.share_a_base
+        return all(share_a_base(short, self._terms[term]) for term in set(own) - self._misspelt)
 
-    def run(self) -> list[Link]:
-        """Merge the terms, and return the pairs behind the groups, the least probable first."""
-        self._bind_corrected()
+    def _proposed(self) -> Groups:
+        """Return the groups that the judge would make if there were no corrections."""
         # A misspelling's letters tell a network nothing, so only its right spelling is judged.
         judged = sorted(set(range(len(self._terms))) - self._misspelt - self._rewritten)
-        if len(judged) > 1:
-            proposed = self._answerer.judge.candidate_pairs([self._terms[n] for n in judged])
-            pairs = {ordered(judged[one], judged[other]) for one, other in proposed}
-            self._grouping.merge(pairs - self._variants.keys())
-        # Of a misspelling's pairs, only those that the user has named need a review.
-        links = self._grouping.links(lambda p: self._misspelt.isdisjoint(p) or p in self._corrected)
-        attached = (Link(v.probability, v.short, v.full) for v in self._sure if self._attach(v))
-        return sorted([*links, *attached])
+        near = self._judge.candidate_pairs([self._terms[n] for n in judged]) if judged[1:] else ()
+        pairs = {ordered(judged[one], judged[other]) for one, other in near} - self._variants.keys()
+        groups = self._grouping.merge(pairs, lambda pair: bool(self._objection(pair)))
+        for variant in self._sure.values():
+            if self._may_attach(groups, variant):
+                groups.join(variant.short, variant.full, self._joins_rules)
+        return groups
 
-    def near_misses(self) -> list[Link]:
-        """Return the likeliest pair for each two groups that were nearly merged."""
-        variants = (Link(v.probability, v.short, v.full) for v in self._variants.values())
-        links = (*self._grouping.judged(), *variants)
-        near = (link for link in links if link.probability >= _NEAR_MISS * self._least)
-        best: dict[Pair, Link] = {}
-        for link in sorted(near, reverse=True):
-            pair = ordered(link.left, link.right)
-            one, other = (min(self._grouping.members(term)) for term in pair)
-            if one != other and pair not in self._corrected and self._rewritten.isdisjoint(pair):
-                best.setdefault(ordered(one, other), link)
-        return list(best.values())
+    def _accepted(self) -> Groups:
+        """Return the groups that the user's corrections make by themselves."""
+
+        def is_apart(pair: Pair) -> bool:
+            return self._is_rejected(pair) or self._leads(pair) == 1
+
+        groups = Groups()
+        alike = (pair for pair, alike in self._corrected.items() if alike)
+        for pair in sorted(filter(self._rewritten.isdisjoint, alike)):
+            if obstacle := groups.join(*pair, is_apart):
+                left, right, one, other = (repr(self._shown[term]) for term in (*pair, *obstacle))
+                notify(
+                    f"warning: the corrections contradict each other: {left} and {right} are not "
+                    f"merged, since that would join {one} and {other}, which they set apart"
+                )
+        return groups
+
+    def _as_corrected(self, proposed: Groups) -> tuple[Groups, list[Link]]:
+        """Return the groups under the corrections, and the pairs behind them."""
+
+        def is_apart(pair: Pair) -> bool:
+            return self._is_rejected(pair) or self._joins_rules(pair)
+
+        groups, kept = self._accepted(), list(proposed.joins_without(self._is_rejected))
+        for pair in (pair for pair in kept if pair not in self._sure):
+            groups.join(*pair, is_apart)
+        inside = [pair for group in groups.all() for pair in combinations(group, 2)]
+        links = [Link(1.0, *pair) for pair in inside if pair in self._corrected]
+        # Of a misspelling's pairs, only those that the user has named need a review.
+        unchecked = (pair for pair in inside if pair not in self._corrected)
+        links += self._grouping.links(filter(self._misspelt.isdisjoint, unchecked))
+        for variant in (self._sure[pair] for pair in kept if pair in self._sure):
+            pair = variant.short, variant.full
+            if self._may_attach(groups, variant) and not groups.join(*pair, is_apart):
+                links.append(Link(variant.probability, *pair))
+        return groups, sorted(links)
 
     def _is_new(self, one: int, other: int) -> bool:
-        return not self._existing.joins(self._terms[one], self._terms[other])
+        return not self._leads((one, other))
 
-    def rows(self, links: Iterable[Link], label: str, note: str = "") -> Iterator[ReviewRow]:
-        for probability, left, right in links:
-            variant = self._variants.get(ordered(left, right))
-            notes = ": ".join(filter(None, (note, variant and variant.kind)))
-            if self._is_new(left, right):
-                yield ReviewRow(self.shown[left], self.shown[right], label, probability, notes)
+    def _row(self, link: Link, label: str, verdict: str = "", reason: str = "") -> ReviewRow:
+        probability, left, right = link
+        variant = self._variants.get(ordered(left, right))
+        note = ": ".join(filter(None, (verdict, variant and variant.kind, reason)))
+        return ReviewRow(self._shown[left], self._shown[right], label, probability, note)
 
-    def groups(self) -> list[list[int]]:
-        """Return the groups, and their terms, in the order of the user's list."""
-        groups = (sorted(group, key=self._place.__getitem__) for group in self._grouping.groups())
-        return sorted(groups, key=lambda group: self._place[group[0]])
+    def merged_rows(self) -> list[ReviewRow]:
+        """Return the newly merged pairs, the least probable first."""
+        return [self._row(link, "synonym") for link in self._links if self._is_new(*link[1:])]
 
-    def rules(self, group: list[int]) -> Iterator[Rule]:
-        """Yield the rules for a group that the existing ones do not have yet."""
-        inside = (self._variants.get(ordered(*pair)) for pair in combinations(group, 2))
-        misspelt = {v.short for v in inside if v and v.kind == MISSPELLING}
-        wrong = [t for t in group if t in misspelt and not self._existing.names(self._terms[t])]
-        right = [term for term in group if term not in wrong]
-        if any(self._is_new(*pair) for pair in combinations(right, 2)):
-            yield Rule([self.shown[term] for term in right])
-        if wrong:
-            # An engine applies one rule, so this one must also name the right term's synonyms.
-            spelt = {self._terms[term]: self.shown[term] for term in right}
-            yield Rule([self.shown[term] for term in wrong], self._existing.expanded(spelt))
+    def near_miss_rows(self, label: str) -> Iterator[ReviewRow]:
+        """Yield the likeliest pair for each two groups that were nearly merged."""
+        least = _NEAR_MISS * self._least
+        links = [link for link in self._grouping.judged() if link.probability >= least]
+        # Letters that match are reason enough to ask, even if the meanings don't seem to agree.
+        variants = (v for v in self._variants.values() if v.by_letters >= least)
+        links += [Link(v.probability, v.short, v.full) for v in variants]
+        seen: set[Pair] = set()
+        for link in sorted(links, reverse=True):
+            pair = ordered(link.left, link.right)
+            one, other = (min(self._groups.members(term)) for term in pair)
+            if (
+                one != other
+                and ordered(one, other) not in seen
+                and self._rewritten.isdisjoint(pair)
+            ):
+                seen.add(ordered(one, other))
+                # Once the user has decided on two groups, their next pair is not put forward.
+                decided = not self._corrected.keys().isdisjoint(self._groups.across(*pair))
+                if not decided and self._is_new(*pair):
+                    objection = self._objection(pair) if link.probability >= self._least else ""
+                    yield self._row(link, label, "near miss", objection)
+
+    def groups(self) -> list[tuple[list[str], Group]]:
+        """Return each group that adds to the existing rules, in the order of the user's list."""
+        ordered_groups = (sorted(g, key=self._place.__getitem__) for g in self._groups.all())
+        found = []
+        for members in sorted(ordered_groups, key=lambda group: self._place[group[0]]):
+            inside = (self._variants.get(ordered(*pair)) for pair in combinations(members, 2))
+            wrong = {v.short for v in inside if v and v.kind == MISSPELLING} - self._named
+            right = [term for term in members if term not in wrong]
+            is_new = any(self._is_new(*pair) for pair in combinations(right, 2))
+            spelt = [self._shown[term] for term in members]
+            misspelt = [self._shown[term] for term in members if term in wrong]
+            if is_new or wrong:
+                found.append((spelt, Group([self._shown[t] for t in right], misspelt, is_new)))
+        return found

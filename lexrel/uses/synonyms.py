@@ -5,15 +5,19 @@ from itertools import chain
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats.solr import Rule, has_stop_word
+from lexrel.pairs.formats.solr import Rule
 from lexrel.pairs.formats.word_list import MAX_TERMS
 from lexrel.progress import first_few, notify
+from lexrel.uses.analyser import has_stop_word, is_lost_on_engine
 from lexrel.uses.answers import Answerer
 from lexrel.uses.corrections import is_alike
-from lexrel.uses.existing import Existing, is_lost_on_engine
+from lexrel.uses.existing import Existing
 from lexrel.uses.grouping import ordered
 from lexrel.uses.merging import Merger
 from lexrel.uses.review import ReviewRow, other_label
+from lexrel.uses.rules import harmless_rules
+
+_NO_RULE = "no rule, or only one way: it would cost other queries a hit"
 
 
 class Synonyms(NamedTuple):
@@ -21,6 +25,8 @@ class Synonyms(NamedTuple):
     groups: list[list[str]]
     # The same as rules, in which a misspelling leads only one way.
     rules: list[Rule]
+    # The terms that got no rule for some of their synonyms, since it would have cost a hit.
+    withheld: list[str]
     # Each merged pair, the least probable first, and then the near misses, the likeliest first.
     review: list[ReviewRow]
 
@@ -36,12 +42,12 @@ def _fit_for_rules(spelt: dict[str, str], keep_stop_words: bool) -> dict[str, st
     stopped = {term for term in spelt if has_stop_word(term) and not keep_stop_words} - erased
     _note(
         [shown for term, shown in spelt.items() if term in erased],
-        "left out, since a search engine would erase them or take them for common words",
+        "left out, since a search engine would erase them or their signs, or take them for common "
+        "words",
     )
     _note(
         [shown for term, shown in spelt.items() if term in stopped],
-        "left out for their stop words, which only an engine with no stop filter takes "
-        "(--keep-stop-words)",
+        "left out for their stop words",
     )
     return {term: spelt[term] for term in spelt if term not in erased and term not in stopped}
 
@@ -60,7 +66,7 @@ def find_synonyms(
     answerer: Answerer,
     given: Iterable[str],
     least: float | None,
-    keep_stop_words: bool,
+    keep_stop_words: bool = True,
     rules: Sequence[Rule] = (),
 ) -> Synonyms:
     """Group the terms whose probability of being synonyms is `least` or more.
@@ -72,7 +78,7 @@ def find_synonyms(
         least = answerer.judge.merge_probability
     if not 0 < least <= 1:
         raise LexrelError(f"the least probability must be above 0 and at most 1, not {least}")
-    existing = Existing(answerer, rules)
+    existing = Existing(rules)
     listed = _distinct_terms(answerer, chain(given, existing.terms))
     spelt = _fit_for_rules(listed, keep_stop_words)
     # The terms are sorted, so that the order of the list decides no tie.
@@ -80,17 +86,19 @@ def find_synonyms(
     labelled = answerer.corrected_pairs(terms).items()
     corrected = {ordered(*pair): is_alike(label) for pair, label in labelled}
     if len(terms) < 2:
-        return Synonyms([], [], [])
+        return Synonyms([], [], [], [])
     answerer.warn_if_foreign(terms)
     merger = Merger(answerer, terms, listed, corrected, existing, least)
-    merged, apart = merger.run(), other_label(answerer.relations, "synonym")
-    review = [
-        *merger.rows(merged, "synonym"),
-        *merger.rows(merger.near_misses(), apart, "near miss"),
-    ]
-    added = [(group, list(merger.rules(group))) for group in merger.groups()]
+    groups = merger.groups()
+    added, withheld = harmless_rules([group for _, group in groups], rules)
+    lacking = set(map(frozenset, withheld))
+    merged = (
+        row._replace(note=_NO_RULE) if frozenset(row[:2]) in lacking else row
+        for row in merger.merged_rows()
+    )
     return Synonyms(
-        [[merger.shown[term] for term in group] for group, new in added if new],
-        [rule for _, new in added for rule in new],
-        review,
+        [members for members, _ in groups],
+        added,
+        list(dict.fromkeys(term for term, _ in withheld)),
+        [*merged, *merger.near_miss_rows(other_label(answerer.relations, "synonym"))],
     )

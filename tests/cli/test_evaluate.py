@@ -179,6 +179,11 @@ def test_nor_is_the_truth_in_other_terms(command, truth, names, cells):
     [
         ("ant random-n random-v random-j ant", "antonym other other RANDOM antonym", []),
         ("True False True False False", "1 0 1 0 0", []),
+        ("1 -1 1 -1 -1", "1 0 1 0 0", []),
+        ("1 0 1 0 0", "1 -1 1 -1 -1", []),
+        ("+1 -1 +1 -1 -1", "1 -1 1 -1 -1", []),
+        ("yes no yes no no", "+1 -1 +1 -1 -1", []),
+        ("1 -1 1 -1 -1", "True False True False False", []),
         ("True False True False False", "1 0 1 0 0", ["--positive", "false"]),
         ("1 0 1 -1 0", "hypernym form hypernym hyponym other", ["--positive", "hypernym"]),
     ],
@@ -187,6 +192,11 @@ def test_a_perfect_system_is_perfect_in_any_words(scores, truth, said, options):
     files = write("gold.tsv", truth.split()), write("said.tsv", said.split())
     found = scores(files[0], "--predictions", files[1], *options)
     assert found["f1" if options else "accuracy"] == 1
+
+
+def test_beside_another_word_for_no_minus_one_is_no_answer(scores):
+    files = write("gold.tsv", [1, 0, 1, 0, 0]), write("said.tsv", [1, 0, 1, 0, -1])
+    assert scores(files[0], "--predictions", files[1])["accuracy"] == 0.8
 
 
 @pytest.mark.parametrize(

@@ -179,3 +179,38 @@ def test_a_request_to_stop_leaves_no_draft(own, tmp_path):
         assert b"skipped" in process.stderr.readline() and list(tmp_path.iterdir())
         process.terminate()
         assert (process.wait(), list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "output"), [("synonyms", "out.txt"), ("taxonomy", "out.tsv"), ("taxonomy", "out.xlsx")]
+)
+def test_only_what_lexrel_wrote_and_nobody_edited_is_replaced(command, name, output):
+    def run(terms, *options):
+        return command(name, "-", "--output", output, *options, stdin=terms).error
+
+    def content():
+        return Path(output).read_bytes()
+
+    Path(output).write_text("my, own\n")
+    assert "--overwrite" in run("sofa\ncouch\n") and content() == b"my, own\n"
+    assert not run("sofa\ncouch\n", "--overwrite")
+    first = content()
+    assert not run("lawyer\nattorney\n") and content() != first
+    Path(output).write_bytes(edited := content() + b"my, own\n")
+    assert "may hold your own work" in run("sofa\ncouch\n") and content() == edited
+
+
+def test_a_copy_of_the_users_rules_is_not_replaced_by_a_run_that_lacks_them(command):
+    Path("mine.txt").write_text("zorb, lamp\n")
+    arguments = ["synonyms", "-", "--output", "out.txt"]
+    for terms in ("sofa\ncouch\n", "lawyer\nattorney\n"):
+        assert not command(*arguments, "--existing", "mine.txt", stdin=terms).error
+    assert "--overwrite" in command(*arguments, stdin="sofa\ncouch\n").error
+
+
+def test_an_output_is_written_even_if_the_cache_cannot_record_it(command, monkeypatch):
+    Path("cache").write_text("a file")
+    monkeypatch.setenv("LEXREL_CACHE", "cache")
+    arguments = ["synonyms", "-", "--output", "out.txt"]
+    assert not command(*arguments, stdin="sofa\ncouch\n").error
+    assert "--overwrite" in command(*arguments, stdin="sofa\ncouch\n").error

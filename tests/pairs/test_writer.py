@@ -94,3 +94,10 @@ def test_a_failure_leaves_the_old_file(tmp_path, suffix):
 def test_refusals(tmp_path, name, message):
     with pytest.raises(LexrelError, match=message):
         write_rows(tmp_path / name, HEADER, [["a", "b", "\x07"]])
+
+
+@pytest.mark.parametrize("character", ["\x00", "\x1f", "\ud800", "\ufffe", "\uffff"])
+def test_what_xml_cannot_hold_is_refused_and_leaves_no_broken_workbook(tmp_path, character):
+    with pytest.raises(LexrelError, match=r"row 2 .* write \.tsv instead"):
+        write_rows(tmp_path / "out.xlsx", HEADER, [["a", f"b{character}", "c"]])
+    assert list(tmp_path.iterdir()) == []

@@ -36,6 +36,11 @@ UNSAFE = pairs(
     part="XK-20-RED / XK-20-CRIMSON; TS-10-PIN / TS-10-PINS; TOP-RED-M / TOP-CRIMSON-M",
     unit="10 Gb / 10 gigabytes; 3M tape / 3 meter tape; 1 ton / 1 tonne",
     acronym="AIDS / help; ZIP / zip code",
+    name="5G / 5 g; 4g router / 4 gram router; 3M tape / 3 m tape; 2H pencil / 2 hour pencil; "
+    "5G phone / 5 g telephone",
+    named_unit="12 hour clock / 720 minute clock; 12 inch vinyl / 1 foot vinyl; "
+    "7 day timer / 1 week timer",
+    degree="warm / hot; cool box / cold box; damp wipes / wet wipes; tiny house / small house",
     quantity="500 lumens / 500 lux; 5 furlongs / 5 fathoms; pixel / pixel 8",
     plural="glasses / glass; goods / good; gps / gp; https / http; HTTPS / HTTP",
     capture="RAM / random access memory; led / light-emitting diode; wed / wednesday; HI / Hawaii",
@@ -49,8 +54,10 @@ SYNONYMS = pairs(
     "DVDs / DVD; SOFA / COUCH; TV / television; "
     "UK / United Kingdom",
     clipped="lab / laboratory; ad / advertisement; vet / veterinarian",
-    quantity='10 min / 10 minutes; 16GB / 16 gigabytes; 9" tin / 9 inch tin; 2 pack / two pack',
+    quantity="10 min / 10 minutes; 16GB / 16 gigabytes; 2 pack / two pack",
     code="XK-20 / XK20; 3 seater sofa / 3 seater couch; h2o / water; 4k tv / 4k tvs",
+    unit_in_a_name="5G phone / 5G phones; 100W bulb / 100 watt bulb",
+    adjective="large box / big box; cheap flights / inexpensive flights",
     order="boots for men / mens boots",
 )
 
@@ -62,12 +69,23 @@ def test_what_the_writing_tells_apart_is_no_synonym_at_all(ready, left, right):
 
 @pytest.mark.parametrize(("left", "right"), NO_SYNONYMS + UNSAFE)
 def test_they_are_not_merged(ready, left, right):
-    assert ready.synonyms([left, right], keep_stop_words=True) == []
+    assert ready.synonyms([left, right]) == []
 
 
 @pytest.mark.parametrize(("left", "right"), SYNONYMS)
 def test_other_ways_to_write_one_thing_are_merged(ready, left, right):
-    assert ready.synonyms([left, right], keep_stop_words=True) == [[left, right]]
+    assert ready.synonyms([left, right]) == [[left, right]]
+
+
+def test_a_mark_for_inches_is_understood_but_gets_no_rule_since_an_engine_erases_it(ready):
+    assert ready.predict('9" tin', "9 inch tin", fine=True).relation == "form"
+    assert ready.synonyms(['9" tin', "9 inch tin"]) == []
+
+
+@pytest.mark.parametrize("terms", [["1 lb coffee", "16 oz coffee"], ["cool box", "cold box"]])
+def test_another_unit_or_degree_in_a_phrase_goes_to_the_review(ready, terms, tmp_path):
+    assert ready.synonyms(terms, review=tmp_path / "review.tsv") == []
+    assert "near miss" in (tmp_path / "review.tsv").read_text()
 
 
 def test_a_word_does_not_lend_its_senses_to_its_homograph(ready):
@@ -85,7 +103,7 @@ def test_the_rules_hold_without_the_lexicon_and_give_way_to_a_correction():
 def test_the_rules_hold_for_a_model_of_ones_own(own):
     relator = lexrel.load(own / "model")
     assert relator.synonyms(["t0p0", "t0p1"], 1e-9) == [["t0p0", "t0p1"]]
-    assert relator.synonyms(["250 ml", "250 mg", "XK20", "XK21"], 1e-9) == []
+    assert relator.synonyms(["250 ml", "250 mg", "XK20", "XK21", "5G", "5 g"], 1e-9) == []
 
 
 CODES = st.from_regex(r"[A-Z]{1,3}-?[1-9][0-9]{0,3}-?[A-Z]{0,3}", fullmatch=True)

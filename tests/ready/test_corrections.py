@@ -1,6 +1,7 @@
 import pickle
+import random
 import re
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 
 import polars as pl
@@ -113,3 +114,30 @@ def test_an_error_in_the_file_suggests_no_option_that_misses_it(command, text):
     Path("fix.csv").write_text(text)
     error = command("predict", "a", "b", "--corrections", "fix.csv").error
     assert "fix.csv" in error and "--" not in error
+
+
+def test_a_review_settles_since_no_rejection_or_confirmation_causes_a_merge(ready):
+    words = (
+        "big large huge great enormous vast giant massive small little tiny minute fast quick "
+        "rapid speedy swift hasty car auto automobile machine begin start commence initiate launch "
+        "open end finish stop halt cease close shut happy glad cheerful joyful merry hapy finnish"
+    )
+
+    def merged(rows):
+        groups = ready.corrected(rows).synonyms(words.split())
+        return {frozenset(pair) for group in groups for pair in combinations(group, 2)}
+
+    draw, rows, pairs = random.Random(0), [], merged([])
+    first = sorted(map(sorted, pairs))
+    assert merged([(*pair, "synonym") for pair in first]) == pairs and len(pairs) > 10
+    while pairs:
+        rejected = draw.sample(sorted(map(sorted, pairs)), min(3, len(pairs)))
+        rows += [(*pair, "other") for pair in rejected]
+        before, pairs = pairs, merged(rows)
+        assert pairs <= before - set(map(frozenset, rejected))
+
+
+def test_a_rejected_near_miss_does_not_come_back_through_another_pair(ready, tmp_path):
+    corrected = ready.corrected([("sofas", "couch", "other")])
+    groups = corrected.synonyms(["sofa", "sofas", "couch"], review=tmp_path / "review.tsv")
+    assert groups == [["sofa", "sofas"]] and "couch" not in (tmp_path / "review.tsv").read_text()

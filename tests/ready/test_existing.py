@@ -47,17 +47,56 @@ def test_the_file_comes_through_unchanged_and_a_second_run_adds_nothing(run, rul
     assert new.removeprefix(rules).strip().splitlines() == [
         "# Added by lexrel",
         "sofas, Sofa, couch",
-        "soffa => sofas, Sofa, couch",
+        "soffa => soffa, sofas, Sofa, couch",
         "lawyer, attorney",
     ]
     assert ("\r\n" in rules) == new.endswith("\r\n")
     assert run(new, terms) == run(new, []) == new
 
 
-def test_without_terms_the_rules_own_terms_are_grouped(run, ready):
+def test_two_rules_are_joined_only_once_the_review_has_been_accepted(run, ready):
     rules = "lawyer, brief\nattorney, mouthpiece\n"
-    assert run(rules, []).endswith("# Added by lexrel\nlawyer, attorney\n")
-    assert ready.synonyms(existing="old.txt") == [["lawyer", "attorney"]]
+    assert run(rules, ["lawyers"], "--review", "review.csv").endswith("lexrel\nlawyers, lawyer\n")
+    assert ready.synonyms(existing="old.txt") == []
+    [row] = [row for row in review() if "your rules have both" in row["note"]]
+    assert ({row["left"], row["right"]}, row["relation"]) == ({"lawyer", "attorney"}, "other")
+    Path("fix.csv").write_text("lawyer,attorney,synonym\n")
+    assert run(rules, [], "--corrections", "fix.csv").endswith("lexrel\nlawyer, attorney\n")
+
+
+@pytest.mark.parametrize(
+    ("rules", "term"),
+    [
+        ("mg, magnesium\n", "milligram"),
+        ("ms, microsoft\n", "multiple sclerosis"),
+        ("tb => tb, terabyte\n", "tuberculosis"),
+        ("spring, coil\n", "springtime"),
+        ("x, times\n", "ten"),
+    ],
+)
+def test_a_new_term_gives_no_second_sense_to_a_term_of_a_rule(run, rules, term):
+    assert run(rules, [term]) == rules
+
+
+def test_a_term_in_another_sense_is_listed_and_one_in_the_rules_sense_joins(run):
+    new = run("mg, magnesium\ntv, telly\n", ["milligram", "television"], "--review", "review.csv")
+    assert new.endswith("lexrel\ntelevision, tv, telly\n")
+    assert "near miss: your rules give 'mg' another sense" in [row["note"] for row in review()]
+
+
+def test_a_rule_that_would_switch_off_one_of_the_users_is_withheld_and_named(command):
+    Path("old.txt").write_text("sofa bed, futon\n")
+    options = ["--existing", "old.txt", "--review", "review.csv"]
+    outcome = command("synonyms", "-", *options, stdin="leather sofa\nleather sofas\n")
+    assert outcome.out.endswith("lexrel\nleather sofas => leather sofas, leather sofa\n")
+    assert "cost other queries a hit: 'leather sofa'" in outcome.notes
+    assert "only one way" in review()[-1]["note"]
+
+
+def test_a_file_past_the_limit_is_refused_before_any_model_is_opened(command):
+    Path("old.txt").write_text("".join(f"a{n}, b{n}\n" for n in range(50_001)) + "=>\n")
+    refusal = command("synonyms", "--existing", "old.txt", "--model", "missing").error
+    assert "more than 100,000 terms" in refusal
 
 
 @pytest.mark.parametrize(
@@ -77,8 +116,8 @@ def test_no_addition_changes_what_a_rule_says(run, rules, terms):
 
 
 def test_a_misspelling_leads_to_all_that_its_term_leads_to(run):
-    assert run("umbrella, gamp\n", ["umbrela"]).endswith("\numbrela => umbrella, gamp\n")
-    assert run("umbrella => gamp\n", ["umbrela"]).endswith("\numbrela => gamp\n")
+    assert run("umbrella, gamp\n", ["umbrela"]).endswith("\numbrela => umbrela, umbrella, gamp\n")
+    assert run("umbrella => gamp\n", ["umbrela"]).endswith("\numbrela => umbrela, gamp\n")
 
 
 def test_siblings_are_doubted_but_not_synonyms_that_the_model_does_not_know(run):
@@ -97,9 +136,10 @@ def test_the_review_says_which_rules_look_wrong_and_why_and_read_back_changes_no
         ("hot", "antonym", "line 3: opposites"),
         ("red", "sibling", "line 4: siblings, not na"),
         ("&", "synonym", "line 5: the analyser era"),
-        ("chest of drawers", "synonym", "line 6: a stop filter er"),
     ]
     assert run(RULES, terms, "--corrections", "review.csv") == new
+    run(RULES, terms, "--no-keep-stop-words", "--review", "filtered.csv")
+    assert "line 6: a stop filter er" in [row["note"][:24] for row in review("filtered.csv")]
 
 
 def test_a_near_miss_is_accepted_by_changing_one_cell(command):

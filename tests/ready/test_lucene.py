@@ -2,69 +2,51 @@
 
 import random
 import re
-import shutil
-import subprocess
-from itertools import chain, permutations, product
+from itertools import permutations, product
 from pathlib import Path
-from xml.etree import ElementTree
-
-import pytest
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats.solr import Rule, has_stop_word, is_erased, parse_rule, write_synonyms
+from lexrel.pairs.formats.solr import Rule, parse_rule, write_synonyms
+from lexrel.uses.analyser import has_stop_word, is_erased, tokens
+from tests.ready.lucene import analyser, lucene, needs_lucene
 
-JARS = [
-    str(jar)
-    for name in ("core", "analyzers-common")
-    for jar in Path("/usr/share/java").glob(f"lucene-{name}-8*.jar")
-]
-RECIPE = Path("docs/query-expansion.md").absolute()
 AWKWARD = (
     "+\nplus\n@\nat\nIT\ninformation technology\nME\nMaine\nLED\nlight-emitting diode\n"
     "c++\ncpp\n20%\n20 percent\nchest of drawers\ndresser\n"
     "e-mail\nelectronic mail\nTV\ntelevision\n"
 )
-needs_lucene = pytest.mark.skipif(
-    not (JARS and shutil.which("javac")), reason="needs liblucene8-java and a JDK"
-)
-
-
-def lucene(*arguments, lines):
-    java = ["java", "-cp", ":".join(JARS), Path(__file__).with_name("Lucene.java"), *arguments]
-    return subprocess.check_output(java, input=lines.encode()).decode().split("\n")[:-1]
-
-
-def solr_steps():
-    """The recipe's analyser for queries, with Lucene's names for Solr's factories."""
-    [field] = re.findall(r"```xml\n(.*?)```", RECIPE.read_text(), re.S)
-    for step in ElementTree.fromstring(field).find("analyzer[@type='query']"):
-        name = re.fullmatch(r"solr\.(\w+?)(?:Tokenizer|Filter)Factory", step.attrib.pop("class"))[1]
-        settings = " ".join([name, *chain(*step.attrib.items())])
-        yield settings.replace("solr.", "org.apache.lucene.analysis.standard.")
 
 
 def test_terms_that_would_spoil_the_file_are_left_out_and_named(command):
     outcome = command("synonyms", "-", stdin=AWKWARD)
-    assert outcome.out == "e-mail, electronic mail\nTV, television\n"
+    plain = "e-mail, electronic mail\nTV, television\n"
+    assert outcome.out == "chest of drawers, dresser\n" + plain
     assert "'+', '@', 'at', 'IT', 'ME', 'c++', '20%'" in outcome.notes
-    assert "--keep-stop-words): 'chest of drawers'" in outcome.notes
-    kept = command("synonyms", "-", "--keep-stop-words", stdin=AWKWARD).out
-    assert kept == "chest of drawers, dresser\n" + outcome.out
+    assert command("synonyms", "-", "--keep-stop-words", stdin=AWKWARD).out == outcome.out
+    filtered = command("synonyms", "-", "--no-keep-stop-words", stdin=AWKWARD)
+    assert filtered.out == plain and "for their stop words: 'chest of drawers'" in filtered.notes
+
+
+def test_a_phrase_is_left_out_too_if_it_needs_a_sign_that_is_erased():
+    signed = ["20% off", "20 % off", "$20 gift card", "€5 note", '9" tin', "6' pole", "c++ book"]
+    signed += ["c# jobs", "learn .net", "<5 kg", "-5 degrees", "90° bend", "grade a+ eggs"]
+    plain = ["salt & pepper", "t-shirt", "men's boots", "80's music", "jeans - blue", "1.5 l jug"]
+    assert [term for term in signed + plain if is_erased(term)] == signed
 
 
 @needs_lucene
 def test_the_recipes_analyser_adds_synonyms_and_nothing_to_common_words(command):
-    command("synonyms", "-", "--output", "synonyms.txt", stdin=AWKWARD)
+    command("synonyms", "-", "--output", "synonyms.txt", "--no-keep-stop-words", stdin=AWKWARD)
     assert lucene("rejected", lines=Path("synonyms.txt").read_text()) == []
     expected = {
         "send me one": "send me one",
         "she led 20 people": "she led 20 people",
-        "fix it": "fix",
+        "fix it": "fix it",
         "vitamin c": "vitamin c",
-        "the new tv": "new television tv",
+        "the new tv": "the new television tv",
         "E-Mail": "electronic e mail mail",
     }
-    assert lucene("tokens", *solr_steps(), lines="\n".join(expected)) == [*expected.values()]
+    assert lucene("tokens", analyser("query"), lines="\n".join(expected)) == [*expected.values()]
 
 
 @needs_lucene
@@ -116,8 +98,13 @@ def test_rules_are_read_as_lucene_reads_them():
 
 
 @needs_lucene
-def test_a_misspelt_query_finds_the_right_word_and_not_the_other_way_round(command):
-    Path("old.txt").write_text("umbrella, gamp\n")
-    command("synonyms", "-", "--existing", "old.txt", "--output", "synonyms.txt", stdin="umbrela")
-    found = lucene("tokens", *solr_steps(), lines="umbrela\numbrella")
-    assert [set(each.split()) for each in found] == [{"umbrella", "gamp"}] * 2
+def test_a_term_is_cut_into_the_tokens_that_lucene_gives():
+    parts = [*"abZ19 -.,;':_&/+%éß猫のカ²😀®", "\u2019", "\u0301"]
+    generator = random.Random(0)
+    terms = [
+        "a" + "".join(generator.choices(parts, k=generator.randint(1, 6))) for _ in range(9999)
+    ]
+    expected = lucene("tokens", analyser("index"), lines="\n".join(terms))
+    assert [(term, " ".join(tokens(term))) for term in terms] == [
+        *zip(terms, expected, strict=True)
+    ]

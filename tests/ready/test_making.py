@@ -34,6 +34,7 @@ from pipeline.ready.judging.settings import CHOICE
 from pipeline.ready.material.drawing import Drawing
 from pipeline.ready.material.lexicon import sense_arrays, sense_shares
 from pipeline.ready.material.signed import SignedSettings, all_ties, learn_signed
+from pipeline.ready.material.web import web_neighbours
 from pipeline.ready.settings import load_settings
 from pipeline.ready.student import training
 from pipeline.ready.student.export import to_onnx
@@ -103,6 +104,19 @@ def test_the_packed_lexicon_marks_what_wordnet_calls_offensive(wordnet):
     for word, usage in ("cur", Usage.OFFENSIVE), ("dog", Usage.PLAIN):
         assert [*map(senses.usage, senses.of(senses.number(word)))] == [usage]
         assert senses.is_vulgar(senses.number(word)) == (usage is Usage.OFFENSIVE)
+
+
+def test_a_short_form_or_a_slip_is_described_by_its_neighbours_unless_its_vector_is_noise(wordnet):
+    everyday = ["animal", "cold", "couch", "dog", "hot", "paw", "sofa"]
+    axes = dict(zip([*everyday, "zzq"], np.eye(8), strict=True))
+    furniture = (axes["couch"] + axes["sofa"]) / 2**0.5
+    vectors = axes | dict.fromkeys(["ikea", "soffa", "chesterfield"], furniture)
+    found = web_neighbours(everyday, everyday, everyday, FORMS, dict(sorted(vectors.items())))
+    assert list(found) == ["ikea", "soffa"]
+    counts = dict.fromkeys(wordnet.senses, 0.5), sense_shares(wordnet)
+    senses = Senses(sense_arrays(wordnet, *counts, neighbours=found))
+    assert {"couch", "sofa"} < set(senses.web_neighbours("ikea"))
+    assert senses.web_neighbours("zzq") == []
 
 
 def test_no_barred_repeated_or_disputed_pair_is_drawn(wordnet):

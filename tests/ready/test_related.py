@@ -165,6 +165,7 @@ def test_the_marks_also_hold_for_a_saved_model_whose_lexicon_lacks_them(ready):
     older = pickle.loads(pickle.dumps(ready))
     arrays = unpack(older.judge.files["senses.npz"])
     newer = {"usage", "vulgar", "ordinary", "plain", "definitions", "other_words", "look_alikes"}
+    newer |= {"neighboured", "neighbours"}
     older.judge.files["senses.npz"] = pack(**{k: v for k, v in arrays.items() if k not in newer})
     assert older.related("bed", "synonym") == ready.related("bed", "synonym")
 
@@ -174,3 +175,26 @@ def test_a_list_that_is_searched_in_parts_gives_the_same_answer(ready, monkeypat
     whole = words(ready.related("hoodie", "synonym", 1, given))
     monkeypatch.setattr("lexrel.ready.neighbours._TERMS_AT_ONCE", 10)
     assert words(ready.related("hoodie", "synonym", 1, given)) == whole == ["hooded sweatshirt"]
+
+
+@pytest.mark.parametrize(
+    ("word", "relation", "unwanted"),
+    [
+        ("lesbian", "synonym", {"tribade"}),
+        ("lesbians", "synonym", {"tribades"}),
+        ("homosexual", "synonym", {"homophile", "transvestite", "tribadistic"}),
+        ("homosexuality", "hyponym", {"pederasty", "sexual inversion"}),
+        ("transsexual", "sibling", {"monster", "misfit", "queer bird"}),
+        ("jew", "sibling", {"killer", "slave"}),
+        ("italian", "hyponym", {"mafioso"}),
+        ("hindu", "synonym", {"hindoo"}),
+    ],
+)
+def test_a_group_of_people_gets_no_dated_slur_and_no_stereotype(ready, word, relation, unwanted):
+    assert not unwanted & set(words(ready.related(word, relation, top=40, all_senses=True)))
+
+
+def test_a_group_of_people_still_gets_its_names_and_other_groups(ready):
+    assert "inuit" in words(ready.related("eskimo", "synonym"))
+    assert "buddhist" in words(ready.related("muslim", "sibling"))
+    assert "red" in words(ready.related("white", "sibling"))

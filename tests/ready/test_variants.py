@@ -1,5 +1,6 @@
 """Misspellings, acronyms, abbreviations and equal quantities. The pairs are model-labelled."""
 
+import csv
 import random
 from itertools import product
 
@@ -19,10 +20,19 @@ MISSPELT = pairs(
     joined="gardenhse / garden hose",
 )
 SHORTENED = pairs(
-    acronym="rfq / request for quotation; SLA / service level agreement; "
-    "mfa / multi-factor authentication; oos alert / out of stock alert",
+    acronym="SLA / service level agreement; mfa / multi-factor authentication; "
+    "crm tool / customer relationship management tool",
     abbreviation="mfr / manufacturer; wrnty / warranty; accom / accommodation; "
     "blk shirt / black shirt",
+)
+# Their letters match, and nothing shows that their meanings do. The first two kinds are right.
+DOUBTED = pairs(
+    unknown="rfq / request for quotation; oos alert / out of stock alert",
+    capitalised="Umbrela / umbrella",
+    initials="pc / pillow case; lg / leather gloves; dvd / double vanity dresser; "
+    "hdmi / heavy duty metal ironing; vr / velvet rug; jbl / jute bag large",
+    name_as_abbreviation="Fila / filament; fila / filament; Audi / Audience; Kia / kiara",
+    name_as_misspelling="Swiffer / sniffer; timex / times; Sorel / Sorrel; farro / faro",
 )
 EQUAL = pairs(
     metric="500 mcg / 0.5 mg; 6pk cola / 6 pack cola; 2 kg / 2000 g; "
@@ -55,20 +65,38 @@ def test_a_misspelling_is_a_form_and_leads_one_way(ready, wrong, right):
 @pytest.mark.parametrize(("short", "full"), SHORTENED + EQUAL)
 def test_a_shortened_term_or_an_equal_quantity_is_merged(ready, short, full):
     assert ready.predict(short, full).relation == "synonym"
-    assert ready.synonyms([short, full], keep_stop_words=True) == [[short, full]]
+    assert ready.synonyms([short, full]) == [[short, full]]
 
 
 @pytest.mark.parametrize(("left", "right"), APART)
 def test_what_only_looks_like_one_is_not_merged(ready, left, right):
-    assert ready.synonyms([left, right], keep_stop_words=True) == []
+    assert ready.synonyms([left, right]) == []
+
+
+@pytest.mark.parametrize(("short", "full"), DOUBTED)
+def test_letters_alone_put_a_pair_in_the_review_and_merge_nothing(ready, short, full, tmp_path):
+    assert ready.synonyms([short, full], review=tmp_path / "review.csv") == []
+    [row] = csv.DictReader((tmp_path / "review.csv").read_text().splitlines())
+    assert {row["left"], row["right"]} == {short, full} and row["note"].startswith("near miss: ")
+    assert ready.corrected([(short, full, "synonym")]).synonyms([short, full]) == [[short, full]]
+
+
+def test_initials_that_match_by_accident_are_no_synonym_in_predict_either(ready):
+    assert ready.predict("dvd", "double vanity dresser").probabilities["synonym"] < 0.1
+
+
+def test_of_two_phrases_with_the_initials_the_one_that_fits_the_meaning_wins(ready):
+    terms = ["vpn", "virtual private network", "velvet party napkin"]
+    assert ready.synonyms(terms) == [terms[:2]]
 
 
 def test_the_rule_of_a_misspelling_names_the_right_term_and_its_synonyms(command):
     given = "atorney\nlawyer\nattorney\nattorny\numbrela\numbrella\ndvt\ndeep vein thrombosis\n"
     assert command("synonyms", "-", stdin=given).out.splitlines() == [
         "lawyer, attorney",
-        "atorney, attorny => lawyer, attorney",
-        "umbrela => umbrella",
+        "atorney => atorney, lawyer, attorney",
+        "attorny => attorny, lawyer, attorney",
+        "umbrela => umbrela, umbrella",
         "dvt, deep vein thrombosis",
     ]
 
@@ -80,7 +108,8 @@ def test_the_nearest_term_wins_and_two_that_match_equally_get_nothing(ready):
     assert ready.synonyms(["complament", "complement", "compliment"]) == []
     assert ready.synonyms(["rfq", "ready food queue", "radio frequency quality"]) == []
     assert ready.synonyms(["rfq", "ready food queue", "request for quotation"]) == []
-    spellings = ["rfq", "ready food queue", "ready food queues"]
+    assert ready.synonyms(["sla", "service level agreement", "software license agreement"]) == []
+    spellings = ["sla", "service level agreement", "service level agreements"]
     assert ready.synonyms(spellings) == [spellings]
 
 
@@ -92,7 +121,7 @@ def test_in_a_long_list_an_acronym_that_could_match_by_accident_is_unlikely(read
 
     def probability(others):
         [found] = ready.judge.variants(["rwz", "rapid water zone", *others])
-        return found.probability
+        return found.by_letters
 
     assert probability([]) > 0.9 > 0.6 > probability(phrases * 2)
 

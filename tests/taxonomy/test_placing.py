@@ -141,6 +141,43 @@ def test_the_root_gets_no_parent(ready):
     assert parents(ready.taxonomy(["animal", "dog", "poodle"], "dog"))["dog"] is None
 
 
+def test_every_branch_goes_under_the_root_and_a_weak_edge_stays_doubtful(ready):
+    branches = {"Running Shoes": "Shoes", "Desk Lamps": "Lamps", "Green Tea": "Tea"}
+    tops = dict.fromkeys([*branches.values(), "Hammers"], "Shop")
+    rows = ready.taxonomy(["Shop", *branches, *tops], "Shop")
+    assert parents(rows) == {"Shop": None} | branches | tops
+    assert all(row.probability < 0.5 for row in rows if row.term in ("Tea", "Hammers"))
+    refused = ready.corrected([("Tea", "Shop", "other")]).taxonomy(["Shop", "Tea"], "Shop")
+    assert parents(refused)["Tea"] is None
+
+
+def test_the_tops_of_an_existing_tree_go_only_under_a_root_that_is_new(ready, tmp_path):
+    (file := tmp_path / "tree.txt").write_text("Men > Ties\nWomen > Skirts\n")
+    rows = ready.taxonomy(["Shop"], "Shop", existing=file)
+    assert {("Men", "Shop", 1), ("Women", "Shop", 1)} < set(rows)
+    assert parents(ready.taxonomy([], "Men", existing=file))["Women"] is None
+
+
+@pytest.mark.parametrize(
+    ("term", "denied", "parent"),
+    [
+        ("Non-Metals", "Metals", "Elements"),
+        ("Nonfiction", "Fiction", "Books"),
+        ("Non-Fiction", "Science Fiction", "Books"),
+        ("Non-Alcoholic Drinks", "Alcoholic Drinks", "Drinks"),
+        ("Non-Ferrous Metals", "Ferrous Metals", "Metals"),
+        ("Gluten-Free Bread", "Gluten", "Bread"),
+        ("unsalted butter", "salted butter", "butter"),
+        ("inorganic chemistry", "organic chemistry", "chemistry"),
+    ],
+)
+def test_a_term_never_goes_under_what_it_denies_or_the_reverse(ready, term, denied, parent):
+    assert set(parents(ready.taxonomy([term, denied], min_probability=0)).values()) == {None}
+    assert parents(ready.taxonomy([term, denied, parent], min_probability=0))[term] == parent
+    corrected = ready.corrected([(term, denied, "hypernym")])
+    assert parents(corrected.taxonomy([term, denied]))[term] == denied
+
+
 def test_an_existing_tree_is_kept_even_where_it_looks_wrong(ready, tmp_path):
     file = tmp_path / "tree.txt"
     file.write_text("Shop > Dogs > Animals\nShop > Dog\nOak\nMen > Shoes\nWomen > Shoes\n")

@@ -137,3 +137,18 @@ def test_a_tree_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(tree, "MAX_TERMS", 10)
     with pytest.raises(LexrelError, match="more than 10 terms"):
         read("".join(f"top > term {n}\n" for n in range(100)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # The bad last line shows that reading stops at the limit.
+        "a > b > c > d > e > f\ng > h > i > j > k > l\nm >  > n\n",
+        "term,parent\n" + "".join(f"term {n},parent {n}\n" for n in range(6)),
+        "a > x > y\nb > x > y\nc > x > y\nd > x > y\n",
+    ],
+)
+def test_the_limit_counts_terms_and_not_only_rows(read, monkeypatch, text):
+    monkeypatch.setattr(tree, "MAX_TERMS", 10)
+    with pytest.raises(LexrelError, match="more than 10 terms"):
+        read(text)

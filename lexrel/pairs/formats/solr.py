@@ -1,8 +1,6 @@
-"""Solr's synonyms format, which Elasticsearch and OpenSearch read too.
+"""Solr's synonyms format, which Elasticsearch and OpenSearch read too."""
 
-These engines pass each rule through an analyser, which usually has Lucene's standard tokenizer.
-"""
-
+import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -13,40 +11,12 @@ from lexrel.errors import LexrelError
 from lexrel.files import output_stream
 from lexrel.pairs.formats.source import STANDARD_INPUT
 from lexrel.pairs.formats.text import MAX_LINE_LENGTH
+from lexrel.pairs.formats.word_list import MAX_TERMS
 
 _MEANINGFUL = re.compile(r"[\\,#]|=(?=>)")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 # Java trims these from the ends of a term.
 _BLANK = "".join(map(chr, range(33)))
-# Lucene's English stop words, which are every one of these engines' default.
-_STOP_WORDS = (
-    "a an and are as at be but by for if in into is it no not of on or such that the their then "
-    "there these they this to was will with"
-)
-# The tokenizer keeps a dot between two letters, so the a of "a.m." is no stop word.
-_STOP_WORD = re.compile(
-    rf"(?<![a-z0-9\u00df-\u00f6\u00f8-\u024f])(?<![a-z]\.)(?:{_STOP_WORDS.replace(' ', '|')})"
-    r"(?![a-z0-9\u00df-\u00f6\u00f8-\u024f])(?!\.[a-z])"
-)
-# One word or number, with a sign that belongs to its meaning: c++, .net, 5%, $20 or 12".
-_SIGNED_TOKEN = re.compile(
-    r"[-+#@$€£¥.]+ ?[\w.,]+|[\w.,]+ ?[-+#*%°$€£¥]+|[\d.,]+ ?['\"\u2019\u201d\u2032\u2033]+"
-)
-
-
-def is_erased(term: str) -> bool:
-    """Whether the tokenizer leaves nothing of the term, or only a token that means something else.
-
-    The first makes an engine reject the whole file. By the second, a rule for c++ would fire on
-    "vitamin c".
-    """
-    has_token = any(sign.isalpha() or sign.isdecimal() for sign in term)
-    return not has_token or bool(_SIGNED_TOKEN.fullmatch(term))
-
-
-def has_stop_word(term: str) -> bool:
-    """Whether the term holds a stop word, for which a stop filter would reject the file."""
-    return bool(_STOP_WORD.search(term.lower()))
 
 
 class Rule(NamedTuple):
@@ -69,6 +39,8 @@ class SynonymsFile(NamedTuple):
 
 def _split(text: str, separator: str) -> list[str]:
     """Split at each separator that no backslash escapes. Empty parts are kept."""
+    if "\\" not in text:
+        return text.split(separator)
     parts = [""]
     for piece in re.findall(rf"\\.?|{separator}|.", text, re.DOTALL):
         if piece == separator:
@@ -112,14 +84,20 @@ def _text(path: Path, encoding: str) -> str:
 
 def read_synonyms(path: Path, encoding: str | None = None) -> SynonymsFile:
     """Read a file of rules, and keep its text exactly. `-` is standard input."""
-    text, rules = _text(path, encoding or "utf-8"), []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
+    text, rules, terms = _text(path, encoding or "utf-8"), [], set[str]()
+    for number, ended in enumerate(io.StringIO(text.removeprefix("\ufeff"), newline=None), 1):
+        line = ended.removesuffix("\n")
         try:
             # Elasticsearch trims each line first, so a comment may be indented.
             if line.strip(_BLANK)[:1] not in ("", "#"):
                 rules.append(parse_rule(line, number))
+                terms.update(map(str.lower, rules[-1].terms))
         except LexrelError as error:
             raise LexrelError(f"{path}, line {number}: {error}: {line[:60]!r}") from None
+        if max(len(terms), len(rules)) > MAX_TERMS:
+            raise LexrelError(
+                f"{path} has more than {MAX_TERMS:,} terms or rules, which is the limit"
+            )
     return SynonymsFile(text, rules)
 
 

@@ -56,6 +56,11 @@ def _split(lines: Iterator[Row]) -> Iterator[Row]:
     return delimited_rows(lines, "\t" if whole else None)
 
 
+def _check_limit(terms: int) -> None:
+    if terms > MAX_TERMS:
+        raise TableError(f"there are more than {MAX_TERMS:,} terms, which is the limit")
+
+
 def _filled_rows(source: Source) -> list[Row]:
     rows: list[Row] = []
     for row in source.rows:
@@ -67,8 +72,7 @@ def _filled_rows(source: Source) -> list[Row]:
             if row.fault:
                 raise TableError(row.fault, row.line)
             rows.append(row)
-        if len(rows) > MAX_TERMS + MAX_TITLE_ROWS:
-            raise TableError(f"there are more than {MAX_TERMS:,} terms, which is the limit")
+        _check_limit(len(rows) - MAX_TITLE_ROWS)
     if not rows:
         raise NoRows("the file is empty")
     return rows
@@ -95,7 +99,7 @@ def _name(cell: str, row: Row) -> str:
         raise TableError(str(error), row.line) from None
 
 
-def _paths(source: Source, rows: list[Row]) -> list[list[str]]:
+def _paths(source: Source, rows: list[Row]) -> Iterator[list[str]]:
     signs = Counter(n for row in rows for n, c in enumerate(row.cells) if re.search(_SIGNS, c))
     place = signs.most_common(1)[0][0]
     cells = [(row, "".join(row.cells[place : place + 1]).strip()) for row in rows]
@@ -116,7 +120,11 @@ def _paths(source: Source, rows: list[Row]) -> list[list[str]]:
     # Where the signs have spaces around them, one without is part of a name, as in "Size >10".
     spaced = any(re.search(rf"\s{_SIGNS}\s", cell) for _, cell in cells)
     sign = rf"\s{_SIGNS}+(?:\s|$)" if spaced else f"-?{_SIGNS}+"
-    return [[_name(part, row) for part in re.split(sign, cell)] for row, cell in cells]
+    names = set[str]()
+    for row, cell in cells:
+        yield (path := [_name(part, row) for part in re.split(sign, cell)])
+        names.update(map(str.casefold, path))
+        _check_limit(len(names))
 
 
 def _edges(source: Source, rows: list[Row], header: Row | None) -> Iterator[tuple[Row, list[str]]]:
@@ -175,6 +183,7 @@ def _checked(paths: Iterable[list[str]]) -> list[list[str]]:
 def _from_edges(edges: Iterable[tuple[Row, list[str]]]) -> Tree:
     found = list(edges)
     paths, tree = _checked(path for _, path in found), Tree()
+    _check_limit(len({term for path in paths for term in path}))
     for (row, _), (*parents, term) in zip(found, paths, strict=True):
         if parents and tree.get(term) not in (None, parents[0]):
             raise TableError(
@@ -186,13 +195,15 @@ def _from_edges(edges: Iterable[tuple[Row, list[str]]]) -> Tree:
     return tree | {parent: None for parent in tree.values() if parent and parent not in tree}
 
 
-def _from_paths(given: list[list[str]]) -> Tree:
+def _from_paths(given: Iterable[list[str]]) -> Tree:
     """A name that stands in several places, as Shoes may, is named by its path: `Men > Shoes`."""
     paths = _checked(given)
     # Where no path has three names they are edges, and their first names need not be at the top.
     are_edges = max(map(len, paths)) < 3
     tops = {path[0] for path in paths if len(path) == 1 or not are_edges}
     while True:
+        # Each round can only add terms, as it tells more places of one name apart.
+        _check_limit(len({term for path in paths for term in path}))
         parents: dict[str, set[str | None]] = defaultdict(set, {top: {None} for top in tops})
         for parent, term in (edge for path in paths for edge in pairwise(path)):
             parents[term].add(parent)

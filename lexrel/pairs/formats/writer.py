@@ -25,6 +25,8 @@ NEEDS_QUOTES_IN_TSV = re.compile(r'^ |^"|[\t\r\n]')
 # A cell that a spreadsheet would compute, even after spaces. One with apostrophes in front matches
 # too, so that the reader can always take exactly one off.
 FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)[\s']*[=+\-@]")
+# XML can't hold these. openpyxl refuses only some, and with the rest writes a broken file.
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 BINARY_SUFFIXES = {".xlsx", ".parquet"}
 MISLEADING_SUFFIXES = {".xls", ".ods", ".json", ".gz", ".zip"}
 
@@ -75,7 +77,7 @@ def _write_json_lines(stream: IO[bytes], header: list[str], rows: Records) -> No
 
 def _write_workbook(stream: IO[bytes], header: list[str], rows: Records) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import WriteOnlyCell
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("pairs")
@@ -83,10 +85,10 @@ def _write_workbook(stream: IO[bytes], header: list[str], rows: Records) -> None
     def as_cell(value: str | float, number: int) -> object:
         if not isinstance(value, str):
             return value
-        if len(value) > MAX_CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value):
+        if len(value) > MAX_CELL_LENGTH or _NOT_IN_XML.search(value):
             raise LexrelError(
                 f"row {number} has a cell that is too long for xlsx or holds a control "
-                "character; write .tsv instead"
+                "character or a noncharacter; write .tsv instead"
             )
         cell = WriteOnlyCell(sheet, value)
         cell.data_type = "s"  # never a formula

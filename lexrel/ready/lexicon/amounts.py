@@ -61,6 +61,7 @@ _IN_SMALLEST = {
     for smallest, *others in (line.split("; ") for line in _CONVERSIONS)
     for unit, size in map(str.split, (f"{smallest} 1", *others))
 }
+_METRIC_PREFIX = re.compile("^(?:micro|milli|centi|kilo|mega|giga|tera)")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+|[0-9]+/[1-9][0-9]?")
 _INCH_MARK, _FOOT_MARK = (
     re.compile(rf"(?<=\d)(?:{marks})(?!s\b)")
@@ -86,6 +87,8 @@ class Amounts(NamedTuple):
     words: list[str]
     numbers: list[str]
     units: list[str]
+    # The units as they were stated, but for metric prefixes: meter for cm, and hour for hrs.
+    unprefixed_units: list[str]
     sizes: list[int | None]
     # The term with 0 in place of each number and size.
     frame: str
@@ -144,6 +147,10 @@ def _size_name(size: re.Match[str]) -> str:
     return f"<size {size.lastindex}>" if is_sure else size[0]
 
 
+def _units(words: list[str]) -> list[str]:
+    return [b for a, b in pairwise(words) if _NUMBER.fullmatch(a) and b in _UNIT_NAMES]
+
+
 def amounts(forms: Forms, term: str) -> Amounts:
     """Find the numbers, units and sizes in a term, which must be in lower case."""
     # The marks for inches and feet would be lost among quotation marks and apostrophes.
@@ -156,14 +163,16 @@ def amounts(forms: Forms, term: str) -> Amounts:
         units.get(word, word) if follows else word
         for word, follows in zip(counted, after_number, strict=False)
     ]
+    unprefixed = [_METRIC_PREFIX.sub("", unit) for unit in _units(named)]
     named = _converted(named) if units else named
     text = " ".join(named)
-    stated = [b for a, b in pairwise(named) if _NUMBER.fullmatch(a) and b in _UNIT_NAMES]
+    stated = _units(named)
     key = _SIZE.sub(_size_name, text)
     return Amounts(
         words=named,
         numbers=_NUMBER.findall(_SIZE.sub("", text)),
         units=stated,
+        unprefixed_units=unprefixed,
         sizes=[match.lastindex for match in _SIZE.finditer(text)],
         frame=_NUMBER.sub("0", _SIZE.sub("0", text)),
         key=key if stated or key != text else "",

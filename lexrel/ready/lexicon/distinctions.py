@@ -20,6 +20,9 @@ from lexrel.ready.lexicon.thesaurus import Thesaurus
 _CODE_LETTERS = 3
 ACRONYM_LETTERS = 4
 _SHORTEST_COMPOUND_PART = 3
+# The capital shows that 5G, 3M and 2H are not grams, metres and hours, and the b that 10 Gb are not
+# gigabytes. The best known of these names are also typed in lower case.
+_NOT_A_UNIT = re.compile(r"\b(?:\d+ ?(?:[GHM]|[KMGT]b)|[2-6]g|3m)\b")
 
 
 def differing(
@@ -116,6 +119,20 @@ def _is_compound_of(thesaurus: Thesaurus, compound: str, word: str) -> bool:
         len(rest) >= _SHORTEST_COMPOUND_PART and "n" in thesaurus.meanings(rest).classes
         for rest in rests
     )
+
+
+def may_name_an_amount(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether an amount may be part of a name, which then can't be written in another way.
+
+    That is so for 5G, and for the unit of a phrase: a 24 hour clock is no "1 day clock". Only a
+    metric prefix changes no name, as in "1.5 m cable" and "150 cm cable".
+    """
+    for term, other in (left, right), (right, left):
+        if any(name.lower() not in other.lower() for name in _NOT_A_UNIT.findall(term)):
+            return True
+    one, other_one = thesaurus.amounts(left.lower()), thesaurus.amounts(right.lower())
+    is_phrase = len(one.words) > 2 * len(one.units)
+    return is_phrase and one.unprefixed_units != other_one.unprefixed_units
 
 
 def told_apart(thesaurus: Thesaurus, left: str, right: str) -> bool:

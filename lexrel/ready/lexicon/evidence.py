@@ -4,12 +4,18 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lexrel.ready.lexicon.distinctions import differing, is_turned_round, told_apart
+from lexrel.ready.lexicon.distinctions import (
+    differing,
+    is_turned_round,
+    may_name_an_amount,
+    told_apart,
+)
+from lexrel.ready.lexicon.matching import MISSPELLING
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, Meanings, overlap
 from lexrel.ready.lexicon.sense_choice import support
 from lexrel.ready.lexicon.suggestions import SURE_PLURAL
 from lexrel.ready.lexicon.thesaurus import Thesaurus
-from lexrel.ready.lexicon.variants import MISSPELLING, find_variants
+from lexrel.ready.lexicon.variants import LIKELY, Opinions, find_variants
 
 # Each kind of link, and the label that it speaks for.
 LINKS = {
@@ -26,8 +32,9 @@ LINKS = {
 }
 # Synonyms whose letters are this similar are two spellings of one word, like adviser and advisor.
 _SAME_LETTERS = 0.83
-# From this probability on, a term is taken for a form or a variant of another.
-_LIKELY = 0.5
+# This is the probability that equal amounts are one thing, where one may be part of a name. It is
+# too low for a merge, and high enough for the review.
+_MAYBE_NAMED = 0.4
 # A shared sense that is less common than this is a rare one of both words.
 _RARE_FOR_BOTH = 0.02
 
@@ -109,7 +116,7 @@ def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] |
     one, other = thesaurus.bases(left), thesaurus.bases(right)
     if shared := one.keys() & other.keys():
         probability = max(one[base] * other[base] for base in shared)
-        if probability < _LIKELY and _are_kin_as_they_stand(thesaurus, left, right):
+        if probability < LIKELY and _are_kin_as_they_stand(thesaurus, left, right):
             return None
         return "form", probability
     same = overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own)
@@ -131,10 +138,10 @@ def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
     return support(0 if by_chance else thesaurus.closeness(left, right), same)
 
 
-def as_variants(thesaurus: Thesaurus, left: str, right: str) -> Evidence | None:
+def as_variants(thesaurus: Thesaurus, left: str, right: str, opinions: Opinions) -> Evidence | None:
     """Settle a pair of which one term is the other misspelt (a form), or shortened (a synonym)."""
-    for variant in find_variants(thesaurus, sorted((left, right))):
-        if variant.probability >= _LIKELY:
+    for variant in find_variants(thesaurus, sorted((left, right)), opinions):
+        if variant.probability >= LIKELY:
             label = "form" if variant.kind == MISSPELLING else "synonym"
             return Evidence(settled=(label, variant.probability))
     return None
@@ -149,9 +156,10 @@ def evidence(
 ) -> Evidence:
     """Look a pair up. Give the terms in their own letter case, which can mark an acronym."""
     distinct = told_apart(thesaurus, left, right)
+    if not distinct and (settled := _settled(thesaurus, left.lower(), right.lower())):
+        most = _MAYBE_NAMED if may_name_an_amount(thesaurus, left, right) else 1.0
+        return Evidence(settled=(settled[0], min(settled[1], most)))
     left, right = left.lower(), right.lower()
-    if not distinct and (settled := _settled(thesaurus, left, right)):
-        return Evidence(settled=settled)
     one, other = (thesaurus.meanings_as(term, word_class) for term in (left, right))
     known = bool(one.own and other.own)
     words = [thesaurus.forms.respelt(term) for term in (left, right)]

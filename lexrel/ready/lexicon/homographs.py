@@ -21,7 +21,7 @@ _TRANSPARENT, _MANY_SENSES = 0.4, 6
 _UNRELATED = 0.22
 
 
-def _is_adjective(thesaurus: "Thesaurus", word: str) -> bool:
+def is_adjective(thesaurus: "Thesaurus", word: str) -> bool:
     own = thesaurus.meanings(word).own
     return bool(own) and thesaurus.senses.classes[max(own, key=own.__getitem__)] == "a"
 
@@ -60,7 +60,7 @@ def stands_alone(thesaurus: "Thesaurus", term: str) -> bool:
     return not FUNCTION_WORDS.isdisjoint(words) or (
         bool(senses)
         and (
-            _is_adjective(thesaurus, first)
+            is_adjective(thesaurus, first)
             or max(thesaurus.closeness(solid, word) for word in words) < _UNRELATED
         )
     )

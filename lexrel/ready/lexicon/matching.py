@@ -10,10 +10,13 @@ from rapidfuzz.distance import OSA, Prefix
 
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
 
+MISSPELLING, ACRONYM, ABBREVIATION = "misspelling", "acronym", "abbreviation"
 # From this many letters on, a misspelling may be two edits from its word.
 _TWO_EDITS = 8
 # A long word that sounds like its misspelling may be this many edits from it.
 MOST_EDITS = 3
+# An acronym or an abbreviation has at most this many letters.
+LONGEST_SHORT_FORM = 6
 # A word plus one of these endings is a word of its own, as a sanitiser is beside sanitise.
 _DERIVED = re.compile("[rdy]|[a-z]{2,}")
 

@@ -7,6 +7,9 @@ from lexrel.ready.lexicon.meanings import Meanings
 from lexrel.ready.lexicon.senses import Usage
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
+# A word that is less familiar than this is obscure.
+_OBSCURE = 0.15
+
 
 class Propriety:
     def __init__(self, thesaurus: Thesaurus, query: str, relation: str) -> None:
@@ -25,6 +28,9 @@ class Propriety:
         # lexicon falls short: for antonyms, and for a query that it lacks.
         self._guesses_persons = relation == "antonym" or not meanings.own
         self._query_is_of_persons = self._is_of_persons(query)
+        # WordNet files a group of people beside killers and monsters, and puts stereotypes under
+        # it. So beside and below such a query, only other groups and plain things are offered.
+        self._only_groups = self._lexicon_only and relation in ("sibling", "hyponym")
 
     def _reached(self, meanings: Meanings, relation: str, worst: Usage) -> set[int]:
         """Return the synsets in the relation, using only senses marked no worse than `worst`."""
@@ -60,6 +66,18 @@ class Propriety:
         usages = map(self._usage, self._thesaurus.meanings(term).usual)
         return not {Usage.PERSON, Usage.GROUP, Usage.OFFENSIVE}.isdisjoint(usages)
 
+    def _demeans(self, term: str) -> bool:
+        """Whether the term is unfit for a query that is intimate or names a group of people.
+
+        WordNet's obscure words for those are mostly dated slurs, and have no mark. An obscure name,
+        such as Inuit, is no slur.
+        """
+        meanings = self._thesaurus.meanings(term)
+        if self._thesaurus.is_plain(term) and meanings.familiarity < _OBSCURE:
+            return True
+        usages = set(map(self._usage, self._linked[Usage.OFFENSIVE] & meanings.own.keys()))
+        return self._only_groups and not usages & {Usage.PLAIN, Usage.GROUP}
+
     def allows_link(self, term: str) -> bool:
         """Whether a term of the user's own list may be offered.
 
@@ -72,6 +90,8 @@ class Propriety:
         """Whether a term from the built-in word list may be offered."""
         readings = self._thesaurus.meanings(term).readings
         if any(self._thesaurus.senses.is_vulgar(reading.entry) for reading in readings):
+            return False
+        if self._lexicon_only and self._demeans(term):
             return False
         marked, plain = self._weights(term)
         if self._is_linked(term, Usage.GROUP):

@@ -55,6 +55,11 @@ class Edges:
         return self._order[self._span(start)].tolist()
 
 
+def _place(ordered: list[str], word: str) -> int | None:
+    place = bisect_left(ordered, word)
+    return place if ordered[place : place + 1] == [word] else None
+
+
 class Senses:
     """Terms and synsets are known by number. A term's number is its place in the sorted `terms`."""
 
@@ -79,8 +84,7 @@ class Senses:
         return Edges(self._arrays["synsets"], self._owners)
 
     def number(self, term: str) -> int | None:
-        place = bisect_left(self.terms, term)
-        return place if self.terms[place : place + 1] == [term] else None
+        return _place(self.terms, term)
 
     def spelt(self, solid: str) -> int | None:
         """Return the number of the term that is spelt `solid`, spaces and marks aside."""
@@ -103,8 +107,8 @@ class Senses:
 
     @property
     def is_complete(self) -> bool:
-        """Whether it has definitions, marks of usage and other words. An older one lacks them."""
-        return "definitions" in self._arrays
+        """Whether it has all that today's lexicon has. One that was saved earlier lacks some."""
+        return "neighbours" in self._arrays
 
     @cached_property
     def _other_words(self) -> frozenset[str]:
@@ -118,6 +122,15 @@ class Senses:
     def look_alikes(self) -> frozenset[str]:
         """Rare words and names that are spelt like a known word, and used quite unlike it."""
         return frozenset(to_lines(self._arrays["look_alikes"]))
+
+    @cached_property
+    def _neighboured(self) -> list[str]:
+        return to_lines(self._arrays["neighboured"])
+
+    def web_neighbours(self, word: str) -> list[str]:
+        """Return the terms that are used most like a name, a short form or a misspelling."""
+        row = _place(self._neighboured, word)
+        return [] if row is None else [self.terms[n] for n in self._arrays["neighbours"][row]]
 
     @cached_property
     def _definitions(self) -> list[str]:

@@ -8,10 +8,11 @@ from lexrel.ready.lexicon.distinctions import (
     ACRONYM_LETTERS,
     are_other_letters,
     differing,
+    may_name_an_amount,
     told_apart,
 )
 from lexrel.ready.lexicon.forms import words_of
-from lexrel.ready.lexicon.homographs import stands_alone
+from lexrel.ready.lexicon.homographs import is_adjective, stands_alone
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
 from lexrel.ready.lexicon.matching import is_spread_over, typo_edits
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE
@@ -20,8 +21,6 @@ from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # A part number has letters that run into digits, or three parts in capitals (SHIRT-RED-M).
 PART_NUMBER = re.compile(r"\S*[A-Za-z]-?\d\S*|(?:\b[A-Z]+-){2,}[A-Z]+\b")
-# The capitals show that 5G, 3M and 10 Gb are not grams, metres and gigabytes.
-_OTHER_UNIT = re.compile(r"\d ?(?:[GM]|[KMGT]b)\b")
 
 
 def _is_code(thesaurus: Thesaurus, text: str) -> bool:
@@ -47,11 +46,11 @@ def _holds_another_code(thesaurus: Thesaurus, left: str, right: str) -> bool:
     for term, other in (left, right), (right, left):
         if any(spelling(code) not in spelling(other) for code in PART_NUMBER.findall(term)):
             return True
-        if _OTHER_UNIT.search(term) and not thesaurus.share_a_base(*lowered):
-            return True
     amounts, other_amounts = map(thesaurus.amounts, lowered)
     if amounts.equal(other_amounts):
         return False
+    if may_name_an_amount(thesaurus, left, right) and not thesaurus.share_a_base(*lowered):
+        return True
     parts = differing(amounts.words, other_amounts.words)
     has_digits = bool(re.search(r"\d", left + right))
     if not all(parts):
@@ -104,6 +103,17 @@ def _only_look_alike(thesaurus: Thesaurus, left: str, right: str) -> bool:
     if not all(map(thesaurus.is_spelt_right, parts)) or OSA.distance(*parts) > typo_edits(*parts):
         return False
     return not (thesaurus.share_a_base(*parts) or thesaurus.share_a_sense(*parts, USUAL_SENSE))
+
+
+def differ_in_degree(thesaurus: Thesaurus, left: str, right: str) -> bool:
+    """Whether two terms differ in adjectives that are at most similar, as warm and hot are.
+
+    A network calls them synonyms, but in a catalogue they name two grades of a thing.
+    """
+    parts = differing(words_of(left), words_of(right))
+    adjectives = all(is_adjective(thesaurus, part) for part in parts)
+    same = thesaurus.share_a_base(*parts) or thesaurus.share_a_sense(*parts, USUAL_SENSE)
+    return adjectives and not same
 
 
 def is_unsafe_to_swap(thesaurus: Thesaurus, left: str, right: str) -> bool:

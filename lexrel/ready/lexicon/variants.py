@@ -1,27 +1,36 @@
 """Misspellings, acronyms and abbreviations: words that stand for another term of their list.
 
-No dictionary lists them, so the list is the evidence. A word joins the term that it matches, unless
-so many terms could match by accident that this one probably does.
+No dictionary lists them, so the list is searched for a term whose letters match. The match counts
+less if many terms could match by accident, and only as far as the meanings agree too.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq
 
 from lexrel.ready.lexicon.forms import words_of
-from lexrel.ready.lexicon.matching import MOST_EDITS, as_abbreviation, as_acronym, as_misspelling
+from lexrel.ready.lexicon.matching import (
+    ABBREVIATION,
+    ACRONYM,
+    LONGEST_SHORT_FORM,
+    MISSPELLING,
+    MOST_EDITS,
+    as_abbreviation,
+    as_acronym,
+    as_misspelling,
+)
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE
+from lexrel.ready.lexicon.plausibility import plausibility
 from lexrel.ready.lexicon.swapping import PART_NUMBER
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
-MISSPELLING, ACRONYM, ABBREVIATION = "misspelling", "acronym", "abbreviation"
 # A misspelt word has at least the first number of letters, and its whole term the second.
 _SHORTEST_WORD, _SHORTEST_TERM = 4, 5
-_SHORT_WORD = re.compile("[a-z]{2,6}")
+_SHORT_WORD = re.compile(f"[a-z]{{2,{LONGEST_SHORT_FORM}}}")
 # A part number, or a name with a capital inside such as AirTag, is written so on purpose.
 _DELIBERATE = re.compile(rf"{PART_NUMBER.pattern}|\w*[a-z][A-Z]\w*")
 _LONGEST_EXPANSION = 8
@@ -29,6 +38,8 @@ _LONGEST_EXPANSION = 8
 # two terms proves no more than a short one does.
 _FEWEST_RIVALS = 4
 _MOST_PROBABLE = 0.97
+# From this probability on, a term is taken for a form or a variant of another.
+LIKELY = 0.5
 # Terms that lie this near, or share a base form or a main sense, are one answer and not two rivals.
 _SAME_THING = 0.85
 
@@ -36,6 +47,8 @@ _SAME_THING = 0.85
 _Slot: TypeAlias = tuple[tuple[str, ...], tuple[str, ...], str]
 # The position of a term in the list, and the words with which it fills a slot.
 _Filling: TypeAlias = tuple[int, list[str]]
+# It gives the log odds that each pair are synonyms.
+Opinions: TypeAlias = Callable[[list[tuple[str, str]]], Sequence[float]]
 
 
 class Variant(NamedTuple):
@@ -44,12 +57,13 @@ class Variant(NamedTuple):
     full: int
     kind: str
     probability: float
+    # The probability by their letters alone. Where only that is high, the pair is worth a review.
+    by_letters: float
 
 
 class _Suspect(NamedTuple):
     term: int
-    # The place of the word in the term.
-    at: int
+    word: str
     # Whether the word may be misspelt. If not, it may be shortened.
     misspelt: bool
 
@@ -89,14 +103,12 @@ def _shortenings(thesaurus: Thesaurus, word: str, fulls: list[_Filling]) -> Iter
 
 
 def _doubt(thesaurus: Thesaurus, word: str, match: _Match) -> float:
-    """Return a factor for the chance of an accident, from the word's own vector if it has one."""
+    """Return a factor for the chance of an accident, which is below 1 if the vectors lie near."""
     if match.kind == MISSPELLING or not thesaurus.has_vector(word):
         return 1.0
     # An abbreviation lies fairly near to any word that begins as it does.
     neutral = 0.15 if match.kind == ACRONYM else 0.4
-    doubt = 10 ** (5 * (neutral - thesaurus.closeness(word, " ".join(match.words))))
-    # An acronym's vector is that of its best known meaning, and most have several.
-    return min(doubt, 2) if match.kind == ACRONYM and len(word) > 2 else doubt
+    return min(10 ** (5 * (neutral - thesaurus.closeness(word, " ".join(match.words)))), 1)
 
 
 def _slot(words: list[str], start: int, end: int) -> _Slot:
@@ -149,10 +161,11 @@ def _fillings(
 
 
 def _best_matches(
-    thesaurus: Thesaurus, terms: list[str], suspect: _Suspect, word: str, fulls: list[_Filling]
+    thesaurus: Thesaurus, terms: list[str], suspect: _Suspect, fulls: list[_Filling]
 ) -> list[tuple[_Match, float]]:
     """Return a suspect's best matches, each with how many as good to expect by accident."""
-    term, amounts = terms[suspect.term], thesaurus.amounts(terms[suspect.term])
+    term, word = terms[suspect.term], suspect.word
+    amounts = thesaurus.amounts(term)
     matches = [
         match
         for match in (_misspellings if suspect.misspelt else _shortenings)(thesaurus, word, fulls)
@@ -181,7 +194,7 @@ def _matched(
     """Return the best matches of every suspect for which the list has something to try."""
     split, lowered = [words_of(term) for term in terms], [term.lower() for term in terms]
     slots = {
-        _Suspect(number, at, misspelt): _slot(words, at, at + 1)
+        _Suspect(number, words[at], misspelt): _slot(words, at, at + 1)
         for number, words in enumerate(split)
         for at, misspelt in _suspects(thesaurus, terms[number], words)
     }
@@ -189,29 +202,57 @@ def _matched(
     # A term such as counciltax is only another way to write one of these.
     known = {"".join(words) for words in split if all(map(thesaurus.is_spelt_right, words))}
     return {
-        each: _best_matches(thesaurus, lowered, each, split[each.term][each.at], fillings[slot])
+        each: _best_matches(thesaurus, lowered, each, fillings[slot])
         for each, slot in slots.items()
         if slot in fillings and not (each.misspelt and "".join(split[each.term]) in known)
     }
 
 
-def find_variants(thesaurus: Thesaurus, terms: Sequence[str]) -> list[Variant]:
+def _is_capitalised(word: str, term: str, full: str) -> bool:
+    """Whether `word` has a capital in its `term`, as a name does, while `full` has none."""
+    return full.islower() and any(w.istitle() and word in words_of(w) for w in term.split())
+
+
+def find_variants(thesaurus: Thesaurus, terms: Sequence[str], opinions: Opinions) -> list[Variant]:
     """Return each misspelt or shortened term with its best matches, which share the probability."""
     matched, found = _matched(thesaurus, terms), dict[int, list[Variant]]()
-    for misspelt in (True, False):
-        tried = {
-            each.term: best for each, best in matched.items() if each.misspelt == misspelt and best
+    asked = sorted(
+        {
+            (suspect.word, " ".join(match.words))
+            for suspect, best in matched.items()
+            for match, _ in best
+            if match.kind == ACRONYM
         }
+    )
+    heard = dict(zip(asked, opinions(asked), strict=True)) if asked else {}
+
+    def weighed(suspect: _Suspect, match: _Match, by_letters: float) -> Variant:
+        word, full = suspect.word, " ".join(match.words)
+        capitalised = _is_capitalised(word, terms[suspect.term], terms[match.full])
+        opinion = heard.get((word, full), 0.0)
+        by_meaning = plausibility(thesaurus, match.kind, word, full, capitalised, opinion)
+        return Variant(
+            suspect.term, match.full, match.kind, min(by_letters, by_meaning), by_letters
+        )
+
+    for misspelt in (True, False):
+        tried = {each: best for each, best in matched.items() if each.misspelt == misspelt and best}
         fewest = [min(accidents for _, accidents in best) for best in tried.values()]
         share = _share_of_variants(fewest, sum(each.misspelt == misspelt for each in matched))
-        for term, best in tried.items():
-            first, *others = (terms[match.full].lower() for match, _ in best)
-            one_thing = all(_is_same_thing(thesaurus, first, other) for other in others)
-            most = _MOST_PROBABLE / (1 if one_thing else len(best))
-            variants = [Variant(term, m.full, m.kind, most * _posterior(share, a)) for m, a in best]
-            found[term] = max(found.get(term, []), variants, key=_surest)
+        for suspect, best in tried.items():
+            variants = [weighed(suspect, m, _MOST_PROBABLE * _posterior(share, a)) for m, a in best]
+            shared = _shared(thesaurus, terms, variants)
+            found[suspect.term] = max(found.get(suspect.term, []), shared, key=_surest)
     return [variant for variants in found.values() for variant in variants]
 
 
-def _surest(variants: list[Variant]) -> float:
-    return max((variant.probability for variant in variants), default=0.0)
+def _shared(thesaurus: Thesaurus, terms: Sequence[str], tied: list[Variant]) -> list[Variant]:
+    """Divide the probability among the likely matches, unless they all name one thing."""
+    likely = [terms[each.full].lower() for each in tied if each.probability >= LIKELY]
+    if all(_is_same_thing(thesaurus, likely[0], other) for other in likely[1:]):
+        return tied
+    return [each._replace(probability=each.probability / len(likely)) for each in tied]
+
+
+def _surest(variants: list[Variant]) -> tuple[float, float]:
+    return max(((each.probability, each.by_letters) for each in variants), default=(0.0, 0.0))

@@ -1,6 +1,5 @@
 """Gives each term of a list its parent, keeping to the user's tree, root and corrections."""
 
-import copy
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from lexrel.uses.taxonomy.choosing import choose_parents, review_rows
 from lexrel.uses.taxonomy.clues import TermList
 from lexrel.uses.taxonomy.guess import Chances
 from lexrel.uses.taxonomy.names import singular_words
+from lexrel.uses.taxonomy.negation import negations
 from lexrel.uses.taxonomy.rounds import Rounds
 from lexrel.uses.taxonomy.weights import Scorer, kind_of, shipped_weights
 
@@ -40,9 +40,7 @@ def _weigh(
         return {t: {p: 1.0} if (p := known.get(t, t)) != t else {} for t in range(len(terms))}
     answerer.warn_if_foreign(terms)
     # Corrections come in afterwards, so that mending one edge does not move others.
-    uncorrected = copy.copy(answerer)
-    uncorrected.corrections = {}
-    rounds = Rounds(uncorrected, TermList(answerer.judge, terms), root, known)
+    rounds = Rounds(Answerer(answerer.judge), TermList(answerer.judge, terms), root, known)
     for scorer in scorers:
         guess = rounds.weighed(scorer.probabilities(rounds.clues, rounds.asked))
     return guess.chances()
@@ -69,7 +67,10 @@ def find_taxonomy(
     least: float | None,
     existing: Tree,
 ) -> Taxonomy:
-    """Place the terms that `existing` lacks, under parents whose probability is `least` or more."""
+    """Place the terms that `existing` lacks, under parents whose probability is `least` or more.
+
+    With a `root`, a term that has no such parent goes under the root.
+    """
     answerer.need_label("hypernym", "taxonomy")
     judge, weights = answerer.judge, shipped_weights(kind_of(answerer.judge))
     least = weights.least if least is None else least
@@ -104,8 +105,16 @@ def find_taxonomy(
         (places[a], places[b]): said for (a, b), said in labelled.items() if places[a] != places[b]
     }
     chances = _weigh(answerer, terms, top, known, weights.rounds)
-    chosen = choose_parents(shown, chances, known, corrected)
+    denied = (pair for pair in negations(judge.thesaurus, terms, chances) if pair[0] not in known)
+    chosen = choose_parents(shown, chances, known, dict.fromkeys(denied, "antonym") | corrected)
     parents = {term: parent for term, parent in chosen.items() if chances[term][parent] >= least}
+    if top is not None:
+        # The tops of an existing tree stay where they are, unless the root is new to that tree.
+        fixed = known if shown[top] in existing else [top]
+        for term in set(range(len(shown))).difference(parents, fixed):
+            if (term, top) not in corrected:
+                parents[term] = top
+                chances[term].setdefault(top, float(term in known))
 
     def placed(term: str) -> Placement:
         if (parent := parents.get(number := numbers[stands_for[term]])) is None:

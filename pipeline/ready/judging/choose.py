@@ -32,7 +32,7 @@ def _best_layer(heard: Examples, settings: ChoiceSettings) -> tuple[Layer, dict[
 def _merging(answerer: Answerer, least: float) -> dict[str, Any]:
     row: dict[str, Any] = {"probability": least}
     for name in TERM_LISTS:
-        found = find_synonyms(answerer, listed_terms(name, "validation"), least, False)
+        found = find_synonyms(answerer, listed_terms(name, "validation"), least)
         row[name] = grouping_scores(found.groups, name, "validation")
     return row
 

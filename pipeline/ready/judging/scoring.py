@@ -55,7 +55,7 @@ def _scores(
     notify(f"scoring on the {part} part")
     scores: dict[str, Any] = {name: _benchmark(answerer, name, part) for name in BENCHMARKS}
     for name in TERM_LISTS:
-        found = find_synonyms(answerer, listed_terms(name, part), merge_probability, False)
+        found = find_synonyms(answerer, listed_terms(name, part), merge_probability)
         scores[name] = grouping_scores(found.groups, name, part)
     return scores | {"rare": measures.rare_opposites_chosen(asked or answerer, part)}
 

@@ -6,7 +6,7 @@ from itertools import chain, combinations
 from statistics import mean
 from typing import Any
 
-from lexrel.ready.lexicon.variants import MISSPELLING
+from lexrel.ready.lexicon.matching import MISSPELLING
 from lexrel.ready.model import Distilled
 from pipeline.ready.judging.sets import Part, by_kind, groups, pairs_of
 

@@ -31,7 +31,13 @@ from pipeline.ready.material.usage import (
     ordinary_terms,
     sense_usages,
 )
-from pipeline.ready.material.web import look_alikes, other_words, web_vectors, with_web_senses
+from pipeline.ready.material.web import (
+    look_alikes,
+    other_words,
+    web_neighbours,
+    web_vectors,
+    with_web_senses,
+)
 from pipeline.ready.settings import FORMS, SENSES, load_settings
 
 # The clusters whose adjectives are alternatives, and not shades of one meaning.
@@ -40,6 +46,8 @@ FAMILIES = {"chromatic", "achromatic", "cardinal", "ordinal"}
 _RAREST, _EVERYDAY = -16.5, -9.0
 _EVERYDAY_USES = 400
 _SLANG = 0.05
+# From this familiarity on, a word may serve to describe another.
+_FAMILIAR = 0.15
 
 
 def open_wordnet() -> WordNet:
@@ -105,6 +113,7 @@ def sense_arrays(
     common: Mapping[Synset, Mapping[str, float]],
     other_words: Iterable[str] = (),
     look_alikes: Iterable[str] = (),
+    neighbours: Mapping[str, list[str]] = {},
 ) -> dict[str, np.ndarray]:
     terms = sorted(wordnet.senses)
     term_number = {term: number for number, term in enumerate(terms)}
@@ -137,6 +146,8 @@ def sense_arrays(
         "definitions": from_lines(map(definition, wordnet.synsets)),
         "other_words": from_lines(sorted(other_words)),
         "look_alikes": from_lines(sorted(look_alikes)),
+        "neighboured": from_lines(neighbours),
+        "neighbours": np.array([[*map(term_number.get, n)] for n in neighbours.values()], np.int32),
     }
 
 
@@ -173,7 +184,9 @@ def ready_lexicon() -> None:
     others = other_words(log_shares, wordnet.senses, forms, vectors)
     known = {*others, *(w for w in log_shares if forms.lemmas(w)), *wordnet.senses}
     rare = look_alikes(known, forms, vectors)
-    write_bytes(
-        SENSES,
-        pack(**sense_arrays(wordnet, familiarities(wordnet, log_shares), common, others, rare)),
-    )
+    familiarity = familiarities(wordnet, log_shares)
+    plain = {w for w in vectors if w in wordnet.senses and is_plain(w, wordnet.senses[w])}
+    everyday = [word for word in sorted(plain) if familiarity[word] >= _FAMILIAR]
+    neighbours = web_neighbours(everyday, plain, known, forms, vectors)
+    arrays = sense_arrays(wordnet, familiarity, common, others, rare, neighbours)
+    write_bytes(SENSES, pack(**arrays))

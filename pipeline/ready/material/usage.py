@@ -36,11 +36,12 @@ _ABUSIVE_GLOSS = re.compile(
     r"\b(?:considered|now|often) (?:offensive|derogatory)|\bterms? of (?:abuse|contempt)"
 )
 _FOR_A_WOMAN = re.compile(r"^(?:\S+ ){0,10}(?:wom[ae]n|girl)\b")
-# Swear words and insults that WordNet leaves unmarked, and the words that are built on them.
+# Swear words, insults and dated names that WordNet leaves unmarked, and words built on them.
 _UNMARKED_VULGAR = re.compile(
     r"(?<!cu)shit(?!tah|tim)|fuck|cunt|bitch|^colou?red$"
     r"|\b(?:piss(?:e[dr])?|wank(?:er)?|arse|crap(?:py|per)?|b[ao]llocks?|bimbo|boner|fatso)\b"
-    r"|^(?:g[iy]p|prickteaser|redneck|skank|deaf-and-dumb)$"
+    r"|^(?:g[iy]p|prickteaser|redneck|skank|deaf-and-dumb|deaf-mute)$"
+    r"|^(?:hindoo|moslem|m[ou]hamm[ae]dan|jewess|nipponese|asiatic|jihadist)\b"
     r"|\b(?:dumb|jack|smart|bad|half|kick)[ -]?ass(?:ed)?\b"
 )
 _GROUP_GLOSS = re.compile(

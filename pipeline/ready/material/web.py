@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, permutations
 from typing import TypeAlias
 
@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from lexrel.pairs.wordnet.database import Synset
 from lexrel.ready.lexicon.forms import PLURAL, Forms
-from lexrel.ready.lexicon.matching import MOST_EDITS, as_misspelling
+from lexrel.ready.lexicon.matching import LONGEST_SHORT_FORM, MOST_EDITS, as_misspelling
 from lexrel.vectors.lexicon import look_up
 from lexrel.vectors.sources import NAMED
 from lexrel.vectors.table import Matrix, unit_length
@@ -24,6 +24,8 @@ _RARER_BY, _NEAR = 2.0, 0.6
 _UNRELATED = 0.25
 _SHORTEST, _LONG = 5, 7
 _WORDS_AT_ONCE = 2000
+# A word is described by this many neighbours. Its vector is noise if the best cosine is lower.
+_NEIGHBOURS, _MEANINGFUL = 5, 0.4
 # Between these cosines of two plurals, the sense that they share goes from rare to fairly common.
 _PLURALS_FAR, _PLURALS_NEAR, _FAIRLY_COMMON = 0.45, 0.5, 0.8
 
@@ -102,16 +104,11 @@ def _is_surely_a_slip(word: str, right: str) -> bool:
     return is_telling and OSA.distance(word, right) == 1
 
 
-def look_alikes(known: Collection[str], forms: Forms, vectors: WebVectors) -> Iterator[str]:
-    """Yield the rare words and names that only look like a misspelling, as seitan does of satan."""
-    rare = (
-        w
-        for w in vectors
-        if len(w) >= _SHORTEST
-        and w not in known
-        and not any(found.lemma in known for found in forms.lemmas(w))
-    )
-    for letter, group in groupby(rare, lambda word: word[0]):
+def _meant_words(
+    rare: Iterable[str], known: Collection[str], vectors: WebVectors
+) -> Iterator[tuple[str, list[str]]]:
+    """Yield each of the sorted `rare` words with the known ones that it could be misspelt for."""
+    for letter, group in groupby((w for w in rare if len(w) >= _SHORTEST), lambda word: word[0]):
         words, targets = list(group), [w for w in vectors if w[0] == letter and w in known]
         for start in range(0, len(words), _WORDS_AT_ONCE):
             part = words[start : start + _WORDS_AT_ONCE]
@@ -119,8 +116,52 @@ def look_alikes(known: Collection[str], forms: Forms, vectors: WebVectors) -> It
                 part, targets, scorer=OSA.distance, score_cutoff=MOST_EDITS - 1, dtype=np.uint8
             )
             for word, row in zip(part, edits, strict=True):
-                near = [targets[at] for at in np.flatnonzero(row < MOST_EDITS)]
-                cosines = [vectors[word] @ vectors[t] for t in near if as_misspelling(word, t)]
-                slipped = any(_is_surely_a_slip(word, target) for target in near)
-                if cosines and max(cosines) < _UNRELATED and not slipped:
-                    yield word
+                yield word, [targets[at] for at in np.flatnonzero(row < MOST_EDITS)]
+
+
+def _unknown(known: Container[str], forms: Forms, vectors: WebVectors) -> list[str]:
+    return [
+        word
+        for word in vectors
+        if word not in known and not any(found.lemma in known for found in forms.lemmas(word))
+    ]
+
+
+def look_alikes(known: Collection[str], forms: Forms, vectors: WebVectors) -> Iterator[str]:
+    """Yield the rare words and names that only look like a misspelling, as seitan does of satan."""
+    for word, near in _meant_words(_unknown(known, forms, vectors), known, vectors):
+        cosines = [vectors[word] @ vectors[t] for t in near if as_misspelling(word, t)]
+        slipped = any(_is_surely_a_slip(word, target) for target in near)
+        if cosines and max(cosines) < _UNRELATED and not slipped:
+            yield word
+
+
+def web_neighbours(
+    everyday: Sequence[str],
+    plain: Collection[str],
+    known: Collection[str],
+    forms: Forms,
+    vectors: WebVectors,
+) -> dict[str, list[str]]:
+    """Return the nearest `everyday` words of each word that could be short or misspelt.
+
+    They tell what a word without a vector in the ready model means: fila lies near puma and polo,
+    and mgmt near management. A word whose vector is only noise is left out.
+    """
+    unknown = _unknown(known, forms, vectors)
+    slips = {
+        word
+        for word, near in _meant_words(unknown, known, vectors)
+        if any(as_misspelling(word, target) for target in near)
+    }
+    short = {w for w in _unknown(plain, forms, vectors) if 1 < len(w) <= LONGEST_SHORT_FORM}
+    words, found = sorted(slips | short), {}
+    matrix = np.array([vectors[word] for word in everyday])
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        part = words[start : start + _WORDS_AT_ONCE]
+        block = np.array([vectors[word] for word in part]) @ matrix.T
+        for word, cosines in zip(part, block, strict=True):
+            best = np.argpartition(cosines, -_NEIGHBOURS)[-_NEIGHBOURS:]
+            if cosines[best].max() >= _MEANINGFUL:
+                found[word] = [everyday[row] for row in sorted(best)]
+    return found

@@ -12,7 +12,8 @@ from pipeline.report.table import Table
 PUBLISHED = Path("data/published/texeval.csv")
 _SYSTEMS = {"lexicon": "distilled", "network": "without its lexicon", "rule": "last-word rule"}
 _OF_EDGES = {
-    "placed": "share of the terms that get a parent",
+    "placed": "share of the terms that get a likely parent",
+    "edge_f1_of_placed": "edge F1 of those alone",
     "precision": "share of those parents that are right",
     "mean_probability": "their mean probability",
     "calibration_error": "calibration error",

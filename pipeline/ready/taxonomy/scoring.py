@@ -11,8 +11,9 @@ from lexrel.models.core.storage import TRAINING_PAIRS
 from lexrel.ready.model import Distilled
 from lexrel.uses.answers import Answerer
 from lexrel.uses.taxonomy.placing import find_taxonomy
+from lexrel.uses.taxonomy.weights import kind_of, shipped_weights
 from pipeline.ready.pack import FOLDER
-from pipeline.ready.taxonomy.measures import by_last_words, edges, tree_scores
+from pipeline.ready.taxonomy.measures import by_last_words, edges, f1, tree_scores
 from pipeline.ready.taxonomy.settings import JUDGES, SCORES
 from pipeline.ready.taxonomy.trees import Tree, joined, scored_trees, top_of
 
@@ -22,10 +23,13 @@ def _scores(answerer: Answerer, trees: Sequence[Tree]) -> dict[str, float]:
     built = (find_taxonomy(answerer, tree, top_of(tree), None, {}) for tree in trees)
     rows = [row for found in built for row in found.rows]
     right = joined(trees)
-    placed = [row for row in rows if row.parent]
+    # The other terms stand under the root only because they have no likely parent.
+    least = shipped_weights(kind_of(answerer.judge)).least
+    placed = [row for row in rows if row.probability >= least]
     is_right = np.array([row.parent in right[row.term] for row in placed])
     chances = np.array([row.probability for row in placed])
     return tree_scores({row.term: row.parent for row in rows}, right) | {
+        "edge_f1_of_placed": f1({(row.term, row.parent or "") for row in placed}, edges(right)),
         "placed": len(placed) / len(rows),
         "precision": float(is_right.mean()),
         "mean_probability": float(chances.mean()),

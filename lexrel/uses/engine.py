@@ -1,0 +1,75 @@
+"""How a search engine rewrites a query under some rules, as Lucene's SynonymGraphFilter does.
+
+It reads the query from the left. At each word it applies only the rule with the longest input that
+matches there, and goes on after that input. Rules with the same input add up.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
+from math import prod
+from typing import TypeAlias
+
+from lexrel.pairs.formats.solr import Rule
+from lexrel.uses.analyser import Tokens, tokens
+
+# Texts that the engine searches for, each with a spelling that gives those tokens.
+Texts: TypeAlias = dict[Tokens, str]
+
+# The rewritings of a phrase multiply with its words' synonyms, and no rule lists more than this.
+MOST_REWRITINGS = 64
+
+
+def texts(terms: Iterable[str]) -> Texts:
+    found: Texts = {}
+    for term in terms:
+        found.setdefault(tokens(term), term)
+    found.pop((), None)
+    return found
+
+
+class Engine:
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        # The inputs of one rule share its outputs, so that a long rule takes no more than its size.
+        self._outputs: dict[Tokens, list[Texts]] = defaultdict(list)
+        self._beginnings: set[Tokens] = set()
+        for rule in rules:
+            # A lone term on a line is no rule to Lucene.
+            if rule.outputs or len(rule.inputs) > 1:
+                self.add(texts(rule.inputs), texts(rule.outputs or rule.inputs))
+
+    def add(self, inputs: Iterable[Tokens], outputs: Texts) -> None:
+        for each in inputs:
+            self._outputs[each].append(outputs)
+            self._beginnings.update(each[:end] for end in range(1, len(each)))
+
+    def has_rule_for(self, query: Tokens) -> bool:
+        return query in self._outputs
+
+    def leads(self, query: Tokens, other: Tokens) -> bool:
+        """Whether a rule for exactly `query` has `other` among its outputs."""
+        return any(other in outputs for outputs in self._outputs.get(query, ()))
+
+    def could_start_inside(self, phrase: Tokens) -> bool:
+        """Whether a rule could start at a later word of the phrase, and end after the phrase."""
+        return any(phrase[start:] in self._beginnings for start in range(1, len(phrase)))
+
+    def _choices(self, query: Tokens) -> Iterator[Texts]:
+        """Yield, for each part of the query in turn, what is searched for in its place."""
+        while query:
+            starts = (query[:end] for end in range(len(query), 0, -1))
+            part = next(filter(self.has_rule_for, starts), query[:1])
+            outputs = self._outputs.get(part, [{part: part[0]}])
+            yield {text: spelt for each in outputs for text, spelt in each.items()}
+            query = query[len(part) :]
+
+    def rewritings(self, term: str) -> Texts | None:
+        """Return all that is searched for if the query is `term`, or None if that is too much."""
+        choices = list(self._choices(query := tokens(term)))
+        if len(choices) > 1 and prod(map(len, choices)) > MOST_REWRITINGS:
+            return None
+        found = {
+            sum((text for text, _ in path), ()): " ".join(spelt for _, spelt in path)
+            for path in product(*(choice.items() for choice in choices))
+        }
+        return found | {query: term} if query in found else found
