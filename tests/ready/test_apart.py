@@ -40,7 +40,8 @@ UNSAFE = pairs(
     "5G phone / 5 g telephone",
     named_unit="12 hour clock / 720 minute clock; 12 inch vinyl / 1 foot vinyl; "
     "7 day timer / 1 week timer",
-    degree="warm / hot; cool box / cold box; damp wipes / wet wipes; tiny house / small house",
+    degree="warm / hot; cool box / cold box; damp wipes / wet wipes; tiny house / small house; "
+    "boiling water tap / hot water tap",
     quantity="500 lumens / 500 lux; 5 furlongs / 5 fathoms; pixel / pixel 8",
     plural="glasses / glass; goods / good; gps / gp; https / http; HTTPS / HTTP",
     capture="RAM / random access memory; led / light-emitting diode; wed / wednesday; HI / Hawaii",

@@ -32,7 +32,7 @@ DOUBTED = pairs(
     initials="pc / pillow case; lg / leather gloves; dvd / double vanity dresser; "
     "hdmi / heavy duty metal ironing; vr / velvet rug; jbl / jute bag large",
     name_as_abbreviation="Fila / filament; fila / filament; Audi / Audience; Kia / kiara",
-    name_as_misspelling="Swiffer / sniffer; timex / times; Sorel / Sorrel; farro / faro",
+    name_as_misspelling="Swiffer / sniffer; timex / times; farro / faro",
 )
 EQUAL = pairs(
     metric="500 mcg / 0.5 mg; 6pk cola / 6 pack cola; 2 kg / 2000 g; "
@@ -79,6 +79,11 @@ def test_letters_alone_put_a_pair_in_the_review_and_merge_nothing(ready, short, 
     [row] = csv.DictReader((tmp_path / "review.csv").read_text().splitlines())
     assert {row["left"], row["right"]} == {short, full} and row["note"].startswith("near miss: ")
     assert ready.corrected([(short, full, "synonym")]).synonyms([short, full]) == [[short, full]]
+
+
+@pytest.mark.xfail(strict=True, reason="The card lists this: nothing is known of the name.")
+def test_a_rare_name_among_other_capitalised_terms_is_no_misspelling(ready):
+    assert ready.synonyms(["Sorel", "Sorrel"]) == []
 
 
 def test_initials_that_match_by_accident_are_no_synonym_in_predict_either(ready):

@@ -106,14 +106,14 @@ def _only_look_alike(thesaurus: Thesaurus, left: str, right: str) -> bool:
 
 
 def differ_in_degree(thesaurus: Thesaurus, left: str, right: str) -> bool:
-    """Whether two terms differ in adjectives that are at most similar, as warm and hot are.
+    """Whether two terms differ in a quality, and its two words are at most similar.
 
-    A network calls them synonyms, but in a catalogue they name two grades of a thing.
+    A network calls warm and hot synonyms, but in a catalogue they name two grades of a thing.
     """
     parts = differing(words_of(left), words_of(right))
-    adjectives = all(is_adjective(thesaurus, part) for part in parts)
+    is_quality = all(parts) and any(is_adjective(thesaurus, part) for part in parts)
     same = thesaurus.share_a_base(*parts) or thesaurus.share_a_sense(*parts, USUAL_SENSE)
-    return adjectives and not same
+    return is_quality and not same
 
 
 def is_unsafe_to_swap(thesaurus: Thesaurus, left: str, right: str) -> bool:
