@@ -4,12 +4,12 @@ The record is an empty file in the cache, named by a digest of the content. Outp
 and without the record lexrel only asks for --overwrite once more.
 """
 
-import hashlib
 from contextlib import suppress
 from pathlib import Path
 
 from lexrel.errors import LexrelError
 from lexrel.files import cache_folder, is_descriptor, is_standard_output
+from lexrel.fingerprint import digest
 
 
 def _content(output: Path | None) -> bytes:
@@ -19,16 +19,17 @@ def _content(output: Path | None) -> bytes:
     return output.read_bytes() if output.is_file() else b""
 
 
-def _record(content: bytes, from_existing: bool) -> Path:
-    kind = "extended" if from_existing else "new"
-    return cache_folder() / ".written" / f"{hashlib.sha256(content).hexdigest()}-{kind}"
+def _record(content: bytes, output: Path | None, from_existing: bool) -> Path:
+    # A run that adds nothing writes a copy of the user's own file, so there the place counts too.
+    place = bytes(output.resolve()) if output and from_existing else b""
+    return cache_folder() / ".written" / digest(content, place)
 
 
 def remember(output: Path | None, from_existing: bool) -> None:
     # The output is whole by now, so a cache that can't be written is no reason to fail.
     with suppress(OSError):
         if content := _content(output):
-            record = _record(content, from_existing)
+            record = _record(content, output, from_existing)
             record.parent.mkdir(parents=True, exist_ok=True)
             record.touch()
 
@@ -39,7 +40,8 @@ def check_unedited(output: Path | None, from_existing: bool) -> None:
     What it wrote from an existing file holds the user's own work, so only such a run replaces that.
     """
     content = _content(output)
-    if content and not any(_record(content, kind).exists() for kind in (False, from_existing)):
+    records = (_record(content, output, kind) for kind in (False, from_existing))
+    if content and not any(map(Path.exists, records)):
         raise LexrelError(
             f"{output} exists, and may hold your own work; name another output, or give "
             "--overwrite to replace it. To add to it, give it as --existing, with a new output"

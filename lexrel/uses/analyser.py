@@ -33,7 +33,9 @@ _TELLING_SIGN = re.compile(
 
 @cache
 def _kind(character: str) -> str:
-    """Return a for a letter, 0 for a digit, ~ for an accent, k for katakana, * for a character that
+    """Return the character's kind for `_TOKEN`.
+
+    That is a for a letter, 0 for a digit, ~ for an accent, k for katakana, * for a character that
     is a token by itself, and a sign for what may join two parts of a word or a number.
     """
     name, category = unicodedata.name(character, ""), unicodedata.category(character)
@@ -57,7 +59,9 @@ def is_erased(term: str) -> bool:
     "vitamin c", and one for "20% off" on "$20 off".
     """
     has_token = any(sign.isalpha() or sign.isdecimal() for sign in term)
-    return not has_token or bool(_TELLING_SIGN.search(term))
+    # The digits of CO₂, m² and ½ count as signs.
+    has_small_digits = any(unicodedata.category(sign) == "No" for sign in term)
+    return not has_token or has_small_digits or bool(_TELLING_SIGN.search(term))
 
 
 def is_lost_on_engine(term: str) -> bool:

@@ -11,6 +11,7 @@ from math import prod
 from typing import TypeAlias
 
 from lexrel.pairs.formats.solr import Rule
+from lexrel.pairs.terms import MAX_TERM_LENGTH
 from lexrel.uses.analyser import Tokens, tokens
 
 # Texts that the engine searches for, each with a spelling that gives those tokens.
@@ -41,7 +42,9 @@ class Engine:
     def add(self, inputs: Iterable[Tokens], outputs: Texts) -> None:
         for each in inputs:
             self._outputs[each].append(outputs)
-            self._beginnings.update(each[:end] for end in range(1, len(each)))
+            # No term of a list is long enough to end in a longer beginning.
+            ends = range(1, min(len(each), MAX_TERM_LENGTH))
+            self._beginnings.update(each[:end] for end in ends)
 
     def has_rule_for(self, query: Tokens) -> bool:
         return query in self._outputs
@@ -66,7 +69,7 @@ class Engine:
     def rewritings(self, term: str) -> Texts | None:
         """Return all that is searched for if the query is `term`, or None if that is too much."""
         choices = list(self._choices(query := tokens(term)))
-        if len(choices) > 1 and prod(map(len, choices)) > MOST_REWRITINGS:
+        if prod(map(len, choices)) > MOST_REWRITINGS:
             return None
         found = {
             sum((text for text, _ in path), ()): " ".join(spelt for _, spelt in path)

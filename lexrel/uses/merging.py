@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 
 from lexrel.process import MODEL_LOCK
-from lexrel.progress import notify, track
+from lexrel.progress import first_few, notify, track
+from lexrel.ready.lexicon.distinctions import differing
+from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.matching import MISSPELLING
 from lexrel.ready.lexicon.variants import Variant
 from lexrel.uses.answers import Answerer
@@ -52,7 +54,9 @@ class Merger:
         self._sure = {
             (variant.short, variant.full): variant
             for variant in sorted(self._variants.values(), key=lambda v: -v.probability)
-            if variant.probability >= least and variant.short not in self._named
+            if variant.probability >= least
+            and variant.short not in self._named
+            and not self._redefined(variant[:2])
         }
         self._misspelt = {v.short for v in self._sure.values() if v.kind == MISSPELLING}
         self._grouping = Grouping(self._alikeness, least)
@@ -95,6 +99,18 @@ class Merger:
             return True
         return max(self._grouping.links(telling)).probability >= self._least / 2
 
+    def _redefined(self, pair: Pair) -> str | None:
+        """Return a short form that the user's rules define, if two phrases read it otherwise."""
+        phrases, thesaurus = [words_of(self._terms[term]) for term in pair], self._judge.thesaurus
+        parts = differing(*phrases)
+        if min(map(len, phrases)) < 2 or not all(parts) or self._are_forms(*pair):
+            return None
+        for short, full in parts, parts[::-1]:
+            is_defined = self._existing.names(short) and not self._existing.leads(short, full)
+            if is_defined and " " not in short and not thesaurus.is_plain(short):
+                return short
+        return None
+
     def _objection_of_file(self, pair: Pair) -> str:
         """Return why the user's rules keep two terms apart, or "" if they don't."""
         if self._joins_rules(pair):
@@ -102,7 +118,8 @@ class Merger:
         new, named = sorted(pair, key=self._named.__contains__)
         if new not in self._named and named in self._named and not self._fits_its_sense(new, named):
             return f"your rules give {self._shown[named]!r} another sense"
-        return ""
+        short = self._redefined(pair)
+        return f"your rules give {short!r} another sense" if short else ""
 
     def _is_rejected(self, pair: Pair) -> bool:
         return self._corrected.get(pair) is False
@@ -134,13 +151,19 @@ class Merger:
             return self._is_rejected(pair) or self._leads(pair) == 1
 
         groups = Groups()
+        # A one-way rule of the user's already says what accepting its pair would.
         alike = (pair for pair, alike in self._corrected.items() if alike)
-        for pair in sorted(filter(self._rewritten.isdisjoint, alike)):
+        accepted = sorted(pair for pair in alike if self._leads(pair) != 1)
+        if replaced := sorted(self._rewritten.intersection(chain(*accepted))):
+            named = first_few([self._shown[term] for term in replaced])
+            notify(f"note: corrections give no synonyms to a term that a rule replaces: {named}")
+        for pair in filter(self._rewritten.isdisjoint, accepted):
             if obstacle := groups.join(*pair, is_apart):
+                whose = "they" if self._is_rejected(obstacle) else "your one-way rules"
                 left, right, one, other = (repr(self._shown[term]) for term in (*pair, *obstacle))
                 notify(
                     f"warning: the corrections contradict each other: {left} and {right} are not "
-                    f"merged, since that would join {one} and {other}, which they set apart"
+                    f"merged, since that would join {one} and {other}, which {whose} set apart"
                 )
         return groups
 

@@ -46,13 +46,12 @@ class _Writer:
         """Return what the existing rules search for, if a query is any of these terms."""
         rewritten = (self._before.rewritings(term) or texts([term]) for term in terms)
         found = {text: spelt for each in rewritten for text, spelt in each.items()}
+        # The terms themselves come first, as they do in their own rule.
         return {text: spelt for text, spelt in texts(terms).items() if text in found} | found
 
     def _needed(self, term: str) -> Texts | None:
-        """Return what a rule for the term must keep, or None if any such rule loses a hit."""
+        """Return what a first rule for the term must keep, or None if any such rule loses a hit."""
         query, needed = tokens(term), self._before.rewritings(term)
-        if self._before.has_rule_for(query):
-            return needed
         # A rule for "leather sofa" would keep one for "sofa bed" from firing on "leather sofa bed".
         if needed is None or self._before.could_start_inside(query):
             return None
@@ -65,33 +64,38 @@ class _Writer:
         The rule switches off those for the term's words, so it repeats what they would search for.
         """
         query, so_far = tokens(term), self._after.rewritings(term) or {}
-        has_rule = self._after.has_rule_for(query)
-        if not has_rule and len(so_far) > 1 and wanted.keys() <= so_far.keys():
+        if self._after.has_rule_for(query):
+            outputs = dict(so_far)
+        elif len(so_far) > 1 and wanted.keys() <= so_far.keys():
+            return {}  # The rules for its words already say the same.
+        else:
+            outputs = self._needed(term) or {}
+        for text, spelt in (wanted | so_far).items() if outputs else ():
+            if not _clashes(text, outputs):
+                outputs.setdefault(text, spelt)
+        lacking = [spelt for text, spelt in wanted.items() if text not in (query, *outputs)]
+        self.withheld += [(term, spelt) for spelt in lacking]
+        if not outputs or (lacking and len(lacking) == len(wanted.keys() - {query})):
             return {}
-        needed = so_far if has_rule else self._needed(term)
-        offered = dict(needed or {})
-        for text, spelt in (wanted | so_far).items() if needed else ():
-            if not _clashes(text, offered):
-                offered.setdefault(text, spelt)
-        self.withheld += [(term, wanted[t]) for t in wanted if t not in offered and t != query]
-        granted = {text: wanted[text] for text in wanted if text in offered}
-        if not granted.keys() - {query} and wanted.keys() != {query}:
-            return {}
-        self._after.add([query], offered)
-        return granted if has_rule else granted | offered
+        self._after.add([query], outputs)
+        return {text: spelt for text, spelt in wanted.items() if text in outputs} | outputs
 
-
-def _lines(group: Group, outputs: dict[Tokens, Texts]) -> Iterator[Rule]:
-    synonyms = texts(group.synonyms)
-    is_mutual = all(synonyms.keys() <= outputs.get(text, {}).keys() for text in synonyms)
-    if is_mutual:
-        yield Rule(group.synonyms)
-    for text, term in texts([*group.synonyms, *group.misspellings]).items():
-        said = synonyms if is_mutual and text in synonyms else {}
-        more = [s for t, s in outputs.get(text, {}).items() if t != text and t not in said]
-        if more:
-            # A rule with => drops its input from the query, unless it names it on the right too.
-            yield Rule([term], [term, *more])
+    def lines(self, group: Group, outputs: dict[Tokens, Texts]) -> Iterator[Rule]:
+        """Yield a group's rules. `outputs` has what `add` returned for each of its terms."""
+        synonyms = texts(group.synonyms)
+        is_mutual = all(synonyms.keys() <= outputs.get(text, {}).keys() for text in synonyms)
+        if is_mutual:
+            yield Rule(group.synonyms)
+        for query, term in texts([*group.synonyms, *group.misspellings]).items():
+            said = synonyms if is_mutual and query in synonyms else (query,)
+            more = [
+                spelt
+                for text, spelt in outputs.get(query, {}).items()
+                if text not in said and not self._before.leads(query, text)
+            ]
+            if more:
+                # A rule with => drops its input from the query, unless it is an output too.
+                yield Rule([term], [term, *more])
 
 
 def harmless_rules(groups: Sequence[Group], existing: Sequence[Rule]) -> Rules:
@@ -105,5 +109,5 @@ def harmless_rules(groups: Sequence[Group], existing: Sequence[Rule]) -> Rules:
     # Words come before phrases, since a phrase's rule has to repeat those for its words.
     for number, term, targets in sorted(wanted, key=lambda each: len(tokens(each[1]))):
         outputs[number][tokens(term)] = writer.add(term, targets)
-    rules = [rule for each in zip(groups, outputs, strict=True) for rule in _lines(*each)]
+    rules = [rule for each in zip(groups, outputs, strict=True) for rule in writer.lines(*each)]
     return Rules(rules, writer.withheld)

@@ -206,6 +206,10 @@ def test_a_copy_of_the_users_rules_is_not_replaced_by_a_run_that_lacks_them(comm
     for terms in ("sofa\ncouch\n", "lawyer\nattorney\n"):
         assert not command(*arguments, "--existing", "mine.txt", stdin=terms).error
     assert "--overwrite" in command(*arguments, stdin="sofa\ncouch\n").error
+    assert not command("synonyms", "--existing", "mine.txt", "--output", "copy.txt").error
+    assert (
+        "--overwrite" in command("synonyms", "--existing", "out.txt", "--output", "mine.txt").error
+    )
 
 
 def test_an_output_is_written_even_if_the_cache_cannot_record_it(command, monkeypatch):

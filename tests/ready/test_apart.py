@@ -58,7 +58,8 @@ SYNONYMS = pairs(
     quantity="10 min / 10 minutes; 16GB / 16 gigabytes; 2 pack / two pack",
     code="XK-20 / XK20; 3 seater sofa / 3 seater couch; h2o / water; 4k tv / 4k tvs",
     unit_in_a_name="5G phone / 5G phones; 100W bulb / 100 watt bulb",
-    adjective="large box / big box; cheap flights / inexpensive flights",
+    adjective="large box / big box; cheap flights / inexpensive flights; "
+    "size s / size small; e-mail / electronic mail",
     order="boots for men / mens boots",
 )
 

@@ -78,6 +78,30 @@ def test_a_new_term_gives_no_second_sense_to_a_term_of_a_rule(run, rules, term):
     assert run(rules, [term]) == rules
 
 
+@pytest.mark.parametrize(
+    ("rules", "terms"),
+    [
+        ("pc, piece\n", ["pc case", "personal computer case"]),
+        ("dr, drive\n", ["dr office", "doctor office"]),
+    ],
+)
+def test_nor_does_a_phrase_give_a_short_form_a_second_sense(run, ready, rules, terms):
+    assert ready.synonyms(terms) == [terms] and run(rules, terms) == rules
+
+
+def test_a_group_that_gets_only_some_rules_repeats_none_of_the_users(run):
+    new = run("usa, united states\n", ["united states of america"])
+    assert "usa =>" not in new and run(new, ["united states of america"]) == new
+
+
+def test_a_correction_that_a_one_way_rule_says_or_forbids_gets_no_false_warning(command):
+    Path("old.txt").write_text("umbrela => umbrela, umbrella\ncouch => sofa\n")
+    Path("fix.csv").write_text("umbrela,umbrella,synonym\ncouch,divan,synonym\n")
+    options = ["--existing", "old.txt", "--corrections", "fix.csv"]
+    notes = command("synonyms", "-", *options, stdin="divan\n").notes
+    assert "contradict" not in notes and "a rule replaces: 'couch'" in notes
+
+
 def test_a_term_in_another_sense_is_listed_and_one_in_the_rules_sense_joins(run):
     new = run("mg, magnesium\ntv, telly\n", ["milligram", "television"], "--review", "review.csv")
     assert new.endswith("lexrel\ntelevision, tv, telly\n")

@@ -29,7 +29,7 @@ def test_terms_that_would_spoil_the_file_are_left_out_and_named(command):
 
 def test_a_phrase_is_left_out_too_if_it_needs_a_sign_that_is_erased():
     signed = ["20% off", "20 % off", "$20 gift card", "€5 note", '9" tin', "6' pole", "c++ book"]
-    signed += ["c# jobs", "learn .net", "<5 kg", "-5 degrees", "90° bend", "grade a+ eggs"]
+    signed += ["c# jobs", "learn .net", "<5 kg", "-5 degrees", "90° bend", "grade a+ eggs", "CO₂"]
     plain = ["salt & pepper", "t-shirt", "men's boots", "80's music", "jeans - blue", "1.5 l jug"]
     assert [term for term in signed + plain if is_erased(term)] == signed
 
@@ -53,7 +53,7 @@ def test_the_recipes_analyser_adds_synonyms_and_nothing_to_common_words(command)
 def test_every_term_that_is_kept_loads_behind_a_stop_filter(tmp_path):
     parts = [*"ab1 -.,':_&/+%é猫²½😀", "\u2019", "\u0301", "of", "The", "IN", "it", "to "]
     generator = random.Random(0)
-    terms = {"".join(generator.choices(parts, k=generator.randint(1, 5))) for _ in range(20_000)}
+    terms = {"".join(generator.choices(parts, k=generator.randint(1, 5))) for _ in range(30_000)}
     kept = sorted(term.strip() for term in terms if not (is_erased(term) or has_stop_word(term)))
     assert len(kept) > 4000
     write_synonyms(tmp_path / "rules", [Rule(["lamp", t]) for t in [*kept, "&", "one of two"]])

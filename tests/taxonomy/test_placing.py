@@ -165,6 +165,8 @@ def test_the_tops_of_an_existing_tree_go_only_under_a_root_that_is_new(ready, tm
         ("Nonfiction", "Fiction", "Books"),
         ("Non-Fiction", "Science Fiction", "Books"),
         ("Non-Alcoholic Drinks", "Alcoholic Drinks", "Drinks"),
+        ("Non-Alcoholic Drinks", "Alcohol", "Drinks"),
+        ("Non-Metallic Elements", "Metals", "Elements"),
         ("Non-Ferrous Metals", "Ferrous Metals", "Metals"),
         ("Gluten-Free Bread", "Gluten", "Bread"),
         ("unsalted butter", "salted butter", "butter"),
@@ -176,6 +178,13 @@ def test_a_term_never_goes_under_what_it_denies_or_the_reverse(ready, term, deni
     assert parents(ready.taxonomy([term, denied, parent], min_probability=0))[term] == parent
     corrected = ready.corrected([(term, denied, "hypernym")])
     assert parents(corrected.taxonomy([term, denied]))[term] == denied
+
+
+def test_a_term_that_only_denies_another_goes_under_none_of_its_kinds_either(ready):
+    terms = ["Metals", "Non-Metals", "Precious Metals", "Gold", "Silver", "Alloys", "Steel"]
+    assert parents(ready.taxonomy(terms))["Non-Metals"] is None
+    drinks = ["Alcohol", "Beer", "Wine", "Alcohol-Free Beer"]
+    assert parents(ready.taxonomy(drinks))["Alcohol-Free Beer"] == "Beer"
 
 
 def test_an_existing_tree_is_kept_even_where_it_looks_wrong(ready, tmp_path):

@@ -110,10 +110,13 @@ def differ_in_degree(thesaurus: Thesaurus, left: str, right: str) -> bool:
 
     A network calls warm and hot synonyms, but in a catalogue they name two grades of a thing.
     """
-    parts = differing(words_of(left), words_of(right))
-    is_quality = all(parts) and any(is_adjective(thesaurus, part) for part in parts)
-    same = thesaurus.share_a_base(*parts) or thesaurus.share_a_sense(*parts, USUAL_SENSE)
-    return is_quality and not same
+    terms, parts = (left.lower(), right.lower()), differing(words_of(left), words_of(right))
+    if not all(parts) or not any(is_adjective(thesaurus, part) for part in parts):
+        return False
+    return not thesaurus.amounts(terms[0]).equal(thesaurus.amounts(terms[1])) and not any(
+        thesaurus.share_a_base(*pair) or thesaurus.share_a_sense(*pair, USUAL_SENSE)
+        for pair in (terms, parts)
+    )
 
 
 def is_unsafe_to_swap(thesaurus: Thesaurus, left: str, right: str) -> bool:

@@ -1,7 +1,7 @@
 """Finds the names that deny each other, though one ends in the other: Non-Metals and Metals."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ _BEFORE, _AFTER = ("non", "not", "no", "un", "anti", "without"), ("free", "less"
 _NEGATED = re.compile("(?:non|un|anti)(.{3,})|(.{3,})(?:free|less)")
 # These prefixes have other meanings too, as in insole, so the lexicon must call the two antonyms.
 _MAYBE_NEGATED = re.compile("(?:i[lmnr]|dis|de|a)(.{3,})")
+_SHORTEST_STEM = 4
 
 
 class _Stance(NamedTuple):
@@ -41,11 +42,19 @@ def _stance(thesaurus: Thesaurus, term: str) -> _Stance:
     return stance
 
 
-def _denies(one: _Stance, other: _Stance) -> bool:
-    """Whether `one` denies what `other` is about. "Non-Dairy Milk" may be a "Dairy Alternative"."""
-    # A name such as "Fiction & Non-Fiction" takes both sides.
-    disputed = (one.denied - one.affirmed) & (other.affirmed - other.denied)
-    return bool(disputed) and not other.name.heads.isdisjoint(disputed | one.name.words)
+def _is_akin(word: str, others: Iterable[str]) -> bool:
+    """Whether the word is one of the others, or is derived from one as metallic is from metal."""
+    return any(word == o or (word.startswith(o) and len(o) >= _SHORTEST_STEM) for o in others)
+
+
+def _disputed(one: _Stance, other: _Stance) -> set[str]:
+    """Return the words that `one` denies, if they are what `other` is about.
+
+    "Non-Dairy Milk" may be a "Dairy Alternative", and "Fiction & Non-Fiction" takes both sides.
+    """
+    affirmed, heads = other.affirmed - other.denied, other.name.heads
+    words = {word for word in one.denied - one.affirmed if _is_akin(word, affirmed)}
+    return words if any(_is_akin(word, heads) for word in words | one.name.words) else set()
 
 
 def negations(
@@ -53,7 +62,21 @@ def negations(
 ) -> Iterator[tuple[int, int]]:
     """Yield each term and possible parent of which one denies the other."""
     stance = cache(lambda term: _stance(thesaurus, terms[term]))
+    likely = {term: p for term, parents in chances.items() for p in parents if parents[p] > 0.5}
+
+    def denies_an_ancestor(term: int, parent: int) -> bool:
+        """Non-Metals are no kind of any metal, while "Alcohol-Free Beer" is still a beer."""
+        seen = {parent}
+        while parent in likely and (parent := likely[parent]) not in seen:
+            seen.add(parent)
+            if _disputed(stance(term), stance(parent)):
+                return True
+        return False
+
     for term, parents in chances.items():
+        own = stance(term)
+        is_only_a_denial = own.denied and own.affirmed <= set(_BEFORE + _AFTER)
         for parent in parents:
-            if _denies(stance(term), stance(parent)) or _denies(stance(parent), stance(term)):
+            opposed = _disputed(own, stance(parent)) or _disputed(stance(parent), own)
+            if opposed or (is_only_a_denial and denies_an_ancestor(term, parent)):
                 yield term, parent

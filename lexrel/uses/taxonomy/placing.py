@@ -114,6 +114,7 @@ def find_taxonomy(
         for term in set(range(len(shown))).difference(parents, fixed):
             if (term, top) not in corrected:
                 parents[term] = top
+                # An old top is under the root for certain, since the user has named both.
                 chances[term].setdefault(top, float(term in known))
 
     def placed(term: str) -> Placement:
