@@ -20,10 +20,10 @@ from lexrel.pairs.formats.tree import read_tree
 from lexrel.pairs.table import Pairs
 from lexrel.ready.model import Distilled
 from lexrel.uses.answers import Answerer, Prediction
-from lexrel.uses.existing import doubts
 from lexrel.uses.related import find_related
 from lexrel.uses.review import check_review, write_review
 from lexrel.uses.synonyms import find_synonyms
+from lexrel.uses.synonyms.existing import doubts
 
 if TYPE_CHECKING:
     from lexrel.uses.taxonomy.placing import Placement

@@ -85,9 +85,9 @@ def synonyms(
     from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
     from lexrel.pairs.formats.writer import BINARY_SUFFIXES
     from lexrel.progress import first_few, notify
-    from lexrel.uses.existing import doubts
     from lexrel.uses.review import write_review
     from lexrel.uses.synonyms import find_synonyms
+    from lexrel.uses.synonyms.existing import doubts
 
     _check_inputs(terms, existing, column, header)
     if output and output.suffix.lower() in BINARY_SUFFIXES:

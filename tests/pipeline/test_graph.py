@@ -90,7 +90,7 @@ def test_the_committed_keys_are_those_of_the_committed_code_and_params(clone):
 @pytest.mark.parametrize(
     ("module", "stages"),
     [
-        ("synonyms.py", "choose rival score"),
+        ("synonyms/merging.py", "choose rival score"),
         ("related.py", "rival score"),
         ("taxonomy/placing.py", "taxonomy-score"),
         ("answers.py", "choose rival score taxonomy taxonomy-score card"),

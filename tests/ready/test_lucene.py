@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.solr import Rule, parse_rule, write_synonyms
-from lexrel.uses.analyser import has_stop_word, is_erased, tokens
+from lexrel.uses.synonyms.analyser import has_stop_word, is_erased, tokens
 from tests.ready.lucene import analyser, lucene, needs_lucene
 
 AWKWARD = (

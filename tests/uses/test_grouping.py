@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexrel.ready.neighbours import NEIGHBOURS, near_pairs
-from lexrel.uses.grouping import MAX_GROUP, Grouping, Groups
+from lexrel.uses.synonyms.grouping import MAX_GROUP, Grouping, Groups
 from lexrel.vectors.table import unit_length
 
 EVERY = list(combinations(range(7), 2))

@@ -10,10 +10,16 @@ from lexrel.pairs.formats.solr import Rule
 from lexrel.pairs.terms import check_term
 from lexrel.progress import track
 from lexrel.ready.lexicon.forms import words_of
-from lexrel.uses.analyser import Tokens, has_stop_word, is_erased, is_lost_on_engine, tokens
 from lexrel.uses.answers import Answerer, Prediction
-from lexrel.uses.engine import Engine
 from lexrel.uses.review import ReviewRow
+from lexrel.uses.synonyms.analyser import (
+    Tokens,
+    has_stop_word,
+    is_erased,
+    is_lost_on_engine,
+    tokens,
+)
+from lexrel.uses.synonyms.engine import Engine
 
 # Of a longer rule, only the pairs with one of this many first terms are judged.
 _MOST_JUDGED_TERMS = 12

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lexrel.pairs.formats.solr import Rule
-from lexrel.uses.analyser import Tokens, tokens
-from lexrel.uses.engine import Engine, Texts, texts
+from lexrel.uses.synonyms.analyser import Tokens, tokens
+from lexrel.uses.synonyms.engine import Engine, Texts, texts
 
 
 class Group(NamedTuple):

@@ -8,14 +8,14 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.formats.solr import Rule
 from lexrel.pairs.formats.word_list import MAX_TERMS
 from lexrel.progress import first_few, notify
-from lexrel.uses.analyser import has_stop_word, is_lost_on_engine
 from lexrel.uses.answers import Answerer
 from lexrel.uses.corrections import is_alike
-from lexrel.uses.existing import Existing
-from lexrel.uses.grouping import ordered
-from lexrel.uses.merging import Merger
 from lexrel.uses.review import ReviewRow, other_label
-from lexrel.uses.rules import harmless_rules
+from lexrel.uses.synonyms.analyser import has_stop_word, is_lost_on_engine
+from lexrel.uses.synonyms.existing import Existing
+from lexrel.uses.synonyms.grouping import ordered
+from lexrel.uses.synonyms.merging import Merger
+from lexrel.uses.synonyms.rules import harmless_rules
 
 _NO_RULE = "no rule, or only one way: it would cost other queries a hit"
 

@@ -1,20 +1,18 @@
 """Merges a list's terms: by the judge, then as variants, and last by the user's corrections."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 from itertools import chain, combinations
 
 from lexrel.process import MODEL_LOCK
 from lexrel.progress import first_few, notify, track
-from lexrel.ready.lexicon.distinctions import differing
-from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.matching import MISSPELLING
 from lexrel.ready.lexicon.variants import Variant
 from lexrel.uses.answers import Answerer
-from lexrel.uses.existing import Existing
-from lexrel.uses.grouping import Grouping, Groups, Link, Pair, ordered
 from lexrel.uses.review import ReviewRow
-from lexrel.uses.rules import Group
+from lexrel.uses.synonyms.existing import Existing
+from lexrel.uses.synonyms.fixed_senses import FixedSenses
+from lexrel.uses.synonyms.grouping import Grouping, Groups, Link, Pair, ordered
+from lexrel.uses.synonyms.rules import Group
 
 # A pair is a near miss if its probability is at least this share of the one that a merge needs.
 _NEAR_MISS = 0.7
@@ -38,29 +36,27 @@ class Merger:
     ) -> None:
         # The judge is asked without the corrections, so that none of them can move another pair.
         self._answerer, self._judge = Answerer(answerer.judge), answerer.judge
-        self._terms, self._corrected = terms, corrected
-        self._existing, self._least = existing, least
+        self._terms, self._corrected, self._least = terms, corrected, least
         self._shown = [listed[term] for term in terms]
-        self._number = number = {term: number for number, term in enumerate(terms)}
+        number = {term: number for number, term in enumerate(terms)}
         self._place = {number[term]: place for place, term in enumerate(listed) if term in number}
-        self._named = {number[term] for term in terms if existing.names(term)}
-        self._rewritten = {term for term in self._named if existing.rewrites(terms[term])}
         # A phrase that is left out is still a rival for an acronym.
         rivals = [listed[term] for term in sorted(listed.keys() - number.keys())]
         with MODEL_LOCK:
             found = self._judge.variants(self._shown + rivals)
         self._variants = {ordered(*v[:2]): v for v in found if max(v[:2]) < len(terms)}
+        slips = {pair for pair, variant in self._variants.items() if variant.kind == MISSPELLING}
+        self._fixed = FixedSenses(self._answerer, existing, terms, slips, self._any_alike)
         # The user's rules have the last word on how their terms are spelt and what they stand for.
         self._sure = {
             (variant.short, variant.full): variant
             for variant in sorted(self._variants.values(), key=lambda v: -v.probability)
             if variant.probability >= least
-            and variant.short not in self._named
-            and not self._redefined(variant[:2])
+            and variant.short not in self._fixed.named
+            and not self._fixed.redefined(variant[:2])
         }
         self._misspelt = {v.short for v in self._sure.values() if v.kind == MISSPELLING}
         self._grouping = Grouping(self._alikeness, least)
-        self._objection = cache(self._objection_of_file)
         self._groups, self._links = self._as_corrected(self._proposed())
 
     def _alikeness(self, pairs: list[Pair]) -> Iterator[float]:
@@ -76,50 +72,8 @@ class Merger:
                 probability *= self._judge.interchangeability(answer.left, answer.right)
             yield probability
 
-    def _leads(self, pair: Pair) -> int:
-        """Return in how many directions the user's rules lead from one term to the other."""
-        one, other = (self._terms[term] for term in pair)
-        return self._existing.leads(one, other) + self._existing.leads(other, one)
-
-    def _joins_rules(self, pair: Pair) -> bool:
-        return self._named.issuperset(pair) and self._leads(pair) < 2
-
-    def _are_forms(self, one: int, other: int) -> bool:
-        """Whether they are one word in two forms, which says nothing about its sense."""
-        variant = self._variants.get(ordered(one, other))
-        misspelt = variant is not None and variant.kind == MISSPELLING
-        return misspelt or self._judge.thesaurus.share_a_base(self._terms[one], self._terms[other])
-
-    def _fits_its_sense(self, new: int, named: int) -> bool:
-        """Whether a new term is also a synonym of one that the user's rules put beside `named`."""
-        beside = map(self._answerer.as_read, self._existing.beside(self._terms[named]))
-        numbers = (self._number[term] for term in beside if term in self._number)
-        telling = [ordered(new, term) for term in numbers if not self._are_forms(named, term)]
-        if not telling or self._are_forms(new, named):
-            return True
-        return max(self._grouping.links(telling)).probability >= self._least / 2
-
-    def _redefined(self, pair: Pair) -> str | None:
-        """Return a short form that the user's rules define, if two phrases read it otherwise."""
-        phrases, thesaurus = [words_of(self._terms[term]) for term in pair], self._judge.thesaurus
-        parts = differing(*phrases)
-        if min(map(len, phrases)) < 2 or not all(parts) or self._are_forms(*pair):
-            return None
-        for short, full in parts, parts[::-1]:
-            is_defined = self._existing.names(short) and not self._existing.leads(short, full)
-            if is_defined and " " not in short and not thesaurus.is_plain(short):
-                return short
-        return None
-
-    def _objection_of_file(self, pair: Pair) -> str:
-        """Return why the user's rules keep two terms apart, or "" if they don't."""
-        if self._joins_rules(pair):
-            return "your rules have both, and don't join them"
-        new, named = sorted(pair, key=self._named.__contains__)
-        if new not in self._named and named in self._named and not self._fits_its_sense(new, named):
-            return f"your rules give {self._shown[named]!r} another sense"
-        short = self._redefined(pair)
-        return f"your rules give {short!r} another sense" if short else ""
+    def _any_alike(self, pairs: list[Pair]) -> bool:
+        return max(self._grouping.links(pairs)).probability >= self._least / 2
 
     def _is_rejected(self, pair: Pair) -> bool:
         return self._corrected.get(pair) is False
@@ -127,7 +81,9 @@ class Merger:
     def _may_attach(self, groups: Groups, variant: Variant) -> bool:
         """Whether a variant may join its full term: not if it has synonyms in another sense."""
         own = groups.members(variant.short)
-        if variant.full in own or (variant.full in self._rewritten and variant.kind != MISSPELLING):
+        if variant.full in own or (
+            variant.full in self._fixed.rewritten and variant.kind != MISSPELLING
+        ):
             return False
         short, share_a_base = self._terms[variant.short], self._judge.thesaurus.share_a_base
         return all(share_a_base(short, self._terms[term]) for term in set(own) - self._misspelt)
@@ -135,29 +91,29 @@ class Merger:
     def _proposed(self) -> Groups:
         """Return the groups that the judge would make if there were no corrections."""
         # A misspelling's letters tell a network nothing, so only its right spelling is judged.
-        judged = sorted(set(range(len(self._terms))) - self._misspelt - self._rewritten)
+        judged = sorted(set(range(len(self._terms))) - self._misspelt - self._fixed.rewritten)
         near = self._judge.candidate_pairs([self._terms[n] for n in judged]) if judged[1:] else ()
         pairs = {ordered(judged[one], judged[other]) for one, other in near} - self._variants.keys()
-        groups = self._grouping.merge(pairs, lambda pair: bool(self._objection(pair)))
+        groups = self._grouping.merge(pairs, lambda pair: bool(self._fixed.objection(pair)))
         for variant in self._sure.values():
             if self._may_attach(groups, variant):
-                groups.join(variant.short, variant.full, self._joins_rules)
+                groups.join(variant.short, variant.full, self._fixed.would_join_rules)
         return groups
 
     def _accepted(self) -> Groups:
         """Return the groups that the user's corrections make by themselves."""
 
         def is_apart(pair: Pair) -> bool:
-            return self._is_rejected(pair) or self._leads(pair) == 1
+            return self._is_rejected(pair) or self._fixed.ways(pair) == 1
 
         groups = Groups()
         # A one-way rule of the user's already says what accepting its pair would.
         alike = (pair for pair, alike in self._corrected.items() if alike)
-        accepted = sorted(pair for pair in alike if self._leads(pair) != 1)
-        if replaced := sorted(self._rewritten.intersection(chain(*accepted))):
+        accepted = sorted(pair for pair in alike if self._fixed.ways(pair) != 1)
+        if replaced := sorted(self._fixed.rewritten.intersection(chain(*accepted))):
             named = first_few([self._shown[term] for term in replaced])
             notify(f"note: corrections give no synonyms to a term that a rule replaces: {named}")
-        for pair in filter(self._rewritten.isdisjoint, accepted):
+        for pair in filter(self._fixed.rewritten.isdisjoint, accepted):
             if obstacle := groups.join(*pair, is_apart):
                 whose = "they" if self._is_rejected(obstacle) else "your one-way rules"
                 left, right, one, other = (repr(self._shown[term]) for term in (*pair, *obstacle))
@@ -171,7 +127,7 @@ class Merger:
         """Return the groups under the corrections, and the pairs behind them."""
 
         def is_apart(pair: Pair) -> bool:
-            return self._is_rejected(pair) or self._joins_rules(pair)
+            return self._is_rejected(pair) or self._fixed.would_join_rules(pair)
 
         groups, kept = self._accepted(), list(proposed.joins_without(self._is_rejected))
         for pair in (pair for pair in kept if pair not in self._sure):
@@ -188,7 +144,7 @@ class Merger:
         return groups, sorted(links)
 
     def _is_new(self, one: int, other: int) -> bool:
-        return not self._leads((one, other))
+        return not self._fixed.ways((one, other))
 
     def _row(self, link: Link, label: str, verdict: str = "", reason: str = "") -> ReviewRow:
         probability, left, right = link
@@ -214,13 +170,15 @@ class Merger:
             if (
                 one != other
                 and ordered(one, other) not in seen
-                and self._rewritten.isdisjoint(pair)
+                and self._fixed.rewritten.isdisjoint(pair)
             ):
                 seen.add(ordered(one, other))
                 # Once the user has decided on two groups, their next pair is not put forward.
                 decided = not self._corrected.keys().isdisjoint(self._groups.across(*pair))
                 if not decided and self._is_new(*pair):
-                    objection = self._objection(pair) if link.probability >= self._least else ""
+                    objection = (
+                        self._fixed.objection(pair) if link.probability >= self._least else ""
+                    )
                     yield self._row(link, label, "near miss", objection)
 
     def groups(self) -> list[tuple[list[str], Group]]:
@@ -229,7 +187,7 @@ class Merger:
         found = []
         for members in sorted(ordered_groups, key=lambda group: self._place[group[0]]):
             inside = (self._variants.get(ordered(*pair)) for pair in combinations(members, 2))
-            wrong = {v.short for v in inside if v and v.kind == MISSPELLING} - self._named
+            wrong = {v.short for v in inside if v and v.kind == MISSPELLING} - self._fixed.named
             right = [term for term in members if term not in wrong]
             is_new = any(self._is_new(*pair) for pair in combinations(right, 2))
             spelt = [self._shown[term] for term in members]

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from lexrel.pairs.formats.solr import Rule
 from lexrel.pairs.terms import MAX_TERM_LENGTH
-from lexrel.uses.analyser import Tokens, tokens
+from lexrel.uses.synonyms.analyser import Tokens, tokens
 
 # Texts that the engine searches for, each with a spelling that gives those tokens.
 Texts: TypeAlias = dict[Tokens, str]
