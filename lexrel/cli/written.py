@@ -1,7 +1,7 @@
 """Remembers the files that lexrel wrote, so that it replaces none that a user keeps by hand.
 
-The record is an empty file in the cache, named by a digest of the content. Outputs so need no mark,
-and without the record lexrel only asks for --overwrite once more.
+The record is an empty file in the cache, named by a digest of the content. So an output carries no
+mark. If the record is lost, lexrel only asks for --overwrite once more.
 """
 
 from contextlib import suppress

@@ -120,7 +120,8 @@ def test_a_review_settles_since_no_rejection_or_confirmation_causes_a_merge(read
     words = (
         "big large huge great enormous vast giant massive small little tiny minute fast quick "
         "rapid speedy swift hasty car auto automobile machine begin start commence initiate launch "
-        "open end finish stop halt cease close shut happy glad cheerful joyful merry hapy finnish"
+        "open end finish stop halt cease close shut happy glad cheerful joyful merry hapy finnish "
+        "sofa sofas couch couches lawyer attorney"
     )
 
     def merged(rows):
@@ -129,12 +130,17 @@ def test_a_review_settles_since_no_rejection_or_confirmation_causes_a_merge(read
 
     draw, rows, pairs = random.Random(0), [], merged([])
     first = sorted(map(sorted, pairs))
-    assert merged([(*pair, "synonym") for pair in first]) == pairs and len(pairs) > 10
+    assert merged([(*pair, "synonym") for pair in first]) == pairs and len(pairs) > 20
     while pairs:
         rejected = draw.sample(sorted(map(sorted, pairs)), min(3, len(pairs)))
         rows += [(*pair, "other") for pair in rejected]
         before, pairs = pairs, merged(rows)
         assert pairs <= before - set(map(frozenset, rejected))
+
+
+def test_a_term_that_the_user_bound_joins_its_partners_whole_group(ready):
+    terms = ["sofa", "couch", "zorb"]
+    assert ready.corrected([("couch", "zorb", "synonym")]).synonyms(terms) == [terms]
 
 
 def test_a_rejected_near_miss_does_not_come_back_through_another_pair(ready, tmp_path):

@@ -124,11 +124,20 @@ def test_in_a_long_list_an_acronym_that_could_match_by_accident_is_unlikely(read
         map(" ".join, product(["red", "round", "rapid", "rural", "royal"], words, words))
     )
 
-    def probability(others):
+    def probabilities(others):
         [found] = ready.judge.variants(["rwz", "rapid water zone", *others])
-        return found.by_letters
+        return found.by_letters, found.probability
 
-    assert probability([]) > 0.9 > 0.6 > probability(phrases * 2)
+    (alone, _), (among_many, final) = probabilities([]), probabilities(phrases * 2)
+    assert alone > 0.9 > 0.6 > among_many >= final
+
+
+def test_a_long_list_also_lowers_an_acronym_whose_meaning_agrees(ready):
+    words = ["brick", "cedar", "denim", "fox", "glass", "house", "iron", "jam"]
+    phrases = map(" ".join, product(["pale", "pink", "plain", "proud", "pure"], words, words))
+    pair = ["pcn", "penalty charge notice"]
+    [alone], [among_many] = ready.judge.variants(pair), ready.judge.variants(pair + [*phrases] * 2)
+    assert alone.probability > 0.6 > among_many.probability
 
 
 def test_a_correction_overrules_a_misspelling(ready):

@@ -23,7 +23,10 @@ def test_one_bad_link_does_not_chain_two_groups():
 
 
 def test_a_weaker_pair_is_carried_by_the_rest_of_its_group():
-    assert grouped({(0, 1): 1, (1, 2): 0.95, (0, 2): 0.7}).all() == [[0, 1, 2]]
+    probabilities = {(0, 1): 1, (1, 2): 0.95, (0, 2): 0.7}
+    grouping = Grouping(lambda pairs: map(probabilities.get, pairs), 0.8)
+    assert grouping.merge(set(probabilities), lambda _: False).all() == [[0, 1, 2]]
+    assert sorted(grouping.judged()) == [(0.7, 0, 2), (0.95, 1, 2), (1, 0, 1)]
 
 
 def test_a_group_stops_growing_at_the_limit():
