@@ -287,9 +287,15 @@ stages:
       - reports/keys/params
       - reports/scores
       - data/splits
-      - data/published/claims.yaml
+      - data/published
     outs:
       - reports/data/verdicts.json: {cache: false}
+
+  evaluate-copies:
+    cmd: python -m pipeline evaluate-copies
+    deps: [reports/keys/code/evaluate-copies, reports/keys/params, reports/scores, data/splits]
+    outs:
+      - reports/data/copies.json: {cache: false}
 
   evaluate-ceiling:
     cmd: python -m pipeline evaluate-ceiling
@@ -323,7 +329,7 @@ stages:
       - reports/keys/code/evaluate-rules
       - reports/keys/params
       - reports/scores
-      - data/published/claims.yaml
+      - data/published
     outs:
       - reports/data/rules.json: {cache: false}
 

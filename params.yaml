@@ -17,7 +17,8 @@ vectors:
 #   splits    {files: ...} is published, with {part} for train, val and test, or as
 #             {train: ..., validation: ..., test: ...}; with cut: random | left-word it has no
 #             validation file, and that share of train is held out;
-#             {build: random | lexical} is ours, with shares of the pairs or of the words
+#             {build: random | lexical} is ours, with shares of the pairs or of the words; with
+#             repeats it is drawn that many times, as folds of the pairs or partitions of the words
 datasets:
   antonymy:
     nguyen-adjective:
@@ -25,16 +26,19 @@ datasets:
       splits:
         random: {files: 'nguyen/adjective-pairs.{part}'}
         lexical: {files: 'xie/adjective-pairs.{part}'}
+        repeated: {build: random, repeats: 5, validation: 0.1, test: 0.2}
     nguyen-verb:
       rename: {'0': synonym, '1': antonym}
       splits:
         random: {files: 'nguyen/verb-pairs.{part}'}
         lexical: {files: 'xie/verb-pairs.{part}'}
+        repeated: {build: random, repeats: 5, validation: 0.1, test: 0.2}
     nguyen-noun:
       rename: {'0': synonym, '1': antonym}
       splits:
         random: {files: 'nguyen/noun-pairs.{part}'}
         lexical: {files: 'xie/noun-pairs.{part}'}
+        repeated: {build: random, repeats: 5, validation: 0.1, test: 0.2}
   dictionary:
     fallows:
       file: fallows/51155-h.htm
@@ -51,6 +55,7 @@ datasets:
         lexical: {files: 'levy/kotlerman2010/data_lex_{part}.tsv'}
         random: {files: 'levy/kotlerman2010/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
     bless2011:
       file: levy/bless2011/data.tsv
       rename: {'false': other, 'true': entails}
@@ -58,6 +63,7 @@ datasets:
         lexical: {files: 'levy/bless2011/data_lex_{part}.tsv'}
         random: {files: 'levy/bless2011/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
     baroni2012:
       file: levy/baroni2012/data.tsv
       rename: {'false': other, 'true': entails}
@@ -65,6 +71,7 @@ datasets:
         lexical: {files: 'levy/baroni2012/data_lex_{part}.tsv'}
         random: {files: 'levy/baroni2012/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
     turney2014:
       file: levy/turney2014/data.tsv
       rename: {'false': other, 'true': entails}
@@ -72,6 +79,7 @@ datasets:
         lexical: {files: 'levy/turney2014/data_lex_{part}.tsv'}
         random: {files: 'levy/turney2014/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
     levy2014:
       file: levy/levy2014/data.tsv
       rename: {'false': other, 'true': entails}
@@ -79,6 +87,7 @@ datasets:
         lexical: {files: 'levy/levy2014/data_lex_{part}.tsv'}
         random: {files: 'levy/levy2014/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
+        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
   evalution:
     evalution:
       splits:
@@ -318,7 +327,7 @@ families:
     max_epochs: 60
     patience: 10  # epochs without a better validation score before training stops
     stop_on: objective  # that score: the group's objective | loss
-    device: auto  # auto | cpu | cuda
+    device: auto  # auto | cpu | cuda; auto follows execution.device
     precision: float32  # bfloat16 is quicker only on hardware that has it
     stack_seeds:  # train a run's seeds as one network; empty does so on CUDA
   moe:
@@ -386,31 +395,80 @@ families:
 #            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
 #   like     another block, whose architecture and settings it starts from; that one has no `like`
 #   preset   table5 takes the paper's own settings, and search the winner in reports/search
-#   splits, seeds   instead of the group's
+#   splits, seeds   instead of the group's; a repeated split is run only by the blocks that name it
 #   train_share     the share of the training pairs that each seed draws and learns from
 # Any other key is a setting of the block's own. Settings apply in this order, and the last one wins:
 # the class's defaults, the family, like, preset, the own keys. `python -m pipeline settings` shows them.
 models:
   antonymy:
-    siamese: {inputs: words, preset: search, pulls: antonyms, splits: [random]}
-    half-twin: {inputs: words, preset: search}
-    parasiamese: {inputs: words, preset: search}
-    repelling-pair: {inputs: words, preset: search, splits: [random]}
-    repelling-pair-twin: {inputs: words, preset: search, splits: [random]}
-    repelling-pair-sym: {inputs: words, preset: search, splits: [random]}
-    repelling-pair-sym-twin: {inputs: words, preset: search}
-    repelling-triplet: {inputs: words, preset: search, splits: [random]}
-    repelling-triplet-twin: {inputs: words, preset: search, splits: [random]}
-    repelling-triplet-sym: {inputs: words, preset: search, splits: [random]}
-    repelling-triplet-sym-twin: {inputs: words, preset: search, splits: [random]}
+    siamese:
+      inputs: words
+      preset: search
+      pulls: antonyms
+      splits: random, repeated
+    half-twin:
+      inputs: words
+      preset: search
+      splits: random, lexical, repeated
+    parasiamese:
+      inputs: words
+      preset: search
+      splits: random, lexical, repeated
+    repelling-pair:
+      inputs: words
+      preset: search
+      splits: random, repeated
+    repelling-pair-twin:
+      inputs: words
+      preset: search
+      splits: random, repeated
+    repelling-pair-sym:
+      inputs: words
+      preset: search
+      splits: random, repeated
+    repelling-pair-sym-twin:
+      inputs: words
+      preset: search
+      splits: random, lexical, repeated
+    repelling-triplet:
+      inputs: words
+      preset: search
+      splits: random, repeated
+    repelling-triplet-twin:
+      inputs: words
+      preset: search
+      splits: random, repeated
+    repelling-triplet-sym:
+      inputs: words
+      preset: search
+      splits: random, repeated
+    repelling-triplet-sym-twin:
+      inputs: words
+      preset: search
+      splits: random, repeated
     siamese-pulling-synonyms:  # the control that the paper lacks
       inputs: words
-      architecture: siamese
       preset: search
+      architecture: siamese
       pulls: synonyms
-    parasiamese-pretrained: {inputs: words, preset: search, splits: [random]}
-    distiller: {inputs: words, preset: search}
-    moe-asd: {inputs: words, preset: search}
+      splits: random, lexical, repeated
+    parasiamese-pretrained:
+      inputs: words
+      preset: search
+      splits: random, repeated
+    distiller:
+      inputs: words
+      preset: search
+      splits: random, lexical, repeated
+    moe-asd:
+      inputs: words
+      preset: search
+      splits: random, lexical, repeated
+    parasiamese-reseeded:  # a copy, to show that the test does not tell equal models apart
+      inputs: words
+      like: parasiamese
+      seeds: 100
+      splits: repeated
     majority: {inputs: words}
     lookup: {inputs: words}
     cosine: {inputs: words}
@@ -429,14 +487,14 @@ models:
       splits: random
   dictionary:
     siamese: {inputs: words, preset: search}
-    half-twin: {inputs: words, preset: search}
-    parasiamese: {inputs: words, preset: search}
-    repelling-pair: {inputs: words, preset: search}
-    repelling-pair-twin: {inputs: words, preset: search}
+    half-twin: {inputs: words, preset: search, seeds: [0, 1, 2]}
+    parasiamese: {inputs: words, preset: search, seeds: [0, 1, 2]}
+    repelling-pair: {inputs: words, preset: search, seeds: [0, 1, 2]}
+    repelling-pair-twin: {inputs: words, preset: search, seeds: [0, 1, 2]}
     repelling-pair-sym: {inputs: words, preset: search}
     repelling-pair-sym-twin: {inputs: words, preset: search}
-    repelling-triplet: {inputs: words, preset: search}
-    repelling-triplet-twin: {inputs: words, preset: search}
+    repelling-triplet: {inputs: words, preset: search, seeds: [0, 1, 2]}
+    repelling-triplet-twin: {inputs: words, preset: search, seeds: [0, 1, 2]}
     repelling-triplet-sym: {inputs: words, preset: search}
     repelling-triplet-sym-twin: {inputs: words, preset: search}
     siamese-pulling-synonyms:
@@ -461,13 +519,39 @@ models:
       seeds: 0, 1
       splits: random, lexical
   entailment:
-    lr-concat: {inputs: words, preset: search}
-    lr-diff: {inputs: words, preset: search}
-    svm-concat: {inputs: words, preset: search}
-    svm-diff: {inputs: words, preset: search}
-    snn: {inputs: contexts, preset: search}
-    scenn: {inputs: contexts, preset: search}
-    cenn: {inputs: contexts, preset: search}
+    lr-concat:
+      inputs: words
+      preset: search
+      splits: lexical, random, partition, repeated
+    lr-diff:
+      inputs: words
+      preset: search
+      splits: lexical, random, partition, repeated
+    svm-concat:
+      inputs: words
+      preset: search
+      splits: lexical, random, partition, repeated
+    svm-diff:
+      inputs: words
+      preset: search
+      splits: lexical, random, partition, repeated
+    snn:
+      inputs: contexts
+      preset: search
+      splits: lexical, random, partition, repeated
+    scenn:
+      inputs: contexts
+      preset: search
+      splits: lexical, random, partition, repeated
+    cenn:
+      inputs: contexts
+      preset: search
+      splits: lexical, random, partition, repeated
+    scenn-reseeded:
+      inputs: contexts
+      like: scenn
+      seeds: 100
+      splits: repeated
     cenn-without-gates:  # sCENN with CENN's own settings, so that only the gates differ
       inputs: contexts
       like: cenn
@@ -476,16 +560,21 @@ models:
     cenn-dominant:
       inputs: contexts
       like: cenn
-      splits: lexical
+      splits: lexical, repeated
       dominant_only: true
     cenn-corpus-only:
       inputs: contexts
       like: cenn
       splits: lexical
       contexts: corpus-bag-of-words, corpus-dependency, domain, function
-    majority: {inputs: words, always_negative: true}
+    majority:
+      inputs: words
+      always_negative: true
+      splits: lexical, random, partition, repeated
     lookup: {inputs: words}
-    cosine: {inputs: words}
+    cosine:
+      inputs: words
+      splits: lexical, random, partition, repeated
     nli-zero-shot: {inputs: pretrained/readings, splits: [lexical]}
     fusion:
       inputs: pretrained
@@ -681,14 +770,47 @@ search:
       input_norm: 1.0, 2.0, 4.0
       centre: true, false
       threshold: 0.25, 0.35, 0.45, 0.55
+  # By family. A search has seen the test pairs of a repeated split, so its winner is not used there.
+  # Each repeat starts from the paper's Table 5, if that has the model, and picks one combination of
+  # these values on its own validation pairs. Every family has two trainings to pick from. A single
+  # value is the paper's own, or a usual default. An empty margin or threshold is fitted on validation.
+  shortlists:
+    parasiamese:
+      activation: tanh, relu
+      stop_on: objective, loss
+      acceptance_margin:
+      patience: 5
+      centre: false
+      input_norm:
+      distance: squared
+      directions: before-hinge
+      score: repelled
+    moe:
+      learning_rate: 0.001, 0.01
+      stop_on: objective, loss
+      centre: false
+      input_norm:
+    distiller:
+      learning_rate: 0.001, 0.01
+      stop_on: objective, loss
+      centre: false
+      input_norm:
+    cenn:
+      input_norm: 2.0, 4.0
+      threshold:
+    classic:
+      penalties: l2, l1
+      kernels: linear, rbf
+      costs: 1.0
+      gammas: 0.5
   splits: {antonymy: random, dictionary: random, entailment: partition}
-  # The datasets that a group's trials run on, where that is not all. The others take the winner.
-  datasets: {antonymy: [nguyen-adjective]}
+  # The datasets that a group's trials run on, where that is not all. Any others take the winner.
+  datasets: {antonymy: [nguyen-adjective, nguyen-verb, nguyen-noun]}
   # A search of the first group begins with its namesake's winner in the second, and then with its
   # row of Table 5 under each activation.
   start_from: {dictionary: antonymy}
   sample: {}  # by group, the most training pairs that a trial learns from
-  prune: entailment  # the groups whose weak trials are stopped early; true is all, false none
+  prune: antonymy  # the groups whose weak trials skip the larger datasets; true is all, false none
   seed: 0
   # Settings that several models share. `python -m pipeline choose` tries every combination of the
   # options, and records the outcome in reports/choices. Copy its winner into this file.
@@ -982,6 +1104,10 @@ evaluation:
   # The model of the antonym paper's Tables 2 and 4, and that of the CENN paper's Figures 3 to 5.
   triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}
   gates: {group: entailment, split: lexical, model: cenn}
+  # Two blocks that differ only in their seeds, on which `evaluate-level` checks the test.
+  copies:
+    antonymy: parasiamese, parasiamese-reseeded
+    entailment: scenn, scenn-reseeded
   # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
   overlap_allowed: []
 
@@ -989,4 +1115,4 @@ evaluation:
 execution:
   jobs:  # local worker processes; empty takes every core
   scheduler:  # a Dask scheduler's address, such as tcp://127.0.0.1:8786
-  device: auto  # for the pretrained transformers: auto | cpu | cuda
+  device: auto  # cpu | cuda | auto, which gives a GPU to the transformers alone

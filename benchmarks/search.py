@@ -1,6 +1,7 @@
 """Times a search that runs one trial on each core against the same trials run one at a time."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -15,15 +16,16 @@ from pipeline.tuning.search import describe_search
 
 def _plainly(search: Search, trials: int) -> float:
     """Run the trials one at a time, each on all the cores, and return the best validation F1."""
-    models = [search.create(search.settings(search.draw(number))) for number in range(trials)]
+    models = [search.create(search.draw(number)) for number in range(trials)]
     features = search.features(models[0])
     return max(train_plainly(cast(Parasiamese, m), *search.datasets[0], features) for m in models)
 
 
 def measure(trials: int = 8) -> dict[str, float]:
     search = describe_search(load_params(), f"antonymy/{BEST}")
+    search = replace(search, datasets=search.datasets[-1:])  # The largest is the adjectives.
     with tempfile.TemporaryDirectory() as folder:
-        seconds, done = timed(run_search, search, trials, Path(folder, "study.sqlite"))
+        seconds, done = timed(run_search, search, trials, Path(folder))
     plain_seconds, plain_f1 = timed(_plainly, search, trials)
     return {
         "search_speedup": plain_seconds / seconds,
@@ -31,5 +33,5 @@ def measure(trials: int = 8) -> dict[str, float]:
         "search_plain_seconds": plain_seconds,
         "search_seconds": seconds,
         "search_plain_f1": plain_f1,
-        "search_f1": max(trial.value or 0 for trial in done),
+        "search_f1": max(score for trial in done for score in trial.scores),
     }

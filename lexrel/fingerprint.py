@@ -1,21 +1,33 @@
-"""Cache keys, made from all that went into a result: its data, its settings and its code."""
+"""Cache keys, made from all that went into a result: its data, its settings and its code.
+
+The code of a result is found by following names. It is all of the modules that compute the result,
+and of each module that they import, the functions and classes that they use and whatever runs on
+import. Comments, docstrings and the wording of errors and notices are left out.
+"""
 
 import ast
 import hashlib
 import io
 import json
 import tokenize
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 _PACKAGES = ("lexrel", "pipeline")
-# These modules move, check or report bytes. No result depends on them, so no key covers them.
+# These modules move, check or report bytes, or say where a job runs. No result depends on them, so
+# no key covers them.
 PLUMBING = (
     *(f"lexrel.{name}" for name in ("errors", "fanout", "files", "fingerprint", "progress")),
     *(f"lexrel.{name}" for name in ("process", "settings", "sources", "telemetry")),
+    "lexrel.encoders.device",
     *(f"pipeline.{name}" for name in ("costs", "params", "paths", "tables")),
 )
+# These stand in place of a name, for all of a module and for the part that runs on import.
+_WHOLE, _ON_IMPORT = "*", ""
 
 
 def digest(*parts: object) -> str:
@@ -30,30 +42,34 @@ def digest(*parts: object) -> str:
 def _source(module: str) -> Path | None:
     """The file of one of this project's modules. It is found without importing the module."""
     package, *inner = module.split(".")
-    if package not in _PACKAGES or not inner or f"{package}.{inner[0]}" in PLUMBING:
+    if package not in _PACKAGES or not inner:
+        return None
+    if any(f"{module}.".startswith(f"{name}.") for name in PLUMBING):
         return None
     spec = find_spec(package)
     place = Path(str(spec and spec.origin)).parent.joinpath(*inner)
     return next(filter(Path.is_file, (place / "__init__.py", place.with_suffix(".py"))), None)
 
 
-@cache
-def _imports(source: str, package: str) -> set[str]:
-    """Every dotted name that an import in this source could make a module of."""
-    found = set()
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            found |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            above = package.rsplit(".", node.level - 1)[0] if node.level else None
-            module = ".".join(filter(None, (above, node.module)))
-            found |= {module, *(f"{module}.{alias.name}" for alias in node.names)}
-    return found
+def _message(node: ast.AST) -> ast.Call | None:
+    """The call that words an error or a notice, if this statement makes one."""
+    if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+        return node.exc
+    if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+        return call if isinstance(call.func, ast.Name) and call.func.id == "notify" else None
+    return None
 
 
-@cache
-def _without_remarks(source: str) -> str:
-    """The source without comments and docstrings, so that rewording them reruns nothing.
+def _walk(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but it does not enter a message."""
+    yield node
+    if not _message(node):
+        for child in ast.iter_child_nodes(node):
+            yield from _walk(child)
+
+
+def _without_wording(source: str, tree: ast.Module) -> dict[int, str]:
+    """The source's lines by number, less its comments, its docstrings and its messages' arguments.
 
     They are cut out of the text, because the syntax tree differs between Python versions.
     """
@@ -64,28 +80,97 @@ def _without_remarks(source: str) -> str:
             kept.pop(token.start[0], None)
         elif token.type == tokenize.COMMENT:
             kept[token.start[0]] = lines[token.start[0] - 1][: token.start[1]].rstrip()
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+    for node in _walk(tree):
+        if call := _message(node):
+            first, last = call.func.end_lineno or 0, call.end_lineno or 0
+            # The tree counts columns in bytes.
+            line = kept[first].encode()[: call.func.end_col_offset]
+            line += kept[last].encode()[call.end_col_offset :]
+            kept = {n: text for n, text in kept.items() if not first < n <= last}
+            kept[first] = line.decode()
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             first, last = node.lineno, node.end_lineno or node.lineno
             if kept[first].lstrip().startswith('"""') and kept[last].endswith('"""'):
-                for number in range(first, last + 1):
-                    del kept[number]
-    return "\n".join(kept.values())
+                kept = {n: text for n, text in kept.items() if not first <= n <= last}
+    return kept
+
+
+class _Piece(NamedTuple):
+    """A top-level statement, or one name of an import."""
+
+    text: str
+    # The names that it uses, which may be those of other pieces of its module.
+    uses: frozenset[str]
+    # What it imports, each as a module and a name in it.
+    imports: frozenset[tuple[str, str]]
+
+
+def _imported(node: ast.AST, package: str) -> Iterator[tuple[str, str, str]]:
+    """For each name that an import binds: that name, the module, and the name in the module."""
+    if isinstance(node, ast.Import):
+        yield from ((alias.asname or _ON_IMPORT, alias.name, _WHOLE) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        above = package.rsplit(".", node.level - 1)[0] if node.level else None
+        module = ".".join(filter(None, (above, node.module)))
+        for alias in node.names:
+            bound = alias.asname or alias.name
+            yield _ON_IMPORT if bound == _WHOLE else bound, module, alias.name
+
+
+@cache
+def _pieces(source: str, package: str) -> dict[str, list[_Piece]]:
+    """A module's pieces, by the name of the function, class or import that each one defines."""
+    tree = ast.parse(source)
+    lines, pieces = _without_wording(source, tree), defaultdict(list)
+    for node in tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for bound, module, name in _imported(node, package):
+                text = f"from {module} import {name} as {bound}"
+                pieces[bound].append(_Piece(text, frozenset(), frozenset({(module, name)})))
+        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            span = range(first, (node.end_lineno or first) + 1)
+            inner = list(_walk(node))
+            piece = _Piece(
+                "\n".join(lines[number] for number in span if number in lines),
+                frozenset(each.id for each in inner if isinstance(each, ast.Name)),
+                frozenset(found[1:] for each in inner for found in _imported(each, package)),
+            )
+            defines = isinstance(node, ast.FunctionDef | ast.ClassDef)
+            pieces[getattr(node, "name", "") if defines else _ON_IMPORT].append(piece)
+    return dict(pieces)
 
 
 def code_files(*modules: str) -> dict[Path, str]:
-    """The text of these modules, and of all that they import from this project."""
-    sources: dict[Path, str] = {}
-    waiting = set(modules)
+    """The code that these modules can run, as text, by the file of this project that holds it."""
+    read: dict[str, tuple[Path, dict[str, list[_Piece]]]] = {}
+    reached: dict[str, set[str]] = defaultdict(set)
+    waiting = {(module, _WHOLE) for module in modules}
     while waiting:
-        module = waiting.pop()
-        if (file := _source(module)) and file not in sources:
-            sources[file] = file.read_text(encoding="utf-8")
+        module, name = waiting.pop()
+        if name.isidentifier() and _source(f"{module}.{name}"):
+            waiting.add((f"{module}.{name}", _WHOLE))
+        if name in reached[module] or not (file := _source(module)):
+            continue
+        if module not in read:
             package = module if file.name == "__init__.py" else module.rpartition(".")[0]
-            waiting |= _imports(sources[file], package)
-    return sources
+            read[module] = file, _pieces(file.read_text(encoding="utf-8"), package)
+        pieces = read[module][1]
+        reached[module].add(name)
+        waiting |= {(module, each) for each in (pieces if name == _WHOLE else [_ON_IMPORT])}
+        for piece in pieces.get(name, ()):
+            waiting |= piece.imports | {(module, used) for used in piece.uses & pieces.keys()}
+    return {
+        file: "\n".join(
+            piece.text
+            for name in sorted(reached[module])
+            for piece in pieces.get(name, ())
+            if piece.text
+        )
+        for module, (file, pieces) in read.items()
+    }
 
 
 def code_digest(*modules: str) -> str:
-    """A key that changes with the code of these modules, or with any that they import."""
-    return digest(*sorted(map(_without_remarks, code_files(*modules).values())))
+    """A key that changes with the code of these modules, or with any that they use."""
+    return digest(*sorted(filter(None, code_files(*modules).values())))

@@ -61,6 +61,8 @@ def _check_model(params: Params, group: str, name: str) -> None:
     splits = [run.split for run in plan(params, group, name)]
     known = without_pending_searches(params, group, name, splits[0])
     model = create_model(known, group, name, split=splits[0])
+    if block.blends and any(params.is_repeated(group, split) for split in splits):
+        raise LexrelError(f"{where} blends saved models, and a repeated split keeps none")
     spaces = dict.fromkeys(["words", *["encoder"] * (group in params.pretrained)])
     spaces |= dict.fromkeys(params.contexts.spaces)
     for space in model.spaces:
@@ -94,12 +96,18 @@ def _check_names(params: Params) -> None:
         "search.start_from": [*params.search.start_from, *params.search.start_from.values()],
         "vectors.by_group": params.vectors.by_group,
         "evaluation.switched_pairs": params.evaluation.switched_pairs,
+        "evaluation.copies": params.evaluation.copies,
     }
     for where, named in by_group.items():
         for group in named:
             pick(groups, group, f"group in {where}:")
     for group, datasets in params.datasets.items():
         splits = {split: None for dataset in datasets.values() for split in dataset.splits}
+        for split in (split for split in splits if params.is_repeated(group, split)):
+            for name in (n for n, d in datasets.items() if split in d.splits):
+                if not datasets[name].splits[split].repeats:
+                    where = f"datasets.{group}.{name}.splits.{split}"
+                    raise LexrelError(f"{where} needs repeats, as the group's other datasets have")
         for split in params.groups[group].splits:
             pick(splits, split, f"split in groups.{group}.splits:")
         for split in params.pretrained[group].splits if group in params.pretrained else ():
@@ -128,7 +136,8 @@ def check() -> None:
         for name in params.trained(group):
             _check_model(params, group, name)
     for name, system in params.outside.items():
-        plan(params, system.group, name)
+        for run in (run for run in plan(params, system.group, name) if run.repeated):
+            raise LexrelError(f"outside.{name} cannot be scored on {run.split}, which is repeated")
     check_blocks(params)
     check_tuning(params)
     for corpus in params.contexts.corpus.nltk:
@@ -147,7 +156,8 @@ def check() -> None:
         named += [(claim.group, name) for name in claim.models]
     for name in evaluation.rules:
         pick(load_claims(params), name, "claim in evaluation.rules:")
-    named += [(group, n) for group, names in evaluation.switched_pairs.items() for n in names]
+    for by_group in (evaluation.switched_pairs, evaluation.copies):
+        named += [(group, name) for group, names in by_group.items() for name in names]
     for group in (g for g in evaluation.switched_pairs if g in params.groups):
         if params.groups[group].task.graded:
             raise LexrelError(f"evaluation.switched_pairs.{group}: rated pairs cannot be switched")

@@ -22,7 +22,7 @@ _SAMPLING_SECONDS = 0.5
 # The stages of `make ready` are no part of the reproduction. The last two may end after the report
 # is written, and their costs would leave it out of date at once.
 _UNRECORDED = ("ready-", "ship", "report", "mistakes")
-_least_cpu_seconds = 0.0
+_least_cpu_seconds = _repeats_cpu_seconds = 0.0
 
 
 class _Meter(threading.Thread):
@@ -65,10 +65,13 @@ def keep_last_cost() -> None:
     os.environ.pop("DVC_STAGE", None)
 
 
-def count_at_least(cpu_seconds: float) -> None:
-    """Record at least this CPU time, because the stage took over work from earlier processes."""
-    global _least_cpu_seconds
-    _least_cpu_seconds = cpu_seconds
+def count_at_least(cpu_seconds: float, of_repeats: float) -> None:
+    """Record at least this CPU time, because the stage took over work from earlier processes.
+
+    `of_repeats` is the part of it that went into repeated splits.
+    """
+    global _least_cpu_seconds, _repeats_cpu_seconds
+    _least_cpu_seconds, _repeats_cpu_seconds = cpu_seconds, of_repeats
 
 
 @contextmanager
@@ -92,5 +95,7 @@ def recorded() -> Iterator[None]:
             "peak_megabytes": round(meter.peak_bytes / 1e6),
             "machine": _machine(),
         }
+        if _repeats_cpu_seconds:
+            cost["repeats_cpu_seconds"] = round(_repeats_cpu_seconds, 1)
         with FileLock(paths.DATA / "costs.lock"):
             write_json(paths.COSTS, dict(sorted((read_costs() | {stage: cost}).items())))

@@ -6,6 +6,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from lexrel.settings import Settings
 
+MAX_REPEATS = 1000
+
 
 class SplitSpec(Settings):
     # One name with {part} in it, or a name for each of train, validation and test.
@@ -16,6 +18,9 @@ class SplitSpec(Settings):
     seed: NonNegativeInt = 0
     validation: float = Field(0.05, gt=0, lt=1)
     test: float = Field(0.25, gt=0, lt=1)
+    # How many times the split is drawn. The tests of a random one are the folds of a
+    # cross-validation, so no pair is tested twice before all have been tested once.
+    repeats: int | None = Field(None, ge=2, le=MAX_REPEATS)
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
@@ -31,11 +36,11 @@ class SplitSpec(Settings):
                 "validation is held out of train and has no file"
             )
         used = {"seed", "validation"} if self.cut else set()
-        idle = sorted(self.model_fields_set & {"seed", "validation", "test"} - used)
+        idle = sorted(self.model_fields_set & {"seed", "validation", "test", "repeats"} - used)
         if self.files and idle:
             remedy = (
                 "draw a split with build"
-                if "test" in idle
+                if {"test", "repeats"} & set(idle)
                 else "if the split has no validation part, give it `cut: random`"
             )
             raise ValueError(
@@ -44,7 +49,15 @@ class SplitSpec(Settings):
             )
         if self.build and self.validation + self.test >= 1:
             raise ValueError("validation and test must add up to less than 1")
+        if self.repeats and self.build == "random" and abs(self.folds * self.test - 1) > 0.02:
+            raise ValueError(
+                "the repeats of a random split are folds, so test must be 1/2, 1/3, 1/4..."
+            )
         return self
+
+    @property
+    def folds(self) -> int:
+        return round(1 / self.test)
 
     @property
     def _parts(self) -> tuple[str, ...]:
@@ -69,7 +82,7 @@ class Dataset(Settings):
 
     @model_validator(mode="after")
     def _buildable(self) -> Self:
-        if self.file is None and any(split.build for split in self.splits.values()):
+        if not self.whole_files():
             raise ValueError("a split with build needs the dataset's file")
         return self
 
@@ -86,6 +99,11 @@ class Dataset(Settings):
                 "whole; sample a dataset whose splits are all drawn with build"
             )
         return self
+
+    def whole_files(self) -> list[str]:
+        """The files that a split is drawn from: `file`, or else the first published split's."""
+        published = (split.part_files() for split in self.splits.values() if split.files)
+        return [self.file] if self.file else next(published, [])
 
     def files(self) -> list[str]:
         parts = [file for split in self.splits.values() for file in split.part_files()]

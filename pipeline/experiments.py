@@ -2,7 +2,12 @@ import csv
 import re
 import subprocess
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from lexrel.errors import LexrelError
+from lexrel.progress import notify
 from pipeline.params import Params
 from pipeline.tables import print_aligned
 from pipeline.workspace import run_module
@@ -29,3 +34,20 @@ def experiments() -> None:
         if (heading := _heading(column))
     ]
     print_aligned([["", *names], *lines])
+
+
+def apply(name: Annotated[str, typer.Argument(help="A DVC experiment.")]) -> None:
+    """Bring an experiment into the workspace, as `dvc exp apply` does in a fully built clone.
+
+    That command then wants to check out every output of the graph, and fails on any that was never
+    made here. Only DVC's Python interface can pass over those.
+    """
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
+
+    try:
+        with Repo() as repo:
+            repo.experiments.apply(name, allow_missing=True)
+    except DvcException as error:
+        raise LexrelError(str(error)) from None
+    notify(f"applied {name}")

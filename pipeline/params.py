@@ -1,6 +1,7 @@
 """params.yaml, typed."""
 
 import os
+from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -43,6 +44,10 @@ def _typed_list(value: Any) -> Any:
 # The values that a search or a choice tries for one setting.
 Options = Annotated[list[Any], BeforeValidator(_typed_list), Field(min_length=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
+
+
+def combinations(options: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(options, values, strict=True)) for values in product(*options.values())]
 
 
 class Group(Settings):
@@ -151,10 +156,14 @@ class Claim(Settings):
     split: str
     # Each model against its rival; the claim is that the models are better on average.
     compare: dict[str, str] = Field(min_length=1)
-    # The heading under which it is summed up. Claims under one are corrected together.
+    # The split that the paper's figures are filed under, and that is tested too, if not `split`.
+    published_split: str | None = None
+    # The paper, or another subject. Its claims are corrected together, except for the main ones.
     about: str = "Claims"
-    # The claim that its paper stands or falls by.
+    # A claim that its paper stands or falls by.
     main: bool = False
+    # Whether the first screen shows it beside the main claims.
+    headline: bool = False
     by_dataset: bool = False
     # Differences from the paper's set-up that could bear on the verdict.
     caveat: str = ""
@@ -162,6 +171,10 @@ class Claim(Settings):
     @property
     def models(self) -> list[str]:
         return list(dict.fromkeys(model for match in self.compare.items() for model in match))
+
+    @property
+    def single_split(self) -> str:
+        return self.published_split or self.split
 
 
 class Probe(Settings):
@@ -180,6 +193,10 @@ class Evaluation(Settings):
     switched_pairs: dict[str, Names]
     # Claims whose networks, as trained, are scored again under each decision rule.
     rules: tuple[str, ...] = ()
+    # By group: two blocks that differ only in their seeds, which the test should not tell apart.
+    copies: dict[str, Annotated[Names, Field(min_length=2, max_length=2)]] = Field(
+        default_factory=dict
+    )
     # Datasets whose test pairs may have tuned a setting; the audit then reports, and goes on.
     overlap_allowed: tuple[str, ...] = ()
 
@@ -214,8 +231,7 @@ class Choice(Settings):
     @property
     def variants(self) -> list[dict[str, Any]]:
         """Every combination of the options."""
-        combinations = product(*self.options.values())
-        return [dict(zip(self.options, values, strict=True)) for values in combinations]
+        return combinations(self.options)
 
 
 class SearchParams(Settings):
@@ -226,6 +242,8 @@ class SearchParams(Settings):
     prune: bool | tuple[str, ...]
     seed: int = Field(ge=0, le=4000)
     spaces: dict[str, dict[str, Options]]
+    # By family: the values among which each repeat of a repeated split picks on its own validation.
+    shortlists: dict[str, dict[str, Options]] = Field(default_factory=dict)
     # Groups whose searches begin with the winner of their namesake in another group, and with the
     # antonym paper's Table 5.
     start_from: dict[str, str] = Field(default_factory=dict)
@@ -301,6 +319,10 @@ class Params(Settings):
             given = {"inputs": "words", "splits": system.splits, "seeds": system.seeds}
             self.models[system.group][name] = Block.model_validate(given)
         return self
+
+    def is_repeated(self, group: str, split: str | None) -> bool:
+        datasets = self.datasets.get(group, {}).values()
+        return any(spec.repeats for d in datasets for n, spec in d.splits.items() if n == split)
 
     def is_outside(self, group: str, name: str) -> bool:
         return name in self.outside and self.outside[name].group == group

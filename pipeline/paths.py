@@ -25,6 +25,8 @@ CONTEXTS = DATA / "contexts"
 FEATURES = DATA / "features"
 STUDIES = DATA / "studies"
 MODELS = DATA / "models"
+# Each repeat's predictions, so that a killed stage resumes. They are no output of DVC's.
+REPEATS = DATA / "repeats"
 # DVC resets a stage's outputs before an experiment, so an interrupted stage keeps its work here.
 UNFINISHED = DATA / "unfinished"
 # Timings are stored apart from the models, so that one seed always gives the same model files.

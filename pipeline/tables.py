@@ -10,21 +10,28 @@ from lexrel.files import atomic, write_json, write_text
 from lexrel.pairs.table import Pairs, Split
 from pipeline import paths
 
+# The tables of a repeated split hold one repeat after another, and this column numbers them.
+REPEAT = "repeat"
+
 
 def write_table(table: pl.DataFrame, path: Path) -> None:
     with atomic(path) as draft:
         table.write_parquet(draft)
 
 
-def read_split(group: str, dataset: str, split: str) -> Split:
-    """Read a split whose test part has no labels. `read_gold` returns the labelled test pairs."""
+def _read_part(group: str, file: Path, repeat: int | None) -> Pairs:
+    pairs = pl.read_parquet(paths.made_by(f"split@{group}", file))
+    return pairs if repeat is None else pairs.filter(pl.col(REPEAT) == repeat).drop(REPEAT)
+
+
+def read_split(group: str, dataset: str, split: str, repeat: int | None = None) -> Split:
+    """Read a split, or one repeat of it. Its test part has no labels; `read_gold` has those."""
     folder = paths.made_by(f"split@{group}", paths.SPLITS / group / dataset / split)
-    return Split(*(pl.read_parquet(folder / f"{part}.parquet") for part in Split._fields))
+    return Split(*(_read_part(group, folder / f"{part}.parquet", repeat) for part in Split._fields))
 
 
-def read_gold(group: str, dataset: str, split: str) -> Pairs:
-    file = paths.GOLD / group / dataset / f"{split}.parquet"
-    return pl.read_parquet(paths.made_by(f"split@{group}", file))
+def read_gold(group: str, dataset: str, split: str, repeat: int | None = None) -> Pairs:
+    return _read_part(group, paths.GOLD / group / dataset / f"{split}.parquet", repeat)
 
 
 def read_words(group: str) -> list[str]:

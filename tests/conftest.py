@@ -31,6 +31,14 @@ def new_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def on_the_cpu():
+    """The tests compare exact values and fork, so they use a GPU only where they ask for one."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("LEXREL_DEVICE", "cpu")
+        yield
+
+
 @pytest.fixture(autouse=True)
 def jobs_in_this_process(monkeypatch):
     monkeypatch.setenv("LEXREL_JOBS", "1")

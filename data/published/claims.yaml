@@ -2,7 +2,7 @@
 # A caveat names the differences from the paper's set-up that could bear on the verdict.
 
 Repelling beats not repelling:
-  <<: &antonyms {about: The antonym paper, group: antonymy, split: random}
+  <<: &antonyms {about: The antonym paper, group: antonymy, split: repeated, published_split: random}
   main: true
   compare: &repelling
     repelling-pair: parasiamese
@@ -10,15 +10,16 @@ Repelling beats not repelling:
     repelling-pair-twin: half-twin
     repelling-triplet-twin: half-twin
   caveat: >-
-    Other vectors. As in the paper, whole models are compared: a repelling network has another
-    loss than its rival, and decides by another output.
+    Other vectors, no reversed test pair in training, and Table 5's settings in place of a search.
+    As in the paper, whole models are compared: a repelling network has another loss than its
+    rival, and decides by another output.
 
 Repelling beats not repelling on Fallows:
-  <<: *antonyms
-  group: dictionary
+  <<: &fallows {about: The antonym paper, group: dictionary, split: random}
+  main: true
   compare: *repelling
   caveat: >-
-    Our own parse and split of the dictionary, and three trials a model where the paper had 100.
+    One split, of our own parse of the dictionary, and three trials a model where the paper had 100.
 
 The pair loss beats not repelling:
   <<: *antonyms
@@ -38,22 +39,22 @@ Symmetry helps:
     repelling-triplet-sym: repelling-triplet
     repelling-triplet-sym-twin: repelling-triplet-twin
   caveat: >-
-    As in the paper, over a quarter of the test pairs stand reversed in train, which favours a
-    symmetric network. The paper does not say how the two directions are added.
+    In the paper's split over a quarter of the test pairs stand reversed in train, which favours a
+    symmetric network. In our folds none does.
 
 Half-twin helps symmetric networks:
   <<: *antonyms
   compare:
     repelling-pair-sym-twin: repelling-pair-sym
     repelling-triplet-sym-twin: repelling-triplet-sym
-  caveat: Other vectors.
+  caveat: Other vectors. Each side has the layers and margins of its own row in Table 5.
 
 Half-twin hurts non-symmetric networks:
   <<: *antonyms
   compare:
     repelling-pair: repelling-pair-twin
     repelling-triplet: repelling-triplet-twin
-  caveat: Other vectors.
+  caveat: As for the symmetric networks.
 
 The pair loss beats the triplet loss:
   <<: *antonyms
@@ -74,78 +75,83 @@ Repelling beats Distiller:
   compare: {repelling-pair-sym-twin: distiller}
   caveat: >-
     The paper quotes this rival's published figures; we run our own implementation, on the same
-    vectors. Its whole grid is smaller than the repelling network's search.
+    vectors and with as long a list of settings.
 
 Repelling beats MoE-ASD:
   <<: *antonyms
+  headline: true
   compare: {repelling-pair-sym-twin: moe-asd}
   caveat: As for Distiller.
 
 Repelling beats MoE-ASD on new words:
-  <<: *antonyms
-  split: lexical
+  <<: &new-words {about: The antonym paper, group: antonymy, split: lexical}
   compare: {repelling-pair-sym-twin: moe-asd}
   caveat: >-
-    As for the random split. The paper's fastText vectors have trained subwords, which can show a
-    negating prefix; MoE-ASD has a feature for that.
+    One split. The paper's fastText vectors have trained subwords, which can show a negating
+    prefix; MoE-ASD has a feature for that.
 
 Repelling beats a siamese network that pulls synonyms:
-  <<: &beyond {about: Repelling in tests that the paper lacks, group: antonymy, split: random}
+  <<: *antonyms
+  headline: true
   compare: &control {repelling-pair-sym-twin: siamese-pulling-synonyms}
-  caveat: The paper's best variant, against the plainest network with the same search.
+  caveat: >-
+    The paper has no such control. It takes the siamese network's row of Table 5, which was searched
+    for pulling antonyms.
 
 Repelling beats that siamese network on new words:
-  <<: *beyond
-  split: lexical
+  <<: *new-words
   compare: *control
+  caveat: One split. The control's search has only the acceptance margins of Appendix A.
 
 Repelling beats that siamese network on Fallows:
-  <<: *beyond
-  group: dictionary
+  <<: *fallows
   compare: *control
+  caveat: One split, and one seed.
 
 The best variant beats not repelling on new words:
-  <<: *beyond
-  split: lexical
+  <<: *new-words
   compare: {repelling-pair-sym-twin: half-twin}
-  caveat: The variant is symmetric too, and its rival is not.
+  caveat: The paper has no such test. The variant is symmetric too, and its rival is not.
 
 Repelling helps on the sentence encoder:
-  <<: *beyond
+  about: The antonym paper
+  group: antonymy
+  split: random
   compare: {repelling-pair-encoder: parasiamese-encoder}
-  caveat: The pair loss alone. Each side keeps the settings that its search found on spaCy's vectors.
+  caveat: >-
+    The paper has no such test. One split, which leaks, and the pair loss alone. Each side keeps the
+    settings that its search found on spaCy's vectors.
 
 CENN beats sCENN:
-  <<: &entailment {about: The entailment paper, group: entailment, split: lexical}
+  <<: &entailment
+    about: The entailment paper
+    group: entailment
+    split: repeated
+    published_split: lexical
   main: true
   by_dataset: true
   compare: {cenn: scenn}
   caveat: >-
     Three of our context spaces come from a corpus far smaller than Wikipedia, so the gates have
-    less to choose from. The word partition is Levy's, not the paper's. Each model has its own
-    search, so the two differ in input scale and centring too.
-
-The gates alone help:
-  <<: *entailment
-  compare: {cenn: cenn-without-gates}
-  caveat: Only the gates differ. The settings are those searched for CENN, which favours it.
+    less to choose from. The two models have the same list of settings, so only the gates differ.
 
 CENN beats sNN:
   <<: *entailment
   by_dataset: true
   compare: {cenn: snn}
-  caveat: The small corpus, and another word partition.
+  caveat: The small corpus.
 
 CENN beats the SVM on concat:
   <<: *entailment
   by_dataset: true
   compare: {cenn: svm-concat}
   caveat: >-
-    The rival has only the pretrained vectors that are CENN's bag-of-words context. Both had 24 trials
-    on the same held-out words.
+    The rival has only the pretrained vectors that are CENN's bag-of-words context. Each side picks
+    one of two settings, and its threshold, on the same held-out words.
 
 CENN beats the SVM on diff:
   <<: *entailment
+  headline: true
   by_dataset: true
   compare: {cenn: svm-diff}
   caveat: As for the SVM on concat.
@@ -181,35 +187,7 @@ All contexts beat the dominant ones:
   compare: {cenn: cenn-dominant}
   caveat: >-
     The small corpus. We call a context dominant when its mean gate weight on validation is above
-    the average.
-
-On our partition CENN beats sCENN:
-  <<: &partition {about: CENN on our own word partition, group: entailment, split: partition}
-  compare: {cenn: scenn}
-
-On our partition the gates alone help:
-  <<: *partition
-  compare: {cenn: cenn-without-gates}
-
-On our partition CENN beats the SVM on concat:
-  <<: *partition
-  compare: {cenn: svm-concat}
-
-On our partition CENN beats the SVM on diff:
-  <<: *partition
-  compare: {cenn: svm-diff}
-
-On our partition CENN beats logistic regression on concat:
-  <<: *partition
-  compare: {cenn: lr-concat}
-
-On our partition CENN beats logistic regression on diff:
-  <<: *partition
-  compare: {cenn: lr-diff}
-
-On our partition CENN beats plain cosine:
-  <<: *partition
-  compare: {cenn: cosine}
+    the average. The paper has figures for only two of the datasets.
 
 Fusion beats the repelling network on new words:
   about: Our own model

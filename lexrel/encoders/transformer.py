@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import torch
 
-from lexrel.encoders.device import check_device, uses_cuda
+from lexrel.encoders.device import check_device, torch_device
 from lexrel.encoders.hub import is_snapshot, locate
 from lexrel.errors import LexrelError
 
@@ -70,12 +70,13 @@ class Pretrained:
             files = [] if is_snapshot(self.folder, self.pinned) else self.folder.iterdir()
             found = (file.stat() for file in files if file.is_file())
             stamp = frozenset((each.st_ino, each.st_ctime_ns) for each in found)
-            self._transformer = _load(self.folder, self.auto_class, uses_cuda(self.device), stamp)
+            device = torch_device(self.device)
+            self._transformer = _load(self.folder, self.auto_class, device, stamp)
         return self._transformer
 
 
 @lru_cache(maxsize=6)
-def _load(folder: Path, auto_class: str, cuda: bool, stamp: frozenset[object]) -> Transformer:
+def _load(folder: Path, auto_class: str, device: str, stamp: frozenset[object]) -> Transformer:
     """Load a network and its tokenizer. `stamp` changes with the files, to bypass the cache."""
     import transformers
 
@@ -110,7 +111,7 @@ def _load(folder: Path, auto_class: str, cuda: bool, stamp: frozenset[object]) -
             # The weights are mapped from their file, which its owner may write over.
             for weight in network.parameters():
                 weight.data = weight.data.clone()
-        loaded = Transformer(network.eval().to("cuda" if cuda else "cpu"), tokenizer)
+        loaded = Transformer(network.eval().to(device), tokenizer)
         with torch.no_grad():
             for _, inputs in loaded.batches(["a", "a"]):
                 network(**inputs)

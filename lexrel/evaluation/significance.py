@@ -1,8 +1,9 @@
-"""Intervals and paired tests that count both the test's words and the seeds as noise.
+"""Intervals and paired tests that count the test's words and the luck of training as noise.
 
 The words' share of the variance is that of dyadic data: to first order a metric is a sum over
-pairs, and two pairs may be correlated if they share a word. The seeds' share is the variance of
-each model's mean. Welch's t test joins the two, since either may rest on few values.
+pairs, and two pairs may be correlated if they share a word. Training's share is the variance of
+each model's mean over its seeds or, on a repeated split, of the mean over the repeats. Welch's t
+test joins the two, since either may rest on few values.
 """
 
 from collections.abc import Sequence
@@ -10,11 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrel.evaluation.metrics import linearised
+from lexrel.evaluation.metrics import NO_RANDOM, linearised
 from lexrel.evaluation.ranking import RANKING_METRICS, SPEARMAN
 from lexrel.evaluation.student import critical_value, two_tails
 
 LEVEL = 0.05
+UNCLEAR = "too close to tell"
+# The square of the normal distribution's critical value, as in Wilson's interval.
+_Z_SQUARED = 1.96**2
+# A score with one or two errors would give its own variance a single degree of freedom, and an
+# interval of twelve standard errors. Wilson's term already allows for so few errors.
+_LEAST_FREEDOM_OF_A_SCORE = 10
 
 
 class Contest(NamedTuple):
@@ -26,6 +33,9 @@ class Contest(NamedTuple):
     # For each model: its weight, which is negative for a rival, and its predicted labels, with a
     # row for each seed and a column for each pair. A ranking metric takes scores instead.
     models: Sequence[tuple[float, np.ndarray]]
+    # On a repeated split the repeats' test pairs follow one another, and this has each one's
+    # repeat. Each model then has a single row.
+    repeats: np.ndarray | None = None
 
 
 class Effect(NamedTuple):
@@ -40,18 +50,27 @@ class _Noise(NamedTuple):
     freedom: float
 
 
-def _word_noise(influences: np.ndarray, words: np.ndarray) -> _Noise:
-    """Variance of the score, allowing pairs that share a word to be correlated."""
+def _word_noise(words: np.ndarray, *candidates: np.ndarray) -> _Noise:
+    """Variance of the score, allowing pairs that share a word to be correlated.
+
+    Each candidate has an influence for every pair. The one with the most variance counts.
+    """
     ends = np.sort(np.unique(words, return_inverse=True)[1].reshape(-1, 2), axis=1)
     # A pair, its reverse and its repeats are counted as one observation.
     pairs, of_row = np.unique(ends @ [ends.max() + 1, 1], return_inverse=True)
-    by_pair, (first, second) = np.bincount(of_row, influences), np.divmod(pairs, ends.max() + 1)
-    by_word = np.bincount(np.r_[first, second], np.r_[by_pair, by_pair * (first != second)])
-    independent = by_pair @ by_pair
-    dyadic = by_word @ by_word - by_pair @ (by_pair * (first != second))
-    variance = float(max(dyadic, independent))
-    # A few words with many pairs make the variance uncertain, so they lower its degrees of freedom.
-    return _Noise(variance, max(variance**2 / max((by_word**4).sum(), 1e-300), 1))
+    first, second = np.divmod(pairs, ends.max() + 1)
+
+    def noise(influences: np.ndarray) -> _Noise:
+        by_pair = np.bincount(of_row, influences)
+        # A pair stands under both of its words, so it is taken off once.
+        twice = by_pair * (first != second)
+        by_word = np.bincount(np.r_[first, second], np.r_[by_pair, twice])
+        variance = float(max(by_word @ by_word - twice @ twice, by_pair @ by_pair))
+        # A variance that rests on a few pairs or words is uncertain: it has few degrees of freedom.
+        fourth = max((by_word**4).sum() - (twice**4).sum(), (by_pair**4).sum(), 1e-300)
+        return _Noise(variance, max(variance**2 / fourth, 1))
+
+    return max(map(noise, candidates))
 
 
 def _freedom(noises: Sequence[_Noise]) -> float:
@@ -64,53 +83,117 @@ def _freedom(noises: Sequence[_Noise]) -> float:
     return float(weights.sum() ** 2 / (weights**2 / freedoms).sum())
 
 
-def _influences(
-    targets: np.ndarray, said: np.ndarray, metric: str, labels: int
-) -> tuple[float, np.ndarray]:
-    """The score of one seed, and how much one more copy of each pair would move it."""
+def _strata(targets: np.ndarray, metric: str) -> np.ndarray:
+    """Number the sets of pairs that weigh the same in the metric, however few pairs each one has.
+
+    Macro-F1 has such a set for each label. The pairs that only count as false alarms get 0.
+    """
+    if metric == "macro_f1":
+        return targets + 1
+    if metric in ("f1", "average_precision"):
+        return (targets == 1).astype(int)
+    return (targets > 0).astype(int) if metric == NO_RANDOM else np.ones(len(targets), int)
+
+
+class _Score(NamedTuple):
+    value: float
+    # How much one more copy of each pair would move the value.
+    influences: np.ndarray
+    # The value, shared out among the pairs that it rests on.
+    credits: np.ndarray
+
+
+def _score(targets: np.ndarray, said: np.ndarray, metric: str, labels: int) -> _Score:
+    strata = _strata(targets, metric)
+    sizes = np.bincount(strata)
     if metric in RANKING_METRICS:
-        return RANKING_METRICS[metric](targets, said)
-    cells = targets * labels + said
-    confusion = np.bincount(cells, minlength=labels**2).reshape(labels, labels)
-    value, by_cell = linearised(confusion, metric)
-    return value, by_cell.ravel()[cells]
+        value, influences = RANKING_METRICS[metric](targets, said)
+    else:
+        cells = targets * labels + said
+        confusion = np.bincount(cells, minlength=labels**2).reshape(labels, labels)
+        value, by_cell = linearised(confusion, metric)
+        influences = by_cell.ravel()[cells]
+    if metric == "macro_f1":
+        f1 = 2 * confusion.diagonal() / np.maximum(confusion.sum(0) + confusion.sum(1), 1)
+        return _Score(value, influences, f1[targets] / np.count_nonzero(sizes) / sizes[strata])
+    return _Score(value, influences, value * (strata > 0) / sizes[strata])
 
 
-def estimate(contests: Sequence[Contest], metric: str, labels: int) -> Effect:
-    """The mean over the contests, its 95% interval, and the p-value of its being zero."""
-    total, influences, noises = 0.0, [], []
-    for targets, _, models in contests:
-        influences.append(np.zeros(len(targets)))
-        for weight, decisions in models:
-            share, values = weight / len(contests) / len(decisions), []
-            for said in decisions:
-                value, influence = _influences(targets, said, metric, labels)
-                influences[-1] += share * influence
-                values.append(share * value)
-            total += sum(values)
-            if (seeds := len(values)) > 1:
-                noises.append(_Noise(seeds * float(np.var(values, ddof=1)), seeds - 1))
+def _noise_of_mean(values: np.ndarray) -> _Noise:
+    return _Noise(float(np.var(values, ddof=1)) / len(values), len(values) - 1)
+
+
+def _weighted_sum(
+    contest: Contest, share: float, metric: str, labels: int
+) -> tuple[_Score, list[_Noise]]:
+    """The contest's weighted sum of scores, times `share`, and the noise of its training."""
+    targets, _, models, repeats = contest
+    influences, credits = np.zeros((2, len(targets)))
+    tests = [slice(None)] if repeats is None else [repeats == n for n in np.unique(repeats)]
+    # For each model: its weighted scores, with a row for each seed and a column for each repeat.
+    values = [np.empty((len(decisions), len(tests))) for _, decisions in models]
+    for (weight, decisions), table in zip(models, values, strict=True):
+        for seed, test in np.ndindex(table.shape):
+            rows = tests[test]
+            score = _score(targets[rows], decisions[seed, rows], metric, labels)
+            table[seed, test] = share * weight * score.value
+            influences[rows] += share * weight / table.size * score.influences
+            credits[rows] += share * weight / table.size * score.credits
+    # The models of one repeat share its split, so there it is their sum that varies.
+    samples = [t[:, 0] for t in values] if repeats is None else [np.vstack(values).sum(axis=0)]
+    total = float(sum(table.mean() for table in values))
+    noises = [_noise_of_mean(sample) for sample in samples if len(sample) > 1]
+    return _Score(total, influences, credits), noises
+
+
+def estimate(contests: Sequence[Contest], metric: str, labels: int, level: float = LEVEL) -> Effect:
+    """The mean lead over the contests, its interval, and the p-value of its being zero."""
+    found = [_weighted_sum(each, 1 / len(contests), metric, labels) for each in contests]
+    total = sum(score.value for score, _ in found)
+    influences = np.concatenate([score.influences for score, _ in found])
+    credits = np.concatenate([score.credits for score, _ in found])
+    # If one system finds a label's only pair and the other misses it, another copy of the pair
+    # would change neither F1, so its influence is 0. But between equal systems it could have gone
+    # the other way. Adding the credits gives the variance under that hypothesis, as McNemar's does.
     words = np.concatenate([contest.words for contest in contests])
-    noises.append(_word_noise(np.concatenate(influences), words))
+    noises = [_word_noise(words, influences, influences + credits)]
+    noises += [noise for _, of_training in found for noise in of_training]
     error = sum(noise.variance for noise in noises) ** 0.5
     if error < 1e-10:
-        return Effect(total, total, total, float(abs(total) < 1e-12))
+        return Effect(total, total, total, 1.0)
     freedom = _freedom(noises)
-    margin = critical_value(LEVEL, freedom) * error
+    margin = critical_value(level, freedom) * error
     return Effect(total, total - margin, total + margin, two_tails(total / error, freedom))
 
 
 def interval(
-    targets: np.ndarray, words: np.ndarray, decisions: np.ndarray, metric: str, labels: int
+    targets: np.ndarray,
+    words: np.ndarray,
+    decisions: np.ndarray,
+    metric: str,
+    labels: int,
+    repeats: np.ndarray | None = None,
 ) -> tuple[float, float, float]:
-    """One model's mean score over its seeds, and the ends of its 95% interval."""
-    mean, low, high, _ = estimate([Contest(targets, words, [(1, decisions)])], metric, labels)
-    if metric != SPEARMAN:
-        return mean, max(low, 0.0), min(high, 1.0)
-    # A correlation's error shrinks towards 1 and -1. It is nearly even on Fisher's scale.
-    inner = np.clip(mean, -1 + 1e-12, 1 - 1e-12)
-    low, high = np.tanh(np.arctanh(inner) + np.array([low - mean, high - mean]) / (1 - inner**2))
-    return mean, float(low), float(high)
+    """One model's mean score over its seeds or repeats, and the ends of its 95% interval."""
+    contest = Contest(targets, words, [(1, decisions)], repeats)
+    (mean, influences, credits), noises = _weighted_sum(contest, 1, metric, labels)
+    variance, freedom = _word_noise(words, influences)
+    noises.append(_Noise(variance, max(freedom, _LEAST_FREEDOM_OF_A_SCORE)))
+    error = sum(noise.variance for noise in noises) ** 0.5
+    margin = critical_value(LEVEL, _freedom(noises)) * error if error > 1e-10 else 0.0
+    if metric == SPEARMAN:
+        # A correlation's error shrinks towards 1 and -1. It is nearly even on Fisher's scale.
+        inner = np.clip(mean, -1 + 1e-12, 1 - 1e-12)
+        low, high = np.tanh(np.arctanh(inner) + np.array([-margin, margin]) / (1 - inner**2))
+        return mean, float(low), float(high)
+    # A few pairs that are all right show no variance. So, as in Wilson's interval, each stratum may
+    # also lose a share of what it has scored, or gain a share of what it has missed.
+    strata = _strata(targets, metric)
+    sizes, scored = np.bincount(strata)[1:], np.bincount(strata, credits)[1:]
+    doubt = (sizes > 0) * _Z_SQUARED / (sizes + _Z_SQUARED)
+    missed = 1 / max(int(np.count_nonzero(sizes)), 1) - scored
+    below, above = (float(np.hypot(margin, np.linalg.norm(doubt * x))) for x in (scored, missed))
+    return mean, max(mean - below, 0.0), min(mean + above, 1.0)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -119,9 +202,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(scaled, 1)[np.argsort(order)].tolist()
 
 
-def verdict(
-    difference: float, corrected_p: float, ahead: str = "holds", behind: str = "does not hold"
-) -> str:
+def verdict(difference: float, corrected_p: float, ahead: str, behind: str) -> str:
     if corrected_p >= LEVEL:
-        return "too close to tell"
+        return UNCLEAR
     return ahead if difference > 0 else behind

@@ -43,6 +43,11 @@ class Rates(NamedTuple):
     covered: float
 
 
+def rare_label_sample(pairs: int, rare: int) -> Sample:
+    """A test set with two labels, of which the second has only `rare` pairs. No word is shared."""
+    return Sample((np.arange(pairs) < rare).astype(int), np.arange(2 * pairs).reshape(-1, 2))
+
+
 def _graded_scores(ratings: np.ndarray, bar: np.ndarray | float, errors: np.ndarray) -> np.ndarray:
     return np.exp(bar) * ndtri(quantiles(ratings)) + errors
 

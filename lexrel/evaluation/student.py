@@ -9,7 +9,6 @@ import numpy as np
 # of s then gives the area of the tail to about ten digits.
 _STEP = 0.1
 _BEYOND = np.exp(_STEP * np.arange(-400, 400))
-_NEWTON_STEPS = 12
 # Beyond this the distribution is as good as normal, and its scale would be lost in rounding.
 _MOST_FREEDOM = 1e6
 
@@ -30,6 +29,7 @@ def two_tails(t: float, freedom: float) -> float:
 def critical_value(level: float, freedom: float) -> float:
     """The t whose two tails hold the chance `level`."""
     t = 0.0
-    for _ in range(_NEWTON_STEPS):
-        t += (two_tails(t, freedom) - level) / (2 * float(_density(t, freedom)))
-    return t
+    # The tails are convex in t, so Newton's steps approach the answer from below.
+    while (step := (two_tails(t, freedom) - level) / (2 * float(_density(t, freedom)))) > 1e-7 * t:
+        t += step
+    return t + step

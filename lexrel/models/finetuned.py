@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from lexrel.encoders.device import torch_device
 from lexrel.errors import LexrelError
 from lexrel.models.core.base import pack_words, unpack_words
 from lexrel.models.core.calibrated import CalibratedModel
@@ -38,10 +39,14 @@ class Finetuned(CalibratedModel[FinetunedSettings]):
     def tuned_models(self) -> tuple[str, ...]:
         return (self.settings.model,)
 
+    @property
+    def device(self) -> str:
+        return torch_device(self.settings.device)
+
     def _base(self, name: str) -> Base:
         if name.startswith(("/", ".")) and not Path(name).is_dir():
             raise LexrelError(f"there is no folder {name}, which should hold the pretrained model")
-        return Base(name, None if self.settings.device == "auto" else self.settings.device)
+        return Base(name, self.settings.device)
 
     @cached_property
     def network(self) -> Network:
@@ -71,7 +76,7 @@ class Finetuned(CalibratedModel[FinetunedSettings]):
         base = self._base(self.settings.model)
         memo = self._memo or Memo()
         training = Training(base, self.settings, self.task, (train, validation), seed, memo)
-        outcome = training.run(self.on_epoch)
+        outcome = training.run()
         self.resumed_cpu_seconds = training.resumed_cpu_seconds
         self.state = {f"network.{name}": array for name, array in outcome.best.items()}
         self.state |= {"base": pack_words(base.identity), "history": np.array(outcome.scores)}

@@ -12,11 +12,13 @@ from lexrel.pairs.table import Pairs, Split, sides, vocabulary
 TRAIN, VALIDATION, TEST = range(3)
 # A function such as `str.lower`. Words for which it gives the same result count as one word.
 Fold: TypeAlias = Callable[[str], str]
+# A seed is hashed with each pair or word, so any text will do.
+Seed: TypeAlias = int | str
 
 
 def random_split(
     pairs: Pairs,
-    seed: int,
+    seed: Seed,
     validation: float = 0.05,
     test: float = 0.25,
     fold: Fold = str,
@@ -39,7 +41,7 @@ def random_split(
 
 
 def lexical_split(
-    pairs: Pairs, seed: int, validation: float = 0.2, test: float = 0.3, fold: Fold = str
+    pairs: Pairs, seed: Seed, validation: float = 0.2, test: float = 0.3, fold: Fold = str
 ) -> Split:
     """Partition the vocabulary by the given shares, and drop the pairs that straddle two parts."""
     _check_shares(validation, test)
@@ -52,7 +54,7 @@ def lexical_split(
 
 
 def left_word_split(
-    pairs: Pairs, seed: int, validation: float = 0.05, test: float = 0.25, fold: Fold = str
+    pairs: Pairs, seed: Seed, validation: float = 0.05, test: float = 0.25, fold: Fold = str
 ) -> Split:
     """Split the pairs by the given shares; those with the same left word stay together."""
     _check_shares(validation, test)
@@ -75,7 +77,7 @@ def _check_shares(validation: float, test: float) -> None:
         )
 
 
-def _deal(sizes: Counter[str], seed: int, validation: float, test: float) -> dict[str, int]:
+def _deal(sizes: Counter[str], seed: Seed, validation: float, test: float) -> dict[str, int]:
     """Line the groups up in a seeded order; each goes to the part in which its middle falls."""
     total, passed, part_of = sizes.total(), 0, {}
     for key in sorted(sizes, key=lambda key: hashlib.sha256(f"{seed}\t{key}".encode()).digest()):

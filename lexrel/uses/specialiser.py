@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn, relu
 
+from lexrel.encoders.device import torch_device
 from lexrel.evaluation.metrics import ranking_accuracy
 from lexrel.models.core.layers import FeedForward
 from lexrel.models.core.loop import EarlyStopping, TrainingSettings, train_networks
@@ -12,7 +13,7 @@ from lexrel.vectors.table import Matrix
 NEAR, APART = 0.8, 0.0
 # How strongly unrelated words are held to the cosines that they had.
 PRESERVATION = 2.0
-SETTINGS = TrainingSettings(batch_size=64, max_epochs=40, patience=6, device="cpu")
+SETTINGS = TrainingSettings(batch_size=64, max_epochs=40, patience=6)
 
 
 class Specialiser(nn.Module):
@@ -25,7 +26,7 @@ class Specialiser(nn.Module):
 
     @torch.no_grad()
     def map(self, matrix: Matrix) -> Matrix:
-        return self(torch.tensor(matrix)).numpy()
+        return self(torch.tensor(matrix).to(next(self.parameters()).device)).cpu().numpy()
 
 
 def cosines(matrix: Matrix, pairs: np.ndarray) -> np.ndarray:
@@ -37,17 +38,19 @@ def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -
 
     A pair is two row numbers and a flag, which is 1 if the words are to lie near and 0 if apart.
     """
-    table, examples = torch.tensor(matrix), torch.tensor(train)
+    device = torch_device("auto", small=True)
+    table, examples = torch.tensor(matrix, device=device), torch.tensor(train, device=device)
     with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        network = Specialiser(matrix.shape[1])
+        torch.default_generator.manual_seed(0)
+        network = Specialiser(matrix.shape[1]).to(device)
 
         def loss(network: Specialiser, rows: Tensor) -> Tensor:
             left, right, near = examples[rows].T
             x, y = network(table[left]), network(table[right])
             cosine = (x * y).sum(dim=1)
             hinges = torch.where(near == 1, relu(NEAR - cosine), relu(cosine - APART))
-            drift = (x @ y.T - table[left] @ table[right].T) * (1 - torch.eye(len(rows)))
+            unrelated = 1 - torch.eye(len(rows), device=device)
+            drift = (x @ y.T - table[left] @ table[right].T) * unrelated
             return hinges.mean() + PRESERVATION * drift.square().mean()
 
         def validate() -> float:

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import islice, tee
 
 import polars as pl
 
@@ -11,56 +12,81 @@ from lexrel.pairs.splits import splitter
 from lexrel.pairs.table import Pairs, Split, sides, vocabulary
 from lexrel.progress import notify
 from pipeline import paths
+from pipeline.data.repeats import draws
 from pipeline.datasets import Dataset, SplitSpec
 from pipeline.params import GroupName, load_params, pick
-from pipeline.tables import write_table
+from pipeline.tables import REPEAT, write_table
 
 MIN_PAIRS_PER_LABEL = {"train": 5, "validation": 1, "test": 1}
 
 
+def _lacking_label(parts: Split, task: Task) -> str:
+    """What the split has too few of, and what to do about it; empty if nothing is lacking."""
+    for part, pairs in parts._asdict().items():
+        counts = Counter(pairs["label"])
+        rarest = min(task.labels, key=lambda label: counts[label])
+        if task.graded and len(counts) < 2:
+            return f"no two different ratings in {part}; add pairs, or change the shares"
+        if not task.graded and counts[rarest] < MIN_PAIRS_PER_LABEL[part]:
+            return (
+                f"{counts[rarest]} of '{rarest}' in {part}, where each label needs "
+                f"{MIN_PAIRS_PER_LABEL[part]}; add pairs, change the shares, or take the label out "
+                "of the task and drop it with rename"
+            )
+    return ""
+
+
+def _repeats(pairs: Pairs, spec: SplitSpec, wanted: int, task: Task) -> list[Split]:
+    """Draw the repeats. A partition of the words that leaves a part without a label is replaced.
+
+    If that happens to most of them, the faulty ones are returned, for the caller to refuse.
+    """
+    drawn = draws(pairs, spec, task.graded)
+    if spec.build == "random":
+        return list(islice(drawn, wanted))
+    tried, again = tee(islice(drawn, 2 * wanted))
+    usable = list(islice((parts for parts in tried if not _lacking_label(parts, task)), wanted))
+    return usable if len(usable) == wanted else list(again)
+
+
 def _split(
-    group: str, name: str, dataset: Dataset, spec: SplitSpec, graded: bool
-) -> tuple[Split, int]:
-    """Return the split, and the number of pairs dropped because their words are in two parts."""
+    group: str, name: str, dataset: Dataset, spec: SplitSpec, task: Task
+) -> tuple[list[Split], int]:
+    """Return the split or its repeats, and the number of pairs that each was drawn from."""
 
     def read(file: str) -> Pairs:
         path = paths.PAIRS / group / name / f"{paths.raw_name(file)}.parquet"
         return pl.read_parquet(paths.made_by(f"parse@{group}", path), glob=False)
 
-    if spec.cut:
-        train, test = map(read, spec.part_files())
-        cut = splitter(spec.cut, graded)(train, spec.seed, spec.validation, 0)
-        return cut._replace(test=test), 0
     if spec.build is None:
-        return Split(*map(read, spec.part_files())), 0
-    pairs = read(str(dataset.file))
+        parts = [read(file) for file in spec.part_files()]
+        if spec.cut:
+            cut = splitter(spec.cut, task.graded)(parts[0], spec.seed, spec.validation, 0)
+            parts = [cut.train, cut.validation, parts[1]]
+        return [Split(*parts)], sum(map(len, parts))
+    pairs = pl.concat(map(read, dataset.whole_files()))
     if dataset.sample:
         pairs = pairs.sample(min(dataset.sample, len(pairs)), seed=spec.seed)
-    parts = splitter(spec.build, graded)(pairs, spec.seed, spec.validation, spec.test)
-    return parts, len(pairs) - sum(map(len, parts))
+    if spec.repeats:
+        return _repeats(pairs, spec, spec.repeats, task), len(pairs)
+    build = splitter(spec.build, task.graded)
+    return [build(pairs, spec.seed, spec.validation, spec.test)], len(pairs)
+
+
+def _stacked(repeats: list[Split]) -> Split:
+    """Join each part of all the repeats in one table, whose last column has the repeat's number."""
+    return Split(
+        *(
+            pl.concat(part.with_columns(pl.lit(n).alias(REPEAT)) for n, part in enumerate(tables))
+            for tables in zip(*repeats, strict=True)
+        )
+    )
 
 
 def _account(parts: Split, dropped: int) -> str:
     sizes = ", ".join(f"{len(pairs):,} {part}" for part, pairs in parts._asdict().items())
     why = ", whose words lie in two parts" if dropped else ""
     return f"{sizes}; dropped {dropped:,} of {dropped + sum(map(len, parts)):,} pairs{why}"
-
-
-def _check_labels(parts: Split, task: Task, where: str) -> None:
-    for part, pairs in parts._asdict().items():
-        counts = Counter(pairs["label"])
-        rarest = min(task.labels, key=lambda label: counts[label])
-        if task.graded and len(counts) < 2:
-            raise LexrelError(
-                f"too few pairs: {where} leaves no two different ratings in {part}; add pairs, or "
-                "change the shares"
-            )
-        if not task.graded and counts[rarest] < MIN_PAIRS_PER_LABEL[part]:
-            raise LexrelError(
-                f"too few pairs: {where} leaves {counts[rarest]} of '{rarest}' in {part}, where "
-                f"each label needs {MIN_PAIRS_PER_LABEL[part]}; add pairs, change the shares, or "
-                "take the label out of the task and drop it with rename"
-            )
 
 
 def split(group: GroupName) -> None:
@@ -73,16 +99,23 @@ def split(group: GroupName) -> None:
         atomic(paths.GOLD / group) as gold,
         atomic(paths.TEST_PAIRS / group) as asked,
     ):
+        asked.mkdir()
         for name, dataset in pick(params.datasets, group, "group").items():
             for kind, spec in dataset.splits.items():
-                parts, dropped = _split(group, name, dataset, spec, task.graded)
-                notify(f"{name}, {kind}: {_account(parts, dropped)}")
-                _check_labels(parts, task, f"datasets.{group}.{name}.splits.{kind}")
+                drawn, total = _split(group, name, dataset, spec, task)
+                dropped = total - sum(map(len, drawn[0]))
+                which = f" (the first of {spec.repeats})" if spec.repeats else ""
+                notify(f"{name}, {kind}{which}: {_account(drawn[0], dropped)}")
+                for fault in filter(None, (_lacking_label(parts, task) for parts in drawn)):
+                    where = f"datasets.{group}.{name}.splits.{kind}"
+                    raise LexrelError(f"too few pairs: {where} leaves {fault}")
+                parts = _stacked(drawn) if spec.repeats else drawn[0]
                 blind = parts._replace(test=parts.test.drop("label"))
                 for part, pairs in blind._asdict().items():
                     write_table(pairs, folder / name / kind / f"{part}.parquet")
                 write_table(parts.test, gold / name / f"{kind}.parquet")
-                write_rows(asked / f"{name}.{kind}.tsv", ["left", "right"], sides(parts.test))
+                if not spec.repeats:
+                    write_rows(asked / f"{name}.{kind}.tsv", ["left", "right"], sides(parts.test))
                 tables += parts
                 # The test labels are stored elsewhere. Their hash is written here so that DVC
                 # reruns the scoring when only they change.

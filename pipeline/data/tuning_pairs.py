@@ -43,8 +43,13 @@ class TuningData(Settings):
 
 
 def places(params: Params, group: str, splits: Iterable[str] | None = None) -> list[Place]:
-    datasets = pick(params.datasets, group, "group")
-    every = [Place(group, name, split) for name, d in datasets.items() for split in d.splits]
+    """The group's splits, but no repeated one, since its repeats choose their own settings."""
+    every = [
+        Place(group, name, split)
+        for name, dataset in pick(params.datasets, group, "group").items()
+        for split, spec in dataset.splits.items()
+        if not spec.repeats
+    ]
     return every if splits is None else [p for split in splits for p in every if p.split == split]
 
 

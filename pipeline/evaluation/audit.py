@@ -63,8 +63,11 @@ def _switched(params: Params, group: str, dataset: str, split: str, parts: Split
 
 
 def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, Any]:
-    parts = read_split(group, dataset, split)._replace(test=read_gold(group, dataset, split))
-    fitted = parts_to_fit(group, dataset, split)._replace(test=parts.test)
+    """Describe a split, or the first repeat of a repeated one, on which no baseline is fitted."""
+    repeats = params.datasets[group][dataset].splits[split].repeats
+    place = group, dataset, split, 0 if repeats else None
+    parts = read_split(*place)._replace(test=read_gold(*place))
+    fitted = parts_to_fit(*place)._replace(test=parts.test)
     vectors = stored_space(group, "words")
     facts = paths.SPLITS / group / dataset / split / "facts.json"
     task = params.groups[group].task
@@ -75,6 +78,7 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
         "group": group,
         "dataset": dataset,
         "split": split,
+        "repeats": repeats,
         "parts": {part: describe(pairs) | uncounted for part, pairs in parts._asdict().items()},
         "dropped": json.loads(facts.read_bytes())["dropped"],
         "whole": describe(pl.concat(parts)) | uncounted,
@@ -83,7 +87,7 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
         "validation_in_test": len(parts.validation) - len(fitted.validation),
         "vectors": Path(vectors.source).name,
         "coverage": vectors.coverage(vocabulary(*parts)),
-        "baselines": {name: _baseline(params, group, split, name, fitted) for name in names},
+        "baselines": {n: _baseline(params, group, split, n, fitted) for n in names if not repeats},
         "switched": _switched(params, group, dataset, split, parts),
         "basis": basis(switched_runs(params, group, dataset, split)),
     }

@@ -36,7 +36,7 @@ def errors(
     if pick(params.groups, group, "group").task.graded:
         raise LexrelError(f"{group} has ratings, so no answer is plainly right or wrong")
     print("dataset", "split", "row", "left", "right", "label", "said", sep="\t")
-    for run in plan(params, group, model, dataset, split):
+    for run in (run for run in plan(params, group, model, dataset, split) if not run.repeated):
         validation = parts_to_fit(group, run.dataset, run.split).validation
         notify(f"{Place(group, run.dataset, run.split)} has the key {key_of(validation)}")
         numbers = pl.read_parquet(run.trained() / HELD_OUT, glob=False)["prediction"]

@@ -1,12 +1,19 @@
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+"""The `evaluate-claims` command."""
+
+from collections.abc import Iterator, Mapping
 from statistics import fmean
 from typing import Any
 
-from lexrel.evaluation.significance import Contest, estimate, holm, verdict
+import polars as pl
+
+from lexrel.evaluation.significance import LEVEL
 from lexrel.progress import notify
+from pipeline import paths
+from pipeline.evaluation.leads import Lead
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
-from pipeline.evaluation.scored import Scored, basis, claimed_runs, gold_of
+from pipeline.evaluation.scored import basis, claimed_runs
+from pipeline.evaluation.verdicts import claim_verdict
+from pipeline.papers import claimed_datasets
 from pipeline.params import Claim, Params, load_claims, load_params
 from pipeline.tables import write_facts
 
@@ -14,53 +21,46 @@ from pipeline.tables import write_facts
 _BESIDE = ("f1", "average_precision")
 
 
-def _weights(matches: dict[str, str]) -> dict[str, float]:
-    """Return a weight for each model, so that the weighted scores sum to the claim's mean lead.
-
-    `matches` maps each model to the rival that it is claimed to beat.
-    """
-    counts = Counter(matches.keys())
-    counts.subtract(matches.values())
-    return {model: count / len(matches) for model, count in counts.items()}
-
-
-def _leads(weights: dict[str, float], scored: list[Scored], datasets: int) -> dict[str, float]:
-    return {
-        metric: sum(
-            weights[each.run.model] * fmean(s.test[metric] for s in each.record.seeds.values())
-            for each in scored
-        )
-        / datasets
-        for metric in _BESIDE
-    }
-
-
-def _contest(params: Params, weights: dict[str, float], scored: list[Scored]) -> Contest:
-    """Gather one test set's labels, words and weighted predictions for the paired test."""
-    gold, *_ = map(gold_of, scored)
-    return Contest(
-        params.groups[scored[0].run.group].task.targets(gold),
-        gold.select("left", "right").to_numpy(),
-        [(weights[each.run.model], each.record.decisions()) for each in scored],
+def _published_lead(claim: Claim, datasets: list[str], metric: str) -> float | None:
+    """The lead in the published scores, or None if one of those is lacking."""
+    table = pl.read_csv(paths.PUBLISHED / "scores.csv")
+    table = table.filter(split=claim.single_split, metric=metric)
+    scores = {(m, d): value for m, d, value in table.select("model", "dataset", "value").rows()}
+    if any((model, dataset) not in scores for model in claim.models for dataset in datasets):
+        return None
+    matches = claim.compare.items()
+    return fmean(
+        scores[a, dataset] - scores[b, dataset] for a, b in matches for dataset in datasets
     )
 
 
-def _effects(params: Params, name: str, claim: Claim) -> Iterator[dict[str, Any]]:
+def _family_size(params: Params, claims: Mapping[str, Claim], claim: Claim, pooled: bool) -> int:
+    """The number of tests that are corrected together. A main claim is tested on its own."""
+    alike = [each for each in claims.values() if each.about == claim.about]
+    if pooled:
+        return 1 if claim.main else sum(not each.main for each in alike)
+    return sum(len(claimed_datasets(params, c, c.split)) for c in alike if c.by_dataset)
+
+
+def _rows(params: Params, claims: Mapping[str, Claim], name: str) -> Iterator[dict[str, Any]]:
+    claim = claims[name]
     task, scored = params.groups[claim.group].task, claimed_runs(params, claim)
-    datasets = [n for n, d in params.datasets[claim.group].items() if claim.split in d.splits]
-    for dataset in datasets:
-        if sum(each.run.dataset == dataset for each in scored) < len(claim.models):
-            notify(f"not tested, for lack of scores on {dataset}, {claim.split}: {name}")
-            return
+    datasets = claimed_datasets(params, claim, claim.split)
+
+    def lead_on(split: str, some: list[str]) -> Lead | None:
+        runs = [each for each in scored if each.run.split == split and each.run.dataset in some]
+        whole = some and len(runs) == len(some) * len(claim.models)
+        return Lead(task, claim.compare, runs) if whole else None
+
     pools = {"all": datasets} | {dataset: [dataset] for dataset in datasets if claim.by_dataset}
-    weights = _weights(claim.compare)
-    contests = {
-        dataset: _contest(params, weights, [s for s in scored if s.run.dataset == dataset])
-        for dataset in datasets
-    }
     for pool, members in pools.items():
-        effect = estimate([contests[each] for each in members], task.metric, len(task.labels))
-        pooled = [each for each in scored if each.run.dataset in members]
+        if not (lead := lead_on(claim.split, members)):
+            notify(f"not tested, for lack of scores on {claim.group}, {claim.split}: {name}")
+            return
+        # Bonferroni's correction widens the interval, so the verdict can be read off it.
+        tests = _family_size(params, claims, claim, pool == "all")
+        effect, published = lead.effect(LEVEL / tests), _published_lead(claim, members, task.metric)
+        beside = lead_on(claim.published_split, members) if claim.published_split else None
         yield {
             "claim": name,
             "about": claim.about,
@@ -69,26 +69,30 @@ def _effects(params: Params, name: str, claim: Claim) -> Iterator[dict[str, Any]
             "dataset": pool,
             "basis": basis(scored),
             "metric": task.metric,
-            "seeds": min(len(each.record.seeds) for each in scored),
-            "collapsed": [[s.run.model, s.run.dataset] for s in pooled if s.collapsed],
-            "leads": _leads(weights, pooled, len(members)) if task.binary else {},
-        } | effect._asdict()
+            "seeds": min(len(each.record.seeds) for each in lead.scored),
+            "collapsed": [[s.run.model, s.run.dataset] for s in lead.scored if s.collapsed],
+            "leads": {metric: lead.in_metric(metric) for metric in _BESIDE if task.binary},
+            **effect._asdict(),
+            "corrected_p": min(effect.p_value * tests, 1.0),
+            "published": published,
+            "verdict": claim_verdict(effect.low, effect.high, published),
+            "repeats": _spread(lead) if params.is_repeated(claim.group, claim.split) else None,
+            "on_published_split": beside.effect(LEVEL / tests)._asdict() if beside else None,
+        }
+
+
+def _spread(lead: Lead) -> dict[str, float]:
+    return {"lowest": min(leads := lead.by_repeat()), "highest": max(leads)}
 
 
 def evaluate_claims(groups: Groups = None) -> None:
-    """Test each claim, and correct for the number of claims about its subject. Reads no model."""
+    """Test each claim, and set its lead against the published one. Reads no model."""
     params = load_params()
-    kept = kept_rows(params, groups, "verdicts")
+    kept, claims = kept_rows(params, groups, "verdicts"), load_claims(params)
     rows: list[dict[str, Any]] = []
-    for name, claim in load_claims(params).items():
+    for name, claim in claims.items():
         if groups and claim.group not in benchmark_groups(params, groups):
             rows += [row for row in kept if row["claim"] == name]
         else:
-            rows += _effects(params, name, claim)
-    families = defaultdict(list)
-    for row in rows:
-        families[row["about"], row["dataset"] == "all"].append(row)
-    for family in families.values():
-        for row, corrected in zip(family, holm([row["p_value"] for row in family]), strict=True):
-            row |= {"corrected_p": corrected, "verdict": verdict(row["difference"], corrected)}
+            rows += _rows(params, claims, name)
     write_facts("verdicts", rows)

@@ -1,31 +1,26 @@
 """The `diff` command, which says whether the scores that moved between two revisions really did."""
 
 from collections import defaultdict
-from functools import cache
 from statistics import fmean
 from typing import Annotated, NamedTuple
 
 import typer
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.significance import Contest, Effect, estimate, holm, verdict
+from lexrel.evaluation.significance import Effect, estimate, holm, verdict
 from lexrel.fingerprint import digest
 from lexrel.models.core.task import Task
-from lexrel.pairs.table import Pairs
-from lexrel.progress import notify
 from pipeline import paths
-from pipeline.data.fetch import fetch
-from pipeline.data.parse import parse
-from pipeline.data.split import split as make_splits
+from pipeline.evaluation.labels import made_gold
 from pipeline.evaluation.revisions import WORKSPACE, Revision, read_revision
 from pipeline.evaluation.scored import all_scored, shortcomings
 from pipeline.params import load_params
-from pipeline.tables import print_aligned, read_gold
-from pipeline.training.records import Part, Record
+from pipeline.tables import print_aligned
+from pipeline.training.records import Part, Record, contest
 
 _NOTE = (
-    "Each figure is a mean over the datasets and seeds. Choose by validation, whose change is not\n"
-    "tested. The verdicts have Holm's correction over this table's rows, and the intervals do not."
+    "Each figure is a mean over the datasets and trainings. Choose by validation, whose change is\n"
+    "not tested. The verdicts have Holm's correction over the rows, and the intervals do not."
 )
 
 
@@ -37,23 +32,6 @@ class _Change(NamedTuple):
     new: Record | None
 
 
-@cache
-def _gold(group: str, dataset: str, split: str) -> "Pairs | None":
-    """The workspace's test pairs. Git does not hold them, so a fresh clone has to make them."""
-    if not (paths.GOLD / group / dataset / f"{split}.parquet").exists():
-        described = load_params().datasets.get(group, {}).get(dataset)
-        if not described or split not in described.splits:
-            return None
-        notify(f"making the splits of {group}, for their test labels")
-        try:
-            for stage in (fetch, parse, make_splits):
-                stage(group)
-        except LexrelError as error:
-            notify(f"they could not be made: {error}")
-            return None
-    return read_gold(group, dataset, split)
-
-
 def _obstacle(group: str, split: str, change: _Change) -> str:
     """Why the two records cannot be tested against each other; empty if they can."""
     dataset, old, new = change
@@ -63,7 +41,7 @@ def _obstacle(group: str, split: str, change: _Change) -> str:
         return "the test pairs differ"
     if (old.labels, old.metric) != (new.labels, new.metric):
         return "the labels or the metric differ"
-    gold = _gold(group, dataset, split)
+    gold = made_gold(group, dataset, split)
     if gold is None or digest(gold.write_csv()) != new.test_key:
         return f"data/gold lacks these test pairs; with their params, run dvc repro split@{group}"
     return ""
@@ -80,12 +58,10 @@ def _moved(change: _Change) -> bool:
 def _effect(group: str, split: str, changes: list[_Change]) -> Effect:
     contests = []
     for dataset, old, new in changes:
-        gold = _gold(group, dataset, split)
+        gold = made_gold(group, dataset, split)
         assert old and new and gold is not None
         task = Task(labels=new.labels, objective="spearman" if new.graded else "f1")
-        sides = [(1.0, new.decisions()), (-1.0, old.decisions())]
-        words = gold.select("left", "right").to_numpy()
-        contests.append(Contest(task.targets(gold), words, sides))
+        contests.append(contest(task, gold, [(1.0, new.decisions()), (-1.0, old.decisions())]))
         metric, labels = new.metric, len(new.labels)
     return estimate(contests, metric, labels)
 

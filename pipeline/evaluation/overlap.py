@@ -1,4 +1,4 @@
-"""Checks that no recorded search or choice used test pairs on which its result is later scored."""
+"""Checks that no search, choice or repeat used test pairs on which its result is later scored."""
 
 import json
 from collections import defaultdict
@@ -13,10 +13,11 @@ from lexrel.pairs.audit import unseen
 from lexrel.pairs.table import Pairs
 from pipeline import paths
 from pipeline.data.tuning_pairs import Place, TuningData, key_of, places
-from pipeline.params import Params
+from pipeline.params import Choice, Params
 from pipeline.tables import read_split
-from pipeline.training.runs import plan
-from pipeline.training.settings import search_file, search_for
+from pipeline.training.models import create_model
+from pipeline.training.runs import Run, plan
+from pipeline.training.settings import resolve, search_file, search_for
 
 
 class Tuning(NamedTuple):
@@ -26,21 +27,37 @@ class Tuning(NamedTuple):
     group: str
 
 
+def _takes_choice(params: Params, choice: Choice, run: Run) -> bool:
+    """Whether a run on a repeated split trains with a setting that the choice has varied.
+
+    It does not if its short list, or the paper's Table 5, gives that setting a value instead.
+    """
+    model = create_model(params, run.group, run.model, split=run.split)
+    if choice.cross_encoder is not None:
+        return model.uses_cross_encoder
+    resolved = resolve(params, run.group, run.model, run.split).items()
+    afresh = {key for key, each in resolved if each.layer.kind in ("shortlist", "table5")}
+    used = dict(model.settings).keys() - model.idle_settings().keys() - afresh
+    return any(len(choice.options[key]) > 1 for key in used & choice.options.keys())
+
+
 def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
     """Map each search and choice for the group to the test sets that its result is scored on."""
     found: dict[Tuning, dict[Place, None]] = defaultdict(dict)
-    for model in params.models.get(group, {}):
-        blocks = params.lineage(group, model)
-        for run in plan(params, group, model):
-            for name in (n for n in blocks if params.block(group, n).takes_winner):
-                search = search_for(params, group, name, run.split)
-                for each in filter(None, (search, params.search.started_from(search))):
-                    tuning = Tuning(f"search {each}", search_file(each), each.partition("/")[0])
-                    found[tuning][Place(group, run.dataset, run.split)] = None
+    runs = [run for model in params.trained(group) for run in plan(params, group, model)]
+    for run in runs:
+        layers = (each.layer for each in resolve(params, group, run.model, run.split).values())
+        for name in dict.fromkeys(str(layer.block) for layer in layers if layer.kind == "search"):
+            search = search_for(params, group, name, run.split)
+            for each in filter(None, (search, params.search.started_from(search))):
+                tuning = Tuning(f"search {each}", search_file(each), each.partition("/")[0])
+                found[tuning][Place(group, run.dataset, run.split)] = None
     for name, choice in params.search.choices.items():
         if group in (choice.group, *choice.also_for):
             tuning = Tuning(f"choose {name}", paths.CHOICES / f"{name}.json", choice.group)
-            found[tuning] = dict.fromkeys(places(params, group))
+            taking = (run for run in runs if run.repeated and _takes_choice(params, choice, run))
+            repeated = (Place(group, run.dataset, run.split) for run in taking)
+            found[tuning] = dict.fromkeys([*places(params, group), *repeated])
     return found
 
 
@@ -76,8 +93,19 @@ def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
     return used
 
 
+def _check_repeats(place: Place, repeats: int) -> None:
+    """A repeat picks its settings on its own training and validation pairs, so check those."""
+    for repeat in range(repeats):
+        train, validation, test = read_split(*place, repeat)
+        if count := int((~unseen(pl.concat([train, validation]), test)).sum()):
+            raise LexrelError(
+                f"{count:,} test pairs of {place}, repeat {repeat}, stand in its training or "
+                f"validation pairs; run dvc repro --force split@{place.group}"
+            )
+
+
 def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
-    """Yield an audit row for each search and choice, and raise if one used a test pair.
+    """Yield a row for each search, choice and repeated split, and raise if one used a test pair.
 
     Datasets in `evaluation.overlap_allowed` are counted but do not raise.
     """
@@ -88,10 +116,12 @@ def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
         for place in met:
             count = 0 if used is None else int((~unseen(used, read_split(*place).test)).sum())
             if count and place.dataset not in params.evaluation.overlap_allowed:
+                remedy = f"run python -m pipeline {tuning.command}"
+                if params.is_repeated(group, place.split):
+                    remedy = "list the settings that it chose in search.shortlists"
                 raise LexrelError(
-                    f"{count:,} test pairs of {place} stand in the data of {tuning.file}; run "
-                    f"python -m pipeline {tuning.command}, or add {place.dataset} to "
-                    "evaluation.overlap_allowed"
+                    f"{count:,} test pairs of {place} stand in the data of {tuning.file}; "
+                    f"{remedy}, or add {place.dataset} to evaluation.overlap_allowed"
                 )
             shared += count
         yield {
@@ -100,3 +130,13 @@ def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
             "meets": list(dict.fromkeys(place.split for place in met)),
             "shared": None if used is None else shared,
         }
+    for name, dataset in params.datasets[group].items():
+        for split, spec in dataset.splits.items():
+            if spec.repeats:
+                _check_repeats(Place(group, name, split), spec.repeats)
+                yield {
+                    "group": group,
+                    "tuning": f"repeats of {name}",
+                    "meets": [split],
+                    "shared": 0,
+                }

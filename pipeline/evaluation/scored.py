@@ -1,6 +1,7 @@
 """The committed scores of the runs that params.yaml asks for."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -8,6 +9,7 @@ import polars as pl
 from lexrel.errors import LexrelError
 from lexrel.fingerprint import digest
 from pipeline.evaluation.scope import benchmark_groups
+from pipeline.papers import claimed_datasets
 from pipeline.params import Claim, Params, Probe
 from pipeline.tables import read_gold
 from pipeline.training.records import STALE, Record, differences, read_records
@@ -46,21 +48,42 @@ def scored_runs(
     ]
 
 
+def _on_claimed_datasets(
+    params: Params, claim: Claim, models: Iterable[str], split: str
+) -> list[Scored]:
+    datasets = claimed_datasets(params, claim, split)
+    return [s for s in scored_runs(params, claim.group, models, split) if s.run.dataset in datasets]
+
+
 def claimed_runs(params: Params, claim: Claim) -> list[Scored]:
-    return scored_runs(params, claim.group, claim.models, claim.split)
+    """Return the runs of the claim's models, on its split and on the published one."""
+    splits = dict.fromkeys((claim.split, claim.single_split))
+    return [s for split in splits for s in _on_claimed_datasets(params, claim, claim.models, split)]
 
 
 def ruled_runs(params: Params, claim: Claim) -> list[Scored]:
-    """Return the runs of the claim's models and of all repelling networks, on the claim's split."""
+    """Return the runs of the claim's models and of all repelling networks, on its single split."""
     named = params.models[claim.group].items()
     repelling = {n for n, block in named if n.startswith("repelling-") and not block.like}
     models = [name for name, _ in named if name in {*claim.models, *repelling}]
-    return scored_runs(params, claim.group, models, claim.split)
+    return _on_claimed_datasets(params, claim, models, claim.single_split)
+
+
+def shared_runs(params: Params, group: str, models: Sequence[str]) -> list[Scored]:
+    """Return the models' runs on the test sets on which all of them were scored."""
+    scored = scored_runs(params, group, models)
+    counts = Counter((each.run.dataset, each.run.split) for each in scored)
+    return [each for each in scored if counts[each.run.dataset, each.run.split] == len(models)]
+
+
+def copied_runs(params: Params, group: str) -> list[Scored]:
+    both = shared_runs(params, group, params.evaluation.copies.get(group, ()))
+    return [each for each in both if each.run.repeated]
 
 
 def switched_runs(params: Params, group: str, dataset: str, split: str) -> list[Scored]:
     scored = scored_runs(params, group, params.evaluation.switched_pairs.get(group, ()), split)
-    return [each for each in scored if each.run.dataset == dataset]
+    return [each for each in scored if each.run.dataset == dataset and not each.run.repeated]
 
 
 def all_scored(params: Params) -> list[Scored]:
@@ -93,7 +116,7 @@ def basis(scored: list[Scored]) -> str | None:
     """Hash the predictions that an analysis is based on, or return None if any run is stale."""
     if any(each.stale for each in scored):
         return None
-    return digest([[each.run, each.record.decisions().tolist()] for each in scored])
+    return digest([[s.run, [seed.decisions for seed in s.record.seeds.values()]] for s in scored])
 
 
 def gold_of(scored: Scored) -> pl.DataFrame:

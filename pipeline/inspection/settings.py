@@ -10,7 +10,7 @@ from pipeline.params import GroupName, ModelName, Params, load_params
 from pipeline.tables import print_aligned
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
-from pipeline.training.settings import Layer, resolve
+from pipeline.training.settings import Layer, resolve, shortlist
 
 
 class _Row(NamedTuple):
@@ -40,7 +40,10 @@ def _rows(params: Params, group: str, name: str, split: str) -> Iterator[_Row]:
             source = f"architecture: {model.architecture}"
         else:
             source = _source(given[key].layer, name) if key in given else "class default"
-        yield _Row(key, _text(value), source, f"no effect: {idle[key]}" if key in idle else "")
+        listed = key in given and given[key].layer.kind == "shortlist"
+        values = shortlist(params, group, name)[key] if listed else [value]
+        text = " or ".join(map(_text, values))
+        yield _Row(key, text, source, f"no effect: {idle[key]}" if key in idle else "")
 
 
 def _print_table(params: Params, group: str, name: str, splits: list[str]) -> None:
@@ -65,9 +68,9 @@ def settings(group: GroupName, model: ModelName) -> None:
     splits = list(dict.fromkeys(run.split for run in runs))
     for split in splits:  # A fault in the block should show before anything is printed.
         create_model(params, group, model, split=split)
-    where = params.block_path(group, model)
+    where, seeds = params.block_path(group, model), block.seeds or params.groups[group].seeds
     print(f"{where}: {params.architecture(group, model)}, of the family {block.family}")
-    for key, values in {"splits": splits, "seeds": runs[0].seeds}.items():
+    for key, values in {"splits": splits, "seeds": seeds}.items():
         source = where if getattr(block, key) else f"groups.{group}"
         print(f"{key} {', '.join(map(str, values))}, from {source}")
     if block.train_share < 1:

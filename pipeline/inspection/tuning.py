@@ -1,4 +1,4 @@
-"""Rejects the keys of searches and choices in params.yaml that cannot affect their outcome."""
+"""Rejects the keys of searches, choices and short lists in params.yaml that have no effect."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,7 +12,7 @@ from lexrel.errors import LexrelError
 from lexrel.models.core.registry import create, family, modules
 from pipeline.inspection.blocks import without_pending_searches
 from pipeline.params import Choice, Params, pick
-from pipeline.training.models import create_model, idle_settings
+from pipeline.training.models import create_model, idle_settings, shortlisted
 from pipeline.training.runs import plan
 from pipeline.tuning.search import searched_splits, space_name
 
@@ -81,10 +81,28 @@ def _check_spaces(params: Params) -> None:
         _refuse_idle(f"search.spaces.{name}", params.search.spaces[name], chain(*idle))
 
 
+def _check_shortlists(params: Params) -> None:
+    """Check each short list against the models that run on a repeated split."""
+    for name in params.search.shortlists:
+        pick(dict.fromkeys(modules()), name, "family in search.shortlists:")
+    idle: dict[str, list[dict[str, str]]] = defaultdict(list)
+    for group in params.models:
+        for model, block in params.trained(group).items():
+            options = params.search.shortlists.get(block.family, {})
+            for split in {run.split for run in plan(params, group, model) if run.repeated}:
+                _check_values(params, group, model, f"search.shortlists.{block.family}", options)
+                candidates = shortlisted(params, group, model, split)
+                idle[block.family] += [idle_settings(each, block.family) for each in candidates]
+    for name, reasons in idle.items():
+        _refuse_idle(f"search.shortlists.{name}", params.search.shortlists.get(name, {}), reasons)
+
+
 def _check_choice(params: Params, name: str, choice: Choice) -> None:
     where, group = f"search.choices.{name}", choice.group
     for other in choice.also_for:
         pick(params.datasets, other, f"group in {where}.also_for:")
+    for split in (split for split in choice.splits if params.is_repeated(group, split)):
+        raise LexrelError(f"{where}.splits: {split} is repeated, and so uses search.shortlists")
     if choice.by and pick(params.groups, group, "group").task.graded:
         raise LexrelError(f"{where}.by: ratings have no likelihood; remove it")
     if choice.cross_encoder is not None:
@@ -108,6 +126,7 @@ def _check_choice(params: Params, name: str, choice: Choice) -> None:
 
 def check_tuning(params: Params) -> None:
     _check_spaces(params)
+    _check_shortlists(params)
     for name, choice in params.search.choices.items():
         _check_choice(params, name, choice)
     for name in params.search.run:

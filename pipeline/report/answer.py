@@ -1,130 +1,139 @@
-"""Each paper's verdict in plain words: are its scores reproduced, and does its main claim hold?"""
+"""The first screen: a small table of the chief claims, and three sentences on each paper."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from statistics import fmean
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from lexrel.evaluation.significance import UNCLEAR
+from pipeline.evaluation.verdicts import NOT_AS_LARGE
+from pipeline.papers import Paper, read_papers
 from pipeline.report.facts import Verdict
-from pipeline.report.papers import Paper, read_papers
+from pipeline.report.ranges import ABOVE, BELOW, MEAN, WITHIN, Ranges, ranges
 from pipeline.report.reproduction import Agreement, agreements, outcome
-from pipeline.report.results import METRICS, decimal, group_column, listed, signed
+from pipeline.report.results import METRICS, decimal, listed, signed, span
+from pipeline.report.table import Table
+from pipeline.report.tables.audit import leaked_pairs
 from pipeline.report.tables.scores import ScoreTables
 
-HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "too close to tell"
+_VERBS = {UNCLEAR: f"is {UNCLEAR}", NOT_AS_LARGE: f"shows {NOT_AS_LARGE}"}
 
 
 class Answer(NamedTuple):
     about: str
     paper: Paper
     agreements: list[Agreement]
-    # One sentence that gives both verdicts.
+    ranges: list[Ranges]
+    # The main claim and its verdict.
     outcome: str
-    # How far our scores are from the paper's.
-    numbers: str
-    # The main claim with its lead, and the claims that qualify it.
-    claim: str
-    # How the paper's other claims came out.
-    rest: str
+    # How the lead on our repeats compares with that on one split, and our scores with the paper's.
+    details: str
 
 
-def _stale(grounds: Iterable[Agreement | Verdict]) -> str:
+def _stale(grounds: Iterable[Agreement | Ranges | Verdict]) -> str:
     """The mark for a sentence that sums up several figures."""
     return max((each.stale for each in grounds), default="")
 
 
-def _verb(verdict: Verdict) -> str:
-    return "is " * (verdict.outcome == UNCLEAR) + verdict.outcome
+def _outcome(paper: Paper, mains: list[Verdict]) -> str:
+    """The benchmarks are named only if their verdicts differ."""
+    names = {benchmark.group: name for name, benchmark in paper.benchmarks.items()}
+    verbs = {
+        names.get(each.claim.group, each.claim.group): _VERBS.get(each.outcome, each.outcome)
+        for each in mains
+    }
+    said = "; ".join(f"on {name} that {verb}" for name, verb in verbs.items())
+    if len(set(verbs.values())) == 1:
+        said = f"that {next(iter(verbs.values()))}"
+    return f"{mains[0].claim.about} claims that {paper.main_claim}: {said}{_stale(mains)}."
 
 
-def _numbers(paper: Paper, found: list[Agreement]) -> str:
-    if not found:
+def _splits(scores: ScoreTables, main: Verdict) -> str:
+    claim, repeats, single = main.claim, main.facts["repeats"], main.facts["on_published_split"]
+    if not repeats:
         return ""
-    distances = listed(f"{decimal(each.distance)} on {each.benchmark}" for each in found)
-    correlations = listed(decimal(each.correlation, 2) for each in found)
-    own = [name in paper.vectors for name in found[0].vectors]
-    use = "use" if all(own) else "partly use" if any(own) else "do not use"
-    return (
-        f"We {use} the paper's {paper.vectors_in_words}. Over the "
-        f"{len(found[0].rows)} models of its {paper.table}, our {METRICS[found[0].metric]} differs "
-        f"from the published one by a mean of {distances}, with a rank correlation of "
-        f"{correlations}{_stale(found)}."
+    said = (
+        f"Our lead is the mean over {main.facts['seeds']} splits of the data, which alone give "
+        f"{span(repeats['lowest'], repeats['highest'])}"
     )
-
-
-def _main_verdicts(paper: Paper, main: Verdict, verdicts: list[Verdict]) -> dict[str, Verdict]:
-    """The main claim's comparison on each of the paper's benchmarks, by the benchmark's name."""
-    return {
-        name: verdict
-        for name, benchmark in paper.benchmarks.items()
-        for verdict in verdicts
-        if (verdict.claim.group, verdict.claim.split) == (benchmark.group, benchmark.split)
-        and verdict.claim.compare == main.claim.compare
-    } or {main.claim.group: main}
-
-
-def _lead(scores: ScoreTables, verdict: Verdict, where: str = "") -> str:
-    """The lead with its interval, and the published lead if the paper has both sides' scores."""
-    claim, facts = verdict.claim, verdict.facts
-    column = group_column(scores.params, claim.group, claim.split, facts["metric"])
-    sides = [
-        [scores.results.published_mean(m, column) for m in pair] for pair in claim.compare.items()
-    ]
-    leads = [model - rival for model, rival in sides if model and rival]
-    published = f"; published {signed(fmean(leads))}" if len(leads) == len(sides) else ""
-    return (
-        f"{signed(facts['difference'])}{verdict.origin}{verdict.stale}{where} (95% interval "
-        f"{signed(facts['low'])} to {signed(facts['high'])}"
-        f"{', on one seed' * (facts['seeds'] == 1)}{published})"
-    )
-
-
-def _claim(
-    scores: ScoreTables, paper: Paper, mains: dict[str, Verdict], verdicts: list[Verdict]
-) -> Iterator[str]:
-    leads = listed(_lead(scores, verdict, f" on {name}") for name, verdict in mains.items())
-    yield f"The main claim is that {paper.main_claim}. We measure a lead of {leads}."
-    for verdict in verdicts:
-        if said := paper.beside.get(verdict.name):
-            yield f"The claim that {said} {_verb(verdict)}: the lead is {_lead(scores, verdict)}."
-
-
-def _rest(main: Verdict, verdicts: list[Verdict]) -> Iterator[str]:
-    about = (each for each in verdicts if each.claim.about == main.claim.about)
-    others = [each for each in about if each.claim.compare != main.claim.compare]
-    if counts := Counter(verdict.outcome for verdict in others):
-        yield (
-            f"Of our {len(others)} other tests of the paper, {counts[HOLDS]} came out for it, "
-            f"{counts[FAILS]} against it, and {counts[UNCLEAR]} too close to tell{_stale(others)}."
+    if single:
+        leaked, pairs = leaked_pairs(scores.params, claim.group, claim.single_split)
+        leaks = leaked >= pairs / 100 > 0
+        where = (
+            f", which leaks {leaked / pairs:.0%} of its test pairs into training," if leaks else ""
         )
-    if failed := [each for each in others if each.outcome == FAILS]:
-        names = listed(f"“{each.name}”{each.origin}{each.stale}" for each in failed)
-        yield f"The scores contradict {names}."
+        said += (
+            f"; on the data's published split{where} it is {signed(single['difference'])} "
+            f"({span(single['low'], single['high'])})"
+        )
+    return f"{said}{main.stale}."
 
 
-def _answer(scores: ScoreTables, paper: Paper, main: Verdict, verdicts: list[Verdict]) -> Answer:
-    found = list(agreements(scores.params, scores.results, paper))
-    mains = _main_verdicts(paper, main, verdicts)
-    numbers = f"its scores are {outcome(found)}, and " if found else ""
-    holds = _verb(main)
-    if len({each.outcome for each in mains.values()}) > 1:
-        holds = listed(f"{_verb(each)} on {name}" for name, each in mains.items())
-    return Answer(
-        main.claim.about,
-        paper,
-        found,
-        f"{main.claim.about}: {numbers}its main claim {holds}{_stale([*found, *mains.values()])}.",
-        _numbers(paper, found),
-        " ".join(_claim(scores, paper, mains, verdicts)),
-        " ".join(_rest(main, verdicts)),
+def _with_vectors(paper: Paper, vectors: list[str]) -> str:
+    own = [name in paper.vectors for name in vectors]
+    words = "With" if all(own) else "With some of" if any(own) else "Without"
+    return f"{words} its {paper.vectors_in_words}"
+
+
+def _distances(paper: Paper, found: list[Agreement]) -> str:
+    distances = listed(f"{decimal(each.distance)} on {each.benchmark}" for each in found)
+    return (
+        f"{_with_vectors(paper, found[0].vectors)}, its scores are {outcome(found)}: our "
+        f"{METRICS[found[0].metric]} differs from its {paper.table} by a mean of {distances}"
+        f"{_stale(found)}."
     )
+
+
+def _positions(paper: Paper, found: list[Ranges]) -> str:
+    by_kind: dict[str, Counter[str]] = {}
+    for each in (each for some in found for each in some.scores if each.dataset != MEAN):
+        by_kind.setdefault(each.kind, Counter())[each.position] += 1
+    counts = []
+    for kind, positions in by_kind.items():
+        sides = {"lower": positions[BELOW], "higher": positions[ABOVE]}
+        outside = ", ".join(f"{count} {side}" for side, count in sides.items() if count)
+        count = f"{positions[WITHIN]} of the {positions.total()} scores of {kind}"
+        counts.append(f"{count} ({outside})" if outside else count)
+    return (
+        f"{_with_vectors(paper, found[0].vectors)}, the range of our splits holds "
+        f"{listed(counts)} in its {paper.table}{_stale(found)}."
+    )
+
+
+def _answer(scores: ScoreTables, paper: Paper, mains: list[Verdict]) -> Answer:
+    near = list(agreements(scores.params, scores.results, paper))
+    placed = list(ranges(scores.params, scores.results, paper))
+    numbers = _distances(paper, near) if near else _positions(paper, placed) if placed else ""
+    details = " ".join(filter(None, (_splits(scores, mains[0]), numbers)))
+    return Answer(mains[0].claim.about, paper, near, placed, _outcome(paper, mains), details)
 
 
 def answers(scores: ScoreTables, verdicts: list[Verdict]) -> list[Answer]:
     """An answer for each paper whose main claim has been tested."""
-    papers, pooled = read_papers(), [each for each in verdicts if each.pooled]
+    mains = [each for each in verdicts if each.pooled and each.claim.main]
     return [
-        _answer(scores, papers[main.claim.about], main, pooled)
-        for main in pooled
-        if main.claim.main and main.claim.about in papers
+        _answer(scores, paper, own)
+        for about, paper in read_papers().items()
+        if (own := [each for each in mains if each.claim.about == about])
     ]
+
+
+def answer_table(scores: ScoreTables, verdicts: list[Verdict]) -> Table:
+    shown = [each for each in verdicts if each.pooled and (each.claim.main or each.claim.headline)]
+    rows = [
+        [
+            each.name + each.origin,
+            each.outcome + each.stale,
+            "" if each.facts["published"] is None else signed(each.facts["published"]),
+            f"{signed(each.facts['difference'])} ({span(each.facts['low'], each.facts['high'])})",
+        ]
+        for each in shown
+    ]
+    return Table(
+        "The papers' chief claims",
+        ["Claim", "Verdict", "Published lead", "Our lead (95% interval)"],
+        rows,
+        "A lead is a model's score minus its rival's. The main claims are in bold.",
+        2,
+        [number for number, each in enumerate(shown) if each.claim.main],
+        [scores.table_with(each.claim.group, each.claim.split) for each in shown],
+    )

@@ -8,7 +8,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from pipeline.evaluation.scope import benchmark_groups
-from pipeline.evaluation.scored import claimed_runs, ruled_runs, scored_runs, switched_runs
+from pipeline.evaluation.scored import (
+    claimed_runs,
+    copied_runs,
+    ruled_runs,
+    scored_runs,
+    switched_runs,
+)
 from pipeline.params import Claim, Params, load_claims
 from pipeline.report.marks import origin, stale_since
 from pipeline.tables import has_facts, read_facts
@@ -39,7 +45,7 @@ class Verdict(NamedTuple):
 
 
 def rows(name: str) -> list[Facts]:
-    """The rows of a file that holds a list: level, ceiling or overlap."""
+    """The rows of a file that holds a list: level, copies, ceiling or overlap."""
     return read_facts(name) if has_facts(name) else []
 
 
@@ -70,6 +76,14 @@ def verdicts(params: Params) -> list[Verdict]:
             shown = (each for each in runs if row["dataset"] in ("all", each.run.dataset))
             found.append(Verdict(row, claim, stale_since(row["basis"], runs), origin(shown)))
     return found
+
+
+def copies(params: Params) -> list[Facts]:
+    """The tests of two copies of one model against each other."""
+    return [
+        row | {"stale": stale_since(row["basis"], copied_runs(params, row["group"]))}
+        for row in rows("copies")
+    ]
 
 
 def rules(params: Params) -> Iterator[tuple[Claim, Facts]]:

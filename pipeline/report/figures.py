@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from matplotlib.figure import Figure
 from pipeline import paths
 from pipeline.params import Params
 from pipeline.report import facts
+from pipeline.report.answer import Answer
+from pipeline.report.ranges import MEAN, WITHIN, Ranges
 from pipeline.report.reproduction import Agreement
-from pipeline.report.results import decimal, listed
+from pipeline.report.results import METRICS, decimal, listed
 
 FIGURES = paths.REPORTS / "figures"
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -58,11 +61,43 @@ def _ours_against_published(found: Sequence[Agreement]) -> tuple[Figure, str]:
     panels[0].set(ylabel="ours")
     rows = [row for each in found for row in each.rows]
     return figure, (
-        "Each point is one model of a paper's table, as a mean over the datasets. A point on the "
-        "line has the same score here as in the paper; "
-        f"{sum(row.ours < row.published for row in rows)} of the {len(rows)} score less here"
-        f"{max(each.stale for each in found)}. The papers use their own vectors and, except on "
-        "Nguyen, their own splits."
+        "Each point is one model of the antonym paper's table, as a mean over the datasets. A "
+        "point on the line has the same score here as in the paper; "
+        f"{sum(row.ours < row.published for row in rows)} of the {len(rows)} score less "
+        f"here{max(each.stale for each in found)}. The paper uses its own vectors and, on Fallows, "
+        "its own split."
+    )
+
+
+def _within_ranges(found: Sequence[Ranges]) -> tuple[Figure, str]:
+    """A panel for each dataset and for their mean, and in it a row of repeats for each model."""
+    scores = [each for some in found for each in some.scores]
+    models = list(dict.fromkeys(each.model for each in scores))
+    datasets = list(dict.fromkeys(each.dataset for each in scores))
+    figure = Figure(figsize=(8.5, 0.8 + 2.3 * ceil(len(datasets) / 3)), layout="constrained")
+    grid = figure.subplots(ceil(len(datasets) / 3), 3, sharey=True, squeeze=False)
+    panels = dict(zip(datasets, grid.flat, strict=False))
+    for each in scores:
+        axes, row = panels[each.dataset], models.index(each.model)
+        ends = min(each.repeats), max(each.repeats)
+        axes.plot(ends, (row, row), color=COLOURS[4], lw=7, alpha=0.4, solid_capstyle="butt")
+        rows = [row] * len(each.repeats)
+        axes.plot(each.repeats, rows, "|", color=COLOURS[0], ms=5, label="one of our repeats")
+        colour, marker = (COLOURS[2], "D") if each.position == WITHIN else (COLOURS[5], "X")
+        where = "within" if each.position == WITHIN else "outside"
+        label = f"published, {where} our range"
+        axes.plot(each.published, row, marker, color=colour, mec="white", ms=7, label=label)
+    for dataset, axes in panels.items():
+        axes.set_title(dataset, size=10)
+        axes.set_yticks(range(len(models)), models)
+        axes.set(ylim=(len(models) - 0.5, -0.5))
+        axes.xaxis.set_major_formatter(lambda value, _: decimal(value, 2))
+        axes.locator_params("x", nbins=5)
+    inside = [each.model for each in scores if (each.dataset, each.position) == (MEAN, WITHIN)]
+    return figure, (
+        f"Each tick is a model's {METRICS[found[0].metric]} on one of our repeats, and each marker "
+        "its published score, on the paper's own split. In the mean over the datasets, that lies "
+        f"within our range for {listed(inside or ['no model'])}{max(s.stale for s in found)}."
     )
 
 
@@ -139,10 +174,13 @@ def _save(figure: Figure, title: str, path: Path) -> None:
     figure.savefig(path, dpi=160, metadata={"Software": None})
 
 
-def draw(params: Params, found: Sequence[Agreement], folder: Path) -> dict[str, Picture]:
+def draw(params: Params, answers: Sequence[Answer], folder: Path) -> dict[str, Picture]:
     """Draw each figure whose data exist into `folder`, which the caller then renames to FIGURES."""
     drawn = list(_of_gates(params))
-    if found:
+    if placed := [some for answer in answers for some in answer.ranges]:
+        title = "Published scores against the range of our repeats"
+        drawn.append(("ranges", title, *_within_ranges(placed)))
+    if found := [each for answer in answers for each in answer.agreements]:
         title = "Our test scores against the published ones"
         drawn.append(("answer", title, *_ours_against_published(found)))
     for name, title, figure, _ in drawn:

@@ -91,6 +91,13 @@ TERMS = (
         "The pairs are dealt out at random, so test pairs share words with training pairs.",
     ),
     Term(
+        "Repeated split",
+        r"repeated|\brepeats?\b(?! the)",
+        "The data are split several times, and each time, called a repeat, every model is trained "
+        "anew. Nguyen's pairs are dealt into folds, with a pair and its reverse in the same one. "
+        "For Levy's sets each repeat divides the words at random.",
+    ),
+    Term(
         "Partition",
         r"partition",
         "Our own lexical split, in which the validation set also shares no word with training.",
@@ -122,6 +129,11 @@ TERMS = (
         r"sentence encoder|(siamese|pair)-encoder",
         "A frozen transformer that gives each word a vector. A network with -encoder in its name "
         "reads these in place of the word vectors, and keeps its other settings.",
+    ),
+    Term(
+        "Reseeded",
+        r"-reseeded",
+        "A copy of a model with other seeds, on which the significance test is checked.",
     ),
     Term(
         "Concat, diff",

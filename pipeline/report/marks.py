@@ -7,6 +7,7 @@ Only this module decides whether a figure is marked as stale. `results.py` asks 
 from collections.abc import Iterable, Sequence
 
 from pipeline.evaluation.scored import COLLAPSE, Scored, basis, stale_mark
+from pipeline.papers import PAPERS_MODELS
 from pipeline.training.records import NOT_RUN_HERE, STALE
 
 PAPERS_BEST = " ★"
@@ -18,9 +19,13 @@ MEANINGS = {
     PRETRAINED: "† marks a model that uses a pretrained transformer; the papers' models use none.",
     COLLAPSED: f"‡ marks a model that gives one answer to {COLLAPSE:.0%} or more of a test set.",
     OUTSIDE: "§ marks an outside system, which was not run here: only its predictions were scored.",
-    " ±": "± is the standard deviation over seeds.",
+    " ±": "± is the standard deviation over seeds or repeats.",
     STALE: "A stale figure was measured with other settings, data or code than we now have.",
 }
+
+
+def starred(model: str) -> str:
+    return model + PAPERS_BEST * (model in PAPERS_MODELS.values())
 
 
 def stale(runs: Iterable[Scored]) -> str:

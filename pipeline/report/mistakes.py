@@ -19,7 +19,8 @@ def mistakes_page(tests: Sequence[Mapping[str, Any]]) -> str:
 def mistakes() -> None:
     """Write a page of the pairs that each model gets wrong. It holds data, so git ignores it."""
     tests = []
-    labelled = (each for each in all_scored(load_params()) if not each.record.graded)
+    scored = all_scored(load_params())
+    labelled = (each for each in scored if not (each.record.graded or each.run.repeated))
     for (dataset, split), some in groupby(labelled, lambda each: each.run[2:4]):
         wrong = {}
         for each in some:

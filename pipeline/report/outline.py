@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.evaluation.scored import shortcomings
-from pipeline.report.answer import Answer
+from pipeline.report.answer import Answer, answer_table
 from pipeline.report.facts import Verdict
 from pipeline.report.figures import Picture
 from pipeline.report.glossary import Glossary, Term
@@ -14,14 +14,14 @@ from pipeline.report.tables.costs import cost_tables
 from pipeline.report.tables.networks import network_tables
 from pipeline.report.tables.rules import rule_tables
 from pipeline.report.tables.scores import ScoreTables
-from pipeline.report.tables.verdicts import verdict_tables
+from pipeline.report.tables.verdicts import tally, verdict_tables
 
 # Tables and figures by name. A name is used for the block's files and for its anchor on the page.
 Contents = Mapping[str, Table | Picture]
 
 # The blocks that are open from the start, along with each `scores-<group>`. The rest are folded.
-_OPEN = {"stale", "reproduction", "verdicts", "headline", "field"}
-_OPEN |= {"table3-random", "rules-antonymy-random", "table2-weighted-f1"}
+_OPEN = {"stale", "reproduction", "verdicts", "answer-drawn", "ranges-drawn", "headline", "field"}
+_OPEN |= {"table3-repeated", "table3-random", "table2-repeated"}
 
 
 class Block(NamedTuple):
@@ -41,13 +41,15 @@ class Section(NamedTuple):
 
 class Report(NamedTuple):
     answers: Sequence[Answer]
-    picture: Picture | None
+    # The first screen's table. It has no rows if no chief claim has been tested.
+    chief_claims: Table
     terms: Sequence[Term]
     sections: Sequence[Section]
 
     def tables(self) -> dict[str, Table]:
         blocks = (block for section in self.sections for block in section.blocks)
-        return {b.name: b.content for b in blocks if isinstance(b.content, Table)}
+        tables = {b.name: b.content for b in blocks if isinstance(b.content, Table)}
+        return ({"answer": self.chief_claims} if self.chief_claims.rows else {}) | tables
 
 
 def _stale(scores: ScoreTables) -> Table:
@@ -65,7 +67,9 @@ def _contents(
     params = scores.params
     yield "Stale", "", {"stale": _stale(scores)}
     lede = "Each claim is tested by comparing models with their rivals on the same test pairs."
-    yield "Verdicts", lede, dict(verdict_tables(answers, verdicts))
+    compared = {f"{name}-drawn": drawn[name] for name in ("answer", "ranges") if name in drawn}
+    tables = dict(verdict_tables(scores, answers, verdicts))
+    yield "Verdicts", f"{lede} {tally(verdicts)}", {**tables, **compared}
     lede = "The papers' best models, as published and as run here, stand beside our own."
     headline = scores.beside_published(["fusion-lite", "fusion"], by_dataset=True)
     yield "Scores", lede, {"headline": headline, "overview": scores.overview()}
@@ -75,7 +79,7 @@ def _contents(
     antonyms = [*scores.antonymy(), *rule_tables(params), *network_tables(params)]
     yield "Antonyms", lede, dict(antonyms)
     lede = "Is one word a kind of the other? Tables and figures are numbered as in the paper."
-    gates = {name: picture for name, picture in drawn.items() if name != "answer"}
+    gates = {name: picture for name, picture in drawn.items() if name.startswith("figure")}
     yield "Entailment", lede, {**dict(scores.entailment()), **gates}
     lede = "Neither paper uses these datasets. The task is to say which relation a pair has, or "
     lede += "in HyperLex to rate how far the left word is a kind of the right one."
@@ -106,8 +110,8 @@ def outline(
     answers: list[Answer],
     drawn: Mapping[str, Picture],
 ) -> Report:
-    glossary, picture = Glossary(), drawn.get("answer")
-    opening = [text for each in answers for text in (each.numbers, each.claim, each.rest)]
-    terms = glossary.new_in(" ".join([*opening, picture.caption if picture else ""]))
+    glossary, chief = Glossary(), answer_table(scores, verdicts)
+    opening = [text for each in answers for text in (each.outcome, each.details)]
+    terms = glossary.new_in(" ".join([*opening, *(row[0] for row in chief.rows)]))
     sections = [section(*each, glossary) for each in _contents(scores, verdicts, answers, drawn)]
-    return Report(answers, picture, terms, [each for each in sections if each.blocks])
+    return Report(answers, chief, terms, [each for each in sections if each.blocks])

@@ -8,8 +8,8 @@ import numpy as np
 
 from lexrel.evaluation.ranking import spearman
 from lexrel.evaluation.simulation import GAP
+from pipeline.papers import Paper
 from pipeline.params import Params
-from pipeline.report.papers import Paper
 from pipeline.report.results import Column, Results, decimal, group_column
 
 # With a lower rank correlation than this, the rows do not count as being in the paper's order.
@@ -64,9 +64,12 @@ def _rows(results: Results, paper: Paper, mean: Column) -> Iterator[Row]:
 
 
 def agreements(params: Params, results: Results, paper: Paper) -> Iterator[Agreement]:
-    """Compare with the paper on each benchmark where we ran enough of its rows to rank them."""
+    """Compare with the paper on each benchmark where we ran enough of its rows to rank them.
+
+    A benchmark whose scores are set against a range of repeats is left to `ranges`.
+    """
     for name, benchmark in paper.benchmarks.items():
-        if benchmark.group in params.datasets:
+        if benchmark.group in params.datasets and not benchmark.within:
             mean = group_column(params, benchmark.group, benchmark.split)
             if len(rows := list(_rows(results, paper, mean))) > 2:
                 models = [row.model for row in rows]

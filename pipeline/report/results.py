@@ -10,9 +10,10 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.evaluation.scored import Scored
+from pipeline.papers import main_datasets
 from pipeline.params import Params
 from pipeline.report import marks
-from pipeline.report.papers import starred
+from pipeline.report.marks import starred
 from pipeline.report.table import Table
 from pipeline.training.records import NOT_RUN_HERE
 
@@ -42,10 +43,8 @@ class Column(NamedTuple):
 
 
 def group_column(params: Params, group: str, split: str, metric: str = "") -> Column:
-    """The mean over the datasets that have the split, by default in the group's own metric."""
-    datasets = tuple(
-        n for n, each in params.datasets.get(group, {}).items() if split in each.splits
-    )
+    """The mean over the group's main datasets on a split, by default in the group's own metric."""
+    datasets = tuple(main_datasets(params, group, split))
     return Column(group, datasets, split, metric or params.groups[group].task.metric)
 
 
@@ -55,6 +54,10 @@ def decimal(value: float, digits: int = 3) -> str:
 
 def signed(value: float) -> str:
     return f"{value:+.3f}".replace("0.", ".", 1)
+
+
+def span(low: float, high: float) -> str:
+    return f"{signed(low)} to {signed(high)}"
 
 
 def listed(items: Iterable[str]) -> str:
@@ -84,7 +87,7 @@ class Results:
         sources = (name for run in runs for name in run.record.origin.vectors.split("+"))
         return [name for name in dict.fromkeys(sources) if name not in ("none", NOT_RUN_HERE)]
 
-    def _by_seed(self, model: str, column: Column) -> list[float]:
+    def by_seed(self, model: str, column: Column) -> list[float]:
         by_dataset = [
             [s.test[column.metric] for s in run.record.seeds.values() if column.metric in s.test]
             for run in self.runs(model, column)
@@ -92,11 +95,11 @@ class Results:
         return [fmean(seed) for seed in zip(*by_dataset, strict=False)]
 
     def mean(self, model: str, column: Column) -> float | None:
-        return fmean(values) if (values := self._by_seed(model, column)) else None
+        return fmean(values) if (values := self.by_seed(model, column)) else None
 
     def ours(self, model: str, column: Column, spread: bool = True) -> str:
         """The measured score as a table shows it, with its marks; empty if there is none."""
-        values = self._by_seed(model, column)
+        values = self.by_seed(model, column)
         if not values:
             return ""
         varies = spread and len(values) > 1 and stdev(values) >= 0.0005
@@ -145,8 +148,8 @@ class Results:
 
         `rivals` are models that lexrel does not run. Their rows hold published scores alone.
         """
-        columns = [c for c in columns if any(self._by_seed(model, c) for model in models)]
-        shown = [m for m in models if any(self._by_seed(m, column) for column in columns)]
+        columns = [c for c in columns if any(self.by_seed(model, c) for model in models)]
+        shown = [m for m in models if any(self.by_seed(m, column) for column in columns)]
         rows = [self._row(model, columns) for model in shown]
         for model in rivals:
             if paper := self.paper(model, *columns):
@@ -160,6 +163,11 @@ class Results:
             note += (
                 f" Published figures are in parentheses, from {papers[0]}{others}".rstrip(".") + "."
             )
+        for model in shown:
+            runs = {run.run: run for column in columns for run in self.runs(model, column)}
+            seeds = (seed for run in runs.values() for seed in run.record.seeds.values())
+            if unanswered := sum(seed.unanswered for seed in seeds):
+                note += f" {model} left {unanswered:,} unanswered, which count as wrong."
         if vectors := self.vectors(shown, columns):
             note += f" Our vectors: {', '.join(vectors)}."
             note += " results.csv says which model reads which." * (len(vectors) > 1)

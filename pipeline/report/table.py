@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from pipeline.report.marks import legend
 
@@ -21,6 +22,8 @@ class Table:
     text_columns: int = 1
     # The positions of the rows that the page shows in bold, and leaves in place when it sorts.
     summary_rows: Collection[int] = ()
+    # For each row, the name of the table that its first cell links to, if the rows have links.
+    links: Sequence[str] = ()
 
     @property
     def notes(self) -> str:
@@ -33,13 +36,17 @@ class Table:
         """For each column, "l" for left or "r" for right."""
         return "".join("l" if n < self.text_columns else "r" for n in range(len(self.header)))
 
-    def grid(self) -> str:
+    def grid(self, folder: str = "") -> str:
+        """`folder` is the way from the Markdown file to the tables that the rows link to."""
         header, *rows = ([escaped(cell) for cell in row] for row in (self.header, *self.rows))
+        for number, (row, name) in enumerate(zip(rows, self.links, strict=False)):
+            link = f"[{row[0]}]({folder}{quote(name)}.md)"
+            row[0] = f"**{link}**" if number in self.summary_rows else link
         rule = ["---" if side == "l" else "---:" for side in self.alignments]
         return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 
-    def body(self) -> str:
-        return self.grid() + (f"\n{escaped(self.notes)}\n" if self.notes else "")
+    def body(self, folder: str = "") -> str:
+        return self.grid(folder) + (f"\n{escaped(self.notes)}\n" if self.notes else "")
 
     def markdown(self) -> str:
         return f"### {escaped(self.title)}\n\n{self.body()}"

@@ -40,7 +40,7 @@ def report() -> None:
     found = answers(scores, verdicts)
     with atomic(FIGURES) as folder:
         folder.mkdir()
-        drawn = draw(scores.params, [a for each in found for a in each.agreements], folder)
+        drawn = draw(scores.params, found, folder)
     whole = outline(scores, verdicts, found, drawn)
     with atomic(paths.REPORTS / "tables") as folder:
         for name, table in whole.tables().items():
@@ -49,4 +49,4 @@ def report() -> None:
             write_text(folder / f"{name}.csv", table_csv(table))
     write_text(paths.REPORTS / "README.md", report_markdown(whole))
     write_text(paths.REPORTS / "index.html", report_page(whole, paths.PARAMS.read_text("utf-8")))
-    update_readme(scores, found)
+    update_readme(scores, whole)

@@ -36,12 +36,12 @@ def _seen_from(folder: Path, name: str) -> str:
     return "hf:" * name.startswith("hf:") + f"./{Path(os.path.relpath(path, folder)).as_posix()}"
 
 
-def parts_to_fit(group: str, dataset: str, split: str) -> Split:
+def parts_to_fit(group: str, dataset: str, split: str, repeat: int | None = None) -> Split:
     """Read a split, without the validation pairs that are also test pairs.
 
     Validation chooses epochs and thresholds, so it must not contain test pairs.
     """
-    parts = read_split(group, dataset, split)
+    parts = read_split(group, dataset, split, repeat)
     return parts._replace(validation=parts.validation.filter(unseen(parts.test, parts.validation)))
 
 
@@ -74,6 +74,17 @@ def trained(untrained: Model, run: Run, parts: Split, features: Features) -> lis
     ]
 
 
+def what_was_learnt(model: Model, validation: dict[str, float]) -> dict[str, Any]:
+    """The facts about one training that its run.json keeps."""
+    history = [float(value) for value in model.state.get("history", ())]
+    return {"validation": validation, "history": history, "device": model.device}
+
+
+def write_predictions(model: Model, probabilities: np.ndarray, file: Path) -> None:
+    columns = {"prediction": model.decide(probabilities), "probabilities": probabilities}
+    pl.DataFrame(columns).write_parquet(file)
+
+
 def fit(
     untrained: Model,
     run: Run,
@@ -96,18 +107,14 @@ def fit(
     )
     each = (time.process_time() - start) / len(run.seeds)
     for seed, (model, held_out, tested) in zip(run.seeds, cycle(fitted)):
-        learnt = {
-            "validation": model.summary(parts.validation, held_out),
-            "history": [float(value) for value in model.state.get("history", ())],
-        }
+        learnt = what_was_learnt(model, model.summary(parts.validation, held_out))
         if members := getattr(model, "members", None):
             learnt["weights"] = dict(zip(members, model.state["pooling"].tolist(), strict=True))
         write_json(run.timing(seed), each + model.resumed_cpu_seconds)
         with atomic(run.spare(seed)) as draft:
             save_model(model, sources, parts.train, draft)
-            for name, found in ((HELD_OUT, held_out), (PREDICTIONS, tested)):
-                table = pl.DataFrame({"prediction": model.decide(found), "probabilities": found})
-                table.write_parquet(draft / name)
+            write_predictions(model, held_out, draft / HELD_OUT)
+            write_predictions(model, tested, draft / PREDICTIONS)
             write_json(draft / FACTS, facts | learnt)
         restore(run, seed)
 

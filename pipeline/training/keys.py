@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from lexrel.fingerprint import code_digest, digest
 from pipeline.params import Params
-from pipeline.training.runs import Run
-from pipeline.training.settings import given_settings
+from pipeline.training.runs import Run, first_seed
+from pipeline.training.settings import given_settings, shortlist
 
 # A digest each of the settings, the vectors, the data and the code, so that a message can say
 # which of them changed.
@@ -33,18 +33,22 @@ def _source(params: Params, name: str) -> list[object]:
 
 
 @cache
-def _training_code(*families: str) -> str:
-    job = "blending" if "blend" in families else "fit"
-    return code_digest(f"pipeline.training.{job}", *(f"lexrel.models.{name}" for name in families))
+def _training_code(repeated: bool, *families: str) -> str:
+    jobs = ["repeat"] if repeated else ["fit", "blending"] if "blend" in families else ["fit"]
+    return code_digest(
+        *(f"pipeline.training.{job}" for job in jobs),
+        *(f"lexrel.models.{name}" for name in families),
+    )
 
 
 def _data(params: Params, run: Run) -> str:
     dataset = params.datasets[run.group][run.dataset]
     share = params.block(run.group, run.model).train_share
-    # These two count only where they are given, so that the records made without them stay valid.
+    # These and `repeats` count only where given, so that records made without them stay valid.
     given = [{"label": dataset.label}] * bool(dataset.label) + [{"share": share}] * (share < 1)
     described = dataset.model_dump(exclude={"splits", "label"})
-    return digest(described, dataset.splits[run.split].model_dump(), *given)
+    split = dataset.splits[run.split].model_dump(exclude=None if run.repeated else {"repeats"})
+    return digest(described, split, *given)
 
 
 def _outside_key(params: Params, run: Run) -> Key:
@@ -67,16 +71,18 @@ def run_key(params: Params, run: Run, spaces: Sequence[str], cross_encoder: bool
     group, block = run.group, params.block(run.group, run.model)
     readers = params.pretrained[group].cross_encoders if group in params.pretrained else ()
     members = [params.block(group, name).family for name in block.blends or ()]
+    picking = (shortlist(params, group, run.model), first_seed(params, run)) if run.repeated else ()
     return {
         "settings": digest(
             [block.family, params.architecture(group, run.model)],
             given_settings(params, group, run.model, run.split),
             params.groups[group].task.model_dump(),
+            *picking,
         ),
         "vectors": digest(
             [_source(params, source_name(params, group, space)) for space in spaces],
             [reader.model_dump() for reader in readers if cross_encoder],
         ),
         "data": _data(params, run),
-        "code": _training_code(block.family, *members),
+        "code": _training_code(run.repeated, block.family, *members),
     }

@@ -10,8 +10,8 @@ from lexrel.models.core.features import Features
 from lexrel.models.core.registry import create, family
 from lexrel.vectors.table import Vectors
 from pipeline import paths
-from pipeline.params import Params, pick
-from pipeline.training.settings import given_settings
+from pipeline.params import Params, combinations, pick
+from pipeline.training.settings import given_settings, shortlist
 
 
 def create_model(
@@ -30,6 +30,15 @@ def create_model(
         where=f"(families.{block.family} or {params.block_path(group, name)})",
         in_family=block.family,
     )
+
+
+def shortlisted(params: Params, group: str, name: str, split: str) -> list[Model]:
+    """The untrained models that each repeat picks from, without two that could not differ."""
+    distinct: dict[str, Model] = {}
+    for changes in combinations(shortlist(params, group, name)):
+        model = create_model(params, group, name, changes, split)
+        distinct.setdefault(model.settings.model_dump_json(exclude={*model.idle_settings()}), model)
+    return list(distinct.values())
 
 
 def idle_settings(model: Model, in_family: str) -> dict[str, str]:

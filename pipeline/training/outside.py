@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
@@ -10,11 +10,13 @@ import typer
 from lexrel.errors import LexrelError
 from lexrel.evaluation.answers import answers_of
 from lexrel.evaluation.gold import NO_OR_YES
+from lexrel.models.core.task import Task
 from lexrel.pairs.label_names import NO, YES, labels_of, translated
-from lexrel.pairs.predictions import read_predictions
+from lexrel.pairs.predictions import Predictions, read_predictions
 from lexrel.pairs.ratings import as_number
 from lexrel.pairs.reader import Columns
 from lexrel.pairs.table import Pairs
+from lexrel.progress import first_few, notify
 from pipeline import paths
 from pipeline.params import Params, load_params, pick
 from pipeline.tables import read_gold
@@ -24,8 +26,61 @@ from pipeline.training.runs import Run, plan
 from pipeline.training.score import new_record, print_records, seed_scores, write_records
 
 
-def _read(params: Params, run: Run, file: Path, gold: Pairs) -> tuple[np.ndarray, np.ndarray]:
-    """The file's decisions and probabilities, in the form in which our own models give them."""
+class _Answers(NamedTuple):
+    """A file's decisions and probabilities, in the form in which our own models give them."""
+
+    decisions: np.ndarray
+    probabilities: np.ndarray
+    unanswered: int
+
+
+def _is_answer(task: Task, said: str) -> bool:
+    is_number = not math.isnan(as_number(said))
+    if task.graded:
+        return is_number
+    return said in task.labels or (task.binary and (said in YES | NO or is_number))
+
+
+def _refuse_other_names(task: Task, given: Predictions, answered: np.ndarray) -> None:
+    """Raise if the answers that are no label are too many to be a system's doubts.
+
+    They are more likely the wrong column, or another name for a label that never occurs.
+    """
+    share, distinct = 1 - answered.mean(), given.pairs.filter(answered)["label"].n_unique()
+    if share > 0.5 or (share > 0.1 and distinct < len(task.labels)):
+        left, right, label = given.pairs.filter(~answered).row(0)
+        wanted = "a score" if task.graded else f"among {', '.join(task.labels)}"
+        raise LexrelError(
+            f"{given.where}: {left} / {right} has '{label}', which is not {wanted}, and so it is "
+            f"with {share:.0%} of the answers; is that the right column, in the right words?"
+        )
+
+
+def _wrong_answers(task: Task, targets: np.ndarray) -> np.ndarray:
+    """For each pair the commonest label that is not its own, or a score at the wrong extreme."""
+    if task.graded:
+        return np.where(targets > np.median(targets), -np.inf, np.inf)
+    first, second = np.argsort(-np.bincount(targets, minlength=len(task.labels)), kind="stable")[:2]
+    return np.where(targets == first, second, first)
+
+
+def _in_our_terms(task: Task, given: Predictions) -> tuple[np.ndarray, np.ndarray]:
+    if task.graded:
+        scores = np.asarray(answers_of(given, "graded", ()).scores)
+        return scores, np.empty((len(scores), 0))
+    if task.binary:
+        answers, yes = answers_of(given, "yes/no", task.labels, task.labels[1])
+        if answers is None or yes is None:
+            raise LexrelError(
+                f"{given.where} must hold labels, or probabilities of {task.labels[1]}"
+            )
+        return np.array([*map(NO_OR_YES.index, answers)]), np.column_stack([1 - yes, yes])
+    decisions = task.targets(given.pairs)
+    return decisions, np.eye(len(task.labels))[decisions]
+
+
+def _read(params: Params, run: Run, file: Path, gold: Pairs) -> _Answers:
+    """Read a file of predictions. An answer that is no label, such as "unsure", counts as wrong."""
     if not file.is_file():
         pairs = paths.TEST_PAIRS / run.group / f"{run.dataset}.{run.split}.tsv"
         raise LexrelError(f"there is no file {file}; it should answer the pairs in {pairs}")
@@ -34,31 +89,31 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> tuple[np.ndarray
     # A system may answer in the labels of the dataset's own files.
     rename = params.datasets[run.group][run.dataset].rename
     given = given.relabelled({label: name for label, name in rename.items() if name})
-    if task.graded:
-        return np.asarray(answers_of(given, "graded", ()).scores), np.empty((len(gold), 0))
     given = given.relabelled({x: translated(x, task.labels) for x in labels_of(given.pairs)})
-    for left, right, label in (row for row in given.pairs.iter_rows() if row[2] not in task.labels):
-        if not task.binary or (label not in YES | NO and math.isnan(as_number(label))):
-            raise LexrelError(
-                f"{file}: {left} / {right} has '{label}', which is not among "
-                f"{', '.join(task.labels)}"
-            )
-    if task.binary:
-        answers, scores = answers_of(given, "yes/no", task.labels, task.labels[1])
-        if answers is None or scores is None:
-            raise LexrelError(f"{file} must hold labels, or probabilities of {task.labels[1]}")
-        return np.array([*map(NO_OR_YES.index, answers)]), np.column_stack([1 - scores, scores])
-    decisions = task.targets(given.pairs)
-    return decisions, np.eye(len(task.labels))[decisions]
+    answered = np.array([_is_answer(task, said) for said in given.pairs["label"]])
+    _refuse_other_names(task, given, answered)
+    decisions = _wrong_answers(task, task.targets(gold))
+    probabilities = np.empty((len(gold), 0)) if task.graded else np.eye(len(task.labels))[decisions]
+    chances = {name: column.filter(answered) for name, column in given.probabilities.items()}
+    kept = Predictions(given.pairs.filter(answered), chances, given.where)
+    decisions[answered], probabilities[answered] = _in_our_terms(task, kept)
+    if doubts := given.pairs.filter(~answered)["label"].to_list():
+        notify(
+            f"{file}: {len(doubts):,} of {len(gold):,} answers are no label, and count as wrong: "
+            f"{first_few([*dict.fromkeys(doubts)])}"
+        )
+    return _Answers(decisions, probabilities, len(doubts))
 
 
 def _record(params: Params, run: Run) -> Record:
     gold = read_gold(run.group, run.dataset, run.split)
     files = params.outside[run.model].files_by_seed(run.dataset, run.split)
-    answers = {seed: _read(params, run, file, gold) for seed, file in files.items()}
+    read = {seed: _read(params, run, file, gold) for seed, file in files.items()}
+    scored = seed_scores(params, run, gold, {seed: each[:2] for seed, each in read.items()})
+    seeds = {n: s.model_copy(update={"unanswered": read[n].unanswered}) for n, s in scored.items()}
     key = run_key(params, run, (), False)
     origin = Origin(spaces=(), cross_encoder=False, vectors=NOT_RUN_HERE, pretrained=False, key=key)
-    return new_record(params, run, gold, origin, seed_scores(params, run, gold, answers))
+    return new_record(params, run, gold, origin, seeds)
 
 
 def score_outside(

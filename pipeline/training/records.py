@@ -1,6 +1,7 @@
 """The records of a model's scores that are kept in git, and whether they are stale."""
 
 import base64
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal, TypeAlias
@@ -10,10 +11,13 @@ from pydantic import Field, model_validator
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.ranking import SPEARMAN
+from lexrel.evaluation.significance import Contest
 from lexrel.models.core.task import Task
+from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 from pipeline import paths
 from pipeline.params import Params
+from pipeline.tables import REPEAT
 from pipeline.training.keys import Key, run_key
 from pipeline.training.runs import Run, how_to_train
 
@@ -52,10 +56,17 @@ class SeedScores(Settings):
     decisions: str
     # For a blend, the weight of each member.
     weights: dict[str, float] = Field(default_factory=dict)
+    # Where the model was trained. It is not known for an outside system.
+    device: str = ""
+    # For an outside system, the number of answers that were no label, and so count as wrong.
+    unanswered: int = 0
+    # For a repeat: its number of test pairs, and the settings that it picked from its short list.
+    pairs: int | None = None
+    picked: dict[str, Any] = Field(default_factory=dict)
 
 
 class Record(Settings):
-    """The scores of one model on one test set, for all its seeds."""
+    """The scores of one model on one test set, for all its seeds or repeats."""
 
     dataset: str
     split: str
@@ -77,6 +88,10 @@ class Record(Settings):
         return self.metric == SPEARMAN
 
     @property
+    def repeated(self) -> bool:
+        return any(scores.pairs for scores in self.seeds.values())
+
+    @property
     def parts(self) -> tuple[Part, ...]:
         validated = all(scores.validation for scores in self.seeds.values())
         return ("validation", "test") if validated else ("test",)
@@ -85,8 +100,22 @@ class Record(Settings):
         return fmean(getattr(scores, part)[self.metric] for scores in self.seeds.values())
 
     def decisions(self) -> np.ndarray:
-        """Return the predicted labels' indices or the ranks, with the shape (seeds, test pairs)."""
-        return np.stack([unpack(s.decisions, self.test_pairs) for s in self.seeds.values()])
+        return all_decisions(self.seeds.values(), self.test_pairs)
+
+
+def all_decisions(seeds: Iterable[SeedScores], test_pairs: int) -> np.ndarray:
+    """Return the predicted labels' indices or the ranks, with the shape (seeds, test pairs).
+
+    Repeats follow one another in a single row, as their pairs do in the table of test labels.
+    """
+    rows = [unpack(each.decisions, each.pairs or test_pairs) for each in seeds]
+    return np.concatenate(rows).reshape(-1, test_pairs)
+
+
+def contest(task: Task, gold: Pairs, models: Sequence[tuple[float, np.ndarray]]) -> Contest:
+    """Set weighted decisions beside their test pairs, for an interval or a paired test."""
+    repeats = gold[REPEAT].to_numpy() if REPEAT in gold else None
+    return Contest(task.targets(gold), gold.select("left", "right").to_numpy(), models, repeats)
 
 
 def unseen_metric(task: Task) -> str:

@@ -21,25 +21,32 @@ PREDICTIONS = "test.parquet"
 
 
 class Run(NamedTuple):
-    """One model on one test set. Each of its seeds has a model folder."""
+    """One model on one test set. Each of its seeds has a model folder.
+
+    On a repeated split the seeds number the repeats, and a folder holds only predictions.
+    """
 
     group: str
     model: str
     dataset: str
     split: str
     seeds: tuple[int, ...]
+    repeated: bool = False
+
+    def _under(self, root: Path, seed: int) -> Path:
+        return Path(root, self.group, self.model, self.dataset, self.split, str(seed))
 
     def folder(self, seed: int | None = None) -> Path:
         seed = self.seeds[0] if seed is None else seed
-        return Path(paths.MODELS, self.group, self.model, self.dataset, self.split, str(seed))
+        return self._under(paths.REPEATS if self.repeated else paths.MODELS, seed)
 
     def spare(self, seed: int) -> Path:
         """The path of a backup of the seed's folder, which is kept until the stage finishes."""
-        return paths.UNFINISHED / self.folder(seed).relative_to(paths.DATA)
+        return self._under(paths.UNFINISHED / paths.MODELS.name, seed)
 
     def timing(self, seed: int) -> Path:
         """The file that holds the CPU-seconds which the seed took."""
-        return paths.TIMINGS / self.folder(seed).relative_to(paths.MODELS).with_suffix(".json")
+        return self._under(paths.TIMINGS, seed).with_suffix(".json")
 
     def trained(self, seed: int | None = None) -> Path:
         if not (folder := self.folder(seed)).exists():
@@ -68,7 +75,10 @@ def plan(
     splits: list[str] | None = None,
     seeds: list[int] | None = None,
 ) -> list[Run]:
-    """List a model's runs. `datasets`, `splits` and `seeds` override those in params.yaml."""
+    """List a model's runs. `datasets`, `splits` and `seeds` override those in params.yaml.
+
+    A repeated split is run whole, so it is left out when `seeds` are given.
+    """
     block, defaults = params.block(group, name), pick(params.groups, group, "group")
     every = pick(params.datasets, group, "group")
     chosen = {n: pick(every, n, f"dataset in {group}:") for n in datasets or every}
@@ -76,19 +86,33 @@ def plan(
     kinds = dict.fromkeys(splits or block.splits or defaults.splits)
     for split in kinds:
         pick(known, split, f"split for models.{group}.{name}:")
+    repeated = [split for split in kinds if params.is_repeated(group, split)]
+    if seeds and repeated and (splits or len(repeated) == len(kinds)):
+        raise LexrelError(f"--seed has no effect on {repeated[0]}, whose repeats are all trained")
     distinct = tuple(dict.fromkeys(seeds or block.seeds or defaults.seeds))
     runs = [
-        Run(group, name, dataset, split, distinct)
+        Run(group, name, dataset, split, tuple(range(n)) if n else distinct, bool(n))
         for split in kinds
         for dataset in chosen
-        if split in chosen[dataset].splits
+        if split in chosen[dataset].splits and not (seeds and split in repeated)
+        for n in [chosen[dataset].splits[split].repeats]
     ]
     if not runs:
         raise LexrelError(f"{', '.join(chosen)} has no split {' or '.join(kinds)}")
     return runs
 
 
+def first_seed(params: Params, run: Run) -> int:
+    """The block's first seed, from which each repeat derives a seed of its own."""
+    return (params.block(run.group, run.model).seeds or params.groups[run.group].seeds)[0]
+
+
+def single_runs(params: Params, group: str, name: str) -> list[Run]:
+    """A model's runs on the splits that are not repeated, which are those that keep a model."""
+    return [run for run in plan(params, group, name) if not run.repeated]
+
+
 def probed_runs(params: Params, probe: Probe) -> list[Run]:
-    runs = plan(params, probe.group, probe.model)
+    runs = single_runs(params, probe.group, probe.model)
     pick(dict.fromkeys(run.split for run in runs), probe.split, f"split of {probe.model}:")
     return [run for run in runs if run.split == probe.split]

@@ -17,17 +17,18 @@ from lexrel.pairs.table import Pairs
 from lexrel.progress import notify
 from pipeline import paths
 from pipeline.params import GroupName, ModelName, Params, load_params
-from pipeline.tables import print_aligned, read_gold, read_split
+from pipeline.tables import REPEAT, print_aligned, read_gold, read_split
 from pipeline.training.records import (
     STALE,
     Origin,
     Record,
     SeedScores,
+    all_decisions,
+    contest,
     differences,
     pack,
     read_records,
     records_file,
-    unpack,
     unseen_metric,
 )
 from pipeline.training.runs import (
@@ -42,23 +43,32 @@ from pipeline.training.runs import (
 )
 
 
+def _test_of(run: Run, gold: Pairs, seed: int) -> Pairs:
+    return gold.filter(pl.col(REPEAT) == seed) if run.repeated else gold
+
+
 def seed_scores(
     params: Params, run: Run, gold: Pairs, answers: Mapping[int, tuple[np.ndarray, np.ndarray]]
 ) -> dict[int, SeedScores]:
-    """Score each seed's decisions and probabilities on the test labels."""
+    """Score each seed's or repeat's decisions and probabilities on its test labels."""
     task, found = params.groups[run.group].task, {}
-    targets = task.targets(gold)
-    new = unseen(read_split(run.group, run.dataset, run.split).train, gold)
+    if run.repeated:
+        # No test pair of a repeat stands in its training pairs, so all of them are unseen.
+        new = np.zeros(0, dtype=bool)
+    else:
+        new = unseen(read_split(run.group, run.dataset, run.split).train, gold)
     for seed, (said, probabilities) in answers.items():
+        targets = task.targets(_test_of(run, gold, seed))
         test = summary(targets, said, probabilities, task.objective)
         if new.any():
             on_new = summary(targets[new], said[new], probabilities[new], task.objective)
             test[unseen_metric(task)] = on_new["f1" if task.binary else task.metric]
         if task.graded:
-            decisions = pack(np.unique(said, return_inverse=True)[1], len(gold))
+            decisions = pack(np.unique(said, return_inverse=True)[1], len(said))
         else:
             decisions = pack(said, len(task.labels))
-        found[seed] = SeedScores(test=test, decisions=decisions)
+        pairs = len(said) if run.repeated else None
+        found[seed] = SeedScores(test=test, decisions=decisions, pairs=pairs)
     return found
 
 
@@ -71,9 +81,8 @@ def new_record(
     history: Sequence[float] = (),
 ) -> Record:
     task, seeds = params.groups[run.group].task, dict(sorted(seeds.items()))
-    targets, labels = task.targets(gold), len(task.labels)
-    decisions = np.stack([unpack(scores.decisions, len(gold)) for scores in seeds.values()])
-    words, confusion = gold.select("left", "right").to_numpy(), []
+    decisions, labels, confusion = all_decisions(seeds.values(), len(gold)), len(task.labels), []
+    targets, words, _, repeats = contest(task, gold, ())
     if not task.graded:
         cells = np.bincount((targets * labels + decisions).ravel(), minlength=labels**2)
         confusion = cells.reshape(labels, labels).tolist()
@@ -85,7 +94,7 @@ def new_record(
         metric=task.metric,
         test_pairs=len(gold),
         test_key=digest(gold.write_csv()),
-        interval=interval(targets, words, decisions, task.metric, labels),
+        interval=interval(targets, words, decisions, task.metric, labels, repeats),
         confusion=confusion,
         history=np.round(history, 4).tolist(),
         seeds=seeds,
@@ -106,11 +115,12 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
     answers = {}
     for seed in run.seeds:
         table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
-        if len(table) != len(gold) or facts[seed].get("inputs") != inputs:
+        if len(table) != len(_test_of(run, gold, seed)) or facts[seed].get("inputs") != inputs:
             raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
         answers[seed] = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
     for seed, scores in seed_scores(params, run, gold, answers).items():
-        learnt = {name: facts[seed].get(name, {}) for name in ("validation", "weights")}
+        kept = ("validation", "weights", "device", "picked")
+        learnt = {name: facts[seed][name] for name in kept if name in facts[seed]}
         seeds[seed] = scores.model_copy(update=learnt)
     history = facts[min(seeds)]["history"] if min(seeds) in facts else earlier and earlier.history
     return new_record(params, run, gold, origin, seeds, history or ())
@@ -135,9 +145,15 @@ def write_records(params: Params, group: str, model: str, records: dict[Run, Rec
 
 
 def print_records(model: str, records: list[Record]) -> None:
-    first = records[0]
-    seeds, parts = ", ".join(map(str, first.seeds)), first.parts
-    print(f"{model} ({first.origin.vectors}): {first.metric}, mean over seeds {seeds}")
+    first, parts = records[0], records[0].parts
+    over = (
+        f"{len(each.seeds)} repeats"
+        if each.repeated
+        else f"seeds {', '.join(map(str, each.seeds))}"
+        for each in records
+    )
+    means = " or ".join(dict.fromkeys(over))
+    print(f"{model} ({first.origin.vectors}): {first.metric}, mean over {means}")
     rows = [["split", "dataset", *parts, "95% interval"]]
     for split in dict.fromkeys(record.split for record in records):
         some = [record for record in records if record.split == split]
@@ -147,8 +163,8 @@ def print_records(model: str, records: list[Record]) -> None:
                 [split, record.dataset, *(f"{record.mean(p):.3f}" for p in parts), interval]
             )
         if len(some) > 1:
-            means = (f"{fmean(record.mean(part) for record in some):.3f}" for part in parts)
-            rows.append([split, "mean", *means, ""])
+            cells = (f"{fmean(record.mean(part) for record in some):.3f}" for part in parts)
+            rows.append([split, "mean", *cells, ""])
     print_aligned(rows)
 
 

@@ -1,7 +1,8 @@
 """Resolves a model's settings from their sources, of which each overrides those before it.
 
 The order is the family, the parent block, the preset and the block's own keys. The class's defaults
-fill in the rest when the model is created.
+fill in the rest when the model is created. On a repeated split no search's winner is used, because
+the search has seen its test pairs. The paper's own settings and the family's short list stand in.
 """
 
 import csv
@@ -24,7 +25,7 @@ _OTHER_FORM = {"acceptance_margin": "acceptance_factor", "acceptance_factor": "a
 class Layer(NamedTuple):
     """The settings that a model gets from one source, such as its family or a search."""
 
-    kind: Literal["family", "table5", "search", "block", "variant"]
+    kind: Literal["family", "table5", "search", "shortlist", "block", "variant"]
     # The dotted name in params.yaml, or the file, that holds the values.
     source: str
     values: Mapping[str, Any]
@@ -43,6 +44,11 @@ def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
             if (row.pop("model"), row.pop("dataset")) == (architecture, _TABLE5_DATA.get(group)):
                 return {k: v if k == "activation" else json.loads(v) for k, v in row.items()}
     return None
+
+
+def table5_row(group: str, architecture: str) -> dict[str, Any] | None:
+    """The paper's settings for a network of this shape, which pre-training does not change."""
+    return published_settings(group, architecture.removesuffix("-pretrained"))
 
 
 def _table5_preset(group: str, architecture: str) -> dict[str, Any]:
@@ -87,9 +93,21 @@ def _block_layers(params: Params, group: str, name: str, split: str | None) -> I
     if block.preset == "table5":
         published = _table5_preset(group, params.architecture(group, name))
         yield Layer("table5", _TABLE5.as_posix(), published, name)
-    if block.takes_winner and split:
+    if block.takes_winner and params.is_repeated(group, split):
+        published = table5_row(group, params.architecture(group, name)) or {}
+        yield Layer("table5", _TABLE5.as_posix(), published, name)
+    elif block.takes_winner and split:
         yield _winner(params, group, name, split)
     yield Layer("block", where, block.own_settings, name)
+
+
+def shortlist(params: Params, group: str, name: str) -> dict[str, list[Any]]:
+    """The values that each repeat picks from, for the settings that no own key of a block fixes."""
+    fixed = {
+        key for each in params.lineage(group, name) for key in fixed_by_block(params, group, each)
+    }
+    options = params.search.shortlists.get(params.block(group, name).family, {})
+    return {key: values for key, values in options.items() if key not in fixed}
 
 
 def resolve(
@@ -102,12 +120,16 @@ def resolve(
     """Return each setting that any source gives, with its final value and that value's layer.
 
     A search's best settings depend on the split, so they are left out if `split` is None. `variant`
-    holds the values that `search`, `choose` or `compare` is trying, and overrides all the others.
+    holds the values that are being tried, and overrides all the others. Without one, a short list
+    gives its first values.
     """
     family = params.block(group, name).family
     layers = [Layer("family", f"families.{family}", params.families.get(family, {}))]
     for each in params.lineage(group, name):
         layers += _block_layers(params, group, each, split)
+    if params.is_repeated(group, split):
+        first = {key: values[0] for key, values in shortlist(params, group, name).items()}
+        layers.append(Layer("shortlist", f"search.shortlists.{family}", first))
     resolved: dict[str, Resolved] = {}
     for layer in (*layers, Layer("variant", "the variant", variant or {})):
         for key in layer.values.keys() & _OTHER_FORM:

@@ -3,10 +3,13 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.metadata import version
 from itertools import groupby
+from operator import call
 from pathlib import Path
+from typing import NamedTuple
 
 from lexrel.errors import LexrelError
 from lexrel.fanout import fan_out
@@ -17,12 +20,23 @@ from lexrel.sources.verify import content_digest
 from pipeline import paths
 from pipeline.costs import count_at_least, keep_last_cost
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
+from pipeline.tables import read_split
 from pipeline.training.blending import blended
 from pipeline.training.fit import fit, parts_to_fit, restore, trained, with_share
 from pipeline.training.keys import run_key, source_name
-from pipeline.training.models import create_model, stored_features, vectors_label
+from pipeline.training.models import create_model, shortlisted, stored_features, vectors_label
 from pipeline.training.records import Origin
-from pipeline.training.runs import FACTS, Datasets, Run, Seeds, Splits, how_to_train, plan
+from pipeline.training.repeat import fit_repeat
+from pipeline.training.runs import (
+    FACTS,
+    Datasets,
+    Run,
+    Seeds,
+    Splits,
+    first_seed,
+    how_to_train,
+    plan,
+)
 
 _LIBRARIES = ("numpy", "scikit-learn", "scipy", "torch")
 
@@ -59,13 +73,19 @@ def _kept(run: Run, seed: int, inputs: str) -> bool:
         file = folder / FACTS
         return file.exists() and json.loads(file.read_bytes()).get("inputs") == inputs
 
-    if not finished(run.folder(seed)) and finished(run.spare(seed)):
+    if not finished(run.folder(seed)) and not run.repeated and finished(run.spare(seed)):
         restore(run, seed)
     return finished(run.folder(seed))
 
 
-def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
-    """Yield the arguments of `fit` for each job that has not been trained yet."""
+class _Job(NamedTuple):
+    run: Run
+    # A call of `fit` or of `fit_repeat`.
+    work: Callable[[], None]
+
+
+def _jobs(params: Params, runs: list[Run]) -> Iterator[_Job]:
+    """Yield a job for each seed or repeat that has not been trained yet."""
     files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
     for split, some in groupby(runs, lambda run: run.split):
         block = params.block(runs[0].group, runs[0].model)
@@ -75,7 +95,9 @@ def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
         outside = [version(library) for library in _LIBRARIES]
         outside += [content_digest(Path(n)) for n in untrained.tuned_models if Path(n).is_dir()]
         for run in some:
-            parts = parts_to_fit(run.group, run.dataset, run.split)
+            parts = (read_split if run.repeated else parts_to_fit)(
+                run.group, run.dataset, run.split
+            )
             sources = features.sources(parts.train)
             _check_tables(params, run.group, sources)
             origin = Origin(
@@ -92,11 +114,18 @@ def _jobs(params: Params, runs: list[Run]) -> Iterator[tuple]:
             inputs = digest(origin.key, read, outside)
             facts = {"inputs": inputs, "origin": origin.model_dump(mode="json")}
             missing = tuple(seed for seed in run.seeds if not _kept(run, seed, inputs))
+            if run.repeated:
+                candidates = shortlisted(params, run.group, run.model, split)
+                for each in (run._replace(seeds=(repeat,)) for repeat in missing):
+                    given = candidates, each, facts, share, first_seed(params, run)
+                    yield _Job(each, partial(fit_repeat, *given))
+                continue
             alike = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
             together = missing and alike and share == 1
             for seeds in [missing] if together else [(seed,) for seed in missing]:
                 untrained.check(*with_share(parts, untrained.task, share, seeds[0])[:2])
-                yield untrained, run._replace(seeds=seeds), facts, files, method, share
+                each = run._replace(seeds=seeds)
+                yield _Job(each, partial(fit, untrained, each, facts, files, method, share))
 
 
 def _remove_others(runs: list[Run]) -> None:
@@ -108,6 +137,11 @@ def _remove_others(runs: list[Run]) -> None:
                 shutil.rmtree(folder)
             else:
                 folder.unlink()  # A killed job can leave its lock behind.
+
+
+def _cpu_seconds(runs: list[Run]) -> float:
+    timings = (run.timing(seed) for run in runs for seed in run.seeds)
+    return sum(json.loads(file.read_bytes()) for file in timings if file.exists())
 
 
 def train(
@@ -122,15 +156,16 @@ def train(
     runs = plan(params, group, model, dataset, split, seed)
     jobs = list(_jobs(params, runs))
     for member in params.block(group, model).blends or ():
-        if any(_jobs(params, [job[1]._replace(model=member) for job in jobs])):
+        if any(_jobs(params, [job.run._replace(model=member) for job in jobs])):
             raise LexrelError(f"{model} blends {member}; first run {how_to_train(group, member)}")
-    total, new = (sum(len(run.seeds) for run in some) for some in (runs, [j[1] for j in jobs]))
+    total, new = (sum(len(run.seeds) for run in some) for some in (runs, [j.run for j in jobs]))
     notify(f"{model}: {new} of {total} runs to train")
-    list(fan_out(fit, jobs, model))
+    list(fan_out(call, [(job.work,) for job in jobs], model))
     if whole := not (dataset or split or seed):
+        # DVC wants this output even of a model that runs only on a repeated split.
+        (paths.MODELS / group / model).mkdir(parents=True, exist_ok=True)
         _remove_others(runs)
-        timings = (run.timing(seed) for run in runs for seed in run.seeds)
-        count_at_least(sum(json.loads(file.read_bytes()) for file in timings if file.exists()))
+        count_at_least(_cpu_seconds(runs), _cpu_seconds([run for run in runs if run.repeated]))
     if not jobs:
         keep_last_cost()
     chosen = {"dataset": dataset, "split": split, "seed": seed}

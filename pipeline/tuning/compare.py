@@ -7,7 +7,7 @@ from lexrel.errors import LexrelError
 from pipeline.data.tuning_pairs import places, tuning_pairs
 from pipeline.params import GroupName, ModelName, load_params, read_yaml
 from pipeline.training.models import create_model, idle_settings, stored_features
-from pipeline.training.runs import plan
+from pipeline.training.runs import single_runs
 from pipeline.tuning.validate import Variant, validate
 
 
@@ -29,10 +29,14 @@ def compare(
 ) -> None:
     """Score variants of a model's settings on each split, with no test pair of the group's."""
     params = load_params()
-    splits = {run.split: None for run in plan(params, group, model) if split in (None, run.split)}
+    runs = single_runs(params, group, model)
+    splits = {run.split: None for run in runs if split in (None, run.split)}
     changed: list[Any] = [read_yaml(text) for text in changes]
     if not splits or not all(isinstance(change, dict) for change in changed):
-        raise LexrelError("give a split that the model runs on, and changes as '{name: value}'")
+        raise LexrelError(
+            "give a split that the model runs on and that is not repeated, and changes as "
+            "'{name: value}'"
+        )
     features = partial(stored_features, group)
     variants = [
         Variant(

@@ -1,28 +1,27 @@
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from statistics import fmean
 from typing import Annotated, Any
 
-import optuna
 import typer
-from optuna.trial import FrozenTrial
 
 from lexrel.errors import LexrelError
 from lexrel.files import write_json
 from lexrel.fingerprint import code_digest, digest
 from lexrel.progress import notify
-from lexrel.tuning.search import Search, Space, run_search
+from lexrel.tuning.search import Search, Space, Trial, run_search
 from pipeline import paths
 from pipeline.data.tuning_pairs import Place, TuningData, places, tuning_pairs
 from pipeline.params import Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, vectors_label
-from pipeline.training.runs import plan
+from pipeline.training.runs import plan, single_runs
 from pipeline.training.settings import (
     fixed_by_block,
-    published_settings,
     recorded_winner,
     search_file,
     search_for,
+    table5_row,
     with_preset,
 )
 
@@ -49,10 +48,13 @@ def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]
     group, _, rest = name.partition("/")
     model, _, own = rest.partition("/")
     split = own or pick(params.search.splits, group, "group in search.splits:")
-    plan(params, group, model, splits=[split])
+    if plan(params, group, model, splits=[split])[0].repeated:
+        raise LexrelError(
+            f"{name} cannot be searched on {split}; its repeats use search.shortlists"
+        )
     served = {
         run.split
-        for run in plan(params, group, model)
+        for run in single_runs(params, group, model)
         if search_for(params, group, model, run.split) == name
     }
     return group, model, split, served | {split}
@@ -74,9 +76,7 @@ def _table5_trials(group: str, architecture: str, space: Space) -> list[dict[str
 
     The acceptance margin is also given as a factor, which is how the paper's Appendix A draws it.
     """
-    # Pre-training does not change the network's shape, so parasiamese-pretrained can use the row of
-    # parasiamese.
-    published = published_settings(group, architecture.removesuffix("-pretrained"))
+    published = table5_row(group, architecture)
     if not published:
         return []
     factor = published["acceptance_margin"] / published["negative_margin"]
@@ -132,7 +132,7 @@ def describe_search(params: Params, name: str) -> Search:
 
 def _fingerprint(search: Search) -> str:
     """Hash all that a trial's outcome depends on, so that a changed search starts a new study."""
-    model = search.create(search.settings(search.draw(0)))
+    model = search.create(search.draw(0))
     fixed = model.settings.model_dump(mode="json", exclude={*search.space, "device"})
     return digest(
         [fixed, model.task.model_dump(), list(search.space.items()), search.prune, search.seed],
@@ -142,12 +142,13 @@ def _fingerprint(search: Search) -> str:
     )
 
 
-def _record(trial: FrozenTrial) -> dict[str, Any]:
+def _record(trial: Trial, datasets: list[str]) -> dict[str, Any]:
+    """A trial that was pruned, or that diverged, lacks some datasets and so has no mean."""
+    finished = len(trial.scores) == len(datasets)
     return {
-        "settings": trial.user_attrs["settings"],
-        "validation": None if trial.value is None else round(trial.value, 4),
-        "checkpoints": len(trial.intermediate_values),
-        "last": round(trial.intermediate_values.get(trial.last_step or 0, 0.0), 4),
+        "settings": trial.settings,
+        "validation": round(fmean(trial.scores), 4) if finished else None,
+        "datasets": {n: round(s, 4) for n, s in zip(datasets, trial.scores, strict=False)},
     }
 
 
@@ -158,12 +159,13 @@ def search(
     ] = None,
 ) -> None:
     """Search a model's settings on validation data. An interrupted search resumes."""
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
     params = load_params()
     for name in names or params.search.trials:
         described, budget, data = _described(params, name)
-        study = paths.STUDIES / name / f"{_fingerprint(described)}.sqlite"
-        trials = [_record(trial) for trial in run_search(described, budget, study)]
+        studies = paths.STUDIES / name / _fingerprint(described)
+        smallest_first = sorted(data.sources, key=lambda place: data.sources[place].train)
+        datasets = [place.split("/")[1] for place in smallest_first]
+        trials = [_record(trial, datasets) for trial in run_search(described, budget, studies)]
         finished = [trial for trial in trials if trial["validation"] is not None]
         if not finished:
             raise LexrelError(f"every trial of {name} diverged; see search.spaces")

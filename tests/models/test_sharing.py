@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from lexrel.models.core import neural
-from lexrel.models.core.base import by_training
 from lexrel.models.core.registry import create
+from lexrel.tuning.tuner import by_training
 from tests import toy
 
 TRAIN, VALIDATION, _ = toy.split()

@@ -83,6 +83,7 @@ def environment_for(folder):
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
         "LEXREL_CACHE": str(folder.parent / f"{folder.name}-cache"),
         "LEXREL_JOBS": "1",
+        "LEXREL_DEVICE": "cpu",
         "DVC_NO_ANALYTICS": "1",
         "no_proxy": "*",
     }

@@ -8,10 +8,10 @@ from statistics import fmean
 import polars as pl
 import pytest
 
+from pipeline.papers import read_papers
 from pipeline.report import facts
 from pipeline.report.answer import FAILS, HOLDS, UNCLEAR, answers
 from pipeline.report.glossary import Glossary
-from pipeline.report.papers import read_papers
 from pipeline.report.reproduction import Agreement, Row, agreements, outcome
 from pipeline.report.write import score_tables
 

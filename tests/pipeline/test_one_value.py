@@ -10,8 +10,8 @@ from statistics import fmean, stdev
 import pytest
 from bs4 import BeautifulSoup
 
+from pipeline.papers import PAPERS_MODELS
 from pipeline.params import load_params
-from pipeline.report.papers import PAPERS_MODELS
 
 DATASETS = {group: list(datasets) for group, datasets in load_params().datasets.items()}
 EVERY_DATASET = [name for names in DATASETS.values() for name in names]

@@ -7,7 +7,7 @@ from pipeline.evaluation.scored import Scored
 from pipeline.report.answer import answers
 from pipeline.report.facts import verdicts
 from pipeline.report.formats.readme import readme_results
-from pipeline.report.papers import starred
+from pipeline.report.marks import starred
 from pipeline.report.results import Column, Results
 from pipeline.report.table import Table
 from pipeline.report.write import score_tables

@@ -2,8 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -19,7 +18,6 @@ from lexrel.settings import Settings
 State: TypeAlias = dict[str, np.ndarray]
 _SLOPES = np.geomspace(0.05, 8.0, 200)
 SettingsType = TypeVar("SettingsType", bound=Settings)
-Name = TypeVar("Name")
 
 
 class Model(ABC, Generic[SettingsType]):
@@ -50,8 +48,6 @@ class Model(ABC, Generic[SettingsType]):
         self.settings = settings
         self.task = task
         self.state: State = {}
-        # A model that trains in epochs calls this with each epoch's validation score.
-        self.on_epoch: Callable[[float], None] | None = None
         # The CPU time that earlier processes spent on a fit which this process resumed.
         self.resumed_cpu_seconds = 0.0
 
@@ -63,6 +59,15 @@ class Model(ABC, Generic[SettingsType]):
     def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
         """Convert the settings stored by any release of lexrel to their current form."""
         return dict(stored)
+
+    def untrained(self) -> Self:
+        """A new model with this one's architecture, settings and task."""
+        return type(self)(self.architecture, self.settings, self.task)
+
+    @property
+    def device(self) -> str:
+        """Where the model trains and predicts, apart from any frozen transformer that it reads."""
+        return "cpu"
 
     @property
     def spaces(self) -> tuple[str, ...]:
@@ -133,7 +138,7 @@ class Model(ABC, Generic[SettingsType]):
         self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
     ) -> list[Self]:
         """Return a fitted model for each seed, with this model's architecture and settings."""
-        models = [type(self)(self.architecture, self.settings, self.task) for _ in seeds]
+        models = [self.untrained() for _ in seeds]
         for model, seed in zip(models, seeds, strict=True):
             model.fit(train, validation, features, seed)
         return models
@@ -190,14 +195,6 @@ class ThresholdModel(Model[SettingsType]):
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
         logits = (self.scores(pairs, features) - self.state["threshold"]) * self.state["slope"]
         return np.exp(-np.logaddexp(0, np.stack([logits, -logits], axis=1)))
-
-
-def by_training(models: Mapping[Name, Model]) -> list[list[Name]]:
-    """Group the models' names by `training_key`, so that `fit_alike` can fit each group at once."""
-    groups = defaultdict(list)
-    for name, model in models.items():
-        groups[model.training_key()].append(name)
-    return list(groups.values())
 
 
 def pack_words(words: list[str]) -> np.ndarray:

@@ -10,7 +10,7 @@ import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from lexrel.encoders.device import Device, uses_cuda
+from lexrel.encoders.device import Device
 from lexrel.errors import Diverged
 from lexrel.models.core.stacking import stack
 from lexrel.progress import progress_bar
@@ -46,9 +46,6 @@ class TrainingSettings(Settings):
         # min_learning_rate only stops the halving. It never raises a rate that starts below it.
         floor = min(self.min_learning_rate, self.learning_rate)
         return max(self.learning_rate * 0.5**halvings, floor)
-
-    def torch_device(self) -> torch.device:
-        return torch.device("cuda" if uses_cuda(self.device) else "cpu")
 
 
 def _adam(weights: list[Tensor]) -> Descent:

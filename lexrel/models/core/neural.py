@@ -11,6 +11,7 @@ import torch
 from pydantic import PositiveFloat
 from torch import Tensor, nn
 
+from lexrel.encoders.device import torch_device
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import best_threshold
 from lexrel.models.core.base import ThresholdModel
@@ -78,6 +79,10 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
     @abstractmethod
     def build(self, dimensions: int) -> NetworkType: ...
 
+    @property
+    def device(self) -> str:
+        return torch_device(self.settings.device, small=True)
+
     def idle_settings(self) -> dict[str, str]:
         if self.settings.halve_every is None:
             reason = "the learning rate is never halved, since halve_every is empty"
@@ -100,7 +105,7 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         }
         if weights:
             network.load_state_dict(weights)
-        return network.to(self.settings.torch_device())
+        return network.to(self.device)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the network out of pickles. It is rebuilt from `state`, on the loader's device."""
@@ -120,7 +125,7 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
             table = unit_length(table) * np.float32(self.settings.input_norm)
         row = {word: number for number, word in enumerate(words)}
         sides = ([row[word] for word in pairs[side]] for side in ("left", "right"))
-        device = self.settings.torch_device()
+        device = self.device
         return Inputs(*(torch.tensor(x, device=device) for x in (table, *sides, negated(pairs))))
 
     def phases(self) -> list[PairNetwork]:
@@ -136,7 +141,8 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
         self.state = {"centre": centre if self.settings.centre else np.zeros_like(centre)}
         self.__dict__.pop("network", None)
         with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
+            # The weights are drawn on the CPU, and `manual_seed` would reseed the caller's GPU too.
+            torch.default_generator.manual_seed(seed)
             return self.phases()
 
     def _validation_score(
@@ -156,8 +162,6 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
             # on another scale.
             fixed = self.fixed_threshold if network is self.network else None
             _, value = best_threshold(held_out.apply(network), expected, self.task.objective, fixed)
-        if self.on_epoch:
-            self.on_epoch(value)
         return value
 
     def train_together(
@@ -232,12 +236,12 @@ class NeuralModel(ThresholdModel[SettingsType], Generic[SettingsType, NetworkTyp
     @property
     def stacks_seeds(self) -> bool:
         chosen = self.settings.stack_seeds
-        return self.settings.torch_device().type == "cuda" if chosen is None else chosen
+        return self.device == "cuda" if chosen is None else chosen
 
     def fit_seeds(
         self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
     ) -> list[Self]:
-        models = {seed: type(self)(self.architecture, self.settings, self.task) for seed in seeds}
+        models = {seed: self.untrained() for seed in seeds}
         self._fit_together({s: [model] for s, model in models.items()}, train, validation, features)
         return [models[seed] for seed in seeds]
 

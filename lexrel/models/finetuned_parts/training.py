@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 
 import numpy as np
@@ -133,7 +133,7 @@ class Training:
             saved.latest, saved.optimizer = {}, {}
         saved.save(self.file)
 
-    def run(self, on_epoch: Callable[[float], None] | None) -> Checkpoint:
+    def run(self) -> Checkpoint:
         saved, most, size = self.saved, self.settings.max_epochs, self.epochs.size
         if self.finished:
             notify(f"this fine-tuning was done before, and is taken from {self.file}")
@@ -158,6 +158,4 @@ class Training:
                 notify(
                     f"epoch {saved.epochs}: validation {self.task.metric} {saved.scores[-1]:.3f}"
                 )
-                if on_epoch:
-                    on_epoch(saved.scores[-1])
         return saved

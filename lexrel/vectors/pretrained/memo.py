@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from lexrel.encoders.device import Device, uses_cuda
+from lexrel.encoders.device import Device, torch_device
 from lexrel.encoders.hub import is_snapshot
 from lexrel.fanout import Result, fan_out
 from lexrel.files import cache_folder
@@ -34,7 +34,7 @@ def spread(
     function: Callable[..., Result], jobs: list[tuple[Any, ...]], device: Device, description: str
 ) -> list[Result]:
     """Run the jobs on every core, or with a GPU in this process, to load the network only once."""
-    if uses_cuda(device):
+    if torch_device(device) == "cuda":
         return [function(*job) for job in track(jobs, description, len(jobs))]
     return list(fan_out(function, jobs, description))
 

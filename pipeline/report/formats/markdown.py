@@ -30,27 +30,29 @@ def _block(block: Block) -> Iterator[str]:
     )
     yield _terms(block.terms)
     if isinstance(block.content, Table):
-        yield block.content.body()
+        yield block.content.body("tables/")
         yield f"[CSV](tables/{block.name}.csv) · [LaTeX](tables/{block.name}.tex)\n"
     else:
         yield _picture(block.content)
     yield "</details>\n" * block.folded
 
 
-def _answer(answer: Answer) -> str:
+def answer_markdown(answer: Answer) -> str:
+    return f"**{escaped(answer.outcome)}** {escaped(answer.details)}".rstrip()
+
+
+def _cited(answer: Answer) -> str:
     paper = answer.paper
-    cited = f"[*{escaped(paper.title)}*]({paper.link}), {escaped(paper.source)}."
-    points = filter(None, (answer.numbers, answer.claim, answer.rest))
-    listing = "".join(f"- {escaped(point)}\n" for point in points)
-    return f"**{escaped(answer.outcome)}** {cited}\n\n{listing}"
+    return f"{answer.about} is [*{escaped(paper.title)}*]({paper.link}), {escaped(paper.source)}."
 
 
 def _parts(report: Report) -> Iterator[str]:
     yield "# Results\n"
-    answers = "\n".join(map(_answer, report.answers))
+    yield report.chief_claims.body("tables/") if report.chief_claims.rows else ""
+    answers = "\n".join(f"{answer_markdown(each)}\n" for each in report.answers)
     yield answers
     yield from (f"{meaning}\n" for meaning in legend(answers))
-    yield _picture(report.picture) if report.picture else ""
+    yield "".join(f"- {_cited(each)}\n" for each in report.answers)
     yield _terms(report.terms)
     yield (
         "`make report` writes this file, and [the same as a page](index.html). Published figures "

@@ -1,18 +1,16 @@
-"""The results in the project's README, which stand between two HTML comments."""
+"""The verdicts and the scores in the project's README, each between two HTML comments."""
 
 import re
 import textwrap
 from pathlib import Path
 
 from lexrel.files import write_text
-from pipeline.report.answer import Answer
+from pipeline.report.formats.markdown import answer_markdown
 from pipeline.report.marks import legend
-from pipeline.report.table import escaped
-from pipeline.report.tables.audit import leak
+from pipeline.report.outline import Report
 from pipeline.report.tables.scores import ScoreTables
 
 README = Path("README.md")
-_RESULTS = re.compile(r"(?<=<!-- results -->\n).*?(?=<!-- end of results -->)", re.DOTALL)
 _WIDTH = 105
 
 
@@ -23,18 +21,25 @@ def _wrapped(text: str, bullet: str = "") -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def readme_results(scores: ScoreTables, answers: list[Answer]) -> str:
-    """One short table, and then a paragraph on each paper."""
+def readme_results(report: Report) -> str:
+    """The first screen of the report: one small table, and a paragraph on each paper."""
+    points = [answer_markdown(each) for each in report.answers]
+    notes = " ".join(dict.fromkeys([report.chief_claims.notes, *legend(" ".join(points))]))
+    grid = report.chief_claims.grid("reports/tables/")
+    return "\n".join([grid, _wrapped(notes), "".join(_wrapped(each, "- ") for each in points)])
+
+
+def readme_scores(scores: ScoreTables) -> str:
     grid = scores.beside_published(["fusion", "best"], by_dataset=False).grid()
-    points = [
-        f"**{escaped(each.outcome)}** {escaped(f'{each.claim} {each.rest}')}" for each in answers
-    ]
-    points += filter(None, [escaped(leak(scores))])
-    meanings = " ".join(legend(" ".join([grid, *points])))
-    return "\n".join([grid, _wrapped(meanings), "".join(_wrapped(each, "- ") for each in points)])
+    return "\n".join([grid, _wrapped(" ".join(legend(grid)))])
 
 
-def update_readme(scores: ScoreTables, answers: list[Answer]) -> None:
+def _filled(text: str, name: str, content: str) -> str:
+    between = rf"(?<=<!-- {name} -->\n).*?(?=<!-- end of {name} -->)"
+    return re.sub(between, lambda _: content, text, flags=re.DOTALL)
+
+
+def update_readme(scores: ScoreTables, report: Report) -> None:
     if README.exists():
-        text = README.read_text(encoding="utf-8")
-        write_text(README, _RESULTS.sub(lambda _: readme_results(scores, answers), text))
+        text = _filled(README.read_text(encoding="utf-8"), "results", readme_results(report))
+        write_text(README, _filled(text, "scores", readme_scores(scores)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from pipeline import paths
+from pipeline.papers import main_datasets
 from pipeline.params import Params
 from pipeline.report import facts
 from pipeline.report.facts import Facts
@@ -60,7 +61,8 @@ def _splits(params: Params, audited: list[Facts]) -> Table:
         "The counts are of pairs, with the share of positive pairs in parentheses. When we split "
         "by word, a pair is dropped if its words fall in different parts. A conflict is an ordered "
         f"pair with two labels. Coverage is the share of words that {_vectors(audited)} has a "
-        "vector for. The other words get one that is built from their subwords."
+        "vector for. The other words get one that is built from their subwords. A repeated split "
+        "has the counts of its first repeat."
     )
     return Table("What each split holds", header, rows, note, 2)
 
@@ -79,6 +81,7 @@ def _leaks(audited: list[Facts]) -> Table:
     header = ["Dataset", "Split", "Test pairs", "In train", "Of those, under another label"]
     header += ["In train, reversed", "Test words in train", "Validation words in train"]
     note = "A validation pair that occurs in the test set, in either order, is never used."
+    note += " A repeated split has the counts of its first repeat."
     return Table("What leaks from training", [*header, "Validation pairs in test"], rows, note, 2)
 
 
@@ -88,6 +91,7 @@ def _baselines(results: Results, audited: list[Facts]) -> Table:
         [row["dataset"], row["split"] + results.stale(names, _test_set(row))]
         + [decimal(row["baselines"][n]) if n in row["baselines"] else "" for n in names]
         for row in audited
+        if row["baselines"]
     ]
     note = (
         "Scores are in each group's own metric. lr-left and lr-right are Levy's probe for "
@@ -146,35 +150,37 @@ def audit_tables(scores: ScoreTables) -> Iterator[tuple[str, Table]]:
     yield "ceiling", _ceiling(scores.results)
 
 
+def leaked_pairs(params: Params, group: str, split: str) -> tuple[int, int]:
+    """How many test pairs of a group's main datasets stand in training, and how many there are."""
+    datasets = main_datasets(params, group, split)
+    audited = (row for row in facts.audit(params) if row["dataset"] in datasets)
+    tests = [row["leakage"] for row in audited if row["split"] == split]
+    leaked = sum(test["same_order"] + test["reversed"] for test in tests)
+    return leaked, sum(test["test_pairs"] for test in tests)
+
+
 def leak(scores: ScoreTables) -> str:
     """A warning about the antonym test pairs that also occur in training; empty if none does."""
     column = group_column(scores.params, "antonymy", "random", "f1")
-    tests = [
-        row["leakage"]
-        for row in facts.audit(scores.params)
-        if row["dataset"] in column.datasets and row["split"] == column.split
-    ]
-    pairs, same, turned = (
-        sum(test[kind] for test in tests) for kind in ("test_pairs", "same_order", "reversed")
-    )
-    if not same + turned:
+    leaked, pairs = leaked_pairs(scores.params, "antonymy", "random")
+    if not leaked:
         return ""
     lookup = scores.results.ours("lookup", column)
     return (
-        f"Nguyen's random split leaks: {same + turned:,} of its {pairs:,} test pairs "
-        f"({(same + turned) / pairs:.0%}) also occur in training, {turned:,} of them reversed."
+        f"Nguyen's random split leaks: {leaked:,} of its {pairs:,} test pairs "
+        f"({leaked / pairs:.0%}) also occur in training, in one order or the other."
         + f" Looking them up there scores an F1 of {lookup}." * bool(lookup)
-        + " The lexical split is the fairer test."
+        + " The repeated and lexical splits have no such pair."
     )
 
 
 def tuning_overlap() -> str:
-    """A sentence on whether any search or choice of settings has seen a test pair."""
+    """A sentence on whether any search, choice or repeat has seen a test pair."""
     shared = [row["shared"] for row in facts.rows("overlap")]
     if not shared:
         return ""
     return (
-        f"The audit makes {len(shared)} checks that a search or choice of settings saw none of the "
-        f"test pairs on which those settings are scored. Of these, {shared.count(0)} found no such "
+        f"The audit makes {len(shared)} checks that a search, a choice or a repeat saw none of the "
+        f"test pairs on which its settings are scored. Of these, {shared.count(0)} found no such "
         f"pair, {sum(map(bool, shared))} found some, and {shared.count(None)} lacked the data."
     )

@@ -8,20 +8,20 @@ from pipeline import paths
 from pipeline.costs import read_costs
 from pipeline.evaluation.scored import Scored
 from pipeline.params import Params
-from pipeline.report.marks import add_model_column, origin
-from pipeline.report.papers import starred
+from pipeline.report.marks import add_model_column, origin, starred
 from pipeline.report.results import METRICS, Column, group_column
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import ScoreTables
 from pipeline.training.keys import source_name
 from pipeline.training.records import Origin
-from pipeline.training.runs import plan, stage_of
+from pipeline.training.runs import single_runs, stage_of
 
 _STRONGEST = ("fusion-lite", "fusion", "finetuned", "best")
 _NOTE = (
     "CPU-minutes are for training and scoring one seed on all of the benchmark's datasets, plus "
-    "the stages that compute the model's vectors. Searches are not counted. The minutes are rough, "
-    "because stages shared their cores and the fine-tuned models come from another run."
+    "the stages that compute the model's vectors. Searches and repeats are not counted. The "
+    "minutes are rough, because stages shared their cores and the fine-tuned models come from "
+    "another run."
 )
 
 
@@ -36,16 +36,17 @@ def _feature_stages(params: Params, group: str, read: Origin) -> set[str]:
 
 def _cpu_minutes(params: Params, scored: list[Scored], costs: dict[str, dict]) -> str:
     """The cost of one seed of these runs of one model; empty if a stage has no recorded cost."""
-    if not scored or params.is_outside(*scored[0].run[:2]):
+    if not scored or scored[0].run.repeated or params.is_outside(*scored[0].run[:2]):
         return ""
     group, model, *_ = scored[0].run
     shares = dict.fromkeys(_feature_stages(params, group, scored[0].record.origin), 1.0)
     for name in (model, *(params.models[group][model].blends or ())):
-        runs = plan(params, group, name)
-        shares[stage_of(params, group, name)] = len(scored) / sum(len(run.seeds) for run in runs)
+        trainings = sum(len(run.seeds) for run in single_runs(params, group, name))
+        shares[stage_of(params, group, name)] = len(scored) / trainings
     if not shares.keys() <= costs.keys():
         return ""
-    minutes = sum(costs[stage]["cpu_seconds"] * shares[stage] for stage in sorted(shares)) / 60
+    once = {s: costs[s]["cpu_seconds"] - costs[s].get("repeats_cpu_seconds", 0) for s in shares}
+    minutes = sum(once[stage] * shares[stage] for stage in sorted(shares)) / 60
     return f"{minutes:.2f}" if minutes < 1 else f"{minutes:.1f}"
 
 
@@ -111,11 +112,13 @@ def _by_stage(costs: dict[str, dict]) -> Table:
         if stages
     ]
     machines = dict.fromkeys(cost.get("machine", "unknown") for cost in costs.values())
+    repeats = fsum(cost.get("repeats_cpu_seconds", 0) for cost in costs.values()) / 60
     header = ["Stages", "Count", "Minutes", "CPU minutes", "Peak GB"]
     note = (
         "These are each stage's last run, without DVC's own time. Minutes grow when the cores have "
         "other work. A stage that was resumed counts only the work that it had left, except in the "
         "CPU minutes of training. Memory is the resident size of a stage and its workers together. "
+        f"The repeated splits take {repeats:.1f} of the CPU minutes of training. "
         f"The stages ran on {'; '.join(machines)}."
     )
     return Table("Time and memory of the stages", header, rows, note, 1, [len(rows) - 1])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pipeline.params import Params
 from pipeline.report import facts
 from pipeline.report.facts import Facts
-from pipeline.report.papers import starred
+from pipeline.report.marks import starred
 from pipeline.report.results import decimal
 from pipeline.report.table import Table
 from pipeline.training.settings import published_settings, search_file
@@ -94,9 +94,9 @@ def _table5(params: Params) -> Table:
     header = ["Model", "Data", *_TABLE5.values(), "Patience", "Trials", "Validation F1"]
     note = (
         "These are the best settings of each of our searches, with the paper's published ones in "
-        "parentheses. The triplet loss does not use the positive margin. Validation F1 is measured "
-        "on the datasets that search.datasets names in params.yaml. It is the best of many trials, "
-        f"so it is optimistic. Our vectors: {', '.join(sorted(vectors))}."
+        "parentheses. The triplet loss does not use the positive margin. Validation F1 is the mean "
+        "over the datasets that search.datasets names in params.yaml. It is the best of many "
+        f"trials, so it is optimistic. Our vectors: {', '.join(sorted(vectors))}."
     )
     return Table("Antonyms, Table 5: the settings found", header, rows, note, 4)
 

@@ -8,7 +8,7 @@ from pipeline import paths
 from pipeline.params import Claim, Params
 from pipeline.report import facts
 from pipeline.report.facts import Facts
-from pipeline.report.papers import starred
+from pipeline.report.marks import starred
 from pipeline.report.results import decimal, signed
 from pipeline.report.table import Table
 
@@ -67,7 +67,7 @@ def _rescored(claim: Claim, found: Facts) -> Table:
         "to the loss alone. Settings and epochs were chosen under each model's own rule, which "
         f"favours that rule. Our vectors: {', '.join(found['vectors'])}."
     )
-    title = f"The trained networks under each decision rule: {claim.group}, {claim.split}"
+    title = f"The trained networks under each decision rule: {claim.group}, {claim.single_split}"
     header = ["Model", "as trained", *_RULES.values()]
     return Table(title + found["stale"], header, rows, note, 1, [len(f1)])
 
@@ -76,4 +76,4 @@ def rule_tables(params: Params) -> Iterator[tuple[str, Table]]:
     if READINGS in params.search.choices and (file := paths.CHOICES / f"{READINGS}.json").exists():
         yield "readings", _readings(json.loads(file.read_bytes()))
     for claim, found in facts.rules(params):
-        yield f"rules-{claim.group}-{claim.split}", _rescored(claim, found)
+        yield f"rules-{claim.group}-{claim.single_split}", _rescored(claim, found)

@@ -7,14 +7,19 @@ import numpy as np
 
 from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import Scored
+from pipeline.papers import PAPERS_MODELS, added_datasets
 from pipeline.params import Params
 from pipeline.report.marks import add_model_column
-from pipeline.report.papers import PAPERS_MODELS
 from pipeline.report.results import METRICS, Column, Results, decimal, group_column, listed
 from pipeline.report.table import Table
 from pipeline.training.records import unseen_metric
 
 _TITLES = {"evalution": "EVALution", "cogalex-v": "CogALex-V", "hyperlex": "HyperLex"}
+_TABLE3_SPLITS = ("repeated", "random", "lexical")
+_REPEATS = (
+    "Each figure is the mean over the repeats. A repeat takes no search's settings: it picks from "
+    "a short list, and fits its threshold, on its own validation pairs."
+)
 
 
 def _f1_of(label: str, scored: Scored) -> float:
@@ -43,12 +48,21 @@ class ScoreTables:
         splits = dict.fromkeys((group, split) for group, each in datasets for split in each.splits)
         return [group_column(self.params, *each) for each in splits]
 
+    def table_with(self, group: str, split: str) -> str:
+        """The name of the table that has the scores of this group and split."""
+        if group not in PAPERS_MODELS:
+            return f"scores-{group}"
+        if group == "entailment":
+            names = {"repeated": "table2-repeated", "lexical": "table2-weighted-f1"}
+            return names.get(split, "overview")
+        return f"table3-{split}" if split in _TABLE3_SPLITS else "overview"
+
     def overview(self) -> Table:
         columns = [
             column._replace(heading=f"{column.heading}, {column.split} ({METRICS[column.metric]})")
             for column in self.means(*self.groups)
         ]
-        note = "Each figure is the mean over the group's datasets."
+        note = "Each figure is the mean over the group's datasets, or over its paper's own."
         return self.results.table("Overview", self.models(*self.groups), columns, note)
 
     def beside_published(self, ours: Sequence[str], by_dataset: bool) -> Table:
@@ -75,17 +89,19 @@ class ScoreTables:
             "“Published” is the score of each paper's best model, with the paper's own vectors "
             "and, for Fallows and entailment, its own splits. Later work reports higher scores. "
             f"“Run here” is that model ({listed(dict.fromkeys(PAPERS_MODELS.values()))}) as lexrel "
-            "trains it. Our scores are means over seeds, and results.csv names their vectors."
+            "trains it. Our scores are means over seeds on one split, and results.csv names their "
+            "vectors."
         )
         return Table("Published scores beside ours", header, rows, note, 4)
 
     def antonymy(self) -> Iterator[tuple[str, Table]]:
         groups = ("antonymy", "dictionary")
         models = self.models(*groups)
-        for split in ("random", "lexical"):
+        for split in _TABLE3_SPLITS:
             columns = [c for group in groups for c in self._each(group, split, "f1")]
             title = f"Antonyms, Table 3, {split} split"
-            yield f"table3-{split}", self.results.table(f"{title}: F1", models, columns)
+            note = _REPEATS if split == "repeated" else ""
+            yield f"table3-{split}", self.results.table(f"{title}: F1", models, columns, note)
             detail = [
                 column._replace(heading=f"{column.heading} {METRICS[metric]}", metric=metric)
                 for column, metric in product(columns, ("precision", "recall"))
@@ -96,6 +112,9 @@ class ScoreTables:
 
     def entailment(self) -> Iterator[tuple[str, Table]]:
         models = self.models("entailment")
+        title = "Entailment, Table 2, repeated split: weighted F1"
+        columns = self._each("entailment", "repeated", "weighted_f1")
+        yield "table2-repeated", self.results.table(title, models, columns, _REPEATS)
         title = "Entailment, Table 2, lexical split: weighted F1"
         columns = self._each("entailment", "lexical", "weighted_f1")
         note = "The paper divides the words between training and test in another way than we do."
@@ -104,7 +123,7 @@ class ScoreTables:
             group_column(self.params, "entailment", split, metric)._replace(
                 heading=f"{split}, {METRICS[metric]}"
             )
-            for split in ("lexical", "partition", "random")
+            for split in ("repeated", "lexical", "partition", "random")
             for metric in ("weighted_f1", "f1", "average_precision")
         ]
         title = "Entailment: three metrics on each split"
@@ -133,6 +152,16 @@ class ScoreTables:
         title = f"{_TITLES.get(name, name.capitalize())}: {METRICS[task.metric]}"
         return self.results.table(title, models, columns, note, rivals)
 
+    def _added(self, group: str) -> Table:
+        columns = [
+            mean._replace(heading=f"{dataset}, {mean.split}", datasets=(dataset,))
+            for mean in self.means(group)
+            for dataset in added_datasets(self.params, group, mean.split)
+        ]
+        title = f"Datasets added to {group}: {METRICS[self.params.groups[group].task.metric]}"
+        note = "They have no part in the paper's tables, or in the verdicts on it."
+        return self.results.table(title, self.models(group), columns, note)
+
     def _by_label(self, groups: list[str]) -> Table:
         tests = [
             (column, label)
@@ -155,8 +184,8 @@ class ScoreTables:
         return Table("F1 on each label", header, rows, note, 3)
 
     def other_groups(self) -> Iterator[tuple[str, Table]]:
-        """The tables of the groups that neither paper has: the field's benchmarks, or a user's."""
+        """The tables of the data that neither paper has: the field's benchmarks, or a user's."""
         groups = [group for group in self.groups if group not in PAPERS_MODELS]
-        for group in groups:
-            yield f"scores-{group}", self._group(group)
+        for group in self.groups:
+            yield f"scores-{group}", self._group(group) if group in groups else self._added(group)
         yield "labels", self._by_label([g for g in groups if not self.params.groups[g].task.graded])

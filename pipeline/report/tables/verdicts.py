@@ -1,18 +1,24 @@
 """The tables of verdicts: on the papers' scores, on each claim, and on the test itself."""
 
+from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean
 
 from lexrel.evaluation.simulation import GAP, SCORE
+from pipeline.evaluation.verdicts import VERDICTS
+from pipeline.params import Params
 from pipeline.report import facts
 from pipeline.report.answer import Answer
 from pipeline.report.facts import Verdict
 from pipeline.report.marks import COLLAPSED
 from pipeline.report.reproduction import RULE
-from pipeline.report.results import decimal, signed
+from pipeline.report.results import decimal, listed, signed, span
 from pipeline.report.table import Table
+from pipeline.report.tables.scores import ScoreTables
 
-_HEADER = ["Claim", "Verdict", "Data", "Lead", "95% interval", "Corrected p"]
+_HEADER = ["Claim", "About", "Verdict", "Data", "Published lead", "Our lead", "95% interval"]
+_HEADER += ["Corrected p", "Our lead on the published split"]
+_TEXT_COLUMNS = 4
 
 
 def _reproduction(answers: list[Answer]) -> Table:
@@ -39,30 +45,72 @@ def _reproduction(answers: list[Answer]) -> Table:
     return Table("Are the papers' scores reproduced?", header, rows, note, 3)
 
 
+def _ranges(answers: list[Answer]) -> Table:
+    found = [some for answer in answers for some in answer.ranges]
+    rows = [
+        [each.model, each.dataset, each.position + some.stale]
+        + [decimal(x) for x in (each.published, each.ours, min(each.repeats), max(each.repeats))]
+        for some in found
+        for each in some.scores
+    ]
+    header = ["Model", "Dataset", "The published score is", "Published", "Our mean"]
+    note = (
+        "The paper's split is not published, so each of its scores is set against our lowest and "
+        "highest over the repeats. If it came from the same model and a split of the same kind, it "
+        "would lie between those in all but 2 of (repeats + 1) cases. Our vectors: "
+        f"{', '.join(name for some in found for name in some.vectors)}."
+    )
+    title = "Published scores against the range of our repeats"
+    return Table(title, [*header, "Our lowest", "Our highest"], rows, note, 3)
+
+
 def _cells(verdict: Verdict) -> list[str]:
-    found = verdict.facts
+    found, single = verdict.facts, verdict.facts["on_published_split"]
     data = f"{found['group'] if verdict.pooled else found['dataset']}, {found['split']}"
     return [
         verdict.name + verdict.origin,
+        verdict.claim.about,
         verdict.outcome + " on one seed" * (found["seeds"] == 1) + verdict.stale,
         data + COLLAPSED * bool(found["collapsed"]),
+        "" if found["published"] is None else signed(found["published"]),
         signed(found["difference"]),
-        f"({signed(found['low'])} to {signed(found['high'])})",
+        f"({span(found['low'], found['high'])})",
         "<.001" if found["corrected_p"] < 0.001 else decimal(found["corrected_p"]),
+        signed(single["difference"]) if single else "",
     ]
 
 
-def _pooled(verdicts: list[Verdict]) -> Table:
+def _by_subject(verdicts: list[Verdict]) -> dict[str, list[Verdict]]:
+    found: dict[str, list[Verdict]] = {}
+    for each in (each for each in verdicts if each.pooled):
+        found.setdefault(each.claim.about, []).append(each)
+    return found
+
+
+def tally(verdicts: list[Verdict]) -> str:
+    """A sentence for each subject, which counts the verdicts in its rows of the table."""
+    sentences = []
+    for about, some in _by_subject(verdicts).items():
+        counts = Counter(each.outcome for each in some)
+        said = listed(f"{counts[name]} “{name}”" for name in VERDICTS if counts[name])
+        sentences.append(f"{about}: {said}{max(each.stale for each in some)}.")
+    return " ".join(sentences)
+
+
+def _pooled(scores: ScoreTables, verdicts: list[Verdict]) -> Table:
     note = (
         "The lead is a model's score minus its rival's, averaged over the datasets and the claim's "
-        "comparisons. It is in each group's own metric, as in the overview. The p-values have "
-        "Holm's correction over the claims about one subject. Below .05, a claim holds if its lead "
-        "is positive and does not hold if it is negative. The intervals allow for the seeds and "
-        "for pairs that share a word. They are not corrected, so one may exclude zero although its "
-        "claim is too close to tell. The papers' main claims are in bold on the page."
+        "comparisons, in each group's own metric. A claim holds if its interval lies above zero, "
+        "and does not hold if it lies below. An interval that ends short of the published lead "
+        "makes the verdict “smaller than published” or, if it holds zero, “no lead as large as "
+        "published”. The intervals allow for pairs that share a word, and for the seeds or the "
+        "repeats. The main claims are in bold. For the others, the p-values and intervals have "
+        "Bonferroni's correction over the claims about one subject. Each claim links to its scores."
     )
     main = [number for number, each in enumerate(verdicts) if each.claim.main]
-    return Table("Which claims hold", _HEADER, list(map(_cells, verdicts)), note, 3, main)
+    links = [scores.table_with(each.claim.group, each.claim.split) for each in verdicts]
+    rows = list(map(_cells, verdicts))
+    return Table("Which claims hold", _HEADER, rows, note, _TEXT_COLUMNS, main, links)
 
 
 def _caveats(verdicts: list[Verdict]) -> Table:
@@ -83,10 +131,12 @@ def _by_dataset(verdicts: list[Verdict]) -> Table:
         for each in verdicts
     ]
     note = (
-        "The p-values are corrected over the tests in this table. The leads in the last two "
-        "columns are not tested."
+        "The p-values and intervals are corrected over the tests in this table. The leads in the "
+        "last three columns are not tested here."
     )
-    return Table("Which claims hold, by dataset", [*_HEADER, *beside.values()], rows, note, 3)
+    return Table(
+        "Which claims hold, by dataset", [*_HEADER, *beside.values()], rows, note, _TEXT_COLUMNS
+    )
 
 
 def _level() -> Table:
@@ -102,15 +152,43 @@ def _level() -> Table:
         f"We simulate models whose true score is {decimal(SCORE)}, and test them at the 5% level "
         "on the real test pairs. Their errors depend on a pair's words and on the seed. In a "
         "group's row the test is of the mean over its datasets, and the intervals are those of its "
-        "first dataset."
+        "first dataset. The made-up test sets are scored by macro-F1."
     )
     return Table("How often is the significance test wrong?", header, rows, note, 2)
 
 
-def verdict_tables(answers: list[Answer], verdicts: list[Verdict]) -> Iterator[tuple[str, Table]]:
-    pooled = [each for each in verdicts if each.pooled]
+def _copies(params: Params) -> Table:
+    rows = [
+        [
+            row["model"] + row["stale"],
+            row["group"],
+            signed(row["difference"]),
+            f"({span(row['low'], row['high'])})",
+            decimal(row["p_value"]),
+            f"{row['false_alarms']:.1%} of {row['draws']:,}",
+            f"{row['false_alarms_alone']:.1%} of {row['repeats']:,}",
+        ]
+        for row in facts.copies(params)
+    ]
+    header = ["Model", "Data", "Lead over its copy", "95% interval", "p"]
+    header += ["Told apart, with the copies shuffled", "Told apart on one repeat alone"]
+    note = (
+        "The two copies have the same settings and were really trained, with other seeds, so a "
+        "test at the 5% level should seldom tell them apart. To shuffle them, each repeat of each "
+        "dataset gives their decisions to either side at random. The last column tests one repeat "
+        "as if it were the only split, with one seed, and so counts no noise but the words'."
+    )
+    return Table("Does the test tell two copies of one model apart?", header, rows, note, 2)
+
+
+def verdict_tables(
+    scores: ScoreTables, answers: list[Answer], verdicts: list[Verdict]
+) -> Iterator[tuple[str, Table]]:
+    pooled = [each for some in _by_subject(verdicts).values() for each in some]
+    yield "verdicts", _pooled(scores, pooled)
     yield "reproduction", _reproduction(answers)
-    yield "verdicts", _pooled(pooled)
+    yield "ranges", _ranges(answers)
     yield "caveats", _caveats(pooled)
     yield "verdicts-by-dataset", _by_dataset([each for each in verdicts if not each.pooled])
     yield "level", _level()
+    yield "copies", _copies(scores.params)

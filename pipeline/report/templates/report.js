@@ -52,6 +52,14 @@ function markCurrentSection() {
   current.parentNode.scrollLeft = current.offsetLeft - innerWidth / 3;
 }
 
+// A table that is cut off at a column's edge would look complete, so a line above it says so.
+function markCutTables() {
+  for (const line of all(".cut")) {
+    const box = line.nextElementSibling;
+    line.hidden = box.scrollWidth <= box.clientWidth + 1;
+  }
+}
+
 // A heading sticks to the top of its table's box. When the page scrolls that edge out of sight, or
 // under the contents bar of a narrow screen, the heading has to move down by as much.
 function keepHeadingsInView() {
@@ -71,10 +79,12 @@ document.addEventListener("click", ({ target }) => {
 addEventListener("hashchange", () => unfold(location.hash));
 addEventListener("scroll", markCurrentSection, { passive: true });
 for (const event of ["scroll", "resize", "toggle"]) addEventListener(event, keepHeadingsInView, true);
+for (const event of ["resize", "toggle"]) addEventListener(event, markCutTables, true);
 addEventListener("beforeprint", () => {
   const folded = all("details:not([open])");
   for (const details of folded) details.open = true;
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
 unfold(location.hash);
+markCutTables();
 markCurrentSection();

@@ -1,0 +1,18 @@
+"""The verdict on a claim, from where its interval lies against zero and the published lead."""
+
+from lexrel.evaluation.significance import UNCLEAR
+
+HOLDS = "holds"
+SMALLER = "holds, but is smaller than published"
+FAILS = "does not hold"
+NOT_AS_LARGE = "no lead as large as published"
+VERDICTS = (HOLDS, SMALLER, NOT_AS_LARGE, FAILS, UNCLEAR)
+
+
+def claim_verdict(low: float, high: float, published: float | None) -> str:
+    short = published is not None and high < published
+    if low > 0:
+        return SMALLER if short else HOLDS
+    if high < 0:
+        return FAILS
+    return NOT_AS_LARGE if short else UNCLEAR

@@ -1,0 +1,79 @@
+"""The reproduced papers, their datasets, and which of our models stand for them."""
+
+from functools import lru_cache
+
+from lexrel.settings import Settings
+from pipeline import paths
+from pipeline.params import Claim, Params, read_yaml
+
+_PAPERS = paths.PUBLISHED / "papers.yaml"
+# For each group of datasets, the model that its paper reports as the best.
+PAPERS_MODELS = {
+    "antonymy": "repelling-pair-sym-twin",
+    "dictionary": "repelling-pair-sym-twin",
+    "entailment": "cenn",
+}
+
+
+class Benchmark(Settings):
+    group: str
+    # The paper's own datasets. Any that a user adds to the group have no part in its results.
+    datasets: tuple[str, ...]
+    # The split that the paper's scores are filed under.
+    split: str
+    # If the paper's own split is not published, the repeated one that its scores are set against.
+    within: str | None = None
+
+
+class Paper(Settings):
+    title: str
+    source: str
+    link: str
+    # The words that complete "The paper claims that".
+    main_claim: str
+    # The vectors that the paper used, by their names as lexrel's sources, and in plain words.
+    vectors: tuple[str, ...]
+    vectors_in_words: str
+    # The paper's main table of scores, and the test sets in it, under the report's names for them.
+    table: str
+    benchmarks: dict[str, Benchmark]
+    # The models that the paper ran itself, grouped as the report sums them up.
+    rows: dict[str, tuple[str, ...]]
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str) -> dict[str, Paper]:
+    written = read_yaml(text).items()
+    return {about: Paper.parse(paper, f"{_PAPERS}: {about}") for about, paper in written}
+
+
+def read_papers() -> dict[str, Paper]:
+    """The papers, keyed by the name that claims.yaml gives them under `about`."""
+    return _parsed(_PAPERS.read_text(encoding="utf-8"))
+
+
+def _having(params: Params, group: str, split: str) -> list[str]:
+    return [name for name, each in params.datasets.get(group, {}).items() if split in each.splits]
+
+
+def _own(names: list[str]) -> list[str]:
+    benchmarks = (each for paper in read_papers().values() for each in paper.benchmarks.values())
+    own = {name for each in benchmarks for name in each.datasets}
+    return [name for name in names if name in own]
+
+
+def main_datasets(params: Params, group: str, split: str) -> list[str]:
+    """The datasets of a group's mean on a split: the paper's own if it has any, and else all."""
+    return _own(_having(params, group, split)) or _having(params, group, split)
+
+
+def added_datasets(params: Params, group: str, split: str) -> list[str]:
+    """The datasets that stand beside a paper's own in its group, and are reported apart."""
+    main = main_datasets(params, group, split)
+    return [name for name in _having(params, group, split) if name not in main]
+
+
+def claimed_datasets(params: Params, claim: Claim, split: str) -> list[str]:
+    """A claim about a paper rests on the paper's own datasets, and any other on all the group's."""
+    names = _having(params, claim.group, split)
+    return _own(names) if claim.about in read_papers() else names
