@@ -10,6 +10,7 @@ stages:
     cmd: python -m pipeline watch
     outs:
       - data/own.linked: {cache: false}
+      - reports/keys/watch: {cache: false}
 
   # Every stage descends from this one, so that a fault in params.yaml stops the run at once.
   check:
@@ -17,7 +18,7 @@ stages:
     deps:
       - params.yaml
       - data/own
-      - data/own.linked
+      - reports/keys/watch
       - lexrel/contexts
       - lexrel/encoders
       - lexrel/evaluation

@@ -62,6 +62,7 @@ search:
   trials: {}
   choices: {}
   datasets: {}
+  shortlists: {}
   splits: {antonymy: random, entailment: random}
 
 evaluation:

@@ -50,15 +50,29 @@ class _Noise(NamedTuple):
     freedom: float
 
 
-def _word_noise(words: np.ndarray, *candidates: np.ndarray) -> _Noise:
+class _Graph(NamedTuple):
+    """The distinct pairs of a test. A pair, its reverse and its repeats are one observation."""
+
+    # The numbers of each distinct pair's two words.
+    first: np.ndarray
+    second: np.ndarray
+    # The number of each row's pair.
+    of_row: np.ndarray
+
+
+def _graph(words: np.ndarray) -> _Graph:
+    ends = np.sort(np.unique(words, return_inverse=True)[1].reshape(-1, 2), axis=1)
+    pairs, of_row = np.unique(ends @ [ends.max() + 1, 1], return_inverse=True)
+    first, second = np.divmod(pairs, ends.max() + 1)
+    return _Graph(first, second, of_row)
+
+
+def _word_noise(graph: _Graph, *candidates: np.ndarray) -> _Noise:
     """Variance of the score, allowing pairs that share a word to be correlated.
 
     Each candidate has an influence for every pair. The one with the most variance counts.
     """
-    ends = np.sort(np.unique(words, return_inverse=True)[1].reshape(-1, 2), axis=1)
-    # A pair, its reverse and its repeats are counted as one observation.
-    pairs, of_row = np.unique(ends @ [ends.max() + 1, 1], return_inverse=True)
-    first, second = np.divmod(pairs, ends.max() + 1)
+    first, second, of_row = graph
 
     def noise(influences: np.ndarray) -> _Noise:
         by_pair = np.bincount(of_row, influences)
@@ -155,8 +169,8 @@ def estimate(contests: Sequence[Contest], metric: str, labels: int, level: float
     # If one system finds a label's only pair and the other misses it, another copy of the pair
     # would change neither F1, so its influence is 0. But between equal systems it could have gone
     # the other way. Adding the credits gives the variance under that hypothesis, as McNemar's does.
-    words = np.concatenate([contest.words for contest in contests])
-    noises = [_word_noise(words, influences, influences + credits)]
+    graph = _graph(np.concatenate([contest.words for contest in contests]))
+    noises = [_word_noise(graph, influences, influences + credits)]
     noises += [noise for _, of_training in found for noise in of_training]
     error = sum(noise.variance for noise in noises) ** 0.5
     if error < 1e-10:
@@ -177,7 +191,7 @@ def interval(
     """One model's mean score over its seeds or repeats, and the ends of its 95% interval."""
     contest = Contest(targets, words, [(1, decisions)], repeats)
     (mean, influences, credits), noises = _weighted_sum(contest, 1, metric, labels)
-    variance, freedom = _word_noise(words, influences)
+    variance, freedom = _word_noise(graph := _graph(words), influences)
     noises.append(_Noise(variance, max(freedom, _LEAST_FREEDOM_OF_A_SCORE)))
     error = sum(noise.variance for noise in noises) ** 0.5
     margin = critical_value(LEVEL, _freedom(noises)) * error if error > 1e-10 else 0.0
@@ -189,7 +203,9 @@ def interval(
     # A few pairs that are all right show no variance. So, as in Wilson's interval, each stratum may
     # also lose a share of what it has scored, or gain a share of what it has missed.
     strata = _strata(targets, metric)
-    sizes, scored = np.bincount(strata)[1:], np.bincount(strata, credits)[1:]
+    scored = np.bincount(strata, credits)
+    distinct = np.unique(graph.of_row * len(scored) + strata)
+    sizes, scored = np.bincount(distinct % len(scored))[1:], scored[1:]
     doubt = (sizes > 0) * _Z_SQUARED / (sizes + _Z_SQUARED)
     missed = 1 / max(int(np.count_nonzero(sizes)), 1) - scored
     below, above = (float(np.hypot(margin, np.linalg.norm(doubt * x))) for x in (scored, missed))

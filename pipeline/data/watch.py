@@ -6,6 +6,8 @@ from pipeline import paths
 
 # Git ignores this file, so a temporary experiment always lacks it and runs the stage.
 LINKED = paths.DATA / "own.linked"
+# `check` waits for this one, which is in git, because a dry run fails on a missing dependency.
+ENDED = paths.KEYS / "watch"
 
 
 def watch() -> None:
@@ -16,4 +18,5 @@ def watch() -> None:
             if not os.path.lexists(link := file.relative_to(workspace)):
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(file)
-    write_text(LINKED, "linked\n")
+    for marker in (LINKED, ENDED):
+        write_text(marker, "linked\n")

@@ -132,8 +132,9 @@ def answer_table(scores: ScoreTables, verdicts: list[Verdict]) -> Table:
         "The papers' chief claims",
         ["Claim", "Verdict", "Published lead", "Our lead (95% interval)"],
         rows,
-        "A lead is a model's score minus its rival's. The main claims are in bold.",
+        "A lead is a model's score minus its rival's. Each of ours links to its scores.",
         2,
         [number for number, each in enumerate(shown) if each.claim.main],
         [scores.table_with(each.claim.group, each.claim.split) for each in shown],
+        3,
     )

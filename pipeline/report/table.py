@@ -22,8 +22,9 @@ class Table:
     text_columns: int = 1
     # The positions of the rows that the page shows in bold, and leaves in place when it sorts.
     summary_rows: Collection[int] = ()
-    # For each row, the name of the table that its first cell links to, if the rows have links.
+    # For each row, the name of the table that its cell in `link_column` links to, if any do.
     links: Sequence[str] = ()
+    link_column: int = 0
 
     @property
     def notes(self) -> str:
@@ -39,9 +40,8 @@ class Table:
     def grid(self, folder: str = "") -> str:
         """`folder` is the way from the Markdown file to the tables that the rows link to."""
         header, *rows = ([escaped(cell) for cell in row] for row in (self.header, *self.rows))
-        for number, (row, name) in enumerate(zip(rows, self.links, strict=False)):
-            link = f"[{row[0]}]({folder}{quote(name)}.md)"
-            row[0] = f"**{link}**" if number in self.summary_rows else link
+        for row, name in zip(rows, self.links, strict=False):
+            row[self.link_column] = f"[{row[self.link_column]}]({folder}{quote(name)}.md)"
         rule = ["---" if side == "l" else "---:" for side in self.alignments]
         return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 

@@ -84,7 +84,7 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> _Answers:
     if not file.is_file():
         pairs = paths.TEST_PAIRS / run.group / f"{run.dataset}.{run.split}.tsv"
         raise LexrelError(f"there is no file {file}; it should answer the pairs in {pairs}")
-    task, columns = params.groups[run.group].task, Columns(adjustable=False)
+    task, columns = params.groups[run.group].task, Columns(adjustable=False, free_answers=True)
     given = read_predictions(file, gold, columns, scores=task.binary, exact=True)
     # A system may answer in the labels of the dataset's own files.
     rename = params.datasets[run.group][run.dataset].rename
@@ -100,7 +100,7 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> _Answers:
     if doubts := given.pairs.filter(~answered)["label"].to_list():
         notify(
             f"{file}: {len(doubts):,} of {len(gold):,} answers are no label, and count as wrong: "
-            f"{first_few([*dict.fromkeys(doubts)])}"
+            f"{first_few([*dict.fromkeys(said[:40] for said in doubts)])}"
         )
     return _Answers(decisions, probabilities, len(doubts))
 

@@ -181,6 +181,8 @@ def test_the_cpu_can_be_chosen_where_there_is_a_gpu(folder, monkeypatch):
 
 def test_work_for_a_gpu_stays_in_one_process(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr("lexrel.encoders.device._gpu_fault", lambda: "")
+    monkeypatch.delenv("LEXREL_DEVICE")
     monkeypatch.setattr(memo, "fan_out", lambda *_: ["from the workers"])
     assert memo.spread(abs, [(-1,), (-2,)], "auto", "") == [1, 2]
     assert memo.spread(abs, [(-1,), (-2,)], "cpu", "") == ["from the workers"]

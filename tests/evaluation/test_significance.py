@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from scipy.stats import ttest_ind
+from scipy.stats import binomtest, ttest_1samp, ttest_ind
 from sklearn.metrics import confusion_matrix, f1_score
 
 from lexrel.evaluation.metrics import NO_RANDOM, linearised
 from lexrel.evaluation.significance import Contest, estimate, holm, interval, verdict
-from lexrel.evaluation.simulation import Sample, made_up, simulate
+from lexrel.evaluation.simulation import Sample, made_up, rare_label_sample, simulate
 
 TARGETS = np.arange(1000) % 2
 APART = np.arange(2000).reshape(-1, 2)
@@ -116,5 +116,67 @@ def test_the_simulated_noise_fools_a_test_that_ignores_either_kind(ignored):
 
 def test_holm_and_the_verdict_rule():
     assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
-    verdicts = [verdict(0.1, 0.04), verdict(-0.1, 0.04), verdict(0.1, 0.05)]
-    assert verdicts == ["holds", "does not hold", "too close to tell"]
+    verdicts = [verdict(*each, "better", "worse") for each in ((1, 0.04), (-1, 0.04), (1, 0.05))]
+    assert verdicts == ["better", "worse", "too close to tell"]
+
+
+@pytest.mark.parametrize(
+    ("right", "pairs"), [(19, 20), (59, 60), (20, 20), (10, 20), (1, 20), (950, 1000)]
+)
+def test_the_interval_of_an_accuracy_is_near_the_exact_one(right, pairs):
+    said = TARGETS[:pairs] ^ (np.arange(pairs) >= right)
+    _, *ends = interval(TARGETS[:pairs], APART[:pairs], said[None], "accuracy", 2)
+    assert ends == pytest.approx(binomtest(right, pairs).proportion_ci(), abs=0.04)
+
+
+@pytest.mark.parametrize("differing", range(1, 11))
+def test_a_few_differing_pairs_are_judged_as_by_the_exact_sign_test(differing):
+    sides = [(1, TARGETS[None]), (-1, (TARGETS ^ (np.arange(1000) < differing))[None])]
+    p_value = estimate([Contest(TARGETS, APART, sides)], "accuracy", 2).p_value
+    assert (p_value < 0.05) == (binomtest(differing, differing).pvalue < 0.05)
+
+
+@pytest.mark.parametrize("metric", ["f1", "macro_f1", "weighted_f1", "average_precision"])
+@pytest.mark.parametrize("rare", [1, 2, 3])
+def test_finding_a_rare_labels_few_pairs_proves_nothing(metric, rare):
+    targets, words = rare_label_sample(60, rare)
+    sides = [(1, targets[None]), (-1, 0 * targets[None])]
+    effect = estimate([Contest(targets, words, sides)], metric, 2)
+    assert effect.difference > 0 > effect.low and effect.p_value > 0.05
+
+
+@pytest.mark.parametrize("metric", ["f1", "macro_f1"])
+@pytest.mark.parametrize("rare", [1, 2, 5, 10])
+def test_equal_systems_are_seldom_told_apart_on_a_rare_label(metric, rare):
+    targets, words = rare_label_sample(100, rare)
+    random, alarms = np.random.default_rng(0), 0
+    for _ in range(200):
+        # Each finds half of the rare label's pairs, and gets hardly any other pair wrong.
+        first, second = targets ^ (random.random((2, 1, 100)) < np.where(targets, 0.5, 0.005))
+        contest = Contest(targets, words, [(1, first), (-1, second)])
+        alarms += estimate([contest], metric, 2).p_value < 0.05
+    assert alarms <= 10
+    rates = simulate([Sample(targets, words)], 2, metric, 1, 200)
+    assert rates.false_alarms <= 0.05 and rates.covered >= 0.93
+
+
+def repeated(ours, rival, repeats):
+    """Each repeat tests the same pairs, and has a row of decisions for each side."""
+    sides = [(1, np.reshape(ours, (1, -1))), (-1, np.reshape(rival, (1, -1)))]
+    numbers = np.repeat(np.arange(repeats), len(TARGETS))
+    contest = Contest(np.tile(TARGETS, repeats), np.tile(APART, (repeats, 1)), sides, numbers)
+    return estimate([contest], "f1", 2)
+
+
+def test_repeats_of_the_same_pairs_and_decisions_add_no_evidence():
+    ours, rival = model(0.18), model(0.2, seed=1)
+    assert repeated([ours] * 30, [rival] * 30, 30) == pytest.approx(lead(ours, rival))
+
+
+def test_where_the_repeats_are_all_the_noise_it_is_the_paired_t_test():
+    rates = np.random.default_rng(0).uniform(0, 0.4, (2, 8))
+    ours, rival = model(*rates[0]), model(*rates[1] + 0.1, seed=1)
+    leads = [f1_score(TARGETS, a) - f1_score(TARGETS, b) for a, b in zip(ours, rival, strict=True)]
+    effect, plain = repeated(ours, rival, 8), ttest_1samp(leads, 0).confidence_interval()
+    assert effect.difference == pytest.approx(np.mean(leads))
+    assert (effect.low, effect.high) == pytest.approx(plain, abs=0.005)

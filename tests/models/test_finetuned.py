@@ -14,6 +14,7 @@ from lexrel.models.core.registry import create
 from lexrel.models.core.storage import load_model, save_model
 from lexrel.models.core.task import Task
 from lexrel.models.finetuned_parts import body
+from lexrel.models.finetuned_parts.checkpoint import Checkpoint
 from lexrel.models.finetuned_parts.epochs import Epochs
 from lexrel.pairs.splits import random_split
 from lexrel.pairs.table import make_pairs, reverse
@@ -94,20 +95,23 @@ def test_a_dominant_labels_pairs_take_turns_and_the_logits_are_corrected_for_it(
     assert_allclose(np.exp(epochs.correction), [1 / 3, 1])
 
 
-def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(untrained, cache, capsys):
+def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(untrained, cache, capsys, monkeypatch):
     unbroken = fitted(untrained(max_epochs=3))
     shutil.rmtree(cache)
-    killed, resumed, epochs = untrained(max_epochs=3), untrained(max_epochs=3), []
+    killed, resumed, save = untrained(max_epochs=3), untrained(max_epochs=3), Checkpoint.save
 
-    def kill(_):
+    def save_and_die(checkpoint, file):
+        save(checkpoint, file)
         raise Killed
 
-    killed.on_epoch, resumed.on_epoch = kill, epochs.append
-    with pytest.raises(Killed):
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(Checkpoint, "save", save_and_die)
         fitted(killed)
+    capsys.readouterr()
     fitted(resumed)
-    assert len(epochs) == 2 and resumed.resumed_cpu_seconds > 0
-    assert "resuming after epoch 1" in capsys.readouterr().err
+    notices = capsys.readouterr().err
+    assert notices.count(": validation") == 2 and resumed.resumed_cpu_seconds > 0
+    assert "resuming after epoch 1" in notices
     for name, array in unbroken.state.items():
         assert_allclose(resumed.state[name], array, atol=1e-3, err_msg=name)
 
@@ -200,7 +204,7 @@ def test_faults_are_named_before_any_training(untrained, tmp_path, cache):
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_trains_on_a_gpu_and_answers_alike_on_the_cpu(untrained):
-    model = fitted(untrained())
+    model = fitted(untrained(device="cuda"))
     assert model.network.centre.is_cuda and accuracy(model) > 0.9
     on_cpu = untrained(device="cpu")
     on_cpu.state = model.state

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from lexrel.models.core import neural
+from lexrel.models.core.loop import EarlyStopping
 from lexrel.models.core.registry import create
 from lexrel.tuning.tuner import by_training
 from tests import toy
@@ -64,10 +65,12 @@ def test_stopping_on_the_loss_keeps_the_epoch_with_the_lowest():
     assert kept == pytest.approx(-fitted.state["history"].max(), rel=1e-4)
 
 
-def test_a_given_margin_does_not_cut_the_pretraining_short():
+def test_a_given_margin_does_not_cut_the_pretraining_short(monkeypatch):
     # The siamese phase scores on the other side of zero, where that margin would accept every pair.
-    watched = []
+    watched, watch = [], EarlyStopping.watch
+    monkeypatch.setattr(
+        EarlyStopping, "watch", lambda self: (watch(self), watched.append(self.history[-1]))
+    )
     pretrained = model("parasiamese-pretrained", acceptance_factor=1, max_epochs=3)
-    pretrained.on_epoch = watched.append
     pretrained.fit(TRAIN, VALIDATION, toy.features(), 0)
     assert max(watched[:3]) > 0.9

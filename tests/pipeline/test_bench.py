@@ -17,6 +17,7 @@ from pipeline.evaluation import diff as diffing
 from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
 from pipeline.evaluation.evaluate import evaluate
+from pipeline.evaluation.labels import made_gold
 from pipeline.evaluation.level import evaluate_level
 from pipeline.inspection.settings import settings
 from pipeline.params import load_params
@@ -137,13 +138,44 @@ def test_a_missing_extra_or_unreadable_answer_is_named(prepared):
     for rows, message in [
         (rest, f"lacks 1 of the pairs, such as {left} / {right}"),
         ([first, *rest, "up,down,antonym\n"], "the test lacks, such as up / down"),
-        ([f"{left},{right},hypernym\n", *rest], f"{left} / {right} has 'hypernym'"),
-        ([f"{left},{right},maybe\n", *rest], f"{left} / {right} has 'maybe'"),
+        ([row.replace("antonym", "opposite") for row in (first, *rest)], "has 'opposite'"),
     ]:
         ANSWERS.write_text("".join([header, *rows]))
         with pytest.raises(LexrelError, match=message):
             score_outside("llm")
     assert not read_records("antonymy", "llm")
+
+
+@pytest.mark.parametrize(
+    "doubt", ["I cannot tell", "hypernym", "N/A", "", "Well, it depends. " * 9]
+)
+@pytest.mark.parametrize("words", [("synonym", "antonym"), ("no", "yes"), ("0.1", "0.9")])
+def test_an_answer_that_is_no_label_counts_as_wrong_and_is_counted(prepared, capsys, doubt, words):
+    add_outside()
+    gold = read_gold("antonymy", "toy", "random")
+    said = [words[label == "antonym"] for label in gold["label"]]
+    for word in words:
+        said[said.index(word)] = doubt
+    gold.drop("label").with_columns(prediction=pl.Series(said)).write_csv(ANSWERS, separator="\t")
+    score_outside("llm")
+    assert f"2 of {len(gold)} answers are no label" in capsys.readouterr().err
+    record = read_records("antonymy", "llm")["toy", "random"]
+    assert (record.confusion[0][1], record.confusion[1][0], record.seeds[0].unanswered) == (1, 1, 2)
+    report()
+    assert "llm left 2 unanswered" in table("overview")
+
+
+def test_a_rating_that_an_outside_system_leaves_out_counts_as_the_worst(prepared):
+    add_graded_group()
+    add_outside("hyperlex", files="data/own/llm.csv")
+    gold = read_gold("hyperlex", "rated", "random")
+    ratings = gold["label"].cast(float).to_list()
+    said = gold["label"].scatter(highest := ratings.index(max(ratings)), "I cannot tell")
+    gold.drop("label").with_columns(prediction=said).write_csv("data/own/llm.csv")
+    score_outside("llm")
+    worst = [*ratings[:highest], min(ratings) - 1, *ratings[highest + 1 :]]
+    record = read_records("hyperlex", "llm")["rated", "random"]
+    assert record.mean("test") == pytest.approx(spearmanr(ratings, worst)[0])
 
 
 def test_an_outside_system_may_rate_pairs_and_have_seeds(prepared):
@@ -233,7 +265,7 @@ def diff(prepared, capsys):
 
     def diff(*revisions):
         capsys.readouterr()
-        diffing._gold.cache_clear()
+        made_gold.cache_clear()
         diffing.diff(*revisions)
         return re.sub(" +", " ", capsys.readouterr().out)
 

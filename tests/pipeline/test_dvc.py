@@ -79,6 +79,14 @@ def test_a_temporary_experiment_sees_own_files_and_leaves_the_workspace_alone(pr
     assert len(curves["longer"]) > len(curves["HEAD"]) == 2
 
 
+def test_an_experiment_is_applied_in_a_clone_that_has_built_only_a_part(fresh):
+    fresh.run("dvc", "exp", "run", STAGE, "--temp", "--name", "quick", "-S", f"+{RATE}=0.05")
+    assert "applied quick" in fresh.run("python", "-m", "pipeline", "apply", "quick")
+    assert re.search(rf"{RATE} +- +0.05", fresh.run("dvc", "params", "diff"))
+    assert (fresh.folder / f"data/models/antonymy/{BEST}/toy/random/0/model.json").exists()
+    assert "Traceback" not in fresh.run("python", "-m", "pipeline", "apply", "none", fails=True)
+
+
 def test_an_edit_to_a_family_or_its_helper_retrains_that_family_alone(project):
     (project.folder / "lexrel/models/yardsticks_parts.py").write_text("ARCHITECTURES = {}\n")
     for file, line in [
@@ -92,7 +100,7 @@ def test_an_edit_to_a_family_or_its_helper_retrains_that_family_alone(project):
         assert "2 of 2 runs to train" in output
 
 
-def test_edited_code_makes_its_scores_stale_and_a_reworded_comment_does_not(project):
+def test_edited_code_makes_its_scores_stale_and_other_wording_or_unused_code_does_not(project):
     def stale_after(file, line):
         with (project.folder / "lexrel/models" / file).open("a") as stream:
             stream.write(line)
@@ -100,6 +108,15 @@ def test_edited_code_makes_its_scores_stale_and_a_reworded_comment_does_not(proj
         return {name for name in project.results()["model"] if "stale" in name}
 
     assert stale_after("core/base.py", "# A remark.\n") == set()
+    for file, old, new in [
+        ("models/core/storage.py", "does not match its checksum", "has changed"),
+        ("models/core/neural.py", "needs spaces of one size", "needs equal spaces"),
+        ("evaluation/metrics.py", "bins: int = 10", "bins: int = 15"),
+        ("pairs/audit.py", '"conflicts"', '"clashes"'),
+    ]:
+        text = (path := project.folder / "lexrel" / file).read_text()
+        assert old in text
+        path.write_text(text.replace(old, new))
     assert stale_after("blend.py", "EDITED = True\n") == set()
     assert ran(project.run("dvc", "repro", "train-antonymy")) == {"check", "keys"}
     assert stale_after("yardsticks.py", "EDITED = True\n") == {"cosine (stale)"}

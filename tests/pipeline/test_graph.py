@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import grimp
@@ -10,13 +11,18 @@ import pytest
 from dvc.repo import Repo
 from dvc.utils.hydra import apply_overrides
 
+import lexrel
 from lexrel.fingerprint import PLUMBING, code_files
+from lexrel.models.core import registry
 from lexrel.models.core.registry import modules
 from lexrel.vectors.sources import NAMED
 from pipeline.check import TRAIN_STAGE
 from pipeline.code_keys import modules_of
 from pipeline.params import load_params, read_yaml
 from pipeline.source_keys import VECTOR_FILES, write_source_keys
+from pipeline.training.runs import plan
+from pipeline.training.train import _jobs
+from tests.pipeline.project import editing_params
 
 # Each graph, with the stage that writes its code keys and the folder that holds them.
 GRAPHS = [
@@ -30,7 +36,7 @@ FAMILIES = [f"lexrel.models.{family}" for family in modules()]
 def graph():
     built = grimp.build_graph("lexrel", "pipeline", cache_dir=None)
     for module in built.modules.copy():
-        if ".".join(module.split(".")[:2]) in PLUMBING and module in built.modules:
+        if f"{module}.".startswith(tuple(f"{name}." for name in PLUMBING)):
             built.remove_module(module)
     return built
 
@@ -47,11 +53,10 @@ def test_each_stage_has_a_key_for_all_the_code_that_it_imports(graph, file, writ
         assert f"{keys}/{name}" in stages[name]["deps"]
         roots = modules_of(name)
         traced = set(code_files(*roots))
-        for module in {m for root in roots for m in graph.find_upstream_modules(root)} - {"lexrel"}:
+        imported = {m for root in roots for m in graph.find_modules_directly_imported_by(root)}
+        for module in imported - {"lexrel", "pipeline"}:
             place = Path(*module.split(".")).absolute()
-            assert (
-                traced & {place.with_suffix(".py"), place / "__init__.py"} or module == "pipeline"
-            )
+            assert traced & {place.with_suffix(".py"), place / "__init__.py"}, module
         assert [f for f in traced if not any(map(f.is_relative_to, watched))] == [], name
 
 
@@ -131,6 +136,35 @@ def test_an_entry_of_the_catalog_reruns_only_the_stages_that_read_it(
     assert {stage for stage, _ in keys() - before} == stages
 
 
+@pytest.mark.parametrize("family", sorted(set(modules()) - {"blend", "finetuned"}))
+def test_a_runs_key_covers_every_function_that_its_training_calls(prepared, family):
+    """The key is found from the text of the code, so hold it against what really runs."""
+    architecture = next(iter(registry.family(family)))
+    own = {"spaces": ["words"]} if family == "fusion" else {}
+    with editing_params() as params:
+        architecture = "fusion-lite" if own else architecture
+        params["models"]["antonymy"]["mine"] = {
+            "inputs": "words",
+            "architecture": architecture,
+        } | own
+    params = load_params()
+    [job, *_] = _jobs(params, plan(params, "antonymy", "mine"))
+    called = set()
+    sys.setprofile(lambda frame, event, _: called.add(frame.f_code))
+    try:
+        job.work()
+    finally:
+        sys.setprofile(None)
+    covered = code_files("pipeline.training.fit", f"lexrel.models.{family}")
+    root = Path(lexrel.__file__).parent.parent
+    files = {code: Path(code.co_filename) for code in called if code.co_name.isidentifier()}
+    ours = {c: f for c, f in files.items() if f.is_relative_to(root) and ".venv" not in f.parts}
+    plumbing = tuple(str(root.joinpath(*name.split("."))) for name in PLUMBING)
+    checked = {c: f for c, f in ours.items() if not str(f).startswith(plumbing)}
+    assert len(checked) > 20
+    assert [c for c, f in checked.items() if f" {c.co_name}" not in covered.get(f, "")] == []
+
+
 def test_no_family_imports_another_or_its_parts(graph):
     for family in FAMILIES:
         others = tuple(other for other in FAMILIES if other != family)
@@ -159,6 +193,12 @@ def test_a_clone_without_data_can_plan_what_one_model_needs(clone):
     made = {f"{kind}@antonymy" for kind in ("fetch", "parse", "split", "embed")}
     stages = set(re.findall(r"Running stage '(.*?)'", planned))
     assert stages == {"watch", "check", "keys", *made, "train-antonymy@siamese"}
+
+
+def test_a_clone_without_data_can_try_an_experiment_dry(clone):
+    change = "models.antonymy.siamese.pulls=synonyms"
+    command = ["dvc", "exp", "run", "--dry", "--allow-missing", "train-antonymy@siamese"]
+    assert "python -m pipeline check" in clone.run(*command, "-S", change)
 
 
 def test_make_report_needs_only_committed_files_and_gives_the_committed_tables(clone):

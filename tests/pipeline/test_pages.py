@@ -55,7 +55,7 @@ def show(browser, tmp_path):
 
 def page_of(table):
     sections = [section("One", "", {"headline": table}, Glossary())]
-    return report_page(Report([], None, [], sections), MARKUP)
+    return report_page(Report([], Table("", [], []), [], sections), MARKUP)
 
 
 def column(page, number):

@@ -27,6 +27,8 @@ class Columns:
     all_rows: bool = False
     # False where no option sets the table's layout, so that its errors suggest no option.
     adjustable: bool = True
+    # The labels are a system's answers in its own words, which may be long, or empty.
+    free_answers: bool = False
 
     def options(self, predictions: bool = False) -> tuple[str, ...]:
         """The command's options that a message about this table may suggest."""

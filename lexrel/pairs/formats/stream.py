@@ -37,7 +37,7 @@ class Table:
         self._source, self._rows = source, source.rows
         self._labelled, self._skip_bad_rows = labelled, skip_bad_rows
         self._all_rows = columns.all_rows or source.has_names
-        self._no_header = columns.header is False
+        self._no_header, self._free_answers = columns.header is False, columns.free_answers
         # Each label, which is in lower case, as the file first spells it.
         self.spellings: dict[str, str] = {}
         self.bad_rows = 0
@@ -160,7 +160,10 @@ class Table:
                 "start it with '# ', or delete the empty row above it if it is a pair",
             )
         if self._labelled and self.label is not None:
-            spelling = tidy_label(_term(cells[self.label], "label"))
+            cell = cells[self.label]
+            spelling = tidy_label(
+                " ".join(cell.split()) if self._free_answers else _term(cell, "label")
+            )
             cells[self.label] = spelling.lower()
             # A number has one spelling, and a file may hold a million different ones.
             if not NUMBER.fullmatch(spelling):

@@ -16,7 +16,7 @@ from pipeline.report.results import decimal, listed, signed, span
 from pipeline.report.table import Table
 from pipeline.report.tables.scores import ScoreTables
 
-_HEADER = ["Claim", "About", "Verdict", "Data", "Published lead", "Our lead", "95% interval"]
+_HEADER = ["Claim", "Verdict", "About", "Data", "Published lead", "Our lead", "95% interval"]
 _HEADER += ["Corrected p", "Our lead on the published split"]
 _TEXT_COLUMNS = 4
 
@@ -69,8 +69,8 @@ def _cells(verdict: Verdict) -> list[str]:
     data = f"{found['group'] if verdict.pooled else found['dataset']}, {found['split']}"
     return [
         verdict.name + verdict.origin,
-        verdict.claim.about,
         verdict.outcome + " on one seed" * (found["seeds"] == 1) + verdict.stale,
+        verdict.claim.about,
         data + COLLAPSED * bool(found["collapsed"]),
         "" if found["published"] is None else signed(found["published"]),
         signed(found["difference"]),
@@ -104,13 +104,16 @@ def _pooled(scores: ScoreTables, verdicts: list[Verdict]) -> Table:
         "and does not hold if it lies below. An interval that ends short of the published lead "
         "makes the verdict “smaller than published” or, if it holds zero, “no lead as large as "
         "published”. The intervals allow for pairs that share a word, and for the seeds or the "
-        "repeats. The main claims are in bold. For the others, the p-values and intervals have "
-        "Bonferroni's correction over the claims about one subject. Each claim links to its scores."
+        "repeats. The papers' main claims are in bold on the page. For the others, the p-values "
+        "and intervals have Bonferroni's correction over the claims about one subject. “Data” "
+        "links to the scores."
     )
     main = [number for number, each in enumerate(verdicts) if each.claim.main]
     links = [scores.table_with(each.claim.group, each.claim.split) for each in verdicts]
     rows = list(map(_cells, verdicts))
-    return Table("Which claims hold", _HEADER, rows, note, _TEXT_COLUMNS, main, links)
+    return Table(
+        "Which claims hold", _HEADER, rows, note, _TEXT_COLUMNS, main, links, _HEADER.index("Data")
+    )
 
 
 def _caveats(verdicts: list[Verdict]) -> Table:
