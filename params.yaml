@@ -796,7 +796,7 @@ search:
       centre: false
       input_norm:
     cenn:
-      input_norm: 2.0, 4.0
+      input_norm: 1.0, 4.0
       threshold:
     classic:
       penalties: l2, l1

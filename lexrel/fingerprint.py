@@ -9,6 +9,7 @@ import ast
 import hashlib
 import io
 import json
+import re
 import tokenize
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,10 +25,12 @@ PLUMBING = (
     *(f"lexrel.{name}" for name in ("errors", "fanout", "files", "fingerprint", "progress")),
     *(f"lexrel.{name}" for name in ("process", "settings", "sources", "telemetry")),
     "lexrel.encoders.device",
-    *(f"pipeline.{name}" for name in ("costs", "params", "paths", "tables")),
+    *(f"pipeline.{name}" for name in ("costs", "params", "paths")),
 )
 # These stand in place of a name, for all of a module and for the part that runs on import.
 _WHOLE, _ON_IMPORT = "*", ""
+# Any other decorator might register its function somewhere, so that it runs without being named.
+_PLAIN_DECORATORS = {"cache", "lru_cache", "contextmanager", "dataclass"}
 
 
 def digest(*parts: object) -> str:
@@ -53,10 +56,11 @@ def _source(module: str) -> Path | None:
 
 def _message(node: ast.AST) -> ast.Call | None:
     """The call that words an error or a notice, if this statement makes one."""
-    if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
-        return node.exc
-    if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-        return call if isinstance(call.func, ast.Name) and call.func.id == "notify" else None
+    if isinstance(node, ast.Raise) and isinstance(call := node.exc, ast.Call):
+        only_text = all(isinstance(each, ast.JoinedStr | ast.Constant) for each in call.args)
+        return call if only_text or ast.unparse(call.func).endswith("Error") else None
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        return node.value if ast.unparse(node.value.func) == "notify" else None
     return None
 
 
@@ -80,7 +84,8 @@ def _without_wording(source: str, tree: ast.Module) -> dict[int, str]:
             kept.pop(token.start[0], None)
         elif token.type == tokenize.COMMENT:
             kept[token.start[0]] = lines[token.start[0] - 1][: token.start[1]].rstrip()
-    for node in _walk(tree):
+    # From the end backwards, so that a cut moves nothing that has yet to be cut.
+    for node in reversed([*_walk(tree)]):
         if call := _message(node):
             first, last = call.func.end_lineno or 0, call.end_lineno or 0
             # The tree counts columns in bytes.
@@ -117,6 +122,28 @@ def _imported(node: ast.AST, package: str) -> Iterator[tuple[str, str, str]]:
             yield _ON_IMPORT if bound == _WHOLE else bound, module, alias.name
 
 
+def _names(node: ast.AST) -> Iterator[str]:
+    """The names that a node uses, including those in its annotation, which may be in quotes."""
+    if isinstance(node, ast.Name):
+        yield node.id
+    elif isinstance(node, ast.AnnAssign):
+        yield from re.findall(r"\w+", ast.unparse(node.annotation))
+
+
+def _defined(node: ast.stmt) -> str:
+    """The name of a function or class that runs only where it is named, or else `_ON_IMPORT`."""
+    if not isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return _ON_IMPORT
+    decorators = {ast.unparse(each).partition("(")[0] for each in node.decorator_list}
+    return node.name if decorators <= _PLAIN_DECORATORS else _ON_IMPORT
+
+
+def _only_for_types(node: ast.stmt) -> bool:
+    return (
+        isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING" and not node.orelse
+    )
+
+
 @cache
 def _pieces(source: str, package: str) -> dict[str, list[_Piece]]:
     """A module's pieces, by the name of the function, class or import that each one defines."""
@@ -127,17 +154,16 @@ def _pieces(source: str, package: str) -> dict[str, list[_Piece]]:
             for bound, module, name in _imported(node, package):
                 text = f"from {module} import {name} as {bound}"
                 pieces[bound].append(_Piece(text, frozenset(), frozenset({(module, name)})))
-        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        elif not _only_for_types(node):
             first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             span = range(first, (node.end_lineno or first) + 1)
             inner = list(_walk(node))
             piece = _Piece(
                 "\n".join(lines[number] for number in span if number in lines),
-                frozenset(each.id for each in inner if isinstance(each, ast.Name)),
+                frozenset(name for each in inner for name in _names(each)),
                 frozenset(found[1:] for each in inner for found in _imported(each, package)),
             )
-            defines = isinstance(node, ast.FunctionDef | ast.ClassDef)
-            pieces[getattr(node, "name", "") if defines else _ON_IMPORT].append(piece)
+            pieces[_defined(node)].append(piece)
     return dict(pieces)
 
 

@@ -17,7 +17,7 @@ _RUN_ANY_FAMILY = ("search", "keys", "audit", "ship", "ready-teacher", "ready-ri
 def modules_of(command: str) -> list[str]:
     """The modules that, with what they import, decide what the command writes."""
     families = [f"lexrel.models.{name}" for name in modules() if command in _RUN_ANY_FAMILY]
-    jobs = ("fit", "blending", "repeat", "score") if command == "keys" else ()
+    jobs = ("models", "fit", "blending", "repeat", "score") if command == "keys" else ()
     return [f"pipeline.{COMMANDS[command]}", *families, *(f"pipeline.training.{j}" for j in jobs)]
 
 

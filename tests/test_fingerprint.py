@@ -104,6 +104,21 @@ def test_of_an_imported_module_only_what_can_change_a_result_counts(key, old, ne
     )
 
 
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "@register\ndef hinge():\n    return 1\n",
+        'class Inner:\n    size = 1\n\n\nclass used:\n    inner: "Inner | None"\n',
+        "if TYPE_CHECKING:\n    pass\nelse:\n    size = 1\n",
+        "def used(x):\n    raise Found(x + 1)\n",
+        'def used():\n    notify(\n        "a"); notify("b"); return 1\n',
+    ],
+)
+def test_code_that_runs_without_being_named_counts(key, helper):
+    source = "from pipeline.helper import used\n"
+    assert key(source, helper) != key(source, helper.replace("1", "2"))
+
+
 @pytest.mark.parametrize(("name", "matters"), [("used", False), ("unused", True)])
 def test_an_import_is_followed_only_from_code_that_runs(key, tmp_path, name, matters):
     keys = set()

@@ -12,7 +12,8 @@ Repelling beats not repelling:
   caveat: >-
     Other vectors, no reversed test pair in training, and Table 5's settings in place of a search.
     As in the paper, whole models are compared: a repelling network has another loss than its
-    rival, and decides by another output.
+    rival, and decides by another output. That rule is our reading of the paper, which we checked
+    on these pairs.
 
 Repelling beats not repelling on Fallows:
   <<: &fallows {about: The antonym paper, group: dictionary, split: random}

@@ -34,7 +34,9 @@ class Lead:
         return found
 
     def effect(self, level: float = LEVEL) -> Effect:
-        return estimate(self.contests(), self.task.metric, len(self.task.labels), level)
+        found = estimate(self.contests(), self.task.metric, len(self.task.labels), level)
+        widest = 2.0 if self.task.graded else 1.0
+        return found._replace(low=max(found.low, -widest), high=min(found.high, widest))
 
     def _weighted(self, metric: str) -> list[list[float]]:
         """Each run's part in the lead, for each of its seeds or repeats."""

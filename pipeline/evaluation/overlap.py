@@ -35,6 +35,9 @@ def _takes_choice(params: Params, choice: Choice, run: Run) -> bool:
     model = create_model(params, run.group, run.model, split=run.split)
     if choice.cross_encoder is not None:
         return model.uses_cross_encoder
+    families = {params.block(choice.group, name).family for name in choice.models}
+    if params.block(run.group, run.model).family not in families:
+        return False
     resolved = resolve(params, run.group, run.model, run.split).items()
     afresh = {key for key, each in resolved if each.layer.kind in ("shortlist", "table5")}
     used = dict(model.settings).keys() - model.idle_settings().keys() - afresh
@@ -118,7 +121,7 @@ def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
             if count and place.dataset not in params.evaluation.overlap_allowed:
                 remedy = f"run python -m pipeline {tuning.command}"
                 if params.is_repeated(group, place.split):
-                    remedy = "list the settings that it chose in search.shortlists"
+                    remedy = "list the settings that it chose in search.shortlists, and in no block"
                 raise LexrelError(
                     f"{count:,} test pairs of {place} stand in the data of {tuning.file}; "
                     f"{remedy}, or add {place.dataset} to evaluation.overlap_allowed"

@@ -78,7 +78,8 @@ def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> Non
         for key, (_, layer) in use.resolved.items()
         if layer.block == name and key not in use.idle
     }
-    if any(use.preset and use.preset not in taken for use in uses):
+    # On a repeated split, `preset: search` gives the paper's Table 5.
+    if any(use.preset for use in uses) and not taken & {"search", "table5"}:
         raise LexrelError(
             f"{where}.preset has no effect: the block's own keys override all that it would set"
         )

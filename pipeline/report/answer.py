@@ -16,6 +16,8 @@ from pipeline.report.tables.audit import leaked_pairs
 from pipeline.report.tables.scores import ScoreTables
 
 _VERBS = {UNCLEAR: f"is {UNCLEAR}", NOT_AS_LARGE: f"shows {NOT_AS_LARGE}"}
+# A split is not said to leak if at most this share of its test pairs stand in training.
+_NEGLIGIBLE_LEAK = 0.01
 
 
 class Answer(NamedTuple):
@@ -52,12 +54,12 @@ def _splits(scores: ScoreTables, main: Verdict) -> str:
     if not repeats:
         return ""
     said = (
-        f"Our lead is the mean over {main.facts['seeds']} splits of the data, which alone give "
+        f"Our lead is the mean over {main.facts['seeds']} splits of the data, and single ones give "
         f"{span(repeats['lowest'], repeats['highest'])}"
     )
     if single:
         leaked, pairs = leaked_pairs(scores.params, claim.group, claim.single_split)
-        leaks = leaked >= pairs / 100 > 0
+        leaks = leaked > _NEGLIGIBLE_LEAK * pairs
         where = (
             f", which leaks {leaked / pairs:.0%} of its test pairs into training," if leaks else ""
         )
@@ -132,7 +134,8 @@ def answer_table(scores: ScoreTables, verdicts: list[Verdict]) -> Table:
         "The papers' chief claims",
         ["Claim", "Verdict", "Published lead", "Our lead (95% interval)"],
         rows,
-        "A lead is a model's score minus its rival's. Each of ours links to its scores.",
+        "A lead is a model's score minus its rival's, and each of ours links to its scores. Except "
+        "for the main claims, the intervals are widened to allow for the number of claims tested.",
         2,
         [number for number, each in enumerate(shown) if each.claim.main],
         [scores.table_with(each.claim.group, each.claim.split) for each in shown],

@@ -36,7 +36,7 @@ def _source(params: Params, name: str) -> list[object]:
 def _training_code(repeated: bool, *families: str) -> str:
     jobs = ["repeat"] if repeated else ["fit", "blending"] if "blend" in families else ["fit"]
     return code_digest(
-        *(f"pipeline.training.{job}" for job in jobs),
+        *(f"pipeline.training.{job}" for job in ("models", *jobs)),
         *(f"lexrel.models.{name}" for name in families),
     )
 

@@ -20,6 +20,7 @@ from pipeline.check import TRAIN_STAGE
 from pipeline.code_keys import modules_of
 from pipeline.params import load_params, read_yaml
 from pipeline.source_keys import VECTOR_FILES, write_source_keys
+from pipeline.training.models import create_model
 from pipeline.training.runs import plan
 from pipeline.training.train import _jobs
 from tests.pipeline.project import editing_params
@@ -139,10 +140,9 @@ def test_an_entry_of_the_catalog_reruns_only_the_stages_that_read_it(
 @pytest.mark.parametrize("family", sorted(set(modules()) - {"blend", "finetuned"}))
 def test_a_runs_key_covers_every_function_that_its_training_calls(prepared, family):
     """The key is found from the text of the code, so hold it against what really runs."""
-    architecture = next(iter(registry.family(family)))
-    own = {"spaces": ["words"]} if family == "fusion" else {}
+    architecture = "fusion-lite" if family == "fusion" else next(iter(registry.family(family)))
+    own = {"fusion": {"spaces": ["words"]}, "cenn": {"contexts": ["words"]}}.get(family, {})
     with editing_params() as params:
-        architecture = "fusion-lite" if own else architecture
         params["models"]["antonymy"]["mine"] = {
             "inputs": "words",
             "architecture": architecture,
@@ -152,13 +152,16 @@ def test_a_runs_key_covers_every_function_that_its_training_calls(prepared, fami
     called = set()
     sys.setprofile(lambda frame, event, _: called.add(frame.f_code))
     try:
+        create_model(params, "antonymy", "mine", split="random")
         job.work()
     finally:
         sys.setprofile(None)
-    covered = code_files("pipeline.training.fit", f"lexrel.models.{family}")
+    covered = code_files(
+        "pipeline.training.fit", "pipeline.training.models", f"lexrel.models.{family}"
+    )
     root = Path(lexrel.__file__).parent.parent
     files = {code: Path(code.co_filename) for code in called if code.co_name.isidentifier()}
-    ours = {c: f for c, f in files.items() if f.is_relative_to(root) and ".venv" not in f.parts}
+    ours = {c: f for c, f in files.items() if {root / "lexrel", root / "pipeline"} & {*f.parents}}
     plumbing = tuple(str(root.joinpath(*name.split("."))) for name in PLUMBING)
     checked = {c: f for c, f in ours.items() if not str(f).startswith(plumbing)}
     assert len(checked) > 20

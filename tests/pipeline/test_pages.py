@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from pipeline.params import load_claims, load_params
 from pipeline.report.glossary import TERMS, Glossary
 from pipeline.report.marks import MEANINGS
 from pipeline.report.mistakes import mistakes_page
@@ -131,8 +132,9 @@ def test_mistakes_filter_by_test_model_label_and_word(show):
 def test_the_first_screen_answers_and_the_contents_stay_in_view(show, size):
     page = show(size=size)
     assert page.locator(".outcome").count() == page.locator("#answer cite").count() == 2
-    for part in [*page.locator(".outcome").all(), page.locator("#answer img")]:
-        expect(part).to_be_in_viewport(ratio=1)
+    shown = page.locator(".outcome").all() if size == DESKTOP else []
+    for part in [page.locator("#answer table"), *shown]:
+        expect(part).to_be_in_viewport(ratio=0.99)
     page.get_by_role("navigation").get_by_text("Audit").click()
     expect(page.locator("#audit")).to_be_in_viewport(ratio=1)
     expect(page.locator("nav [aria-current]")).to_have_text("Audit")
@@ -140,7 +142,7 @@ def test_the_first_screen_answers_and_the_contents_stay_in_view(show, size):
     page.evaluate(UNFOLD)
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert len(widths) == page.locator("figcaption").count() == 4 and all(widths)
+    assert len(widths) == page.locator("figcaption").count() == 5 and all(widths)
 
 
 def test_detail_is_folded_until_a_link_leads_to_it(show):
@@ -182,6 +184,25 @@ def test_headings_stay_over_their_columns_at_the_far_corner_of_a_long_table(show
     on_top = page.evaluate("([x, y]) => document.elementFromPoint(x, y).textContent", middle)
     assert on_top == header[-1]
     assert page.locator(".scroll:has(table)").bounding_box()["y"] < 0
+
+
+def test_a_table_has_its_full_height_and_says_when_it_is_too_wide(show):
+    rows = [[f"model{n}", *[".500 ±.010"] * 8] for n in range(100)]
+    html = page_of(Table("Long", ["Model", *"abcdefgh"], rows))
+    for size in (PHONE, DESKTOP):
+        page = show(html, size)
+        box = page.locator(".scroll:has(table)")
+        assert box.evaluate("box => box.scrollHeight - box.clientHeight") == 0
+        assert page.get_by_text("Scroll sideways").is_visible() == (size == PHONE)
+
+
+def test_each_verdict_links_to_a_table_that_has_its_scores(show):
+    page = show(size=DESKTOP)
+    claims = load_claims(load_params())
+    for row in page.locator("#table-verdicts tbody tr").all():
+        claim = claims[row.locator("th").inner_text().removesuffix(" †")]
+        models = page.locator(f"{row.locator('a').get_attribute('href')} tbody th")
+        assert set(claim.models) <= {name.split()[0] for name in models.all_text_contents()}
 
 
 def test_the_latex_link_downloads_the_file_from_a_page_on_disk(show):

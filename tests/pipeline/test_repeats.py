@@ -217,7 +217,7 @@ def test_repeats_go_all_the_way_to_the_verdicts_the_report_and_versus(folded, ca
     assert (row["split"], row["seeds"], row["verdict"]) == ("repeated", 3, "holds")
     assert row["difference"] == pytest.approx(leads.mean())
     assert [*row["repeats"].values()] == pytest.approx([leads.min(), leads.max()])
-    assert "[antonymy, repeated](table3-repeated.md)" in table("verdicts")
+    assert "[antonymy, repeated ‡](table3-repeated.md)" in table("verdicts")
     assert BEST in table("table3-repeated") and not ours.equals(copied)
     [copies] = read_facts("copies")
     assert copies["low"] < 0 < copies["high"] and copies["false_alarms"] <= 0.05

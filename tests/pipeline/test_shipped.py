@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from pipeline.params import load_claims, load_params, read_yaml
-from pipeline.training.models import create_model
-from pipeline.training.runs import plan
+from pipeline.training.models import create_model, shortlisted
+from pipeline.training.runs import plan, single_runs
 from pipeline.training.settings import published_settings, recorded_winner, search_file, search_for
 
 PARAMS = load_params()
@@ -42,19 +42,34 @@ def test_each_row_of_table3_is_the_papers_model_with_settings_from_appendix_a(gr
         used = settings(group, row, split)
         assert (used["score"], used["triplet_margin"]) == ("repelled", "negative")
         assert (used["batch_size"], used["pulls"] == "synonyms") == (64, row == CONTROL)
-        assert all(
+        assert split == "repeated" or all(
             json.loads(json.dumps(used[name])) in values
             for name, values in PARAMS.search.spaces["parasiamese"].items()
         )
 
 
 @pytest.mark.parametrize("model", [*ROWS, CONTROL, *RIVALS])
-def test_each_antonym_search_ran_its_budget_or_its_whole_grid_to_the_end(model):
+def test_each_antonym_search_ran_its_budget_and_chose_on_all_three_word_classes(model):
     space = PARAMS.search.spaces[PARAMS.models["antonymy"][model].family]
-    for split in {run.split for run in plan(PARAMS, "antonymy", model)}:
+    for split in {run.split for run in single_runs(PARAMS, "antonymy", model)}:
         ran = trials("antonymy", model, split)
         assert len(ran) == min(100, prod(map(len, space.values())))
-        assert None not in [trial["validation"] for trial in ran]
+        winner = recorded_winner(search_for(PARAMS, "antonymy", model, split), "")
+        scores = next(trial["datasets"] for trial in ran if trial["settings"] == winner)
+        assert scores.keys() == PARAMS.datasets["antonymy"].keys()
+        assert all(trial["datasets"] for trial in ran)
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_on_the_folds_a_row_has_table5s_settings_and_no_margin_but_its_own(row):
+    published = published_settings("antonymy", row)
+    for model in shortlisted(PARAMS, "antonymy", row, "repeated"):
+        used = model.settings.model_dump(mode="json")
+        assert {k for k in published if used[k] != published[k]} <= {
+            "activation",
+            "acceptance_margin",
+        }
+        assert model.fixed_threshold is None
 
 
 @pytest.mark.parametrize("row", ROWS)
@@ -76,7 +91,11 @@ def test_both_sides_of_a_claim_share_input_stopping_and_budget(name):
         # In entailment the input scale is one of the settings searched.
         shared = ("input_norm", "stop_on", "spaces", "distance") * (claim.group != "entailment")
         found = {key: used[key] for key in shared if key in used}
-        if block.family != "yardsticks":
+        if block.family != "yardsticks" and claim.split == "repeated":
+            candidates = shortlisted(PARAMS, claim.group, model, claim.split)
+            found["candidates"] = len(candidates)
+            assert {each.fixed_threshold for each in candidates} == {None}
+        elif block.family != "yardsticks":
             search = search_for(PARAMS, claim.group, block.like or model, claim.split)
             found["budget"] = PARAMS.search.trials[search]
             found["pairs"] = json.loads(search_file(search).read_text())["data"]
@@ -91,6 +110,7 @@ def test_both_sides_of_a_claim_share_input_stopping_and_budget(name):
     ("group", "model", "other", "key"),
     [
         ("entailment", "cenn", "cenn-without-gates", "merge"),
+        ("entailment", "cenn", "cenn-dominant", "dominant_only"),
         ("antonymy", "parasiamese", "parasiamese-encoder", "spaces"),
         ("antonymy", "repelling-pair", "repelling-pair-encoder", "spaces"),
     ],
