@@ -26,19 +26,19 @@ datasets:
       splits:
         random: {files: 'nguyen/adjective-pairs.{part}'}
         lexical: {files: 'xie/adjective-pairs.{part}'}
-        repeated: {build: random, repeats: 5, validation: 0.1, test: 0.2}
+        repeated: {build: random, repeats: 15, validation: 0.1, test: 0.2}
     nguyen-verb:
       rename: {'0': synonym, '1': antonym}
       splits:
         random: {files: 'nguyen/verb-pairs.{part}'}
         lexical: {files: 'xie/verb-pairs.{part}'}
-        repeated: {build: random, repeats: 5, validation: 0.1, test: 0.2}
+        repeated: {build: random, repeats: 15, validation: 0.1, test: 0.2}
     nguyen-noun:
       rename: {'0': synonym, '1': antonym}
       splits:
         random: {files: 'nguyen/noun-pairs.{part}'}
         lexical: {files: 'xie/noun-pairs.{part}'}
-        repeated: {build: random, repeats: 5, validation: 0.1, test: 0.2}
+        repeated: {build: random, repeats: 15, validation: 0.1, test: 0.2}
   dictionary:
     fallows:
       file: fallows/51155-h.htm
@@ -55,7 +55,7 @@ datasets:
         lexical: {files: 'levy/kotlerman2010/data_lex_{part}.tsv'}
         random: {files: 'levy/kotlerman2010/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
-        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
+        repeated: {build: lexical, repeats: 30, validation: 0.2, test: 0.35}
     bless2011:
       file: levy/bless2011/data.tsv
       rename: {'false': other, 'true': entails}
@@ -63,7 +63,7 @@ datasets:
         lexical: {files: 'levy/bless2011/data_lex_{part}.tsv'}
         random: {files: 'levy/bless2011/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
-        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
+        repeated: {build: lexical, repeats: 30, validation: 0.2, test: 0.35}
     baroni2012:
       file: levy/baroni2012/data.tsv
       rename: {'false': other, 'true': entails}
@@ -71,7 +71,7 @@ datasets:
         lexical: {files: 'levy/baroni2012/data_lex_{part}.tsv'}
         random: {files: 'levy/baroni2012/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
-        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
+        repeated: {build: lexical, repeats: 30, validation: 0.2, test: 0.35}
     turney2014:
       file: levy/turney2014/data.tsv
       rename: {'false': other, 'true': entails}
@@ -79,7 +79,7 @@ datasets:
         lexical: {files: 'levy/turney2014/data_lex_{part}.tsv'}
         random: {files: 'levy/turney2014/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
-        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
+        repeated: {build: lexical, repeats: 30, validation: 0.2, test: 0.35}
     levy2014:
       file: levy/levy2014/data.tsv
       rename: {'false': other, 'true': entails}
@@ -87,7 +87,7 @@ datasets:
         lexical: {files: 'levy/levy2014/data_lex_{part}.tsv'}
         random: {files: 'levy/levy2014/data_rnd_{part}.tsv'}
         partition: {build: lexical, seed: 0, validation: 0.2, test: 0.3}
-        repeated: {build: lexical, repeats: 40, validation: 0.2, test: 0.35}
+        repeated: {build: lexical, repeats: 30, validation: 0.2, test: 0.35}
   evalution:
     evalution:
       splits:
@@ -396,6 +396,7 @@ families:
 #   like     another block, whose architecture and settings it starts from; that one has no `like`
 #   preset   table5 takes the paper's own settings, and search the winner in reports/search
 #   splits, seeds   instead of the group's; a repeated split is run only by the blocks that name it
+#   repeats         run on only the first so many repeats of a repeated split
 #   train_share     the share of the training pairs that each seed draws and learns from
 # Any other key is a setting of the block's own. Settings apply in this order, and the last one wins:
 # the class's defaults, the family, like, preset, the own keys. `python -m pipeline settings` shows them.
@@ -406,6 +407,7 @@ models:
       preset: search
       pulls: antonyms
       splits: random, repeated
+      repeats: 5
     half-twin:
       inputs: words
       preset: search
@@ -426,10 +428,12 @@ models:
       inputs: words
       preset: search
       splits: random, repeated
+      repeats: 5
     repelling-pair-sym-twin:
       inputs: words
       preset: search
       splits: random, lexical, repeated
+      repeats: 5
     repelling-triplet:
       inputs: words
       preset: search
@@ -442,33 +446,40 @@ models:
       inputs: words
       preset: search
       splits: random, repeated
+      repeats: 5
     repelling-triplet-sym-twin:
       inputs: words
       preset: search
       splits: random, repeated
+      repeats: 5
     siamese-pulling-synonyms:  # the control that the paper lacks
       inputs: words
       preset: search
       architecture: siamese
       pulls: synonyms
       splits: random, lexical, repeated
+      repeats: 5
     parasiamese-pretrained:
       inputs: words
       preset: search
       splits: random, repeated
+      repeats: 5
     distiller:
       inputs: words
       preset: search
       splits: random, lexical, repeated
+      repeats: 5
     moe-asd:
       inputs: words
       preset: search
       splits: random, lexical, repeated
+      repeats: 5
     parasiamese-reseeded:  # a copy, to show that the test does not tell equal models apart
       inputs: words
       like: parasiamese
       seeds: 100
       splits: repeated
+      repeats: 5
     majority: {inputs: words}
     lookup: {inputs: words}
     cosine: {inputs: words}
@@ -561,6 +572,7 @@ models:
       inputs: contexts
       like: cenn
       splits: lexical, repeated
+      repeats: 10
       dominant_only: true
     cenn-corpus-only:
       inputs: contexts

@@ -61,7 +61,10 @@ def _check_model(params: Params, group: str, name: str) -> None:
     splits = [run.split for run in plan(params, group, name)]
     known = without_pending_searches(params, group, name, splits[0])
     model = create_model(known, group, name, split=splits[0])
-    if block.blends and any(params.is_repeated(group, split) for split in splits):
+    repeated = any(params.is_repeated(group, split) for split in splits)
+    if block.repeats and not repeated:
+        raise LexrelError(f"{where}.repeats has no effect, since none of its splits is repeated")
+    if block.blends and repeated:
         raise LexrelError(f"{where} blends saved models, and a repeated split keeps none")
     spaces = dict.fromkeys(["words", *["encoder"] * (group in params.pretrained)])
     spaces |= dict.fromkeys(params.contexts.spaces)

@@ -72,6 +72,8 @@ class Block(Settings):
     preset: Preset | None = None
     splits: tuple[str, ...] | None = Field(None, min_length=1)
     seeds: tuple[NonNegativeInt, ...] | None = Field(None, min_length=1)
+    # On a repeated split, the model runs on only the first so many repeats.
+    repeats: int | None = Field(None, ge=2)
     # Each seed trains on its own sample, of this share of the training pairs.
     train_share: float = Field(1.0, gt=0, le=1)
 

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 _FOLDERS = ("lexrel", "pipeline", "data/judged", "data/published", "data/starter")
 # These keys are dropped from the starter's model blocks, because the starter has one seed, one
 # split and no recorded search.
-_UNUSED = ("seeds", "splits", "preset")
+_UNUSED = ("seeds", "splits", "repeats", "preset")
 # Matches the `metrics` section of dvc.yaml, which lists the fine-tuned models' scores. Those files
 # are not copied, and DVC would warn about each of them.
 _OUTSIDE_METRICS = re.compile(r"^metrics:\n(?: .*\n)+", re.MULTILINE)

@@ -69,7 +69,7 @@ def _rows(params: Params, claims: Mapping[str, Claim], name: str) -> Iterator[di
             "dataset": pool,
             "basis": basis(scored),
             "metric": task.metric,
-            "seeds": min(len(each.record.seeds) for each in lead.scored),
+            "seeds": lead.trainings,
             "collapsed": [[s.run.model, s.run.dataset] for s in lead.scored if s.collapsed],
             "leads": {metric: lead.in_metric(metric) for metric in _BESIDE if task.binary},
             **effect._asdict(),

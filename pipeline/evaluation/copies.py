@@ -38,7 +38,7 @@ def _numbered(contests: list[Contest]) -> list[Contest]:
 def _row(params: Params, group: str) -> dict[str, Any]:
     (model, copy), scored = params.evaluation.copies[group], copied_runs(params, group)
     lead = Lead(params.groups[group].task, {model: copy}, scored)
-    contests, repeats = _numbered(lead.contests()), len(lead.by_repeat())
+    contests, repeats = _numbered(lead.contests()), lead.trainings
     random, draws = np.random.default_rng(0), params.evaluation.resamples
 
     def told_apart(some: list[Contest]) -> bool:

@@ -16,7 +16,7 @@ from pipeline.evaluation.revisions import WORKSPACE, Revision, read_revision
 from pipeline.evaluation.scored import all_scored, shortcomings
 from pipeline.params import load_params
 from pipeline.tables import print_aligned
-from pipeline.training.records import Part, Record, contest
+from pipeline.training.records import Part, Record, contest, tested_pairs
 
 _NOTE = (
     "Each figure is a mean over the datasets and trainings. Choose by validation, whose change is\n"
@@ -42,7 +42,7 @@ def _obstacle(group: str, split: str, change: _Change) -> str:
     if (old.labels, old.metric) != (new.labels, new.metric):
         return "the labels or the metric differ"
     gold = made_gold(group, dataset, split)
-    if gold is None or digest(gold.write_csv()) != new.test_key:
+    if gold is None or digest(tested_pairs(gold, len(new.seeds)).write_csv()) != new.test_key:
         return f"data/gold lacks these test pairs; with their params, run dvc repro split@{group}"
     return ""
 
@@ -60,6 +60,7 @@ def _effect(group: str, split: str, changes: list[_Change]) -> Effect:
     for dataset, old, new in changes:
         gold = made_gold(group, dataset, split)
         assert old and new and gold is not None
+        gold = tested_pairs(gold, len(new.seeds))
         task = Task(labels=new.labels, objective="spearman" if new.graded else "f1")
         contests.append(contest(task, gold, [(1.0, new.decisions()), (-1.0, old.decisions())]))
         metric, labels = new.metric, len(new.labels)

@@ -9,11 +9,14 @@ import numpy as np
 from lexrel.evaluation.significance import LEVEL, Contest, Effect, estimate
 from lexrel.models.core.task import Task
 from pipeline.evaluation.scored import Scored, gold_of
-from pipeline.training.records import contest
+from pipeline.training.records import contest, tested_pairs
 
 
 class Lead:
-    """The mean lead on one split. `matches` maps each model to the rival that it should beat."""
+    """The mean lead on one split. `matches` maps each model to the rival that it should beat.
+
+    On a repeated split it rests on the repeats that all of the models have.
+    """
 
     def __init__(self, task: Task, matches: Mapping[str, str], scored: Sequence[Scored]) -> None:
         counts = Counter(matches.keys())
@@ -22,14 +25,18 @@ class Lead:
         # With these weights, the models' scores add up to the mean lead.
         self.weights = {model: count / len(matches) for model, count in counts.items()}
         self.datasets = list(dict.fromkeys(each.run.dataset for each in scored))
+        self.trainings = min(len(each.record.seeds) for each in scored)
 
     def contests(self) -> list[Contest]:
         found = []
         for dataset in self.datasets:
             some = [each for each in self.scored if each.run.dataset == dataset]
             # This also checks that all of them were scored on the same test pairs.
-            gold, *_ = map(gold_of, some)
-            models = [(self.weights[each.run.model], each.record.decisions()) for each in some]
+            gold, *_ = (tested_pairs(gold_of(each), self.trainings) for each in some)
+            models = [
+                (self.weights[each.run.model], each.record.decisions()[:, : len(gold)])
+                for each in some
+            ]
             found.append(contest(self.task, gold, models))
         return found
 
@@ -38,19 +45,20 @@ class Lead:
         widest = 2.0 if self.task.graded else 1.0
         return found._replace(low=max(found.low, -widest), high=min(found.high, widest))
 
-    def _weighted(self, metric: str) -> list[list[float]]:
-        """Each run's part in the lead, for each of its seeds or repeats."""
-        return [
-            [
-                self.weights[each.run.model] * seed.test[metric] / len(self.datasets)
-                for seed in each.record.seeds.values()
-            ]
-            for each in self.scored
-        ]
+    def _scores(self, run: Scored, metric: str) -> list[float]:
+        values = [seed.test[metric] for seed in run.record.seeds.values()]
+        return values[: self.trainings] if run.run.repeated else values
+
+    def mean_score(self, model: str, metric: str) -> float:
+        own = (each for each in self.scored if each.run.model == model)
+        return fmean(fmean(self._scores(each, metric)) for each in own)
 
     def in_metric(self, metric: str) -> float:
-        return sum(map(fmean, self._weighted(metric)))
+        return sum(
+            weight * self.mean_score(model, metric) for model, weight in self.weights.items()
+        )
 
     def by_repeat(self) -> list[float]:
-        """The lead in each repeat that all the datasets have."""
-        return np.sum([*zip(*self._weighted(self.task.metric), strict=False)], axis=1).tolist()
+        weights = [self.weights[each.run.model] / len(self.datasets) for each in self.scored]
+        scores = [self._scores(each, self.task.metric) for each in self.scored]
+        return np.dot(weights, scores).tolist()

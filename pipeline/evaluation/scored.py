@@ -12,7 +12,7 @@ from pipeline.evaluation.scope import benchmark_groups
 from pipeline.papers import claimed_datasets
 from pipeline.params import Claim, Params, Probe
 from pipeline.tables import read_gold
-from pipeline.training.records import STALE, Record, differences, read_records
+from pipeline.training.records import STALE, Record, differences, read_records, tested_pairs
 from pipeline.training.runs import Run, how_to_train, plan, stage_of
 
 COLUMNS = ["dataset", "split", "model", "vectors", "seed", "metric", "value"]
@@ -122,7 +122,7 @@ def basis(scored: list[Scored]) -> str | None:
 def gold_of(scored: Scored) -> pl.DataFrame:
     """Return the labelled test pairs, after checking that the run was scored on just these."""
     run = scored.run
-    gold = read_gold(run.group, run.dataset, run.split)
+    gold = tested_pairs(read_gold(run.group, run.dataset, run.split), len(scored.record.seeds))
     if digest(gold.write_csv()) != scored.record.test_key:
         remedy = how_to_train(run.group, run.model)
         raise LexrelError(f"{run.model} was scored on other test pairs; run {remedy}")

@@ -1,6 +1,5 @@
 """The `versus` command, which tests one model against another."""
 
-from statistics import fmean
 from typing import Annotated
 
 import typer
@@ -31,11 +30,9 @@ def _scored(params: Params, group: str, model: str, rival: str) -> list[Scored]:
 def _cells(lead: Lead, models: tuple[str, str]) -> list[str]:
     first = lead.scored[0].run
     data = first.dataset if len(lead.datasets) == 1 else f"{len(lead.datasets)} datasets"
-    trainings = min(len(each.record.seeds) for each in lead.scored)
-    kind = ("repeat" if first.repeated else "seed") + ("s" if trainings > 1 else "")
-    sides = ([each for each in lead.scored if each.run.model == name] for name in models)
-    scores = (f"{fmean(each.record.mean('test') for each in side):.3f}" for side in sides)
-    return [first.split, data, f"{trainings} {kind}", *scores]
+    kind = ("repeat" if first.repeated else "seed") + ("s" if lead.trainings > 1 else "")
+    scores = (f"{lead.mean_score(name, lead.task.metric):.3f}" for name in models)
+    return [first.split, data, f"{lead.trainings} {kind}", *scores]
 
 
 def versus(

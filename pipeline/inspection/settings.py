@@ -73,6 +73,8 @@ def settings(group: GroupName, model: ModelName) -> None:
     for key, values in {"splits": splits, "seeds": seeds}.items():
         source = where if getattr(block, key) else f"groups.{group}"
         print(f"{key} {', '.join(map(str, values))}, from {source}")
+    if block.repeats:
+        print(f"repeats {block.repeats}, from {where}")
     if block.train_share < 1:
         print(f"train_share {block.train_share}, from {where}")
     for name in block.blends or [model]:

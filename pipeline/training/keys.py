@@ -44,10 +44,11 @@ def _training_code(repeated: bool, *families: str) -> str:
 def _data(params: Params, run: Run) -> str:
     dataset = params.datasets[run.group][run.dataset]
     share = params.block(run.group, run.model).train_share
-    # These and `repeats` count only where given, so that records made without them stay valid.
+    # These two count only where they are given, so that the records made without them stay valid.
     given = [{"label": dataset.label}] * bool(dataset.label) + [{"share": share}] * (share < 1)
     described = dataset.model_dump(exclude={"splits", "label"})
-    split = dataset.splits[run.split].model_dump(exclude=None if run.repeated else {"repeats"})
+    # Like another seed, another repeat changes none of the earlier ones.
+    split = dataset.splits[run.split].model_dump(exclude={"repeats"})
     return digest(described, split, *given)
 
 

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+import polars as pl
 from pydantic import Field, model_validator
 
 from lexrel.errors import LexrelError
@@ -110,6 +111,11 @@ def all_decisions(seeds: Iterable[SeedScores], test_pairs: int) -> np.ndarray:
     """
     rows = [unpack(each.decisions, each.pairs or test_pairs) for each in seeds]
     return np.concatenate(rows).reshape(-1, test_pairs)
+
+
+def tested_pairs(gold: Pairs, trainings: int) -> Pairs:
+    """The test pairs of a run with so many seeds or repeats. It may have only the first repeats."""
+    return gold.filter(pl.col(REPEAT) < trainings) if REPEAT in gold else gold
 
 
 def contest(task: Task, gold: Pairs, models: Sequence[tuple[float, np.ndarray]]) -> Contest:

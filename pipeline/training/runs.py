@@ -1,5 +1,6 @@
 """Lists the runs that a model's block in params.yaml asks for, and where each is stored."""
 
+from itertools import product
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -90,13 +91,15 @@ def plan(
     if seeds and repeated and (splits or len(repeated) == len(kinds)):
         raise LexrelError(f"--seed has no effect on {repeated[0]}, whose repeats are all trained")
     distinct = tuple(dict.fromkeys(seeds or block.seeds or defaults.seeds))
-    runs = [
-        Run(group, name, dataset, split, tuple(range(n)) if n else distinct, bool(n))
-        for split in kinds
-        for dataset in chosen
-        if split in chosen[dataset].splits and not (seeds and split in repeated)
-        for n in [chosen[dataset].splits[split].repeats]
-    ]
+    runs = []
+    for split, (dataset, described) in product(kinds, chosen.items()):
+        if not (spec := described.splits.get(split)):
+            continue
+        if not spec.repeats:
+            runs.append(Run(group, name, dataset, split, distinct))
+        elif not seeds:
+            numbers = tuple(range(spec.repeats))[: block.repeats]
+            runs.append(Run(group, name, dataset, split, numbers, repeated=True))
     if not runs:
         raise LexrelError(f"{', '.join(chosen)} has no split {' or '.join(kinds)}")
     return runs

@@ -29,6 +29,7 @@ from pipeline.training.records import (
     pack,
     read_records,
     records_file,
+    tested_pairs,
     unseen_metric,
 )
 from pipeline.training.runs import (
@@ -106,16 +107,18 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
 
     The other seeds of `earlier` are kept if they had the same features, key and test pairs.
     """
-    gold = read_gold(run.group, run.dataset, run.split)
+    gold = tested_pairs(read_gold(run.group, run.dataset, run.split), len(run.seeds))
     facts = {seed: json.loads((run.trained(seed) / FACTS).read_bytes()) for seed in run.seeds}
     origin = Origin.model_validate(facts[run.seeds[0]]["origin"])
-    inputs = facts[run.seeds[0]].get("inputs")
+    # Seeds must have read the same pairs and features. Repeats each have pairs of their own.
+    shared = "origin" if run.repeated else "inputs"
+    inputs = facts[run.seeds[0]].get(shared)
     alike = earlier and (earlier.origin, earlier.test_key) == (origin, digest(gold.write_csv()))
     seeds = dict(earlier.seeds) if earlier and alike else {}
     answers = {}
     for seed in run.seeds:
         table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
-        if len(table) != len(_test_of(run, gold, seed)) or facts[seed].get("inputs") != inputs:
+        if len(table) != len(_test_of(run, gold, seed)) or facts[seed].get(shared) != inputs:
             raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
         answers[seed] = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
     for seed, scores in seed_scores(params, run, gold, answers).items():

@@ -3,7 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib.metadata import version
 from itertools import groupby
@@ -20,7 +20,6 @@ from lexrel.sources.verify import content_digest
 from pipeline import paths
 from pipeline.costs import count_at_least, keep_last_cost
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
-from pipeline.tables import read_split
 from pipeline.training.blending import blended
 from pipeline.training.fit import fit, parts_to_fit, restore, trained, with_share
 from pipeline.training.keys import run_key, source_name
@@ -84,20 +83,25 @@ class _Job(NamedTuple):
     work: Callable[[], None]
 
 
+def _one_test_each(runs: Iterable[Run]) -> Iterator[Run]:
+    """Yield each repeat as a run of its own, since it has pairs of its own."""
+    for run in runs:
+        yield from (run._replace(seeds=(n,)) for n in run.seeds) if run.repeated else [run]
+
+
 def _jobs(params: Params, runs: list[Run]) -> Iterator[_Job]:
     """Yield a job for each seed or repeat that has not been trained yet."""
     files = {name: path.as_posix() for name, (_, path) in params.contexts.built().items()}
-    for split, some in groupby(runs, lambda run: run.split):
+    for (split, repeated), some in groupby(runs, lambda run: (run.split, run.repeated)):
         block = params.block(runs[0].group, runs[0].model)
         method, share = blended if block.blends else trained, block.train_share
         untrained = create_model(params, runs[0].group, runs[0].model, split=split)
         features = stored_features(runs[0].group, untrained)
         outside = [version(library) for library in _LIBRARIES]
         outside += [content_digest(Path(n)) for n in untrained.tuned_models if Path(n).is_dir()]
-        for run in some:
-            parts = (read_split if run.repeated else parts_to_fit)(
-                run.group, run.dataset, run.split
-            )
+        candidates = shortlisted(params, *runs[0][:2], split) if repeated else []
+        for run in _one_test_each(some):
+            parts = parts_to_fit(run.group, run.dataset, split, run.seeds[0] if repeated else None)
             sources = features.sources(parts.train)
             _check_tables(params, run.group, sources)
             origin = Origin(
@@ -114,11 +118,9 @@ def _jobs(params: Params, runs: list[Run]) -> Iterator[_Job]:
             inputs = digest(origin.key, read, outside)
             facts = {"inputs": inputs, "origin": origin.model_dump(mode="json")}
             missing = tuple(seed for seed in run.seeds if not _kept(run, seed, inputs))
-            if run.repeated:
-                candidates = shortlisted(params, run.group, run.model, split)
-                for each in (run._replace(seeds=(repeat,)) for repeat in missing):
-                    given = candidates, each, facts, share, first_seed(params, run)
-                    yield _Job(each, partial(fit_repeat, *given))
+            if repeated:
+                given = candidates, run, facts, share, first_seed(params, run)
+                yield from (_Job(run, partial(fit_repeat, *given)) for _ in missing)
                 continue
             alike = untrained.stacks_seeds or not untrained.varies_with_seed(parts.train)
             together = missing and alike and share == 1

@@ -1,5 +1,6 @@
 """Repeated splits: how they are drawn, trained, audited and tested."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -119,6 +120,24 @@ def test_each_repeat_picks_its_settings_and_keeps_its_decisions_but_no_model(fol
         train("antonymy", BEST, split=["repeated"], seed=[1])
 
 
+def test_a_block_may_run_the_first_repeats_alone_and_more_can_be_added(folded, capsys):
+    def trained_with(repeats):
+        with editing_params() as params:
+            params["models"]["antonymy"][BEST] |= {"splits": "repeated", "repeats": repeats}
+        capsys.readouterr()
+        train("antonymy", BEST)
+        return capsys.readouterr().err
+
+    train("antonymy", "cosine")
+    assert "2 of 2 runs to train" in trained_with(2)
+    versus("antonymy", BEST, "cosine")
+    ours, theirs = (read_records("antonymy", m)["toy", "repeated"] for m in (BEST, "cosine"))
+    lead = sum(ours.seeds[n].test["f1"] - theirs.seeds[n].test["f1"] for n in range(2)) / 2
+    assert re.search(rf"2 repeats .* {re.escape(f'{lead:+.3f}')}  ", capsys.readouterr().out)
+    use_split(FOLDS | {"repeats": 6})
+    assert "2 of 4 runs to train" in trained_with(4)
+
+
 def test_the_repeats_train_without_any_test_label(folded):
     shutil.rmtree("data/gold")
     with pytest.raises(SystemExit):  # the scoring, which is another process
@@ -172,6 +191,7 @@ def test_the_audit_finds_a_test_pair_in_one_repeats_validation(folded):
     [
         ("datasets.antonymy.toy.splits.repeated", {"test": 0.3}, "are folds"),
         ("datasets.antonymy.toy.splits.repeated", {"repeats": 1}, "greater than or equal to 2"),
+        ("models.antonymy.cosine", {"splits": "random", "repeats": 2}, "repeats has no effect"),
         ("search.splits", {"antonymy": "repeated"}, "cannot be searched on repeated"),
         ("search.shortlists", {"parasiamse": {}}, "did you mean 'parasiamese'"),
         ("search.shortlists.parasiamese", {"pulls": "synonyms"}, "pulls has no effect"),

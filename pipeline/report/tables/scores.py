@@ -17,8 +17,9 @@ from pipeline.training.records import unseen_metric
 _TITLES = {"evalution": "EVALution", "cogalex-v": "CogALex-V", "hyperlex": "HyperLex"}
 _TABLE3_SPLITS = ("repeated", "random", "lexical")
 _REPEATS = (
-    "Each figure is the mean over the repeats. A repeat takes no search's settings: it picks from "
-    "a short list, and fits its threshold, on its own validation pairs."
+    "Each figure is the mean over the repeats that a model ran on, as results.csv lists them. A "
+    "repeat takes no search's settings: it picks from a short list, and fits its threshold, on its "
+    "own validation pairs."
 )
 
 
