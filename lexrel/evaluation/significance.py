@@ -19,9 +19,7 @@ LEVEL = 0.05
 UNCLEAR = "too close to tell"
 # The square of the normal distribution's critical value, as in Wilson's interval.
 _Z_SQUARED = 1.96**2
-# A score with one or two errors would give its own variance a single degree of freedom, and an
-# interval of twelve standard errors. Wilson's term already allows for so few errors.
-_LEAST_FREEDOM_OF_A_SCORE = 10
+_ENOUGH_FREEDOM = 5
 
 
 class Contest(NamedTuple):
@@ -67,24 +65,17 @@ def _graph(words: np.ndarray) -> _Graph:
     return _Graph(first, second, of_row)
 
 
-def _word_noise(graph: _Graph, *candidates: np.ndarray) -> _Noise:
-    """Variance of the score, allowing pairs that share a word to be correlated.
-
-    Each candidate has an influence for every pair. The one with the most variance counts.
-    """
+def _word_noise(graph: _Graph, influences: np.ndarray) -> _Noise:
+    """Variance of the score, allowing pairs that share a word to be correlated."""
     first, second, of_row = graph
-
-    def noise(influences: np.ndarray) -> _Noise:
-        by_pair = np.bincount(of_row, influences)
-        # A pair stands under both of its words, so it is taken off once.
-        twice = by_pair * (first != second)
-        by_word = np.bincount(np.r_[first, second], np.r_[by_pair, twice])
-        variance = float(max(by_word @ by_word - twice @ twice, by_pair @ by_pair))
-        # A variance that rests on a few pairs or words is uncertain: it has few degrees of freedom.
-        fourth = max((by_word**4).sum() - (twice**4).sum(), (by_pair**4).sum(), 1e-300)
-        return _Noise(variance, max(variance**2 / fourth, 1))
-
-    return max(map(noise, candidates))
+    by_pair = np.bincount(of_row, influences)
+    # A pair stands under both of its words, so it is taken off once.
+    twice = by_pair * (first != second)
+    by_word = np.bincount(np.r_[first, second], np.r_[by_pair, twice])
+    variance = float(max(by_word @ by_word - twice @ twice, by_pair @ by_pair))
+    # A variance that rests on a few pairs or words is uncertain: it has few degrees of freedom.
+    fourth = max((by_word**4).sum() - (twice**4).sum(), (by_pair**4).sum(), 1e-300)
+    return _Noise(variance, max(variance**2 / fourth, 1))
 
 
 def _freedom(noises: Sequence[_Noise]) -> float:
@@ -170,13 +161,18 @@ def estimate(contests: Sequence[Contest], metric: str, labels: int, level: float
     # would change neither F1, so its influence is 0. But between equal systems it could have gone
     # the other way. Adding the credits gives the variance under that hypothesis, as McNemar's does.
     graph = _graph(np.concatenate([contest.words for contest in contests]))
-    noises = [_word_noise(graph, influences, influences + credits)]
-    noises += [noise for _, of_training in found for noise in of_training]
+    observed = _word_noise(graph, influences)
+    if_equal = max(observed, _word_noise(graph, influences + credits))
+    noises = [if_equal, *(noise for _, of_training in found for noise in of_training)]
     error = sum(noise.variance for noise in noises) ** 0.5
     if error < 1e-10:
         return Effect(total, total, total, 1.0)
     freedom = _freedom(noises)
     margin = critical_value(level, freedom) * error
+    if margin < abs(total):
+        # The further the interval stays from zero, the less that hypothesis bears on its width.
+        spare = (if_equal.variance - observed.variance) * (1 - margin / abs(total))
+        margin *= (1 - spare / error**2) ** 0.5
     return Effect(total, total - margin, total + margin, two_tails(total / error, freedom))
 
 
@@ -192,7 +188,10 @@ def interval(
     contest = Contest(targets, words, [(1, decisions)], repeats)
     (mean, influences, credits), noises = _weighted_sum(contest, 1, metric, labels)
     variance, freedom = _word_noise(graph := _graph(words), influences)
-    noises.append(_Noise(variance, max(freedom, _LEAST_FREEDOM_OF_A_SCORE)))
+    # One or two errors leave a single degree of freedom, and so twelve standard errors, although
+    # Wilson's term below allows for them. Only a test that itself hangs on few words keeps so few.
+    of_test = _word_noise(graph, np.ones(len(targets))).freedom
+    noises.append(_Noise(variance, max(freedom, min(of_test, _ENOUGH_FREEDOM))))
     error = sum(noise.variance for noise in noises) ** 0.5
     margin = critical_value(LEVEL, _freedom(noises)) * error if error > 1e-10 else 0.0
     if metric == SPEARMAN:
