@@ -26,19 +26,19 @@ datasets:
       splits:
         random: {files: 'nguyen/adjective-pairs.{part}'}
         lexical: {files: 'xie/adjective-pairs.{part}'}
-        repeated: {build: random, repeats: 15, validation: 0.1, test: 0.2}
+        repeated: {build: random, repeats: 10, validation: 0.1, test: 0.2}
     nguyen-verb:
       rename: {'0': synonym, '1': antonym}
       splits:
         random: {files: 'nguyen/verb-pairs.{part}'}
         lexical: {files: 'xie/verb-pairs.{part}'}
-        repeated: {build: random, repeats: 15, validation: 0.1, test: 0.2}
+        repeated: {build: random, repeats: 10, validation: 0.1, test: 0.2}
     nguyen-noun:
       rename: {'0': synonym, '1': antonym}
       splits:
         random: {files: 'nguyen/noun-pairs.{part}'}
         lexical: {files: 'xie/noun-pairs.{part}'}
-        repeated: {build: random, repeats: 15, validation: 0.1, test: 0.2}
+        repeated: {build: random, repeats: 10, validation: 0.1, test: 0.2}
   dictionary:
     fallows:
       file: fallows/51155-h.htm
