@@ -15,7 +15,8 @@ from pipeline.report.table import Table
 from pipeline.report.tables.audit import leaked_pairs
 from pipeline.report.tables.scores import ScoreTables
 
-_VERBS = {UNCLEAR: f"is {UNCLEAR}", NOT_AS_LARGE: f"shows {NOT_AS_LARGE}"}
+# The words that lead up to a verdict in a sentence, where they are not just "that".
+_OPENINGS = {UNCLEAR: "that is", NOT_AS_LARGE: "we find"}
 # A split is not said to leak if at most this share of its test pairs stand in training.
 _NEGLIGIBLE_LEAK = 0.01
 
@@ -39,14 +40,14 @@ def _stale(grounds: Iterable[Agreement | Ranges | Verdict]) -> str:
 def _outcome(paper: Paper, mains: list[Verdict]) -> str:
     """The benchmarks are named only if their verdicts differ."""
     names = {benchmark.group: name for name, benchmark in paper.benchmarks.items()}
-    verbs = {
-        names.get(each.claim.group, each.claim.group): _VERBS.get(each.outcome, each.outcome)
-        for each in mains
-    }
-    said = "; ".join(f"on {name} that {verb}" for name, verb in verbs.items())
-    if len(set(verbs.values())) == 1:
-        said = f"that {next(iter(verbs.values()))}"
-    return f"{mains[0].claim.about} claims that {paper.main_claim}: {said}{_stale(mains)}."
+    clauses = {}
+    for each in mains:
+        benchmark = names.get(each.claim.group, each.claim.group)
+        clauses[benchmark] = f"{_OPENINGS.get(each.outcome, 'that')} {each.outcome}"
+    said = "; ".join(f"on {benchmark} {clause}" for benchmark, clause in clauses.items())
+    if len(set(clauses.values())) == 1:
+        said = next(iter(clauses.values()))
+    return f"{mains[0].claim.about} claims that {paper.main_claim}; {said}{_stale(mains)}."
 
 
 def _splits(scores: ScoreTables, main: Verdict) -> str:
@@ -91,13 +92,13 @@ def _positions(paper: Paper, found: list[Ranges]) -> str:
         by_kind.setdefault(each.kind, Counter())[each.position] += 1
     counts = []
     for kind, positions in by_kind.items():
-        sides = {"lower": positions[BELOW], "higher": positions[ABOVE]}
-        outside = ", ".join(f"{count} {side}" for side, count in sides.items() if count)
-        count = f"{positions[WITHIN]} of the {positions.total()} scores of {kind}"
-        counts.append(f"{count} ({outside})" if outside else count)
+        sides = {"below": positions[BELOW], "above": positions[ABOVE]}
+        outside = " and ".join(f"{count} {side} it" for side, count in sides.items() if count)
+        count = f"{positions[WITHIN]} of its {positions.total()} scores for {kind}"
+        counts.append(f"{count}, with {outside}" if outside else count)
     return (
-        f"{_with_vectors(paper, found[0].vectors)}, the range of our splits holds "
-        f"{listed(counts)} in its {paper.table}{_stale(found)}."
+        f"{_with_vectors(paper, found[0].vectors)}, the range of our splits takes in "
+        f"{', and '.join(counts)}{_stale(found)}."
     )
 
 
@@ -126,13 +127,14 @@ def answer_table(scores: ScoreTables, verdicts: list[Verdict]) -> Table:
             each.name + each.origin,
             each.outcome + each.stale,
             "" if each.facts["published"] is None else signed(each.facts["published"]),
-            f"{signed(each.facts['difference'])} ({span(each.facts['low'], each.facts['high'])})",
+            signed(each.facts["difference"]),
+            f"({span(each.facts['low'], each.facts['high'])})",
         ]
         for each in shown
     ]
     return Table(
         "The papers' chief claims",
-        ["Claim", "Verdict", "Published lead", "Our lead (95% interval)"],
+        ["Claim", "Verdict", "Published lead", "Our lead", "95% interval"],
         rows,
         "A lead is a model's score minus its rival's, and each of ours links to its scores. Except "
         "for the main claims, the intervals are widened to allow for the number of claims tested.",

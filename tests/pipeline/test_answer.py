@@ -62,17 +62,17 @@ def test_a_verdict_is_read_off_the_interval(low, high, published, verdict):
 @pytest.mark.parametrize(
     ("verdict", "said"),
     [
-        (HOLDS, "holds"),
-        (SMALLER, "holds, but is smaller than published"),
-        (NOT_AS_LARGE, "shows no lead as large as published"),
-        (FAILS, "does not hold"),
-        (UNCLEAR, "is too close to tell"),
+        (HOLDS, "that holds"),
+        (SMALLER, "that holds, but is smaller than published"),
+        (NOT_AS_LARGE, "we find no lead as large as published"),
+        (FAILS, "that does not hold"),
+        (UNCLEAR, "that is too close to tell"),
     ],
 )
 def test_a_papers_first_sentence_follows_its_main_claim(scores, verdict, said):
     antonyms, entailment = answered(scores, {"CENN beats sCENN": verdict, "Symmetry helps": HOLDS})
-    assert entailment.outcome.endswith(f": that {said}.")
-    assert antonyms.outcome.endswith(": that is too close to tell.")
+    assert entailment.outcome.endswith(f"; {said}.")
+    assert antonyms.outcome.endswith("; that is too close to tell.")
 
 
 def test_the_benchmarks_are_named_where_they_disagree_on_the_main_claim(scores):

@@ -98,9 +98,9 @@ def test_so_it_does_in_a_column(changed):
 
 
 def test_verdicts_and_the_answer_mark_only_the_runs_that_they_compare(changed):
-    _, (antonyms, entailment), tables = changed
+    *_, tables = changed
     assert {"Fusion beats CENN", "Repelling beats MoE-ASD †"} <= names(tables["verdicts"])
-    assert "†" in antonyms.claim and "†" not in entailment.claim + entailment.rest
+    assert {"Repelling beats not repelling †", "CENN beats sCENN"} <= names(tables["answer"])
 
 
 def make_stale(monkeypatch, is_stale):
@@ -121,12 +121,11 @@ def test_when_every_run_is_stale_nothing_that_rests_on_one_is_unmarked(monkeypat
             measured = [" ".join(row) for row in table.rows if "as published" not in row[0]]
             assert all("(stale)" in row for row in measured if re.search(r"\.\d|%", row)), name
     for each in found:
-        assert all(
-            "(stale)" in text for text in (each.outcome, each.numbers, each.claim, each.rest)
-        )
-    drawn = draw(scores.params, [a for each in found for a in each.agreements], tmp_path)
+        assert each.outcome.count("(stale)") == 1 and each.details.count("(stale)") == 2
+    drawn = draw(scores.params, found, tmp_path)
     assert drawn and all("(stale)" in picture.caption for picture in drawn.values())
-    grid, meanings, points = readme_results(scores, found).split("\n\n")
+    whole = outline(scores, facts.verdicts(scores.params), found, {})
+    grid, meanings, points = readme_results(whole).split("\n\n")
     assert all("(stale)" in text for text in [*grid.splitlines()[2:], *points.split("\n- ")])
     assert "A stale figure" in meanings.replace("\n", " ")
 
@@ -142,5 +141,6 @@ def test_one_stale_model_marks_only_what_rests_on_it(monkeypatch):
     assert all("SVM on diff" in claim for claim in stale_rows("verdicts")) and stale_rows(
         "verdicts"
     )
-    assert "(stale)" in entailment.outcome and "(stale)" in entailment.rest
-    assert "(stale)" not in entailment.claim + antonyms.outcome
+    assert stale_rows("answer") == {"CENN beats the SVM on diff"}
+    assert entailment.details.count("(stale)") == 1
+    assert "(stale)" not in entailment.outcome + antonyms.outcome + antonyms.details

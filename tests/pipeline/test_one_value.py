@@ -104,7 +104,8 @@ def quantity(name, labels):
     datasets = DATASETS.get(place, [place])
     group = next(group for group, names in DATASETS.items() if datasets[0] in names)
     split = first(
-        ["lexical", "partition", "random"], [s.replace("without random", "") for s in labels]
+        ["repeated", "lexical", "partition", "random"],
+        [s.replace("without random", "") for s in labels],
     )
     metric = METRICS[first(METRICS, [*labels, OWN_METRICS.get(group, "f1")])]
     models = {model: model for model, *_ in results()} | {"run here": PAPERS_MODELS.get(group)}
@@ -147,4 +148,4 @@ def test_a_score_is_that_of_results_csv_rounded_once(name, read):
 
 def test_so_is_one_in_the_readme():
     text = Path("README.md").read_text(encoding="utf-8")
-    check("headline", grid(text.split("<!-- results -->")[1].split("<!--")[0]))
+    check("headline", grid(text.split("<!-- scores -->")[1].split("<!--")[0]))

@@ -120,7 +120,11 @@ def test_an_own_threshold_replaces_one_given_in_the_other_form(
     ("path", "value", "touched"),
     [
         ("models.antonymy.siamese.learning_rate", 0.005, {"siamese"}),
-        ("models.antonymy.parasiamese.hidden", [9], {"parasiamese", "parasiamese-encoder"}),
+        (
+            "models.antonymy.parasiamese.hidden",
+            [9],
+            {"parasiamese", "parasiamese-encoder", "parasiamese-reseeded"},
+        ),
         (
             "models.antonymy.repelling-pair.architecture",
             "repelling-pair-sym",
@@ -196,7 +200,8 @@ def test_the_command_tells_splits_and_a_blends_members_apart(capsys):
         assert rows[f"hidden ({split})"] == [
             str(recorded_winner(f"antonymy/{search}", "")["hidden"])
         ]
-    assert rows["score"] == ["repelled"]
+    assert rows["score (random, lexical)"] == ["repelled"]
+    assert rows["activation (repeated)"] == ["tanh or relu"]
     rows = shown(capsys, "evalution", "best")
     assert ["member fusion: fusion"] in rows and ["member finetuned: finetuned"] in rows
     assert ["max_epochs", "3", "own key: finetune.evalution.finetuned"] in rows
@@ -225,6 +230,8 @@ def test_the_command_names_a_misspelt_model():
         ({"families.blend": {"max_epochs": 1}}, "families.blend.max_epochs has no effect"),
         ({"families.cenn.threshold": 0.3}, "reports/search/entailment/snn.json overrides it"),
         ({"families.moe.halve_every": None, "families.moe.halve_unit": "batches"}, "halve_unit"),
+        # On the repeated split the positive margin is that of Table 5, which is 2.
+        ({"models.antonymy.siamese.negative_margin": 1.8}, "must be above positive_margin"),
         ({"families.mo": {}}, "did you mean 'moe'"),
         ({"families.parasiamese.patience": 7}, "search/antonymy/siamese.json overrides it"),
         ({"models.antonymy.repelling-triplet.positive_margin": 0}, "the negative margin alone"),
@@ -283,7 +290,11 @@ def test_check_refuses_a_setting_that_would_have_no_effect(change, changes, mess
         {"models.antonymy.moe-asd.learning_rate": 0.005},
         {"models.entailment.cenn.learning_rate": 0.005},
         # It is above the winner's positive margin, though not above the family's.
-        {"models.antonymy.siamese.negative_margin": 1.8},
+        {
+            "models.antonymy.siamese.negative_margin": 1.8,
+            "models.antonymy.siamese.splits": "random",
+            "models.antonymy.siamese.repeats": GONE,
+        },
         {"families.parasiamese.pulls": "synonyms", "families.fusion.state_weight": 1},
         {"search.spaces.moe.halve_every": [None, 5], "search.spaces.moe.halve_unit": ["batches"]},
         {

@@ -6,8 +6,9 @@ import polars as pl
 from pipeline.evaluation.scored import Scored
 from pipeline.report.answer import answers
 from pipeline.report.facts import verdicts
-from pipeline.report.formats.readme import readme_results
+from pipeline.report.formats.readme import readme_results, readme_scores
 from pipeline.report.marks import starred
+from pipeline.report.outline import outline
 from pipeline.report.results import Column, Results
 from pipeline.report.table import Table
 from pipeline.report.write import score_tables
@@ -34,7 +35,7 @@ def test_ours_stand_beside_published_figures_with_their_spread_and_vectors():
 
 def test_the_starred_model_leads_its_papers_main_table():
     published = pl.read_csv("data/published/scores.csv")
-    for paper, metric in (("the repelling paper", "f1"), ("Zhang et al.", "weighted_f1")):
+    for paper, metric in (("the antonym paper", "f1"), ("the entailment paper", "weighted_f1")):
         rows = published.filter(paper=paper, metric=metric)
         rows = rows.filter(pl.col("split") == rows["split"][0])
         rows = rows.filter(pl.len().over("model") >= 3)  # not those with a figure or two
@@ -51,7 +52,7 @@ def test_the_committed_report_is_short_and_has_the_same_tables_in_each_format():
     stems = {file.stem for file in Path("reports/tables").iterdir()}
     on_page = Path("reports/index.html").read_text(encoding="utf-8").count("<table>")
     in_markdown = Path("reports/README.md").read_text(encoding="utf-8").count("\n| ---")
-    assert 0 < len(stems) == on_page == in_markdown <= 32
+    assert 0 < len(stems) == on_page == in_markdown <= 36
 
 
 def test_results_csv_has_every_test_score_of_every_model():
@@ -67,5 +68,7 @@ def test_results_csv_has_every_test_score_of_every_model():
 
 def test_the_readme_is_short_and_shows_the_committed_results():
     scores, text = score_tables(), Path("README.md").read_text(encoding="utf-8")
-    assert readme_results(scores, answers(scores, verdicts(scores.params))) in text
+    found = verdicts(scores.params)
+    assert readme_results(outline(scores, found, answers(scores, found), {})) in text
+    assert readme_scores(scores) in text
     assert len(text.splitlines()) <= 130

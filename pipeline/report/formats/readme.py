@@ -24,8 +24,8 @@ def _wrapped(text: str, bullet: str = "") -> str:
 def readme_results(report: Report) -> str:
     """The first screen of the report: one small table, and a paragraph on each paper."""
     points = [answer_markdown(each) for each in report.answers]
-    notes = " ".join(dict.fromkeys([report.chief_claims.notes, *legend(" ".join(points))]))
     grid = report.chief_claims.grid("reports/tables/")
+    notes = " ".join([report.chief_claims.note, *legend(" ".join([grid, *points]))])
     return "\n".join([grid, _wrapped(notes), "".join(_wrapped(each, "- ") for each in points)])
 
 
