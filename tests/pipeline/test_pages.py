@@ -108,7 +108,7 @@ def test_copy_gives_the_same_cells_as_the_csv_link(show):
     file = Path("reports", verdicts.get_by_role("link", name="CSV").get_attribute("href"))
     header, *rows = csv.reader(file.read_text(encoding="utf-8").splitlines())
     assert [line.split("\t") for line in lines] == [header, *rows]
-    assert min(float(row[header.index("Lead")]) for row in rows) < 0
+    assert min(float(row[header.index("Our lead")]) for row in rows) < 0
 
 
 def test_mistakes_filter_by_test_model_label_and_word(show):

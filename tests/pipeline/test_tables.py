@@ -16,7 +16,9 @@ from pipeline.training.runs import Run
 
 
 def scored(model, confusion):
-    seeds = {n: SimpleNamespace(test={"f1": value}) for n, value in enumerate([0.8, 0.9])}
+    seeds = {
+        n: SimpleNamespace(test={"f1": value}, unanswered=0) for n, value in enumerate([0.8, 0.9])
+    }
     origin = SimpleNamespace(vectors="toy", pretrained=True)
     record = SimpleNamespace(origin=origin, seeds=seeds, confusion=confusion)
     return Scored(Run("g", model, "d", "random", (0, 1)), record, [])
@@ -52,7 +54,7 @@ def test_the_committed_report_is_short_and_has_the_same_tables_in_each_format():
     stems = {file.stem for file in Path("reports/tables").iterdir()}
     on_page = Path("reports/index.html").read_text(encoding="utf-8").count("<table>")
     in_markdown = Path("reports/README.md").read_text(encoding="utf-8").count("\n| ---")
-    assert 0 < len(stems) == on_page == in_markdown <= 36
+    assert 0 < len(stems) == on_page == in_markdown <= 38
 
 
 def test_results_csv_has_every_test_score_of_every_model():
