@@ -416,10 +416,7 @@ models:
       inputs: words
       preset: search
       splits: random, lexical, repeated
-    repelling-pair:
-      inputs: words
-      preset: search
-      splits: random, repeated
+    repelling-pair: {inputs: words, preset: search, splits: [random, repeated]}
     repelling-pair-twin:
       inputs: words
       preset: search
