@@ -118,7 +118,8 @@ def test_edited_code_makes_its_scores_stale_and_other_wording_or_unused_code_doe
         assert old in text
         path.write_text(text.replace(old, new))
     assert stale_after("blend.py", "EDITED = True\n") == set()
-    assert ran(project.run("dvc", "repro", "train-antonymy")) == {"check", "keys"}
+    # `parse` writes the renamed count, so it must run. Its pairs are the same, so nothing trains.
+    assert ran(project.run("dvc", "repro", "train-antonymy")) == {"check", "keys", "parse@antonymy"}
     assert stale_after("yardsticks.py", "EDITED = True\n") == {"cosine (stale)"}
 
 
