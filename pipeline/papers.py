@@ -1,6 +1,10 @@
-"""The reproduced papers, their datasets, and which of our models stand for them."""
+"""The reproduced papers, their datasets and scores, and which of our models stand for them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from statistics import fmean
+
+import polars as pl
 
 from lexrel.settings import Settings
 from pipeline import paths
@@ -41,6 +45,28 @@ class Paper(Settings):
     rows: dict[str, tuple[str, ...]]
 
 
+class PublishedScores:
+    """The scores that papers have published, each with the name of its paper."""
+
+    def __init__(self, table: pl.DataFrame) -> None:
+        self._figures = {
+            (model, dataset, split, metric): (value, paper)
+            for dataset, split, model, metric, value, paper in table.rows()
+        }
+        self.models = list(dict.fromkeys(model for model, *_ in self._figures))
+
+    def figures(
+        self, model: str, datasets: Sequence[str], split: str, metric: str
+    ) -> list[tuple[float, str | None]]:
+        """The score and its paper for each dataset, or an empty list if any dataset lacks one."""
+        keys = [(model, dataset, split, metric) for dataset in datasets]
+        return [self._figures[key] for key in keys] if self._figures.keys() >= {*keys} else []
+
+    def mean(self, model: str, datasets: Sequence[str], split: str, metric: str) -> float | None:
+        figures = self.figures(model, datasets, split, metric)
+        return fmean(value for value, _ in figures) if figures else None
+
+
 @lru_cache(maxsize=1)
 def _parsed(text: str) -> dict[str, Paper]:
     written = read_yaml(text).items()
@@ -50,6 +76,10 @@ def _parsed(text: str) -> dict[str, Paper]:
 def read_papers() -> dict[str, Paper]:
     """The papers, keyed by the name that claims.yaml gives them under `about`."""
     return _parsed(_PAPERS.read_text(encoding="utf-8"))
+
+
+def read_published_scores() -> PublishedScores:
+    return PublishedScores(pl.read_csv(paths.PUBLISHED / "scores.csv"))
 
 
 def _having(params: Params, group: str, split: str) -> list[str]:

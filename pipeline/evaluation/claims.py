@@ -4,16 +4,13 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 from typing import Any
 
-import polars as pl
-
 from lexrel.evaluation.significance import LEVEL
 from lexrel.progress import notify
-from pipeline import paths
 from pipeline.evaluation.leads import Lead
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
 from pipeline.evaluation.scored import basis, claimed_runs
 from pipeline.evaluation.verdicts import claim_verdict
-from pipeline.papers import claimed_datasets
+from pipeline.papers import claimed_datasets, read_published_scores
 from pipeline.params import Claim, Params, load_claims, load_params
 from pipeline.tables import write_facts
 
@@ -23,15 +20,14 @@ _BESIDE = ("f1", "average_precision")
 
 def _published_lead(claim: Claim, datasets: list[str], metric: str) -> float | None:
     """The lead in the published scores, or None if one of those is lacking."""
-    table = pl.read_csv(paths.PUBLISHED / "scores.csv")
-    table = table.filter(split=claim.single_split, metric=metric)
-    scores = {(m, d): value for m, d, value in table.select("model", "dataset", "value").rows()}
-    if any((model, dataset) not in scores for model in claim.models for dataset in datasets):
-        return None
-    matches = claim.compare.items()
-    return fmean(
-        scores[a, dataset] - scores[b, dataset] for a, b in matches for dataset in datasets
-    )
+    scores = read_published_scores()
+    leads = []
+    for match in claim.compare.items():
+        ahead, behind = (scores.mean(name, datasets, claim.single_split, metric) for name in match)
+        if ahead is None or behind is None:
+            return None
+        leads.append(ahead - behind)
+    return fmean(leads)
 
 
 def _family_size(params: Params, claims: Mapping[str, Claim], claim: Claim, pooled: bool) -> int:

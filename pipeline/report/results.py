@@ -7,10 +7,8 @@ from itertools import product
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-import polars as pl
-
 from pipeline.evaluation.scored import Scored
-from pipeline.papers import main_datasets
+from pipeline.papers import PublishedScores, main_datasets
 from pipeline.params import Params
 from pipeline.report import marks
 from pipeline.report.marks import starred
@@ -66,11 +64,9 @@ def listed(items: Iterable[str]) -> str:
 
 
 class Results:
-    def __init__(self, scored: list[Scored], published: pl.DataFrame) -> None:
+    def __init__(self, scored: list[Scored], published: PublishedScores) -> None:
         self._runs = {(s.run.model, s.run.dataset, s.run.split): s for s in scored}
-        self._published = {
-            (m, d, s, metric): (value, paper) for d, s, m, metric, value, paper in published.rows()
-        }
+        self._published = published
 
     def runs(self, model: str, column: Column) -> list[Scored]:
         """The model's run on each of the column's datasets; none if any is missing."""
@@ -108,19 +104,18 @@ class Results:
         return decimal(fmean(values)) + deviation + collapsed + self.stale([model], column)
 
     def _figures(self, model: str, column: Column) -> list[tuple[float, str | None]]:
-        keys = [(model, dataset, column.split, column.metric) for dataset in column.datasets]
-        return [self._published[key] for key in keys] if self._published.keys() >= {*keys} else []
+        return self._published.figures(model, column.datasets, column.split, column.metric)
 
     def published_mean(self, model: str, column: Column) -> float | None:
-        figures = self._figures(model, column)
-        return fmean(value for value, _ in figures) if figures else None
+        return self._published.mean(model, column.datasets, column.split, column.metric)
 
     def published(self, model: str, column: Column) -> str:
         return "" if (mean := self.published_mean(model, column)) is None else decimal(mean)
 
     def published_models(self, column: Column) -> list[str]:
         """The models that have a published score in the column, from the highest down."""
-        means = {m: mean for m, *_ in self._published if (mean := self.published_mean(m, column))}
+        models = self._published.models
+        means = {model: mean for model in models if (mean := self.published_mean(model, column))}
         return sorted(means, key=lambda model: -means[model])
 
     def paper(self, model: str, *columns: Column) -> str:

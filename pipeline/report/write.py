@@ -1,10 +1,9 @@
 """The `report` command."""
 
-import polars as pl
-
 from lexrel.files import atomic, write_text
 from pipeline import paths
 from pipeline.evaluation.scored import all_scored
+from pipeline.papers import read_published_scores
 from pipeline.params import load_params
 from pipeline.report import facts
 from pipeline.report.answer import answers
@@ -24,8 +23,7 @@ from pipeline.report.tables.scores import ScoreTables
 def score_tables() -> ScoreTables:
     params = load_params()
     scored = all_scored(params)
-    published = pl.read_csv(paths.PUBLISHED / "scores.csv")
-    return ScoreTables(params, Results(scored, published), scored)
+    return ScoreTables(params, Results(scored, read_published_scores()), scored)
 
 
 def report_page(whole: Report, parameters: str) -> str:

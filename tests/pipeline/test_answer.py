@@ -11,7 +11,7 @@ import pytest
 
 from lexrel.evaluation.significance import UNCLEAR
 from pipeline.evaluation.verdicts import FAILS, HOLDS, NOT_AS_LARGE, SMALLER, claim_verdict
-from pipeline.papers import read_papers
+from pipeline.papers import read_papers, read_published_scores
 from pipeline.report import facts
 from pipeline.report.answer import answer_table, answers
 from pipeline.report.glossary import Glossary
@@ -124,7 +124,7 @@ def test_a_dataset_added_to_a_papers_group_changes_none_of_its_results(scores):
         if each.run.dataset == "nguyen-verb"
     ]
     scored = scores.scored + mine
-    more = ScoreTables(params, Results(scored, pl.read_csv("data/published/scores.csv")), scored)
+    more = ScoreTables(params, Results(scored, read_published_scores()), scored)
     assert facts.verdicts(params) == verdicts_of(scores)
     assert answers(more, verdicts_of(scores)) == answers(scores, verdicts_of(scores))
     assert dict(more.antonymy()) == dict(scores.antonymy())

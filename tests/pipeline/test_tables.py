@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import polars as pl
 
 from pipeline.evaluation.scored import Scored
+from pipeline.papers import PublishedScores
 from pipeline.report.answer import answers
 from pipeline.report.facts import verdicts
 from pipeline.report.formats.readme import readme_results, readme_scores
@@ -28,7 +29,7 @@ def test_ours_stand_beside_published_figures_with_their_spread_and_vectors():
     published = pl.DataFrame([("d", "random", "m", "f1", 0.7, "Some paper")], orient="row")
     runs = [scored("m", [[5, 5], [5, 5]]), scored("flat", [[150, 0], [49, 1]])]
     columns = [Column(split, ("d",), split, "f1") for split in ("random", "lexical")]
-    table = Results(runs, published).table("", ["m", "flat", "not run"], columns)
+    table = Results(runs, PublishedScores(published)).table("", ["m", "flat", "not run"], columns)
     assert table.header == ["Model", "random"]
     assert table.rows == [["m †", ".850 ±.071 (.700)"], ["flat †", ".850 ±.071 ‡"]]
     assert "in parentheses, from Some paper." in table.note and "vectors: toy" in table.note
