@@ -10,11 +10,10 @@ from lexrel.models.core.registry import modules
 from lexrel.vectors.sources import open_source
 from pipeline import paths
 from pipeline.code_keys import write_code_keys
-from pipeline.inspection.blocks import check_blocks, without_pending_searches
+from pipeline.inspection.blocks import check_blocks, checked_model
 from pipeline.inspection.tuning import check_tuning
 from pipeline.params import Params, load_claims, load_params, pick, read_yaml
 from pipeline.source_keys import write_source_keys
-from pipeline.training.models import create_model
 from pipeline.training.runs import plan
 
 TRAIN_STAGE = """
@@ -59,8 +58,7 @@ def _check_groups(params: Params) -> None:
 def _check_model(params: Params, group: str, name: str) -> None:
     block, where = params.models[group][name], params.block_path(group, name)
     splits = [run.split for run in plan(params, group, name)]
-    known = without_pending_searches(params, group, name, splits[0])
-    model = create_model(known, group, name, split=splits[0])
+    model = checked_model(params, group, name, splits[0])
     repeated = any(params.is_repeated(group, split) for split in splits)
     if block.repeats and not repeated:
         raise LexrelError(f"{where}.repeats has no effect, since none of its splits is repeated")

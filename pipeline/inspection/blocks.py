@@ -1,5 +1,6 @@
 """Rejects the keys of model blocks and families in params.yaml that have no effect."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -44,11 +45,31 @@ def without_pending_searches(params: Params, group: str, name: str, split: str) 
     return params
 
 
+def checked_model(params: Params, group: str, name: str, split: str) -> Model:
+    """The block's model on a split. A refusal says where the settings that it names came from.
+
+    A block's settings differ by split, so its own key may clash with a value that it never wrote.
+    """
+    known = without_pending_searches(params, group, name, split)
+    try:
+        return create_model(known, group, name, split=split)
+    except LexrelError as error:
+        named = set(re.findall(r"\w+", str(error)))
+        presets = [
+            f"{key} is {value} from {layer.source}"
+            for key, (value, layer) in resolve(known, group, name, split).items()
+            if key in named and layer.kind in ("search", "table5", "shortlist")
+        ]
+        if presets:
+            raise LexrelError(f"{error}; on the split {split}, {' and '.join(presets)}") from None
+        raise
+
+
 def _uses(params: Params, group: str, name: str) -> Iterator[_Use]:
     block, where = params.block(group, name), params.block_path(group, name)
     for split in dict.fromkeys(run.split for run in plan(params, group, name)):
         known = without_pending_searches(params, group, name, split)
-        model = create_model(known, group, name, split=split)
+        model = checked_model(params, group, name, split)
         idle = idle_settings(model, block.family)
         if isinstance(model, Blend):
             if not block.blends:

@@ -230,8 +230,11 @@ def test_the_command_names_a_misspelt_model():
         ({"families.blend": {"max_epochs": 1}}, "families.blend.max_epochs has no effect"),
         ({"families.cenn.threshold": 0.3}, "reports/search/entailment/snn.json overrides it"),
         ({"families.moe.halve_every": None, "families.moe.halve_unit": "batches"}, "halve_unit"),
-        # On the repeated split the positive margin is that of Table 5, which is 2.
-        ({"models.antonymy.siamese.negative_margin": 1.8}, "must be above positive_margin"),
+        (
+            {"models.antonymy.siamese.negative_margin": 1.8},
+            "must be above positive_margin; on the split repeated, positive_margin is 2.0 from "
+            "data/published/table5.csv",
+        ),
         ({"families.mo": {}}, "did you mean 'moe'"),
         ({"families.parasiamese.patience": 7}, "search/antonymy/siamese.json overrides it"),
         ({"models.antonymy.repelling-triplet.positive_margin": 0}, "the negative margin alone"),
