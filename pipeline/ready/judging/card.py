@@ -69,8 +69,8 @@ def _adoption(record: Mapping[str, Any]) -> str:
     if not (loss := record["log_loss"]):
         return f"The last run {outcome}."
     return (
-        f"The last run {outcome}: the new one's log loss was {loss['new']:.3f} and the shipped "
-        f"one's {loss['shipped']:.3f}, with a standard error of {loss['standard_error']:.3f}."
+        f"The last run {outcome}: the new one's log loss was {loss['new']:.4f} and the shipped "
+        f"one's {loss['shipped']:.4f}, with a standard error of {loss['standard_error']:.4f}."
     )
 
 
