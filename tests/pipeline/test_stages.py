@@ -23,7 +23,6 @@ from pipeline.check import check
 from pipeline.data import fetch, parse, split
 from pipeline.features import embed
 from pipeline.features.corpus import corpus
-from pipeline.features.skipgram import skipgram
 from pipeline.paper import PAPERS_VECTORS, changes_for
 from pipeline.params import Params, load_params, read_yaml
 from pipeline.tables import read_split
@@ -44,9 +43,11 @@ def enter(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
 
     def enter(params):
-        monkeypatch.chdir(new_project(tmp_path / "project", params).folder)
+        project = new_project(tmp_path / "project", params)
+        monkeypatch.chdir(project.folder)
         for stage in (fetch.fetch, parse.parse, split.split):
             stage("antonymy")
+        return project
 
     return enter
 
@@ -165,13 +166,15 @@ def test_the_corpus_skipgram_repeats_and_serves_as_word_vectors(enter):
     params["contexts"]["skipgram"] = {
         "small": {"dimensions": 32, "subword_buckets": 2**19, "min_count": 1, "subsampling": 1}
     }
-    enter(params)
+    project = enter(params)
     Path("texts").mkdir()
     Path("texts/a.txt").write_text(toy_corpus.text(2000))
     corpus()
     tables = []
     for _ in range(2):
-        skipgram("small")
+        # fastText leaves most of its matrix as malloc gives it. That is zero in a new process, as
+        # DVC starts one, but in this process it may hold what earlier tests left there.
+        project.run("python", "-m", "pipeline", "skipgram", "small")
         embed.embed("antonymy")
         tables.append(Vectors.load(Path("data/features/antonymy/words/vectors.safetensors")))
     assert (tables[0].source, tables[0].coverage(toy.WORDS)) == ("corpus-small", 1)
