@@ -259,7 +259,7 @@ def test_on_a_phone_the_first_column_stays_in_view_and_leaves_room(show):
 def test_the_keyboard_alone_unfolds_sorts_scrolls_and_copies(show):
     page, press = show(), lambda *keys: [page.keyboard.press(key) for key in keys]
     press("Tab", "Tab", "Tab", "Tab", "Enter")
-    assert page.url.endswith("#scores")
+    expect(page).to_have_url(f"{COMMITTED.as_uri()}#scores")
     page.focus("#table-overview summary")
     press("Enter", "Tab", "ArrowRight")
     page.wait_for_function("document.activeElement.scrollLeft > 0")
