@@ -8,7 +8,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.measuring import timed
 from benchmarks.plain import train_plainly
-from lexrel.models.core import layers
+from lexrel.encoders import products
 from lexrel.models.core.features import Features
 from lexrel.models.parasiamese import Parasiamese
 from lexrel.pairs.table import Pairs
@@ -35,7 +35,7 @@ def benchmark_data() -> tuple[Pairs, Pairs, Features]:
 def _product_rate() -> float:
     """Measure the floating-point operations per second of a large float32 matrix product."""
     matrix = torch.randn(1536, 1536)
-    return 2 * 1536**3 / min(timed(layers.linear, matrix, matrix)[0] for _ in range(8))
+    return 2 * 1536**3 / min(timed(products.linear, matrix, matrix)[0] for _ in range(8))
 
 
 def measure() -> dict[str, float]:
@@ -48,7 +48,7 @@ def measure() -> dict[str, float]:
         return float(model.state["history"].max())
 
     # The FLOP counter does not see oneDNN's matrix products, so oneDNN is off while it counts.
-    with FlopCounterMode(display=False) as counter, patch.object(layers, "USE_ONEDNN", False):
+    with FlopCounterMode(display=False) as counter, patch.object(products, "USE_ONEDNN", False):
         ours()
     ours(max_epochs=2)  # This warms up, and lets oneDNN compile its kernels.
     runs = [(timed(train_plainly, benchmark_model(), *data), timed(ours)) for _ in range(REPEATS)]

@@ -19,12 +19,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 _PACKAGES = ("lexrel", "pipeline")
-# These modules move, check or report bytes, or say where a job runs. No result depends on them, so
-# no key covers them.
+# These modules move, check or report bytes, or say where and by which library a job runs. No result
+# depends on them beyond its rounding, so no key covers them.
 PLUMBING = (
     *(f"lexrel.{name}" for name in ("errors", "fanout", "files", "fingerprint", "progress")),
     *(f"lexrel.{name}" for name in ("process", "settings", "sources", "telemetry")),
-    "lexrel.encoders.device",
+    *(f"lexrel.encoders.{name}" for name in ("device", "products")),
     *(f"pipeline.{name}" for name in ("costs", "params", "paths")),
 )
 # These stand in place of a name, for all of a module and for the part that runs on import.

@@ -11,6 +11,7 @@ import torch
 
 from lexrel.encoders.device import check_device, torch_device
 from lexrel.encoders.hub import is_snapshot, locate
+from lexrel.encoders.products import with_quick_products
 from lexrel.errors import LexrelError
 
 BATCH_TOKENS = 1024
@@ -111,7 +112,7 @@ def _load(folder: Path, auto_class: str, device: str, stamp: frozenset[object]) 
             # The weights are mapped from their file, which its owner may write over.
             for weight in network.parameters():
                 weight.data = weight.data.clone()
-        loaded = Transformer(network.eval().to(device), tokenizer)
+        loaded = Transformer(with_quick_products(network.eval().to(device)), tokenizer)
         with torch.no_grad():
             for _, inputs in loaded.batches(["a", "a"]):
                 network(**inputs)

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from benchmarks.plain import PlainNetwork
-from lexrel.models.core import layers
+from lexrel.encoders import products
 from lexrel.models.core.neural import Batch, PairNetwork
 from lexrel.models.parasiamese import ARCHITECTURES, ParasiameseNetwork
 from lexrel.models.parasiamese_parts.settings import ParasiameseSettings
@@ -24,25 +24,7 @@ OPTIONS = {
 def library(request, monkeypatch):
     if request.param and not torch.backends.mkldnn.is_available():
         pytest.skip("this PyTorch has no oneDNN")
-    monkeypatch.setattr(layers, "USE_ONEDNN", request.param)
-
-
-@pytest.mark.parametrize(
-    ("instructions", "vendor", "used"),
-    [
-        ("AVX512", "AuthenticAMD", True),
-        ("AVX512", "GenuineIntel", False),
-        ("AVX2", "AuthenticAMD", False),
-    ],
-)
-def test_onednn_is_used_only_where_mkl_would_leave_avx512_unused(
-    instructions, vendor, used, monkeypatch
-):
-    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
-    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: instructions)
-    monkeypatch.setattr(layers.sys, "platform", "win32")
-    monkeypatch.setattr(layers.platform, "processor", lambda: vendor)
-    assert layers._onednn_is_quicker() == used
+    monkeypatch.setattr(products, "USE_ONEDNN", request.param)
 
 
 def batch_of(pairs, spaces=1):

@@ -1,16 +1,16 @@
 """Feed-forward networks, and backpropagation through them without autograd."""
 
-import platform
-import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+
+from lexrel.encoders import products
+from lexrel.encoders.products import linear
 
 Activation: TypeAlias = Literal["relu", "tanh", "sigmoid"]
 _MODULES = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
@@ -27,40 +27,16 @@ _BACKWARD: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "tanh": torch.ops.aten.tanh_backward.default,
     "sigmoid": torch.ops.aten.sigmoid_backward.default,
 }
-
-
-def _onednn_is_quicker() -> bool:
-    """Whether oneDNN multiplies float32 matrices faster on this processor than PyTorch's MKL.
-
-    MKL leaves AVX-512 unused on AMD processors, and oneDNN uses it. On other processors MKL is
-    faster, since each call to oneDNN has more overhead.
-    """
-    if torch.backends.cpu.get_cpu_capability() != "AVX512":
-        return False
-    described = (
-        Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else platform.processor()
-    )
-    return "AuthenticAMD" in described and torch.backends.mkldnn.is_available()
-
-
-USE_ONEDNN = _onednn_is_quicker()
 # oneDNN compiles a kernel for each new shape, so it gets rows in blocks of this many.
 _ROW_BLOCK = 16
 
 
 def rows_to_visit(active: np.ndarray) -> np.ndarray:
     """Return the indices of the rows with a gradient, padded to whole blocks if oneDNN is used."""
-    if not USE_ONEDNN:
+    if not products.USE_ONEDNN:
         return np.flatnonzero(active)
     blocks = -(-np.count_nonzero(active) // _ROW_BLOCK)
     return np.argsort(~active, axis=None, kind="stable")[: blocks * _ROW_BLOCK]
-
-
-def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`inputs @ weight.T + bias` in float32, by the library that is quicker on this processor."""
-    if USE_ONEDNN and inputs.numel() and not torch.is_autocast_enabled("cpu"):
-        return torch.ops.mkldnn._linear_pointwise.default(inputs, weight, bias, "none", [], "")
-    return nn.functional.linear(inputs, weight, bias).float()
 
 
 class FeedForward(nn.Sequential):

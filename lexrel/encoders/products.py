@@ -1,0 +1,67 @@
+"""Matrix products in float32 on the CPU, by the library that is quicker on this processor."""
+
+import platform
+import sys
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+def _onednn_is_quicker() -> bool:
+    """Whether oneDNN multiplies float32 matrices faster on this processor than PyTorch's MKL.
+
+    MKL leaves AVX-512 unused on AMD processors, and oneDNN uses it. On other processors MKL is
+    faster, since each call to oneDNN has more overhead.
+    """
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":
+        return False
+    described = (
+        Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else platform.processor()
+    )
+    return "AuthenticAMD" in described and torch.backends.mkldnn.is_available()
+
+
+USE_ONEDNN = _onednn_is_quicker()
+
+
+def _suits_onednn(inputs: Tensor) -> bool:
+    plain = inputs.is_cpu and inputs.numel() > 0 and not torch.is_autocast_enabled("cpu")
+    return USE_ONEDNN and plain
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Return `inputs @ weight.T + bias` in float32. Autograd must be off."""
+    if _suits_onednn(inputs):
+        return torch.ops.mkldnn._linear_pointwise.default(inputs, weight, bias, "none", [], "")
+    return nn.functional.linear(inputs, weight, bias).float()
+
+
+class _FrozenProduct(torch.autograd.Function):
+    """`linear` with a gradient for its inputs, which fine-tuning passes through frozen weights."""
+
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        context.save_for_backward(weight)
+        return linear(inputs, weight, bias)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return linear(gradients[0], context.saved_tensors[0].T), None, None
+
+
+class _QuickLinear(nn.Linear):
+    def forward(self, inputs: Tensor) -> Tensor:
+        learns = torch.is_grad_enabled() and any(each.requires_grad for each in self.parameters())
+        if learns or not _suits_onednn(inputs):
+            return super().forward(inputs)
+        return _FrozenProduct.apply(inputs, self.weight, self.bias)
+
+
+def with_quick_products(network: nn.Module) -> nn.Module:
+    """Make the network's linear layers use `linear` whenever their own weights are not trained."""
+    for module in network.modules() if USE_ONEDNN else ():
+        if type(module) is nn.Linear:
+            module.__class__ = _QuickLinear
+    return network
