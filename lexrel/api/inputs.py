@@ -1,5 +1,6 @@
-"""Where a saved model gets its vectors, for any word."""
+"""A saved model's inputs: its training pairs, and where it gets the vectors of any word."""
 
+import io
 import json
 import shutil
 from collections.abc import Iterator
@@ -7,12 +8,22 @@ from pathlib import Path
 
 from lexrel.errors import LexrelError
 from lexrel.models.core.features import Features, Reader, Sources
-from lexrel.models.core.storage import SOURCES
+from lexrel.models.core.storage import SOURCES, TRAINING_PAIRS
+from lexrel.pairs.table import Pairs
 from lexrel.sources.verify import content_digest, files_of
 from lexrel.vectors.sources import NAMED, open_source
 from lexrel.vectors.table import VectorSource
 
 CARRIED_VECTORS = "vectors"
+
+
+def decoded_pairs(parquet: bytes) -> Pairs:
+    import polars as pl
+
+    try:
+        return pl.read_parquet(io.BytesIO(parquet), columns=["left", "right", "label"])
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise LexrelError(f"the model's {TRAINING_PAIRS} is damaged: {error}") from None
 
 
 def open_features(model: Reader, sources: Sources, device: str | None = None) -> Features:

@@ -1,7 +1,6 @@
 """What people load, ask and save."""
 
 import copy
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -11,10 +10,9 @@ from lexrel.api.answer_table import as_frame, cells, columns
 from lexrel.api.corrections import read_corrections
 from lexrel.api.destination import check_destination
 from lexrel.api.given import asked_pairs, given_terms
+from lexrel.api.inputs import decoded_pairs
 from lexrel.api.trained_judge import TrainedJudge
-from lexrel.errors import LexrelError
 from lexrel.files import atomic, claim
-from lexrel.models.core.storage import TRAINING_PAIRS
 from lexrel.pairs.formats.solr import read_synonyms
 from lexrel.pairs.formats.tree import read_tree
 from lexrel.pairs.table import Pairs
@@ -52,13 +50,7 @@ class Relator(Answerer):
     def pairs(self) -> Pairs:
         """The pairs that the model was trained on."""
         if isinstance(stored := self._pairs, bytes):
-            import polars as pl
-
-            try:
-                stored = pl.read_parquet(io.BytesIO(stored), columns=["left", "right", "label"])
-            except (OSError, pl.exceptions.PolarsError) as error:
-                raise LexrelError(f"the model's {TRAINING_PAIRS} is damaged: {error}") from None
-            self._pairs = stored
+            self._pairs = stored = decoded_pairs(stored)
         return stored
 
     def corrected(self, corrections: Any, encoding: str | None = None) -> Self:
@@ -104,8 +96,8 @@ class Relator(Answerer):
         """Find up to `top` near words for which (word, near word) is predicted to be `relation`.
 
         The most probable come first. Without `candidates`, the built-in word list is searched.
-        `pos` is noun, verb, adjective or adverb. The ready model answers for the word's usual
-        senses, unless `all_senses` is given.
+        `pos` is noun, verb, adjective or adverb. Only a model of English has either. The ready
+        model answers for the word's usual senses, unless `all_senses` is given.
         """
         return find_related(self, word, relation.lower(), top, candidates, pos, fine, all_senses)
 

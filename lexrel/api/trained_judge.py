@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.api.inputs import carry_sources, open_checked, read_sources
+from lexrel.api.inputs import carry_sources, decoded_pairs, open_checked, read_sources
+from lexrel.api.judge_settings import JudgeSettings
 from lexrel.api.labels import with_known_inverses
+from lexrel.api.language import look_english
 from lexrel.errors import LexrelError
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
@@ -17,14 +19,16 @@ from lexrel.process import MODEL_LOCK
 from lexrel.ready.candidates import Query
 from lexrel.ready.lexicon.distinctions import may_name_an_amount
 from lexrel.ready.lexicon.sense_choice import Sense
-from lexrel.ready.lexicon.swapping import is_unsafe_to_swap
+from lexrel.ready.lexicon.swapping import is_unsafe_in_any_language, is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.lexicon.variants import Variant
 from lexrel.ready.model import Distilled, shipped_thesaurus
-from lexrel.ready.neighbours import WordIndex, embed_many, near_pairs, nearest
-from lexrel.ready.shipped import DISTILLED, FUSION, READY, WORD_INDEX
-from lexrel.vectors.table import Vectors, VectorSource
+from lexrel.ready.neighbours import WordIndex, embed_many, near_pairs, nearest, outstanding_pairs
+from lexrel.ready.shipped import DISTILLED, FUSION, MULTILINGUAL, READY, WORD_INDEX
+from lexrel.vectors.sources import open_source
+from lexrel.vectors.table import Vectors, VectorSource, unit_length
 
+_ENGLISH = JudgeSettings(english=True)
 # A process pool sends the judge anew with each task, so a worker keeps the last one's vectors open.
 _LAST_UNPICKLED: dict[tuple[str, str | None], Features] = {}
 
@@ -42,14 +46,24 @@ def _built_in_index(source: VectorSource) -> WordIndex:
 
 
 class TrainedJudge:
-    """A `lexrel.uses.judge.Judge`, which opens its vectors on first use."""
+    """A `lexrel.uses.judge.Judge`, which opens its vectors on first use.
+
+    `pairs` are the training pairs as Parquet. They are read only if `settings` name no language.
+    """
 
     fine_labels: tuple[str, ...] = ()
-    merge_probability = 0.9
     consults_lexicon = False
 
-    def __init__(self, model: Model, inputs: Sources, device: str | None = None) -> None:
-        self.model, self.inputs = model, inputs
+    def __init__(
+        self,
+        model: Model,
+        inputs: Sources,
+        device: str | None = None,
+        settings: JudgeSettings = _ENGLISH,
+        pairs: bytes = b"",
+    ) -> None:
+        self.model, self.inputs, self.settings, self._pairs = model, inputs, settings, pairs
+        self.merge_probability = settings.merge_probability
         self.labels = () if model.task.graded else model.task.labels
         self.ignores_case = inputs.lowercase
         self.inverses: Mapping[str, str] = with_known_inverses(model.task).inverses
@@ -63,6 +77,7 @@ class TrainedJudge:
 
     def save(self, folder: Path, pairs: Pairs, spellings: Mapping[str, str]) -> None:
         save_model(self.model, carry_sources(self.inputs, folder), pairs, folder, spellings)
+        self._settled().add_to(folder)
 
     @property
     def features(self) -> Features:
@@ -75,9 +90,15 @@ class TrainedJudge:
                 kept[key] = self._features
             return self._features
 
+    def _settled(self) -> JudgeSettings:
+        if self.settings.english is None:
+            english = look_english(decoded_pairs(self._pairs))
+            self.settings = self.settings.model_copy(update={"english": english})
+        return self.settings
+
     @property
-    def thesaurus(self) -> Thesaurus:
-        return shipped_thesaurus()
+    def thesaurus(self) -> Thesaurus | None:
+        return shipped_thesaurus() if self._settled().english else None
 
     @property
     def word_vectors(self) -> VectorSource:
@@ -88,7 +109,10 @@ class TrainedJudge:
     def vectors_for_closeness(self) -> VectorSource:
         if self.features.spaces:
             return self.word_vectors
-        return Distilled.load(READY / DISTILLED).word_vectors
+        if self.thesaurus:
+            return Distilled.load(READY / DISTILLED).word_vectors
+        [encoder] = read_sources(READY / MULTILINGUAL).spaces.values()
+        return open_source(encoder, self.device)
 
     def _cased(self, term: str) -> str:
         return term.lower() if self.ignores_case else term
@@ -109,12 +133,15 @@ class TrainedJudge:
             self._index = self._index or _built_in_index(self.word_vectors)
             if word_class is None:
                 return self._index.nearest(self.word_vectors, term, count)
-            among = list(self.thesaurus.in_class(self._index.words, word_class))
+            among = list(shipped_thesaurus().in_class(self._index.words, word_class))
         # A model that has no word vectors can still judge a short list.
         return among if len(among) <= count else nearest(self.word_vectors, term, among, count)
 
     def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
-        return set(near_pairs(WordIndex.of(embed_many(self.word_vectors, terms)).rows))
+        vectors = embed_many(self.word_vectors, terms)
+        if limits := self.settings.least_cosine_and_margin:
+            return outstanding_pairs(unit_length(vectors.matrix), *limits)
+        return set(near_pairs(WordIndex.of(vectors).rows))
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
         """Only the ready model finds any, since it takes an English dictionary to tell them."""
@@ -130,12 +157,16 @@ class TrainedJudge:
         """
         if not self.inputs.checksums or self.word_vectors.name.startswith("hf:"):
             return False
-        english = any(self.thesaurus.is_word(term.lower()) for term in terms)
+        thesaurus = self.thesaurus
+        english = thesaurus and any(thesaurus.is_word(term.lower()) for term in terms)
         return not english and embed_many(self.word_vectors, terms).unknown.isdisjoint(terms)
 
     def interchangeability(self, left: str, right: str) -> float:
-        rules = is_unsafe_to_swap, may_name_an_amount
-        unsafe = any(rule(self.thesaurus, left, right) for rule in rules)
+        if thesaurus := self.thesaurus:
+            rules = is_unsafe_to_swap, may_name_an_amount
+            unsafe = any(rule(thesaurus, left, right) for rule in rules)
+        else:
+            unsafe = is_unsafe_in_any_language(left, right)
         return float(not unsafe or self._is_jargon([self._cased(left), self._cased(right)]))
 
     def without_repeats(self, query: Query, found: list[str], kept: Container[str]) -> list[str]:
@@ -144,3 +175,17 @@ class TrainedJudge:
     def foreign_word(self, terms: Iterable[str]) -> str | None:
         """A model of the user's own may be for any language."""
         return None
+
+    def unreadable(self, terms: Iterable[str]) -> set[str]:
+        # Every transformer reads ASCII, and a model on a vector file need not import PyTorch.
+        doubtful = {term: self._cased(term) for term in terms if not term.isascii()}
+        sources = (*self.features.spaces.values(), *self.features.cross_encoders)
+        members = getattr(self.model, "members", {"": self.model}).values()
+        readers: list[Any] = [each for each in sources if hasattr(type(each), "transformer")]
+        readers += [member.network for member in members if member.tuned_models]
+        if not (doubtful and readers):
+            return set()
+        from lexrel.encoders.scripts import unreadable
+
+        found = unreadable((each.transformer for each in readers), doubtful.values())
+        return {term for term, cased in doubtful.items() if cased in found}

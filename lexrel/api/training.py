@@ -12,7 +12,9 @@ import numpy as np
 from lexrel.api.given import labelled_pairs
 from lexrel.api.holding_out import hold_out, without_test
 from lexrel.api.inputs import open_features, pinned, read_sources
+from lexrel.api.judge_settings import JudgeSettings
 from lexrel.api.labels import consistent, infer_task, with_known_inverses
+from lexrel.api.language import look_english
 from lexrel.api.relator import Relator
 from lexrel.api.trained_judge import TrainedJudge
 from lexrel.encoders.device import check_device
@@ -26,8 +28,8 @@ from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
 from lexrel.pairs.reader import Columns
 from lexrel.pairs.table import Pairs, Split, distinct, vocabulary
-from lexrel.progress import notify, track
-from lexrel.ready.shipped import FUSION, READY
+from lexrel.progress import first_few, notify, track
+from lexrel.ready.shipped import FUSION, MULTILINGUAL, READY
 
 MIN_COVERAGE = 0.5
 
@@ -111,6 +113,7 @@ def train(
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
     device: str | None = None,
+    multilingual: bool | None = None,
     left: str | int | None = None,
     right: str | int | None = None,
     label: str | int | None = None,
@@ -120,10 +123,13 @@ def train(
 ) -> Trained:
     """Train and score a model on `pairs`: a file, a frame or (left, right, label) rows.
 
-    The vectors and the cross-encoder default to the shipped fusion's. With `folds` the scores are
-    cross-validated, and the model is the first fold's. With `refit` it is fitted anew, on all the
-    pairs. `graded` says whether labels that are numbers are ratings. The arguments from `left` on
-    are the command's column options.
+    The vectors and the cross-encoder default to the shipped fusion's. With `multilingual` they
+    default to the multilingual model's, and no rule about English applies. If it is not given, the
+    pairs' words decide.
+
+    With `folds` the scores are cross-validated, and the model is the first fold's. With `refit` it
+    is fitted anew, on all the pairs. `graded` says whether labels that are numbers are ratings. The
+    arguments from `left` on are the command's column options.
     """
     left, right, label = (None if given is None else str(given) for given in (left, right, label))
     table, spellings = labelled_pairs(
@@ -131,7 +137,14 @@ def train(
     )
     task = infer_task(table, symmetric, graded)
     table = consistent(table, task, drop_conflicts)
-    ready = read_sources(READY / FUSION)
+    if multilingual is None and (multilingual := not look_english(table)):
+        notify(
+            "note: the pairs do not look like English, so the model is trained as with "
+            "--multilingual; if they are, give --english"
+        )
+    ready = read_sources(READY / (MULTILINGUAL if multilingual else FUSION))
+    if multilingual and not cross_encoder:
+        [cross_encoder] = ready.cross_encoders
     given = [vectors] if isinstance(vectors, str | PathLike) else vectors or ready.spaces.values()
     names = {f"words-{n + 1}" if n else "words": str(name) for n, name in enumerate(given)}
     settings = settings or {}
@@ -161,7 +174,7 @@ def train(
     def fitted(parts: Split) -> TrainedJudge:
         fresh = type(model)(model.architecture, model.settings, task)
         fresh.fit(parts.train, parts.validation, features, seed)
-        return TrainedJudge(fresh, sources, device)
+        return TrainedJudge(fresh, sources, device, JudgeSettings(english=not multilingual))
 
     # The model to keep is the first fold's, unless one is fitted on all the pairs.
     kept, decisions = None, []
@@ -169,6 +182,8 @@ def train(
         judge = fitted(parts)
         kept = kept or Relator(judge, parts.train, spellings)
         decisions.append(judge.model.decide(judge.model.probabilities(parts.test, features)))
+    if unread := sorted(judge.unreadable(vocabulary(used))):
+        notify(f"warning: the encoders cannot read the script of {first_few(unread)}")
     by_fold = zip(splits, decisions, strict=True) if folds else ()
     return Trained(
         Relator(fitted(final[0]), final[0].train, spellings) if final else cast(Relator, kept),

@@ -31,6 +31,13 @@ def train(
         list[str] | None,
         typer.Option(help="A vector file, hf:<model>, spacy-lg or fasttext-cc. May be repeated."),
     ] = None,
+    multilingual: Annotated[
+        bool | None,
+        typer.Option(
+            "--multilingual/--english",
+            help="Take the multilingual encoders, and no English rules. By default the words tell.",
+        ),
+    ] = None,
     split: Annotated[
         str, typer.Option(help="Hold out pairs (random) or whole words (lexical).")
     ] = "random",
@@ -79,6 +86,7 @@ def train(
             file,
             arch=arch,
             vectors=vectors,
+            multilingual=multilingual,
             split=split,
             folds=folds,
             refit=refit,

@@ -46,7 +46,8 @@ AllRows = Annotated[
 Device = Annotated[str | None, typer.Option(help="Where networks run: auto, cpu or cuda.")]
 PairFile = Annotated[Path, typer.Argument(help="Labelled pairs: TSV, CSV, xlsx, JSON or Parquet.")]
 ModelFolder = Annotated[
-    Path | None, typer.Option(help="A folder from `lexrel train`, or distilled or fusion.")
+    Path | None,
+    typer.Option(help="A folder from `lexrel train`, or distilled, fusion or multilingual."),
 ]
 Fine = Annotated[bool, typer.Option("--fine", help="Also tell sibling, form, meronym and holonym.")]
 Graded = Annotated[

@@ -18,7 +18,7 @@ from lexrel.ready.labels import COARSE, FINE, INVERSES
 from lexrel.ready.lexicon.distinctions import told_apart
 from lexrel.ready.lexicon.evidence import Evidence, as_variants, evidence, usual_likeness
 from lexrel.ready.lexicon.forms import Forms
-from lexrel.ready.lexicon.language import foreign_word
+from lexrel.ready.lexicon.language import foreign_word, is_in_other_script
 from lexrel.ready.lexicon.sense_choice import Sense, SenseChooser
 from lexrel.ready.lexicon.senses import Senses
 from lexrel.ready.lexicon.suggestions import suggest
@@ -234,6 +234,9 @@ class Distilled:
             return self.word_vectors.row(word) is not None or bool(self._lexicon.meanings(word).own)
 
         return foreign_word(terms, is_known)
+
+    def unreadable(self, terms: Iterable[str]) -> set[str]:
+        return set(filter(is_in_other_script, terms))
 
 
 @cache

@@ -3,6 +3,6 @@
 from pathlib import Path
 
 READY = Path(__file__).parent
-NAMES = DISTILLED, FUSION = "distilled", "fusion"
+NAMES = DISTILLED, FUSION, MULTILINGUAL = "distilled", "fusion", "multilingual"
 # The words that fusion was trained on, with their vectors, as a `WordIndex`.
 WORD_INDEX = "words.safetensors"

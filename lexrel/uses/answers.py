@@ -7,10 +7,12 @@ from itertools import islice, product
 from math import nan
 
 from lexrel.errors import LexrelError
+from lexrel.pairs.label_names import FULL_NAMES
 from lexrel.pairs.terms import check_term
 from lexrel.process import MODEL_LOCK
 from lexrel.progress import first_few, notify
 from lexrel.ready.labels import FINER
+from lexrel.ready.shipped import MULTILINGUAL
 from lexrel.uses.corrections import Corrections, corrected_as, correction_for
 from lexrel.uses.judge import Judge
 
@@ -31,6 +33,11 @@ class Prediction:
     score: float | None = None
     # From `related`: the definition of the sense of `left` that links it to `right`, if one does.
     sense: str = ""
+
+
+def _unrelated(labels: Sequence[str]) -> int:
+    """Return the number of the label for unrelated terms, or 0 if there is no such label."""
+    return next((n for n, label in enumerate(labels) if FULL_NAMES.get(label) == "other"), 0)
 
 
 class Answerer:
@@ -90,7 +97,20 @@ class Answerer:
     def warn_if_foreign(self, terms: Iterable[str]) -> None:
         if not self._warned and (word := self.judge.foreign_word(terms)):
             self._warned = True
-            notify(f"warning: '{word}' does not look like English, which is all the model knows")
+            notify(
+                f"warning: '{word}' does not look like English, which is all the model knows; "
+                f"for other languages, use --model {MULTILINGUAL}"
+            )
+
+    def _unreadable(self, pairs: list[tuple[str, str]]) -> set[str]:
+        found = self.judge.unreadable(term for pair in pairs for term in pair)
+        if found and not self._warned:
+            self._warned = True
+            notify(
+                f"warning: the model cannot read the script of {first_few(sorted(found))}, so it "
+                "can tell nothing about such a term"
+            )
+        return found
 
     def answers(
         self,
@@ -107,6 +127,11 @@ class Answerer:
             written = [(check_term(left), check_term(right)) for left, right in chunk]
             with MODEL_LOCK:
                 rows, decisions, sources = self.judge.probabilities(written, fine, word_class)
+                unreadable = self._unreadable(written)
+            for at, pair in enumerate(written) if unreadable and labels else ():
+                # What a network says of such a term is the same for all of them, however sure.
+                if sources[at] == "model" and not unreadable.isdisjoint(pair):
+                    rows[at], decisions[at] = 1 / len(labels), _unrelated(labels)
             for asked, pair, row, best, source in zip(
                 chunk, terms, rows.tolist(), decisions, sources, strict=True
             ):

@@ -1,4 +1,4 @@
-"""Which of the user's corrections holds for a pair. A correction also covers its terms' plurals."""
+"""Which of the user's corrections holds for a pair. In English it also covers the plurals."""
 
 from itertools import product
 from typing import TypeAlias
@@ -14,17 +14,19 @@ def is_alike(label: str) -> bool:
     return FINER.get(label, label) == "synonym"
 
 
-def corrected_as(corrections: Corrections, thesaurus: Thesaurus, term: str) -> dict[str, float]:
+def corrected_as(
+    corrections: Corrections, thesaurus: Thesaurus | None, term: str
+) -> dict[str, float]:
     """Return the term and its singulars, each with the probability that its corrections apply.
 
     A plural that the user has set apart from its singular follows only its own corrections.
     """
-    found = singulars(thesaurus, term).items()
+    found = singulars(thesaurus, term).items() if thesaurus else ()
     return {term: 1.0} | {s: p for s, p in found if is_alike(corrections.get((term, s), "form"))}
 
 
 def correction_for(
-    corrections: Corrections, thesaurus: Thesaurus, left: str, right: str
+    corrections: Corrections, thesaurus: Thesaurus | None, left: str, right: str
 ) -> str | None:
     """Return the label of the correction that names the pair most exactly.
 

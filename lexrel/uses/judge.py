@@ -27,15 +27,18 @@ class Judge(Protocol):
     consults_lexicon: bool
 
     @property
-    def thesaurus(self) -> Thesaurus:
-        """The lexicon in which to look up word classes, plurals and marks of usage."""
+    def thesaurus(self) -> Thesaurus | None:
+        """The English lexicon, for word classes, plurals and marks of usage.
+
+        Only a judge of English has one. No rule about English may apply to a judge without it.
+        """
 
     @property
     def word_vectors(self) -> VectorSource:
         """The vectors by which the judge finds a term's neighbours."""
 
     def vectors_for_closeness(self) -> VectorSource:
-        """Return `word_vectors` or, for a judge that reads only pairs, the ready model's."""
+        """Return `word_vectors` or, for a judge that reads only pairs, a shipped model's."""
 
     def probabilities(
         self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
@@ -65,3 +68,6 @@ class Judge(Protocol):
 
     def foreign_word(self, terms: Iterable[str]) -> str | None:
         """Return a word that shows the terms to be in a language which the judge doesn't know."""
+
+    def unreadable(self, terms: Iterable[str]) -> set[str]:
+        """Return those of the terms that are in a script which the judge cannot read."""

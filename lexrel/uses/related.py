@@ -39,13 +39,16 @@ def _corrected(answerer: Answerer, query: str, given: list[str] | None) -> Itera
     names = corrected_as(corrections, thesaurus, query)
     for left, right in corrections:
         if left in names:
-            yield right if left == query else thesaurus.forms.inflect(right, PLURAL) or right
+            plural = thesaurus and left != query and thesaurus.forms.inflect(right, PLURAL)
+            yield plural or right
 
 
 def _propriety(
-    thesaurus: Thesaurus, term: str, relation: str, own_list: bool
+    thesaurus: Thesaurus | None, term: str, relation: str, own_list: bool
 ) -> Callable[[str], bool]:
     """Return the test of whether a candidate may be offered. It is laxer for a user's own list."""
+    if thesaurus is None:
+        return lambda _: True
     propriety = Propriety(thesaurus, term.lower(), relation)
     allows = propriety.allows_link if own_list else propriety.allows
     return lambda candidate: relation == "form" or allows(candidate.lower())
@@ -93,10 +96,21 @@ def find_related(
     if isinstance(candidates, str) or hasattr(candidates, "columns"):
         raise LexrelError("candidates must be a list of terms")
     term, thesaurus = answerer.as_read(word), judge.thesaurus
+    if thesaurus is None and candidates is None:
+        raise LexrelError(
+            "the built-in words are English, and this model is not for English alone; give the "
+            "terms to search with --words FILE (in Python, candidates)"
+        )
+    if thesaurus is None and pos is not None:
+        raise LexrelError("--pos needs the English lexicon, which this model does not have")
     answerer.warn_if_foreign([term])
     spelling = {answerer.as_read(each): each for each in (() if candidates is None else candidates)}
     word_class = None if pos is None else _class_named(pos)
-    among = None if candidates is None else list(thesaurus.in_class(spelling, word_class))
+
+    def in_class(terms: Iterable[str]) -> Iterable[str]:
+        return thesaurus.in_class(terms, word_class) if thesaurus else terms
+
+    among = None if candidates is None else list(in_class(spelling))
     is_proper = _propriety(thesaurus, term, relation, own_list=among is not None)
     sense_of = cache(judge.senses(term, relation, word_class))
 
@@ -105,7 +119,7 @@ def find_related(
 
     query = Query(term, relation, max(NEAR_WORDS, 5 * top), word_class, among, allows)
 
-    corrected = thesaurus.in_class(_corrected(answerer, term, among), word_class)
+    corrected = in_class(_corrected(answerer, term, among))
     near = dict.fromkeys([*filter(allows, judge.candidates(query)), *corrected])
     asked = ((word, str(spelling.get(each, each))) for each in near if each != term)
     answers = answerer.answers(asked, fine or relation not in judge.labels, False, word_class)

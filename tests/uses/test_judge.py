@@ -44,6 +44,9 @@ class TableJudge:
     def foreign_word(self, terms):
         return None
 
+    def unreadable(self, terms):
+        return set()
+
 
 def test_related_keeps_the_judges_candidates_in_the_relation_the_likeliest_first():
     found = find_related(Answerer(TableJudge()), "sofa", "synonym", 5, None, None, False)

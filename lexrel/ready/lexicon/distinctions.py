@@ -17,7 +17,7 @@ from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # Beside a number, a word of at most this many letters is part of a code, as in 34dd or 2080 ti.
-_CODE_LETTERS = 3
+CODE_LETTERS = 3
 ACRONYM_LETTERS = 4
 _SHORTEST_COMPOUND_PART = 3
 # The capital shows that 5G, 3M and 2H are not grams, metres and hours, and the b that 10 Gb are not
@@ -70,7 +70,7 @@ def _are_homographs(thesaurus: Thesaurus, left: str, right: str) -> bool:
 def are_other_letters(thesaurus: Thesaurus, left: str, right: str) -> bool:
     """Whether two texts differ, and are so short that beside a number they are part of a code."""
     one, other = left.replace(" ", ""), right.replace(" ", "")
-    short = max(len(one), len(other)) <= _CODE_LETTERS
+    short = max(len(one), len(other)) <= CODE_LETTERS
     return short and one != other and not thesaurus.share_a_base(left, right)
 
 

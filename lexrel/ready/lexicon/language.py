@@ -1,5 +1,6 @@
-"""English function words, and a check of whether terms look like English."""
+"""English function words, and checks of whether terms look like English."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 
 from lexrel.ready.lexicon.forms import words_of
@@ -15,6 +16,12 @@ _FUNCTION_WORDS = (
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 # Shorter words say nothing about the language, since they are often sizes and units.
 _SHORTEST_WORD = 3
+
+
+def is_in_other_script(term: str) -> bool:
+    """Whether most of the term's letters are not Latin ones."""
+    names = [] if term.isascii() else [unicodedata.name(c, "") for c in term if c.isalpha()]
+    return 2 * sum("LATIN" in name for name in names) < len(names)
 
 
 def foreign_word(terms: Iterable[str], is_known: Callable[[str], bool]) -> str | None:

@@ -6,6 +6,7 @@ from rapidfuzz.distance import OSA
 
 from lexrel.ready.lexicon.distinctions import (
     ACRONYM_LETTERS,
+    CODE_LETTERS,
     are_other_letters,
     differing,
     may_name_an_amount,
@@ -116,6 +117,24 @@ def differ_in_degree(thesaurus: Thesaurus, left: str, right: str) -> bool:
     return not thesaurus.amounts(terms[0]).equal(thesaurus.amounts(terms[1])) and not any(
         thesaurus.share_a_base(*pair) or thesaurus.share_a_sense(*pair, USUAL_SENSE)
         for pair in (terms, parts)
+    )
+
+
+def is_unsafe_in_any_language(left: str, right: str) -> bool:
+    """Whether two terms differ in a number or a short code, or only in the order of their words.
+
+    A network overlooks all three. They make "500 ml" and "500 l", or "Talla M" and "Talla XL".
+    """
+    words = words_of(left), words_of(right)
+    numbers = [[word for word in each if not word.isalpha()] for each in words]
+    numerals = [[sign for sign in term if sign.isnumeric()] for term in (left, right)]
+    parts = differing(*words)
+    short = all(part.isascii() and len(part) <= CODE_LETTERS for part in parts)
+    return (
+        numbers[0] != numbers[1]
+        or (all(numerals) and numerals[0] != numerals[1])
+        or (any(parts) and short and (all(parts) or bool(numbers[0])))
+        or (words[0] != words[1] and sorted(words[0]) == sorted(words[1]))
     )
 
 

@@ -11,7 +11,7 @@ from lexrel.progress import first_few, notify
 from lexrel.uses.answers import Answerer
 from lexrel.uses.corrections import is_alike
 from lexrel.uses.review import ReviewRow, other_label
-from lexrel.uses.synonyms.analyser import has_stop_word, is_lost_on_engine
+from lexrel.uses.synonyms.analyser import has_stop_word, is_erased, is_function_word
 from lexrel.uses.synonyms.existing import Existing
 from lexrel.uses.synonyms.grouping import ordered
 from lexrel.uses.synonyms.merging import Merger
@@ -36,9 +36,12 @@ def _note(terms: Sequence[str], said: str) -> None:
         notify(f"note: {said}: {first_few(terms)}")
 
 
-def _fit_for_rules(spelt: dict[str, str], keep_stop_words: bool) -> dict[str, str]:
+def _fit_for_rules(spelt: dict[str, str], keep_stop_words: bool, english: bool) -> dict[str, str]:
     """Drop the terms that would spoil a search engine's synonyms file, and name them in a note."""
-    erased = set(filter(is_lost_on_engine, spelt))
+    if not (keep_stop_words or english):
+        notify("warning: lexrel knows only English stop words, so it leaves out no phrase for one")
+        keep_stop_words = True
+    erased = {term for term in spelt if is_erased(term) or (english and is_function_word(term))}
     stopped = {term for term in spelt if has_stop_word(term) and not keep_stop_words} - erased
     _note(
         [shown for term, shown in spelt.items() if term in erased],
@@ -80,7 +83,7 @@ def find_synonyms(
         raise LexrelError(f"the least probability must be above 0 and at most 1, not {least}")
     existing = Existing(rules)
     listed = _distinct_terms(answerer, chain(given, existing.terms))
-    spelt = _fit_for_rules(listed, keep_stop_words)
+    spelt = _fit_for_rules(listed, keep_stop_words, answerer.judge.thesaurus is not None)
     # The terms are sorted, so that the order of the list decides no tie.
     terms = sorted(spelt)
     labelled = answerer.corrected_pairs(terms).items()

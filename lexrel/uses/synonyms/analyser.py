@@ -64,11 +64,11 @@ def is_erased(term: str) -> bool:
     return not has_token or has_small_digits or bool(_TELLING_SIGN.search(term))
 
 
-def is_lost_on_engine(term: str) -> bool:
-    """Whether an engine would erase the term, or take it for a function word."""
-    return is_erased(term) or term.lower().strip(punctuation) in FUNCTION_WORDS
+def is_function_word(term: str) -> bool:
+    """Whether an engine would take the term for an English function word, as it does IT for it."""
+    return term.lower().strip(punctuation) in FUNCTION_WORDS
 
 
 def has_stop_word(term: str) -> bool:
-    """Whether the term holds a stop word, for which a stop filter would reject the file."""
+    """Whether the term holds an English stop word, for which a stop filter rejects a file."""
     return not STOP_WORDS.isdisjoint(tokens(term))

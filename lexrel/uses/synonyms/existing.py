@@ -16,7 +16,7 @@ from lexrel.uses.synonyms.analyser import (
     Tokens,
     has_stop_word,
     is_erased,
-    is_lost_on_engine,
+    is_function_word,
     tokens,
 )
 from lexrel.uses.synonyms.engine import Engine
@@ -67,12 +67,12 @@ class Existing:
         return list(islice(chain(*rules), _MOST_JUDGED_TERMS))
 
 
-def _fault(term: str, keep_stop_words: bool) -> str | None:
+def _fault(term: str, keep_stop_words: bool, english: bool) -> str | None:
     if is_erased(term):
         return f"the analyser erases {term!r}, or the sign that gives it its meaning"
-    if has_stop_word(term) and not keep_stop_words:
+    if english and has_stop_word(term) and not keep_stop_words:
         return f"a stop filter erases {term!r}, or a word of it, and the engine rejects the file"
-    if is_lost_on_engine(term):
+    if english and is_function_word(term):
         return f"{term!r} is also a function word, on which the rule would fire"
     return None
 
@@ -95,7 +95,7 @@ def _objection(answerer: Answerer, answer: Prediction) -> str | None:
     if answer.relation == "antonym" and answer.probability >= _ANTONYMS:
         return "opposites"
     one, other, thesaurus = answer.left.lower(), answer.right.lower(), answerer.judge.thesaurus
-    if answer.relation != "sibling" or thesaurus.share_a_base(one, other):
+    if answer.relation != "sibling" or not thesaurus or thesaurus.share_a_base(one, other):
         return None
     listed = answer.probability >= (_SIBLINGS if answer.source == "both" else 1)
     words, others = words_of(one), words_of(other)
@@ -127,7 +127,7 @@ def doubts(answerer: Answerer, rules: Sequence[Rule], keep_stop_words: bool) -> 
     for rule in rules:
         terms = list(dict.fromkeys(_readable(rule.terms)))
         for term in terms:
-            if fault := _fault(term, keep_stop_words):
+            if fault := _fault(term, keep_stop_words, answerer.judge.thesaurus is not None):
                 other = next((each for each in terms if each != term), term)
                 answer = next(answerer.answers(iter([(term, other)]), fine, warn=False))
                 label = labels.get(frozenset((term, other)), "synonym")

@@ -40,10 +40,13 @@ class FixedSenses:
     def would_join_rules(self, pair: Pair) -> bool:
         return self.named.issuperset(pair) and self.ways(pair) < 2
 
+    def share_a_base(self, one: int, other: int) -> bool:
+        terms = self._terms[one], self._terms[other]
+        return self._thesaurus.share_a_base(*terms) if self._thesaurus else one == other
+
     def _are_forms(self, one: int, other: int) -> bool:
         """Whether they are one word in two forms, which says nothing about its sense."""
-        is_inflected = self._thesaurus.share_a_base(self._terms[one], self._terms[other])
-        return is_inflected or ordered(one, other) in self._misspelt
+        return self.share_a_base(one, other) or ordered(one, other) in self._misspelt
 
     def _fits_its_sense(self, new: int, named: int) -> bool:
         """Whether a new term is also like one that the rules put beside `named`."""
@@ -54,6 +57,8 @@ class FixedSenses:
 
     def redefined(self, pair: Pair) -> str | None:
         """Return a short form that the rules define, if two phrases read it in another way."""
+        if self._thesaurus is None:
+            return None  # It takes a lexicon to tell a short form from a word.
         phrases = [words_of(self._terms[term]) for term in pair]
         parts = differing(*phrases)
         if min(map(len, phrases)) < 2 or not all(parts) or self._are_forms(*pair):

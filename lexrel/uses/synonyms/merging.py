@@ -85,8 +85,7 @@ class Merger:
             variant.full in self._fixed.rewritten and variant.kind != MISSPELLING
         ):
             return False
-        short, share_a_base = self._terms[variant.short], self._judge.thesaurus.share_a_base
-        return all(share_a_base(short, self._terms[term]) for term in set(own) - self._misspelt)
+        return all(self._fixed.share_a_base(variant.short, t) for t in set(own) - self._misspelt)
 
     def _proposed(self) -> Groups:
         """Return the groups that the judge would make if there were no corrections."""

@@ -82,7 +82,7 @@ class TermList:
         }
         self._linked: list[dict[int, dict[str, float]]] = [{} for _ in terms]
         self._defined, below = None, np.zeros(len(terms))
-        if judge.consults_lexicon:
+        if thesaurus and judge.consults_lexicon:
             paths = Paths(thesaurus, terms, names)
             defined = embedded([paths.definition(n) or term for n, term in enumerate(terms)])
             self._defined = unit_length(defined - defined.mean(axis=0))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
 from lexrel.ready.lexicon.suggestions import SURE_PLURAL, singulars
 from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.uses.synonyms.analyser import tokens
 
 # A noun phrase as its words in the singular, with the head word last.
 Phrase: TypeAlias = tuple[str, ...]
@@ -30,8 +31,10 @@ class Name(NamedTuple):
     is_plural: bool
 
 
-def singular_words(thesaurus: Thesaurus, text: str) -> Phrase:
-    """Return the words of a text, which are the same for "T-Shirts" and "t shirt"."""
+def singular_words(thesaurus: Thesaurus | None, text: str) -> Phrase:
+    """Return the words of a text, which in English are the same for "T-Shirts" and "t shirt"."""
+    if thesaurus is None:
+        return tuple(text.lower().split())
 
     def singular(word: str) -> str:
         sure = (lemma for lemma, p in singulars(thesaurus, word).items() if p >= SURE_PLURAL)
@@ -40,7 +43,18 @@ def singular_words(thesaurus: Thesaurus, text: str) -> Phrase:
     return tuple(map(singular, thesaurus.forms.respelt(text)))
 
 
-def read_name(thesaurus: Thesaurus, term: str) -> Name:
+def _in_any_language(term: str) -> Name:
+    """Read a name whose head may be at either end, as in "zapatos de cuero" and "leather shoes"."""
+    words = tokens(term) or (term.lower(),)
+    ends = (part for at in range(len(words)) for part in (words[at:], words[: at + 1]))
+    heads = frozenset((words[0], words[-1]))
+    return Name((words,), frozenset(ends), heads, frozenset(words), words, False)
+
+
+def read_name(thesaurus: Thesaurus | None, term: str) -> Name:
+    if thesaurus is None:
+        return _in_any_language(term)
+
     def content(text: str) -> Phrase:
         words = singular_words(thesaurus, text) if text else ()
         return tuple(word for word in words if word not in FUNCTION_WORDS and word.isalnum())

@@ -105,7 +105,8 @@ def find_taxonomy(
         (places[a], places[b]): said for (a, b), said in labelled.items() if places[a] != places[b]
     }
     chances = _weigh(answerer, terms, top, known, weights.rounds)
-    denied = (pair for pair in negations(judge.thesaurus, terms, chances) if pair[0] not in known)
+    negated = negations(judge.thesaurus, terms, chances) if judge.thesaurus else ()
+    denied = (pair for pair in negated if pair[0] not in known)
     chosen = choose_parents(shown, chances, known, dict.fromkeys(denied, "antonym") | corrected)
     parents = {term: parent for term, parent in chosen.items() if chances[term][parent] >= least}
     if top is not None:

@@ -1,0 +1,27 @@
+"""What a model folder records for the commands that are built on the model's answers."""
+
+import json
+from pathlib import Path
+
+from pydantic import Field
+
+from lexrel.files import write_json
+from lexrel.models.core.storage import DESCRIPTION
+from lexrel.settings import Settings
+
+KEY = "judge"
+
+
+class JudgeSettings(Settings):
+    # Whether the rules about English apply. If it is not recorded, the training pairs tell.
+    english: bool | None = None
+    # The probability from which `synonyms` merges two terms, unless it is told another.
+    merge_probability: float = Field(0.9, gt=0, le=1)
+    # If set, `synonyms` judges only the pairs that reach this cosine and this margin over their
+    # terms' other neighbours.
+    least_cosine_and_margin: tuple[float, float] | None = None
+
+    def add_to(self, folder: Path) -> None:
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        recorded = self.model_dump(mode="json", exclude_defaults=True)
+        write_json(folder / DESCRIPTION, description | {KEY: recorded})
