@@ -47,7 +47,7 @@ IN_LANES = xargs -L 1 -P $(LANES) .venv/bin/dvc --wait-for-lock repro --single-i
 repro: setup
 	.venv/bin/dvc repro keys embed
 	printf '%s\n' 'corpus skipgram parse-corpus count embed-context' 'encode cross-encode' | $(IN_LANES)
-	printf '%s\n' 'train-dictionary train-cogalex-v train-hyperlex' \
+	printf '%s\n' 'train-dictionary train-cogalex-v train-cogalex-vi train-hyperlex' \
 		'train-entailment train-antonymy train-evalution' | $(IN_LANES)
 	.venv/bin/dvc repro
 
@@ -67,9 +67,9 @@ paper: setup
 # Every entry of search.choices and search.trials, after the stages that make what they read.
 search: setup
 	.venv/bin/dvc repro embed embed-context encode cross-encode@antonymy cross-encode@entailment \
-		cross-encode@evalution cross-encode@cogalex-v cross-encode@hyperlex
-	for stage in fetch parse split encode cross-encode; do \
-		.venv/bin/python -m pipeline $$stage relations || exit; done
+		cross-encode@evalution cross-encode@cogalex-v cross-encode@cogalex-vi cross-encode@hyperlex
+	for group in relations multilingual; do for stage in fetch parse split encode cross-encode; do \
+		.venv/bin/python -m pipeline $$stage $$group || exit; done; done
 	.venv/bin/python -m pipeline choose
 	.venv/bin/python -m pipeline search
 

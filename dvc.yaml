@@ -239,6 +239,23 @@ stages:
       metrics:
         - reports/scores/cogalex-v/${key}.json: {cache: false}
 
+  train-cogalex-vi:
+    foreach: ${models.cogalex-vi}
+    do:
+      cmd:
+        - python -m pipeline train cogalex-vi ${key}
+        - python -m pipeline plots
+      deps:
+        - reports/keys/models/cogalex-vi@${key}
+        - data/splits/cogalex-vi
+        - data/features/cogalex-vi/words/vectors.safetensors
+        - data/features/cogalex-vi/${item.inputs}
+      outs:
+        - data/models/cogalex-vi/${key}: {persist: true}
+        - reports/scores/cogalex-vi/${key}.runs.jsonl: {cache: false}
+      metrics:
+        - reports/scores/cogalex-vi/${key}.json: {cache: false}
+
   train-hyperlex:
     foreach: ${models.hyperlex}
     do:
@@ -397,6 +414,8 @@ metrics:
   - reports/scores/evalution/best.json
   - reports/scores/cogalex-v/finetuned.json
   - reports/scores/cogalex-v/best.json
+  - reports/scores/cogalex-vi/finetuned.json
+  - reports/scores/cogalex-vi/best.json
 
 plots:
   - reports/plots/scores.csv:

@@ -5,18 +5,21 @@
 vectors:
   # spacy-lg | fasttext-cc | levy-bow5 | levy-deps | hf:<model> | corpus-<space> | a vector file
   words: spacy-lg
-  by_group: {}  # other word vectors for one group, such as {entailment: levy-bow5}
+  by_group:  # other word vectors for one group, such as `entailment: levy-bow5`
+    cogalex-vi: 
+      hf:sentence-transformers/LaBSE@836121a0533e5664b21c7aacc5d22951f2b8b25b
   # DVC embeds again when this path changes. With corpus-<space>, set it to data/contexts.
   watch: data/own
 
 # Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
 #   file      the whole dataset          same_as  a second file that must give the same pairs
-#   format    table | fallows            rename   file's label -> task's label (null drops it)
+#   format    table | underscored (a table with _ for each space) | fallows
+#   rename    file's label -> task's label (null drops it)
 #   label     the name or number of the labels' column, where the files do not tell
 #   sample    draw the splits from at most this many pairs; not beside a published split
 #   splits    {files: ...} is published, with {part} for train, val and test, or as
-#             {train: ..., validation: ..., test: ...}; with cut: random | left-word it has no
-#             validation file, and that share of train is held out;
+#             {train: ..., validation: ..., test: ...}, each a file or a list of them; with
+#             cut: random | left-word it has no validation file, and a share of train is held out;
 #             {build: random | lexical} is ours, with shares of the pairs or of the words; with
 #             repeats it is drawn that many times, as folds of the pairs or partitions of the words
 datasets:
@@ -99,6 +102,57 @@ datasets:
           files: lrc/CogALexV/{part}.tsv
           cut: left-word
           validation: 0.1
+  cogalex-vi:  # `pooled` trains on three languages at once, which is all that Italian can do
+    cogalex-vi-english:
+      format: underscored
+      splits:
+        random: {files: 'cogalex-vi/english.{part}.txt'}
+        pooled:
+          files:
+            train:
+            - cogalex-vi/english.train.txt
+            - cogalex-vi/german.train.txt
+            - cogalex-vi/chinese.train.txt
+            validation: cogalex-vi/english.val.txt
+            test: cogalex-vi/english.test.txt
+    cogalex-vi-german:
+      format: underscored
+      splits:
+        random: {files: 'cogalex-vi/german.{part}.txt'}
+        pooled:
+          files:
+            train:
+            - cogalex-vi/english.train.txt
+            - cogalex-vi/german.train.txt
+            - cogalex-vi/chinese.train.txt
+            validation: cogalex-vi/german.val.txt
+            test: cogalex-vi/german.test.txt
+    cogalex-vi-chinese:
+      format: underscored
+      splits:
+        random: {files: 'cogalex-vi/chinese.{part}.txt'}
+        pooled:
+          files:
+            train:
+            - cogalex-vi/english.train.txt
+            - cogalex-vi/german.train.txt
+            - cogalex-vi/chinese.train.txt
+            validation: cogalex-vi/chinese.val.txt
+            test: cogalex-vi/chinese.test.txt
+    cogalex-vi-italian:
+      format: underscored
+      splits:
+        random:
+          files:
+            train:
+            - cogalex-vi/english.train.txt
+            - cogalex-vi/german.train.txt
+            - cogalex-vi/chinese.train.txt
+            validation:
+            - cogalex-vi/english.val.txt
+            - cogalex-vi/german.val.txt
+            - cogalex-vi/chinese.val.txt
+            test: cogalex-vi/italian.test.txt
   hyperlex:
     hyperlex:
       label: AVG_SCORE
@@ -145,6 +199,13 @@ groups:
       labels: random, syn, ant, hyper, part_of
       objective: weighted_f1_no_random
       inverses: {random: random, syn: syn, ant: ant}
+  cogalex-vi:
+    seeds: 0, 1, 2
+    splits: random
+    task:
+      labels: random, syn, ant, hyp
+      objective: weighted_f1_no_random
+      inverses: {random: random, syn: syn, ant: ant}
   hyperlex:
     seeds: 0, 1, 2
     splits: random, lexical
@@ -161,6 +222,18 @@ groups:
         hyponym: hypernym
         other: other
     benchmark: false  # these pairs come from WordNet, as do several test sets
+  multilingual:  # the same English pairs, for encoders that read many languages
+    seeds: 0
+    splits: lexical
+    task:
+      labels: antonym, synonym, hypernym, hyponym, other
+      inverses:
+        antonym: antonym
+        synonym: synonym
+        hypernym: hyponym
+        hyponym: hypernym
+        other: other
+    benchmark: false
 
 # CENN's context spaces.
 contexts:
@@ -270,6 +343,15 @@ pretrained:
       layer: 10
       template: '{}'
     splits: random
+  cogalex-vi:
+    encoder: 
+      hf:sentence-transformers/paraphrase-multilingual-mpnet-base-v2@4328cf26390c98c5e3c738b4460a05b95f4911f5
+    cross_encoders:
+    - model: 
+        MoritzLaurer/mDeBERTa-v3-base-mnli-xnli@8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c
+      layer: 11
+      template: '{}'
+    splits: random, pooled
   hyperlex:
     encoder: 
       hf:sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
@@ -284,7 +366,7 @@ pretrained:
       template: a {}
     splits: random, lexical
 
-# More entries of `datasets` and `pretrained`, which only `make ready` uses, for the shipped fusion.
+# More entries of `datasets` and `pretrained`, which only `make ready` uses, for the shipped fusions.
 ready:
   datasets:
     relations:
@@ -293,6 +375,12 @@ ready:
         splits:
           lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.25}
           random: {build: random, seed: 0}  # it drops no pair, so every pair gets its features
+    multilingual:
+      wordnet-multilingual:
+        file: data/starter/wordnet-pairs.tsv
+        splits:
+          lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.25}
+          random: {build: random, seed: 0}
   pretrained:
     relations:
       encoder: 
@@ -301,6 +389,15 @@ ready:
       - model: 
           cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
         layer: 11
+        template: '{}'
+      splits: random, lexical
+    multilingual:
+      encoder: 
+        hf:sentence-transformers/paraphrase-multilingual-mpnet-base-v2@4328cf26390c98c5e3c738b4460a05b95f4911f5
+      cross_encoders:
+      - model: 
+          MoritzLaurer/mDeBERTa-v3-base-mnli-xnli@8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c
+        layer: 10
         template: '{}'
       splits: random, lexical
 
@@ -625,6 +722,19 @@ models:
       inputs: pretrained/encoder
       penalty: 0.1
       product_sharpness: 2.0
+  cogalex-vi:
+    majority: {inputs: words}
+    svm-diff: {inputs: words}
+    fusion:
+      inputs: pretrained
+      splits: random, pooled
+      penalty: 0.4
+      product_sharpness: 2.0
+      state_sharpness: 0.25
+    fusion-lite:
+      inputs: pretrained/encoder
+      penalty: 0.4
+      product_sharpness: 2.0
   hyperlex:
     cosine: {inputs: words}
     fusion: {inputs: pretrained, state_sharpness: 0.25, scalar_weight: 0.5}
@@ -640,6 +750,13 @@ models:
       spaces: encoder
       components: 160
       landmarks: 950
+  multilingual:  # `make ready` ships this one as `--model multilingual`
+    fusion:
+      inputs: pretrained
+      spaces: encoder
+      components: 160
+      landmarks: 1400
+      shape: false  # those features are of English spelling
 
 # Blocks like those above, which take hours. `dvc repro` leaves them alone; `make finetune` trains
 # them in this order, and their scores join the same report.
@@ -660,6 +777,14 @@ finetune:
       dropped_layers: 6
       max_epochs: 5
     best: {inputs: pretrained, blends: [fusion, finetuned]}
+  cogalex-vi:
+    finetuned:
+      inputs: words
+      model: 
+        MoritzLaurer/mDeBERTa-v3-base-mnli-xnli@8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c
+      max_epochs: 3
+      seeds: 0, 1
+    best: {inputs: pretrained, blends: [fusion, finetuned], seeds: [0, 1]}
   entailment:
     finetuned:
       inputs: words
@@ -984,6 +1109,15 @@ search:
       seeds: 6
       word_disjoint: true
       options: {template: ['{}'], layer: [6, 8, 10, 11]}
+    multilingual-base:
+      group: multilingual
+      splits: lexical
+      models: fusion
+      cross_encoder: 0
+      sample: 2000
+      seeds: 6
+      word_disjoint: true
+      options: {layer: [8, 9, 10, 11]}
     evalution-base:
       group: evalution
       splits: random
@@ -1060,6 +1194,34 @@ search:
       models: lr-concat, lr-diff, svm-concat, svm-diff
       resplit: true
       options: {balanced: [false, true]}
+    cogalex-vi-base:
+      group: cogalex-vi
+      splits: random
+      models: fusion
+      cross_encoder: 0
+      sample: 800
+      by: likelihood
+      options: {layer: [8, 9, 10, 11]}
+    cogalex-vi-words:
+      group: cogalex-vi
+      splits: random
+      models: fusion, fusion-lite
+      sample: 2500
+      by: likelihood
+      options:
+        penalty: 0.02, 0.1, 0.4
+        product_sharpness: 1.0, 2.0
+        single_weight: 0.1, 1.0
+    cogalex-vi-states:
+      group: cogalex-vi
+      splits: random
+      models: fusion
+      sample: 2500
+      by: likelihood
+      options:
+        state_weight: 1.0, 4.0
+        state_sharpness: 0.25, 0.5
+        scalar_sharpness: 0.25, 1.0
     hyperlex-base:
       group: hyperlex
       splits: random

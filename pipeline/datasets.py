@@ -1,6 +1,6 @@
 """A dataset's block in params.yaml."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -10,8 +10,9 @@ MAX_REPEATS = 1000
 
 
 class SplitSpec(Settings):
-    # One name with {part} in it, or a name for each of train, validation and test.
-    files: str | dict[str, str] | None = None
+    # One name with {part} in it, or a name for each of train, validation and test. A part that is
+    # made of several files has a list of names.
+    files: str | dict[str, str | Annotated[list[str], Field(min_length=1)]] | None = None
     build: Literal["random", "lexical"] | None = None
     # For files with no validation part, this says how to split one off the training part.
     cut: Literal["random", "left-word"] | None = None
@@ -63,17 +64,22 @@ class SplitSpec(Settings):
     def _parts(self) -> tuple[str, ...]:
         return ("train", "test") if self.cut else ("train", "validation", "test")
 
-    def part_files(self) -> list[str]:
+    def files_by_part(self) -> list[list[str]]:
         if isinstance(self.files, str):
             short = (part.replace("validation", "val") for part in self._parts)
-            return [self.files.replace("{part}", part) for part in short]
-        return [self.files[part] for part in self._parts] if self.files else []
+            return [[self.files.replace("{part}", part)] for part in short]
+        given = [self.files[part] for part in self._parts] if self.files else []
+        return [[names] if isinstance(names, str) else names for names in given]
+
+    def part_files(self) -> list[str]:
+        return [file for part in self.files_by_part() for file in part]
 
 
 class Dataset(Settings):
     file: str | None = None
     same_as: str | None = None
-    format: Literal["table", "fallows"] = "table"
+    # An `underscored` file is a table whose phrases have underscores in place of spaces.
+    format: Literal["table", "underscored", "fallows"] = "table"
     # The name or number of the labels' column, for files that do not tell.
     label: str | PositiveInt | None = None
     rename: dict[str, str | None] = Field(default_factory=dict)
@@ -90,7 +96,7 @@ class Dataset(Settings):
     def _nothing_is_ignored(self) -> Self:
         if self.same_as and self.file is None:
             raise ValueError("same_as has no effect without file, which it is compared with")
-        if self.label and self.format != "table":
+        if self.label and self.format == "fallows":
             raise ValueError("label has no effect on a book, which has no columns")
         published = [name for name, split in self.splits.items() if split.files]
         if self.sample and published:

@@ -46,10 +46,10 @@ RESULTS = REPORTS / "results.csv"
 def made_by(stage: str, path: Path) -> Path:
     """Return the path of an input, or if it is missing, raise an error that names its stage."""
     if not path.exists():
-        # dvc.yaml has no stages for the ready model's pairs, so their commands are run directly.
+        # dvc.yaml has no stages for the shipped models' pairs, so their commands are run directly.
         command, _, group = stage.partition("@")
         direct = f"python -m pipeline {command} {group}"
-        remedy = direct if group == "relations" else f"dvc repro {stage}"
+        remedy = direct if group in ("relations", "multilingual") else f"dvc repro {stage}"
         raise LexrelError(f"{path} is missing; make it with: {remedy}")
     return path
 

@@ -16,8 +16,8 @@ def fetch(group: GroupName) -> None:
     """Download and verify a group's files: from the cache, LEXREL_MIRROR or their address."""
     datasets: dict[str, Dataset] = pick(load_params().datasets, group, "group")
     declared = sources.catalog()
-    splits = (split.part_files() for d in datasets.values() for split in d.splits.values())
-    held_out = {file for parts in splits for file in parts[1:-1]}
+    splits = (split.files_by_part() for d in datasets.values() for split in d.splits.values())
+    held_out = {file for parts in splits for part in parts[1:-1] for file in part}
     with atomic(paths.RAW / group) as folder:
         folder.mkdir()
         for file in sorted({file for dataset in datasets.values() for file in dataset.files()}):

@@ -1,5 +1,7 @@
 from typing import Any
 
+import polars as pl
+
 from lexrel.errors import LexrelError
 from lexrel.files import atomic
 from lexrel.pairs.audit import describe
@@ -22,6 +24,8 @@ def _read(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any
         pairs, notes["entries"], notes["dropped"] = read_fallows(path)
     else:
         pairs = read_pairs(path, Columns(label=str(dataset.label or "") or None))
+    if dataset.format == "underscored":
+        pairs = pairs.with_columns(pl.col("left", "right").str.replace_all("_", " "))
     kept = relabelled(pairs, dataset.rename)
     if len(kept) < len(pairs):
         notify(f"{file}: rename dropped {len(pairs) - len(kept):,} of {len(pairs):,} pairs")

@@ -59,7 +59,7 @@ def _split(
         return pl.read_parquet(paths.made_by(f"parse@{group}", path), glob=False)
 
     if spec.build is None:
-        parts = [read(file) for file in spec.part_files()]
+        parts = [pl.concat(map(read, files)) for files in spec.files_by_part()]
         if spec.cut:
             cut = splitter(spec.cut, task.graded)(parts[0], spec.seed, spec.validation, 0)
             parts = [cut.train, cut.validation, parts[1]]

@@ -26,7 +26,12 @@ stages:
       - ${pipeline} cross-encode relations
       - ${pipeline} ship relations
     params:
-      - ../../params.yaml: [ready, groups.relations, families.fusion, models.relations.fusion]
+      - ../../params.yaml:
+          - ready.datasets.relations
+          - ready.pretrained.relations
+          - groups.relations
+          - families.fusion
+          - models.relations.fusion
     deps:
       - ../../reports/ready/keys/parse
       - ../../reports/ready/keys/split
@@ -41,6 +46,38 @@ stages:
       - ../../lexrel/ready/fusion: {cache: false, persist: true}
       - ../../lexrel/ready/words.safetensors: {cache: false, persist: true}
       - ../../docs/fusion-card.md: {cache: false, persist: true}
+
+  ship-multilingual:
+    cmd:
+      - ${pipeline} fetch multilingual
+      - ${pipeline} parse multilingual
+      - ${pipeline} split multilingual
+      - ${pipeline} encode multilingual
+      - ${pipeline} cross-encode multilingual
+      # Only the card reads these pairs.
+      - ${pipeline} fetch cogalex-vi
+      - ${pipeline} parse cogalex-vi
+      - ${pipeline} split cogalex-vi
+      - ${pipeline} ship multilingual
+    params:
+      - ../../params.yaml:
+          - ready.datasets.multilingual
+          - ready.pretrained.multilingual
+          - groups.multilingual
+          - families.fusion
+          - models.multilingual.fusion
+          - datasets.cogalex-vi
+    deps:
+      - ../../reports/ready/keys/parse
+      - ../../reports/ready/keys/split
+      - ../../reports/ready/keys/encode
+      - ../../reports/ready/keys/cross-encode
+      - ../../reports/ready/keys/ship
+      - ../../data/starter
+      - multilingual_card.md
+    outs:
+      - ../../lexrel/ready/multilingual: {cache: false, persist: true}
+      - ../../docs/multilingual-card.md: {cache: false, persist: true}
 
   ready-lexicon:
     cmd: ${pipeline} ready-lexicon

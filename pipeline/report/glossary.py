@@ -91,6 +91,12 @@ TERMS = (
         "The pairs are dealt out at random, so test pairs share words with training pairs.",
     ),
     Term(
+        "Pooled split",
+        r"\bpooled\b",
+        "One language's test pairs, for a model that learnt from the English, German and Chinese "
+        "training pairs at once. Italian has no training pairs, so all its tests are pooled.",
+    ),
+    Term(
         "Repeated split",
         r"repeated|\brepeats?\b(?! the)",
         "The data are split several times, and each time, called a repeat, every model is trained "

@@ -14,7 +14,12 @@ from pipeline.report.results import METRICS, Column, Results, decimal, group_col
 from pipeline.report.table import Table
 from pipeline.training.records import unseen_metric
 
-_TITLES = {"evalution": "EVALution", "cogalex-v": "CogALex-V", "hyperlex": "HyperLex"}
+_TITLES = {
+    "evalution": "EVALution",
+    "cogalex-v": "CogALex-V",
+    "cogalex-vi": "CogALex-VI",
+    "hyperlex": "HyperLex",
+}
 _TABLE3_SPLITS = ("repeated", "random", "lexical")
 _REPEATS = (
     "Each figure is the mean over the repeats that a model ran on, as results.csv lists them. A "
@@ -74,7 +79,9 @@ class ScoreTables:
         """
         results, rows, tests = self.results, [], []
         for mean in self.means(*self.groups):
-            for column in mean.by_dataset() if by_dataset else [mean]:
+            # Only the reproduced papers' datasets are alike enough for their mean to stand alone.
+            apart = by_dataset or mean.heading not in PAPERS_MODELS
+            for column in mean.by_dataset() if apart else [mean]:
                 highest = next(iter(results.published_models(column)), "")
                 best = PAPERS_MODELS.get(mean.heading, highest)
                 if published := results.published(best, column):
