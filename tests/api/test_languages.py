@@ -51,7 +51,9 @@ def spanish(tmp_path_factory):
     ],
 )
 def test_the_words_tell_whether_pairs_are_english(terms, english):
-    assert look_english(make_pairs((a, b, "x") for a, b in combinations(terms.split(), 2))) == english
+    assert (
+        look_english(make_pairs((a, b, "x") for a, b in combinations(terms.split(), 2))) == english
+    )
 
 
 def test_a_spanish_model_merges_spanish_synonyms(spanish):
@@ -71,7 +73,7 @@ def test_a_folder_that_records_no_language_is_judged_by_its_pairs(spanish, tmp_p
 def test_related_needs_the_users_words_and_no_word_class(spanish):
     relator = lexrel.load(spanish)
     assert [a.right for a in relator.related("coche", "synonym", candidates=TERMS)] == ["automóvil"]
-    with pytest.raises(LexrelError, match="built-in words are English.*--words"):
+    with pytest.raises(LexrelError, match=r"built-in words are English.*--words"):
         relator.related("coche", "synonym")
     with pytest.raises(LexrelError, match="--pos needs the English lexicon"):
         relator.related("coche", "synonym", candidates=TERMS, pos="noun")
@@ -112,7 +114,9 @@ def test_english_function_words_are_terms_like_any_other(spanish, keep_stop_word
     ],
 )
 def test_numbers_codes_and_word_order_keep_terms_apart_in_any_language(left, right, unsafe):
-    assert is_unsafe_in_any_language(left, right) == is_unsafe_in_any_language(right, left) == unsafe
+    assert (
+        is_unsafe_in_any_language(left, right) == is_unsafe_in_any_language(right, left) == unsafe
+    )
 
 
 def test_a_pair_in_a_crowd_of_equally_near_terms_is_not_proposed():

@@ -43,7 +43,11 @@ def test_synonyms_are_merged_and_siblings_and_opposites_are_not(multilingual, gr
 
 @pytest.mark.parametrize(
     ("word", "opposite", "others"),
-    [("groß", "klein", "riesig Tisch"), ("rico", "pobre", "adinerado mesa"), ("快", "慢", "迅速 桌子")],
+    [
+        ("groß", "klein", "riesig Tisch"),
+        ("rico", "pobre", "adinerado mesa"),
+        ("快", "慢", "迅速 桌子"),
+    ],
 )
 def test_related_searches_the_users_words(multilingual, word, opposite, others):
     found = multilingual.related(word, "antonym", 1, [opposite, *others.split()])
