@@ -40,7 +40,13 @@ def narrowed(network: Any, span: int) -> Any:
 
 def _network(transformer: Transformer, tokens: int) -> Any:
     if tokens not in transformer.variants:
-        transformer.variants[tokens] = narrowed(transformer.network, tokens)
+        twin = narrowed(transformer.network, tokens)
+        if twin is not transformer.network:
+            # The logits read the last layer's first token alone, and no reading keeps that layer.
+            # So the other tokens are dropped once they have been attended to.
+            after_attention = twin.base_model.encoder.layer[-1].attention.output
+            after_attention.register_forward_pre_hook(lambda _, xs: tuple(x[:, :1] for x in xs))
+        transformer.variants[tokens] = twin
     return transformer.variants[tokens]
 
 
