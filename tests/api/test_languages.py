@@ -111,6 +111,7 @@ def test_english_function_words_are_terms_like_any_other(spanish, keep_stop_word
         ("一般", "普通", False),
         ("狗", "犬", False),
         ("किताब", "पुस्तक", False),
+        ("หนังสือ", "ตำรา", False),
     ],
 )
 def test_numbers_codes_and_word_order_keep_terms_apart_in_any_language(left, right, unsafe):

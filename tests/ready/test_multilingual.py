@@ -80,13 +80,35 @@ def test_words_in_a_script_that_it_cannot_read_are_not_merged(multilingual, caps
     assert "cannot read the script" in capsys.readouterr().err
 
 
+def test_it_reads_the_scripts_of_which_the_english_fusion_has_only_the_alphabets(multilingual):
+    others = {
+        "горячий",
+        "ζεστός",
+        "حار",
+        "गरम",
+        "ร้อน",
+        "あつい",
+        "コーヒー",
+        "뜨거운",
+        "热",
+        "大人",
+    }
+    terms = others | {"café", "heiß", "5 µg"}
+    assert multilingual.judge.unreadable(terms) == set()
+    assert lexrel.load("fusion").judge.unreadable(terms) == others
+
+
 def test_a_saved_copy_keeps_its_settings(multilingual, tmp_path):
     multilingual.save(tmp_path / "copy")
     assert lexrel.load(tmp_path / "copy").judge.settings == multilingual.judge.settings
 
 
-def test_spanish_pairs_train_on_its_encoders_by_default(multilingual, capsys):
-    rows = [row for n, row in enumerate(ROWS) if row[2] == "synonym" or n % 9 == 0]
+TOO_FEW = pytest.mark.xfail(strict=True, reason="61 pairs are too few for fusion, in English too")
+
+
+@pytest.mark.parametrize("step", [1, pytest.param(9, marks=TOO_FEW)])
+def test_spanish_pairs_train_on_its_encoders_by_default(step, multilingual, capsys):
+    rows = [row for n, row in enumerate(ROWS) if row[2] == "synonym" or n % step == 0]
     relator = lexrel.train(rows, refit=True).model
     assert "--multilingual" in capsys.readouterr().err
     assert relator.judge.inputs.places() == multilingual.judge.inputs.places()

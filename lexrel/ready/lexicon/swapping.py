@@ -1,6 +1,7 @@
 """Pairs that a search engine must not treat as one, whatever a model thinks of them."""
 
 import re
+from unicodedata import category
 
 from rapidfuzz.distance import OSA
 
@@ -126,7 +127,8 @@ def is_unsafe_in_any_language(left: str, right: str) -> bool:
     A network overlooks all three. They make "500 ml" and "500 l", or "Talla M" and "Talla XL".
     """
     words = words_of(left), words_of(right)
-    numbers = [[word for word in each if not word.isalpha()] for each in words]
+    # Signs count as numbers here. The vowel marks of Hindi or Thai do not.
+    numbers = [[word for word in each if category(word[0])[0] in "NPS"] for each in words]
     numerals = [[sign for sign in term if sign.isnumeric()] for term in (left, right)]
     parts = differing(*words)
     short = all(part.isascii() and len(part) <= CODE_LETTERS for part in parts)
