@@ -12,14 +12,22 @@ from lexrel.settings import Settings
 KEY = "judge"
 
 
+class Nearness(Settings):
+    """The cosine, and the margin over other neighbours, from which a pair is merged or reviewed."""
+
+    merge_cosine: float
+    merge_margin: float
+    review_cosine: float
+    review_margin: float
+
+
 class JudgeSettings(Settings):
     # Whether the rules about English apply. If it is not recorded, the training pairs tell.
     english: bool | None = None
     # The probability from which `synonyms` merges two terms, unless it is told another.
     merge_probability: float = Field(0.9, gt=0, le=1)
-    # If set, `synonyms` judges only the pairs that reach this cosine and this margin over their
-    # terms' other neighbours.
-    least_cosine_and_margin: tuple[float, float] | None = None
+    # Without these limits, `synonyms` may merge a term with any of its neighbours.
+    nearness: Nearness | None = None
 
     def add_to(self, folder: Path) -> None:
         description = json.loads((folder / DESCRIPTION).read_bytes())

@@ -23,7 +23,7 @@ from lexrel.ready.lexicon.swapping import is_unsafe_in_any_language, is_unsafe_t
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.lexicon.variants import Variant
 from lexrel.ready.model import Distilled, shipped_thesaurus
-from lexrel.ready.neighbours import WordIndex, embed_many, near_pairs, nearest, outstanding_pairs
+from lexrel.ready.neighbours import WordIndex, cosines_and_margins, embed_many, near_pairs, nearest
 from lexrel.ready.shipped import DISTILLED, FUSION, MULTILINGUAL, READY, WORD_INDEX
 from lexrel.vectors.sources import open_source
 from lexrel.vectors.table import Vectors, VectorSource, unit_length
@@ -137,11 +137,15 @@ class TrainedJudge:
         # A model that has no word vectors can still judge a short list.
         return among if len(among) <= count else nearest(self.word_vectors, term, among, count)
 
-    def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
+    def candidate_pairs(self, terms: Sequence[str]) -> dict[tuple[int, int], bool]:
         vectors = embed_many(self.word_vectors, terms)
-        if limits := self.settings.least_cosine_and_margin:
-            return outstanding_pairs(unit_length(vectors.matrix), *limits)
-        return set(near_pairs(WordIndex.of(vectors).rows))
+        if (limits := self.settings.nearness) is None:
+            return dict.fromkeys(near_pairs(WordIndex.of(vectors).rows), True)
+        return {
+            pair: cosine >= limits.merge_cosine and margin >= limits.merge_margin
+            for pair, (cosine, margin) in cosines_and_margins(unit_length(vectors.matrix)).items()
+            if cosine >= limits.review_cosine and margin >= limits.review_margin
+        }
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
         """Only the ready model finds any, since it takes an English dictionary to tell them."""

@@ -191,9 +191,10 @@ class Distilled:
         listed = set(among)
         return nearest(table, term, among, most) + [each for each in suggested if each in listed]
 
-    def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
+    def candidate_pairs(self, terms: Sequence[str]) -> dict[tuple[int, int], bool]:
         listed = listed_pairs(self._lexicon, terms) if self.settings.lexicon else ()
-        return {*near_pairs(embed_many(self.word_vectors, terms).matrix), *listed}
+        near = near_pairs(embed_many(self.word_vectors, terms).matrix)
+        return dict.fromkeys([*near, *listed], True)
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
         found = (

@@ -114,10 +114,8 @@ def near_pairs(rows: Matrix) -> list[tuple[int, int]]:
     return list(zip(best[:, 0].tolist(), best[:, 1].tolist(), strict=True))
 
 
-def outstanding_pairs(
-    rows: Matrix, least_cosine: float, least_margin: float
-) -> set[tuple[int, int]]:
-    """Return the pairs of unit-length rows that lie much nearer than their other neighbours do.
+def cosines_and_margins(rows: Matrix) -> dict[tuple[int, int], tuple[float, float]]:
+    """Return the cosine and the margin of each unit-length row with each of its neighbours.
 
     An encoder puts the words that it barely knows in one crowd, where any two look like synonyms.
     A pair's margin is its cosine less that of its terms' third to fifth nearest neighbours.
@@ -126,6 +124,8 @@ def outstanding_pairs(
     # A list that is too short to have a crowd goes by the cosine alone.
     crowd = cosines[:, 2:].mean(axis=1) if len(rows) > NEIGHBOURS + 1 else np.zeros(len(rows))
     margins = cosines - (crowd[:, None] + crowd[others]) / 2
-    kept = np.argwhere((cosines >= least_cosine) & (margins >= least_margin)).tolist()
-    pairs = ((row, int(others[row, rank])) for row, rank in kept)
-    return {(min(pair), max(pair)) for pair in pairs}
+    return {
+        (min(row, other), max(row, other)): (float(cosines[row, rank]), float(margins[row, rank]))
+        for row, near in enumerate(others.tolist())
+        for rank, other in enumerate(near)
+    }

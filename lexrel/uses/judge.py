@@ -51,8 +51,11 @@ class Judge(Protocol):
     def candidates(self, query: Query) -> list[str]:
         """Propose terms that may stand in the query's relation to its term."""
 
-    def candidate_pairs(self, terms: Sequence[str]) -> set[tuple[int, int]]:
-        """Propose the pairs that may be synonyms, as positions in a list of two terms or more."""
+    def candidate_pairs(self, terms: Sequence[str]) -> dict[tuple[int, int], bool]:
+        """Propose the pairs that may be synonyms, as positions in a list of two terms or more.
+
+        A pair maps to whether it may be merged. The others can only go into the review.
+        """
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
         """Find the misspelt and the shortened terms of a list, which keep their letter case."""

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from lexrel.api.inputs import carry_sources, open_features
-from lexrel.api.judge_settings import JudgeSettings
+from lexrel.api.judge_settings import JudgeSettings, Nearness
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_text
 from lexrel.models.core.base import Model
@@ -31,7 +31,11 @@ NAMES = {"relations": FUSION, "multilingual": MULTILINGUAL}
 JUDGES = {
     FUSION: JudgeSettings(english=True),
     MULTILINGUAL: JudgeSettings(
-        english=False, merge_probability=0.3, least_cosine_and_margin=(0.8, 0.2)
+        english=False,
+        merge_probability=0.3,
+        nearness=Nearness(
+            merge_cosine=0.8, merge_margin=0.2, review_cosine=0.7, review_margin=0.05
+        ),
     ),
 }
 MAX_BYTES = 5_000_000

@@ -12,7 +12,7 @@ from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.pairs.table import make_pairs
 from lexrel.ready.lexicon.swapping import is_unsafe_in_any_language
-from lexrel.ready.neighbours import outstanding_pairs
+from lexrel.ready.neighbours import cosines_and_margins
 from lexrel.ready.shipped import READY
 from lexrel.vectors.table import Vectors, unit_length
 from lexrel.vectors.writer import write_word2vec
@@ -120,12 +120,14 @@ def test_numbers_codes_and_word_order_keep_terms_apart_in_any_language(left, rig
     )
 
 
-def test_a_pair_in_a_crowd_of_equally_near_terms_is_not_proposed():
+def test_a_pair_in_a_crowd_of_equally_near_terms_has_no_margin():
     noise = np.random.default_rng(0).normal(size=(10, 200))
     centres = np.eye(200)[[0] * 8 + [1] * 2]
     rows = unit_length((centres + 0.02 * noise).astype(np.float32))
-    assert outstanding_pairs(rows, 0.8, 0.2) == {(8, 9)}
-    assert outstanding_pairs(rows[-3:], 0.8, 0.2) == {(1, 2)}
+    for listed, pair in ((rows, (8, 9)), (rows[-3:], (1, 2))):
+        found = cosines_and_margins(listed)
+        assert found.pop(pair) == pytest.approx((0.92, 0.92), abs=0.05)
+        assert max(margin for _, margin in found.values()) < 0.1
 
 
 @pytest.mark.parametrize("arch", ["fusion", "finetuned", "best"])

@@ -68,6 +68,21 @@ def test_taxonomy_finds_plain_parents(multilingual, edges):
     assert {row.term: row.parent for row in rows}.items() >= edges.items()
 
 
+def test_a_pair_that_does_not_stand_out_is_reviewed_and_not_merged(multilingual, tmp_path):
+    terms = [
+        "schön",
+        "hübsch",
+        "reizend",
+        "entzückend",
+        "wunderschön",
+        "attraktiv",
+        "bezaubernd",
+        "herrlich",
+    ]
+    assert multilingual.synonyms(terms, review=tmp_path / "review.tsv") == []
+    assert "near miss" in (tmp_path / "review.tsv").read_text()
+
+
 def test_a_tree_keeps_words_apart_that_differ_in_an_accent_and_takes_corrections(multilingual):
     edges = {"año": "período", "ano": "orificio"}
     corrected = multilingual.corrected([(*edge, "hypernym") for edge in edges.items()])

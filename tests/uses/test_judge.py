@@ -27,7 +27,7 @@ class TableJudge:
         return ["lamp", "settee", "couch"]
 
     def candidate_pairs(self, terms):
-        return set(combinations(range(len(terms)), 2))
+        return dict.fromkeys(combinations(range(len(terms)), 2), True)
 
     def variants(self, terms):
         return []

@@ -91,8 +91,12 @@ class Merger:
         """Return the groups that the judge would make if there were no corrections."""
         # A misspelling's letters tell a network nothing, so only its right spelling is judged.
         judged = sorted(set(range(len(self._terms))) - self._misspelt - self._fixed.rewritten)
-        near = self._judge.candidate_pairs([self._terms[n] for n in judged]) if judged[1:] else ()
-        pairs = {ordered(judged[one], judged[other]) for one, other in near} - self._variants.keys()
+        near = self._judge.candidate_pairs([self._terms[n] for n in judged]) if judged[1:] else {}
+        may_merge = {ordered(judged[a], judged[b]): may for (a, b), may in near.items()}
+        candidates = may_merge.keys() - self._variants.keys()
+        # All are judged, so that those which may not be merged are still offered as near misses.
+        self._grouping.links(candidates)
+        pairs = {pair for pair in candidates if may_merge[pair]}
         groups = self._grouping.merge(pairs, lambda pair: bool(self._fixed.objection(pair)))
         for variant in self._sure.values():
             if self._may_attach(groups, variant):
