@@ -25,7 +25,7 @@ class JudgeSettings(Settings):
     # Whether the rules about English apply. If it is not recorded, the training pairs tell.
     english: bool | None = None
     # The probability from which `synonyms` merges two terms, unless it is told another.
-    merge_probability: float = Field(0.9, gt=0, le=1)
+    merge_probability: float = Field(default=0.9, gt=0, le=1)
     # Without these limits, `synonyms` may merge a term with any of its neighbours.
     nearness: Nearness | None = None
 
