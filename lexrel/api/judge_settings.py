@@ -2,14 +2,15 @@
 
 import json
 from pathlib import Path
+from typing import Self
 
 from pydantic import Field
 
 from lexrel.files import write_json
-from lexrel.models.core.storage import DESCRIPTION
+from lexrel.models.core.storage import DESCRIPTION, described
 from lexrel.settings import Settings
 
-KEY = "judge"
+_KEY = "judge"
 
 
 class Nearness(Settings):
@@ -29,7 +30,12 @@ class JudgeSettings(Settings):
     # Without these limits, `synonyms` may merge a term with any of its neighbours.
     nearness: Nearness | None = None
 
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        with described(folder) as description:
+            return cls.parse(description.get(_KEY, {}), _KEY)
+
     def add_to(self, folder: Path) -> None:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         recorded = self.model_dump(mode="json", exclude_defaults=True)
-        write_json(folder / DESCRIPTION, description | {KEY: recorded})
+        write_json(folder / DESCRIPTION, description | {_KEY: recorded})

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lexrel.api.inputs import pinned, read_sources
-from lexrel.api.judge_settings import KEY, JudgeSettings
+from lexrel.api.judge_settings import JudgeSettings
 from lexrel.api.relator import Relator
 from lexrel.api.trained_judge import TrainedJudge
 from lexrel.encoders.device import check_device
@@ -35,11 +35,12 @@ def _open(folder: Path, device: str | None, lexicon: bool) -> Relator:
     with described(folder) as description:
         is_ready = description["architecture"] == DISTILLED
         pairs = read_training_pairs(folder, description) if is_ready else b""
-        settings = JudgeSettings.parse(description.get(KEY, {}), KEY)
     if is_ready:
         return Relator(Distilled.load(folder, lexicon), pairs)
     model, spellings, pairs = load_stored(folder, device)
-    judge = TrainedJudge(model, pinned(read_sources(folder)), device, settings, pairs)
+    judge = TrainedJudge(
+        model, pinned(read_sources(folder)), device, JudgeSettings.of(folder), pairs
+    )
     if judge.inputs.checksums:
         # The folder's own vectors are opened now, in case another model is saved in its place.
         _ = judge.features

@@ -26,6 +26,7 @@ from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
+from lexrel.pairs.label_names import FULL_NAMES
 from lexrel.pairs.reader import Columns
 from lexrel.pairs.table import Pairs, Split, distinct, vocabulary
 from lexrel.progress import first_few, notify, track
@@ -171,10 +172,22 @@ def train(
     sources = pinned(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))
 
+    judging = JudgeSettings(english=not multilingual)
+    # A model that has no label for unrelated terms takes many of them for synonyms. The limits
+    # that are known for its encoder keep those apart.
+    if (
+        multilingual
+        and not vectors
+        and all(FULL_NAMES.get(x, "other") != "other" for x in task.labels)
+    ):
+        judging = JudgeSettings(
+            english=False, nearness=JudgeSettings.of(READY / MULTILINGUAL).nearness
+        )
+
     def fitted(parts: Split) -> TrainedJudge:
         fresh = type(model)(model.architecture, model.settings, task)
         fresh.fit(parts.train, parts.validation, features, seed)
-        return TrainedJudge(fresh, sources, device, JudgeSettings(english=not multilingual))
+        return TrainedJudge(fresh, sources, device, judging)
 
     # The model to keep is the first fold's, unless one is fitted on all the pairs.
     kept, decisions = None, []

@@ -124,3 +124,15 @@ def test_spanish_pairs_train_on_its_encoders_by_default(step, multilingual, caps
     assert relator.judge.inputs.places() == multilingual.judge.inputs.places()
     groups = relator.synonyms(TERMS)
     assert ["coche", "automóvil"] in groups and all(group in PAIRS for group in groups)
+
+
+def test_a_model_with_no_label_for_unrelated_terms_does_not_merge_them():
+    opposites = (
+        "alto bajo; rico pobre; día noche; abrir cerrar; lleno vacío; amor odio; lento rápido; "
+        "subir bajar; guerra paz; dulce amargo; ganar perder; claro oscuro"
+    )
+    rows = [(*pair, "synonym") for pair in PAIRS]
+    rows += [(*pair.split(), "antonym") for pair in opposites.split("; ")]
+    relator = lexrel.train(rows, refit=True).model
+    terms = ["coche", "automóvil", "gato", "zumo", "gafas", "ordenador", "empezar", "ventana"]
+    assert relator.synonyms(terms, 0.5) == [["coche", "automóvil"]]
