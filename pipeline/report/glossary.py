@@ -94,7 +94,8 @@ TERMS = (
         "Pooled split",
         r"\bpooled\b",
         "One language's test pairs, for a model that learnt from the English, German and Chinese "
-        "training pairs at once. Italian has no training pairs, so all its tests are pooled.",
+        "training pairs at once. Italian always learns from those three, and is listed under "
+        "random. The two splits' means are thus over different languages, and can't be compared.",
     ),
     Term(
         "Repeated split",
