@@ -723,7 +723,9 @@ models:
       penalty: 0.1
       product_sharpness: 2.0
   cogalex-vi:
-    majority: {inputs: words}
+    majority:
+      inputs: words
+      splits: random, pooled
     svm-diff: {inputs: words}
     fusion:
       inputs: pretrained

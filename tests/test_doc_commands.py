@@ -53,10 +53,11 @@ def files(tmp_path, monkeypatch):
     pairs = toy.antonym_pairs().head(60)
     for name in ("terms.csv", "terms.xlsx", "pairs.xlsx", "large.csv"):
         write_rows(Path(name), ["left", "right", "verdict"], pairs.rows())
-    for name in ("gold.tsv", "ours.tsv", "theirs.tsv"):
+    for name in ("gold.tsv", "ours.tsv", "theirs.tsv", "pares.csv"):
         write_rows(Path(name), ["left", "right", "label"], pairs.rows())
     write_rows(Path("ratings.txt"), ["WORD1", "WORD2", "AVG_SCORE"], toy.rated_pairs()[:60].rows())
     Path("terms.txt").write_text("sofa\ncouch\nlamp\n")
+    Path("begriffe.txt").write_text("groß\nklein\nSofa\nCouch\nMöbel\n", encoding="utf-8")
     Path("categories.txt").write_text(
         "Furniture\nBeds & Accessories\nBunk Beds\nChairs\nRocking Chairs\nTables\nDesks\n"
     )
@@ -94,8 +95,8 @@ def test_the_python_examples_run(programs, files):
     for program in programs:
         names = {}
         exec(program, names)
-        if said := re.search(r"^(.*)  # ('\w+')", program, re.M):
-            assert repr(eval(said[1], names)) == said[2]
+        for expression, said in re.findall(r"^(.*)  # ('\w+')", program, re.M):
+            assert repr(eval(expression, names)) == said
 
 
 def parse_with(app, words):

@@ -183,11 +183,13 @@ class TrainedJudge:
     def unreadable(self, terms: Iterable[str]) -> set[str]:
         # Every transformer reads ASCII, and a model on a vector file need not import PyTorch.
         doubtful = {term: self._cased(term) for term in terms if not term.isascii()}
+        if not doubtful:
+            return set()
         sources = (*self.features.spaces.values(), *self.features.cross_encoders)
         members = getattr(self.model, "members", {"": self.model}).values()
         readers: list[Any] = [each for each in sources if hasattr(type(each), "transformer")]
         readers += [member.network for member in members if member.tuned_models]
-        if not (doubtful and readers):
+        if not readers:
             return set()
         from lexrel.encoders.scripts import unreadable
 

@@ -51,8 +51,9 @@ def test_each_stage_has_a_key_for_all_the_code_that_it_imports(graph, file, writ
         if name.startswith("train-"):
             assert TRAIN_STAGE.format(group=name.removeprefix("train-")) in Path(file).read_text()
             continue
-        assert f"{keys}/{name}" in stages[name]["deps"]
-        roots = modules_of(name)
+        command = name.removesuffix("-multilingual")  # That stage runs `ship` on another group.
+        assert f"{keys}/{command}" in stages[name]["deps"]
+        roots = modules_of(command)
         traced = set(code_files(*roots))
         imported = {m for root in roots for m in graph.find_modules_directly_imported_by(root)}
         for module in imported - {"lexrel", "pipeline"}:

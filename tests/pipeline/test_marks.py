@@ -73,6 +73,7 @@ def test_in_a_row_that_spans_groups_the_mark_goes_on_the_figures(changed):
         "antonymy",
         "dictionary",
         "cogalex-v",
+        "cogalex-vi",
         "hyperlex",
     }
     assert marked(groups, rows["best †"]) == {"Model"}
@@ -91,9 +92,14 @@ def test_so_it_does_in_a_column(changed):
         *antonyms,
         "fallows",
         "cogalex-v",
+        *scores.params.datasets["cogalex-vi"],
         "hyperlex",
     }
-    assert marked_rows("field", "fusion-lite") == {"antonymy, lexical", "cogalex-v, random"}
+    assert marked_rows("field", "fusion-lite") == {
+        "antonymy, lexical",
+        "cogalex-v, random",
+        "cogalex-vi, random",
+    }
     assert marked_rows("field", "best †") == set()
 
 

@@ -35,6 +35,7 @@ OWN_METRICS = {
     "entailment": "weighted f1",
     "evalution": "weighted f1",
     "cogalex-v": "without random",
+    "cogalex-vi": "without random",
     "hyperlex": "spearman",
 }
 NOT_SCORES = ("Published", "CPU-minutes", "lr-left", "lr-right")
@@ -104,7 +105,7 @@ def quantity(name, labels):
     datasets = DATASETS.get(place, [place])
     group = next(group for group, names in DATASETS.items() if datasets[0] in names)
     split = first(
-        ["repeated", "lexical", "partition", "random"],
+        ["repeated", "lexical", "partition", "pooled", "random"],
         [s.replace("without random", "") for s in labels],
     )
     metric = METRICS[first(METRICS, [*labels, OWN_METRICS.get(group, "f1")])]

@@ -55,7 +55,7 @@ def test_the_committed_report_is_short_and_has_the_same_tables_in_each_format():
     stems = {file.stem for file in Path("reports/tables").iterdir()}
     on_page = Path("reports/index.html").read_text(encoding="utf-8").count("<table>")
     in_markdown = Path("reports/README.md").read_text(encoding="utf-8").count("\n| ---")
-    assert 0 < len(stems) == on_page == in_markdown <= 38
+    assert 0 < len(stems) == on_page == in_markdown <= 39
 
 
 def test_results_csv_has_every_test_score_of_every_model():

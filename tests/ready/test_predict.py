@@ -57,8 +57,8 @@ TERMS = st.text(
 )
 
 
-def test_all_the_shipped_models_fit_in_48_megabytes():
-    assert sum(path.stat().st_size for path in READY.rglob("*") if path.is_file()) <= 48e6
+def test_all_the_shipped_models_fit_in_51_megabytes():
+    assert sum(path.stat().st_size for path in READY.rglob("*") if path.is_file()) <= 51e6
 
 
 @pytest.mark.parametrize(("left", "right", "fine"), CASES)

@@ -294,6 +294,9 @@ class JargonJudge:
     def foreign_word(self, terms):
         return None
 
+    def unreadable(self, terms):
+        return set()
+
 
 def test_any_judge_with_a_hypernym_label_is_heeded():
     found = find_taxonomy(Answerer(JargonJudge()), JARGON, None, None, {})
