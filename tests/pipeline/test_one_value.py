@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from pipeline.papers import PAPERS_MODELS
 from pipeline.params import load_params
 
-DATASETS = {group: list(datasets) for group, datasets in load_params().datasets.items()}
+DATASETS = load_params().datasets
 EVERY_DATASET = [name for names in DATASETS.values() for name in names]
 # The longer names first.
 METRICS = {
@@ -102,12 +102,13 @@ def quantity(name, labels):
     """The model, the datasets, the split and the metric."""
     labels = [re.sub(r" *[★†]|^ours: ", "", label.lower()).strip() for label in labels]
     place = first([*EVERY_DATASET, *DATASETS], labels)
-    datasets = DATASETS.get(place, [place])
+    datasets = [*DATASETS.get(place, [place])]
     group = next(group for group, names in DATASETS.items() if datasets[0] in names)
     split = first(
         ["repeated", "lexical", "partition", "pooled", "random"],
         [s.replace("without random", "") for s in labels],
     )
+    datasets = [each for each in datasets if split in DATASETS[group][each].splits]
     metric = METRICS[first(METRICS, [*labels, OWN_METRICS.get(group, "f1")])]
     models = {model: model for model, *_ in results()} | {"run here": PAPERS_MODELS.get(group)}
     model = next(models[label] for label in labels if label in models)
