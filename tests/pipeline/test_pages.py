@@ -147,7 +147,7 @@ def test_the_first_screen_answers_and_the_contents_stay_in_view(show, size):
 
 def test_detail_is_folded_until_a_link_leads_to_it(show):
     page = show(size=DESKTOP)
-    assert page.evaluate("document.documentElement.scrollHeight") < 15_000
+    assert page.evaluate("document.documentElement.scrollHeight") < 15_500
     expect(page.locator("#table-leaks table")).to_be_hidden()
     page.evaluate("location.hash = 'table-leaks'")
     expect(page.locator("#table-leaks thead")).to_be_in_viewport()

@@ -20,7 +20,8 @@ def _test_set(row: Facts) -> Column:
 
 
 def _vectors(audited: list[Facts]) -> str:
-    return " or ".join(dict.fromkeys(row["vectors"] for row in audited))
+    """Name the vectors without their revisions, which are too long for a line of a table."""
+    return " or ".join(dict.fromkeys(row["vectors"].partition("@")[0] for row in audited))
 
 
 def _datasets(scores: ScoreTables) -> Table:
