@@ -138,19 +138,21 @@ class Relator(Answerer):
         existing: str | PathLike[str] | None = None,
         review: str | PathLike[str] | None = None,
         overwrite: bool = False,
+        language: str | None = None,
     ) -> list["Placement"]:
         """Return (term, parent, probability) for each term. A doubtful parent is left as None.
 
         `root` is the term at the top, and takes the place of such a parent. `existing` is a file
-        with a tree, which is kept and comes first. `review` is a pair file to write, with each new
-        edge and each near miss. One that exists is replaced only with `overwrite`.
+        with a tree, which is kept and comes first, with a row for each parent of a term. `language`
+        chooses among its labels. `review` is a pair file to write, with each new edge and each near
+        miss. One that exists is replaced only with `overwrite`.
         """
         # It brings networkx, whose import would slow every other answer.
         from lexrel.uses.taxonomy.placing import find_taxonomy
 
         if review is not None:
             check_review(Path(review), overwrite)
-        tree = {} if existing is None else read_tree(Path(existing))
+        tree = {} if existing is None else read_tree(Path(existing), language=language).parents
         found = find_taxonomy(self, given_terms(terms), root, min_probability, tree)
         if review is not None:
             write_review(Path(review), found.review, self.spellings)

@@ -132,7 +132,9 @@ def taxonomy(
     ] = None,
     existing: Annotated[
         Path | None,
-        typer.Option(help="Keep this tree, of edges or A > B > C paths, and add the new terms."),
+        typer.Option(
+            help="Keep this tree, in a table, as paths or as SKOS, and add the new terms."
+        ),
     ] = None,
     output: Annotated[
         Path | None,
@@ -144,6 +146,14 @@ def taxonomy(
     review: Annotated[
         Path | None, typer.Option(help="Write the pairs to check here: new edges and near misses.")
     ] = None,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="IRI", help="In SKOS, the start of each new concept's IRI."),
+    ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="TAG", help="The language of the labels to read and write, as de."),
+    ] = None,
     overwrite: Overwrite = False,
     corrections: options.Corrections = None,
     model: options.ModelFolder = None,
@@ -154,7 +164,8 @@ def taxonomy(
     encoding: options.Encoding = None,
 ) -> None:
     """Put each term under its nearest broader term, and print the tree."""
-    from lexrel.pairs.formats.tree import MAX_TERMS, read_tree
+    from lexrel.pairs.formats.tree import read_tree
+    from lexrel.pairs.formats.tree.nodes import MAX_TERMS, NO_TREE
     from lexrel.pairs.formats.word_list import read_word_list
     from lexrel.progress import notify
     from lexrel.uses.review import write_review
@@ -162,19 +173,23 @@ def taxonomy(
     from lexrel.uses.taxonomy.placing import find_taxonomy
 
     _check_inputs(terms, existing, column, header)
-    check_format(output)
+    check_format(output, base, language)
     _check_outputs(
         output, review, overwrite, existing, [terms, corrections, *files_of_model(model)]
     )
     given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
     # lexrel writes its trees in UTF-8, so beside a list of terms --encoding is meant for the list.
-    old = read_tree(existing, None if terms else encoding) if existing else {}
+    old = read_tree(existing, None if terms else encoding, language) if existing else NO_TREE
     relator = lexrel.load(
         model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
-    found = find_taxonomy(relator, given, root, min_probability, old)
+    found = find_taxonomy(relator, given, root, min_probability, old.parents)
     if review:
         write_review(review, found.review, relator.spellings, marked=bool(encoding))
-    write_taxonomy(output, found.rows, drawn=output is None and sys.stdout.isatty())
+    # "und" is the tag for a language that is not known.
+    assumed = "en" if relator.judge.thesaurus else "und"
+    language = language or (old.concepts and old.concepts.language) or assumed
+    drawn = output is None and sys.stdout.isatty()
+    write_taxonomy(output, found.rows, drawn, old, language, base)
     remember(output, from_existing=bool(existing))
     notify(summary(found.rows))

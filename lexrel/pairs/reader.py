@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lexrel.pairs.formats.columns import Columns
-from lexrel.pairs.formats.delimited import delimited_rows
-from lexrel.pairs.formats.rows import Row
 from lexrel.pairs.formats.source import STANDARD_INPUT, open_source
 from lexrel.pairs.formats.stream import Table
 from lexrel.pairs.table import Pairs
@@ -41,10 +39,5 @@ def open_table(
     With `predictions`, the label is the column whose name says that it is predicted.
     With `live`, a pipe's rows are given as they come, and its first ones settle the layout.
     """
-    encoding, options = columns.encoding, columns.options(predictions)
-    with open_source(path, encoding, options, delimited_rows, _holds_a_table, live=live) as source:
+    with open_source(path, columns.encoding, columns.options(predictions), live) as source:
         yield Table(source, columns, labelled, predictions, skip_bad_rows)
-
-
-def _holds_a_table(sheet: list[Row]) -> bool:
-    return any(row.filled() > 1 for row in sheet)

@@ -48,14 +48,12 @@ def file(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        "word,target,label,source\n" + lines("{},{},{},{origin}"),
         "source,target,label,topic\n" + lines("{},{},{},{topic}"),
         "source,source_pos,target,relation\n" + lines("{},{pos},{},{}"),
         "word,pos,relation,related\n" + lines("{0},{pos},{2},{1}"),
         "word1,word2,checked,verdict\n" + lines("{},{},{flag},{}"),
-        "term,gloss,label,origin\n" + lines("{},{},{},{origin}"),
+        "term,gloss,label\n" + BODY,
         lines("{},{pos},{},{}"),
-        lines("{},{},{},{origin}"),
         "left,right,label,note\n" + lines("{},{},{},{ditto}"),
         "left,right,label,note,topic\n" + lines("{},{},{},{ditto},{topic}"),
         "left\tright\tlabel\tnote\n" + lines("{}\t{}\t{}\t{ditto}"),
@@ -76,6 +74,17 @@ def test_what_has_one_reading_is_read(file, content):
     ("content", "message", "settled"),
     [
         (lines("{0},{topic},{2},{1}"), "--left and --right", Columns("1", "4")),
+        (lines("{},{},{},{origin}"), "--left and --right", Columns("1", "2")),
+        (
+            "word,target,label,source\n" + lines("{},{},{},{origin}"),
+            "--left and --right",
+            Columns("word", "target"),
+        ),
+        (
+            "term,gloss,label,origin\n" + lines("{},{},{},{origin}"),
+            "--left and --right",
+            Columns("term", "gloss"),
+        ),
         (
             "source,cue,target,label\n" + lines("{origin},{},{},{}"),
             "--left and --right",
@@ -256,7 +265,7 @@ def test_a_stray_quotation_mark_swallows_no_rows(file):
 @pytest.mark.parametrize("header_like", ["head,tail,type", "left,right,class"])
 def test_rows_above_one_that_looks_like_a_header_do_not_vanish(file, header_like):
     path = file(f"wet,dry,rain\n{header_like}\nup,down,way\n")
-    with pytest.raises(LexrelError, match=r"line 2: .* --no-header"), open_table(path):
+    with pytest.raises(LexrelError, match=r"line 1: .* --no-header"), open_table(path):
         pass
     with open_table(path, Columns("1", "2", header=False)) as table:
         assert len(list(table)) == 3
@@ -265,7 +274,7 @@ def test_rows_above_one_that_looks_like_a_header_do_not_vanish(file, header_like
 @pytest.mark.parametrize("below", ["left,right,label\n" + BODY, "\nword1,word2\nill,sick\n"])
 def test_unlabelled_pairs_above_a_header_are_no_title(file, below):
     with (
-        pytest.raises(LexrelError, match="line 1 like a pair"),
+        pytest.raises(LexrelError, match="line 1 like a row of the table"),
         open_table(file("up,down\n" + below)),
     ):
         pass

@@ -49,31 +49,20 @@ SAME_TERMS = {
     "counts": COUNTED,
     "counts after a space": "term, count\n" + lines("{}, {}"),
     "the first count empty": COUNTED.replace(",1200", ","),
-    "google trends": "Category: Home\n\nTOP\n"
-    + COUNTED.replace("007,7", "\nRISING\n007,Breakout").replace(",3", ",+300%"),
-    "uniq -c on macOS": lines("{1:4} {0}"),
-    "uniq -c, in millions": lines("{1:7} {0}").replace("   1200", "12000000"),
     "counts first": "n;term\n" + lines("{1};{0}"),
     "missing counts": "term,count\n" + COUNTED.replace(",85", "").replace(",40", ",n/a"),
-    "the first count missing": COUNTED.replace(",1200", "").replace(",40", ""),
     "unknown names": "Begriff;Anzahl;Anteil\n" + lines("{};{};0,5 %"),
     "a title and unknown names": "Made by us, in May\nBegriff,Anzahl\n" + COUNTED,
-    "a title and no header": "Our list\n" + COUNTED,
     "declared separator": "sep=:\nterm:count\n" + lines("{}:{}"),
     "markdown": "| term | count |\n|---|---|\n" + lines("| {} | {} |"),
     "an index": lines("{n}\t{}"),
     "pandas": ",0\n" + lines("{n},{}"),
     "pandas, named": ",product\n" + lines("{n},{}"),
     "pandas' counts": ",count\n" + COUNTED,
-    "pandas, printed": lines("{:12}{:6}") + "Name: count, dtype: int64\n",
-    "psql": " term | count\n------+------\n" + lines(" {} | {}") + "(6 rows)\n",
+    "psql": " term | count\n------+------\n" + lines(" {} | {}"),
     "fenced": "```csv\nquery\n" + PLAIN + "```\n",
     "spoilt figures": "name,hits\n" + COUNTED.replace(",85", ",#DIV/0!").replace(",3", ",inf"),
     "a word for a figure": lines("{}\t{}").replace("85", "many"),
-    "headings": "All topics\n\nTOP\n" + COUNTED.replace("007", "\nRISING\n007"),
-    "uniq -c": lines("{1:7} {0}") + "      1 \n",
-    "numbered": lines("{n}. {}"),
-    "bullets": lines("- {}"),
     "ids": lines("q{n}\t{}"),
     "ids and addresses": "Product ID,name,link\n" + lines("A-{n},{},https://a.example/{n}"),
     "dates": lines('"Mar {n}, 2024",{},2024-03-01T10:00:00Z,1/3/24'),
@@ -83,14 +72,13 @@ SAME_TERMS = {
     "search console": "Top queries,Clicks,CTR,Position\n" + lines('{},"{:,}",4.5%,1.2'),
     "analytics": f"{RULED}# All data\n# 20240101-20240131\n{RULED}\nSearch Term,Searches,Time\n"
     + lines("{},{},00:01:12")
-    + ",1337,00:01:00\n\nDay Index,Searches\n1/1/24,30\n1/2/24,12\n,42\n",
-    "a second table": "term,count\n" + COUNTED + "\nCountry,Users\nPeru,4\nChad,2\n",
+    + ",1337,00:01:00\n",
+    "a title set off, and no header": "Our list\n\n" + COUNTED,
+    "lines of a report": "Report\nFrom,2024-01-01\n\nterm,count\n" + COUNTED,
+    "descriptions": "name,description\n" + lines("{0},All about the {0}"),
     "a total first": "Search term,Events\n,1337,Grand total\n" + COUNTED,
-    "totals": "Report\nFrom,2024-01-01\n\nterm,count\n" + COUNTED + "Total: all,9\nTOTAL,9\n",
     "a total under an index": "#,term,count\n" + lines("{n},{},{}") + "Total,,1337\n",
-    "a footnote": "term,count\n" + COUNTED + "\nExported in May\n",
     "joined": "term,count\n" + COUNTED + "\ufeffterm,count\n" + COUNTED,
-    "joined, the first with no header": COUNTED + "term,count\nrug,1\n",
     "json": json.dumps(TERMS),
     "indented json": json.dumps(TERMS, indent=2),
     "json objects": json.dumps([{"id": n, "name": term} for n, term in enumerate(TERMS)]),
@@ -106,7 +94,21 @@ def test_ways_of_saving(file, name):
     assert read_word_list(file(SAME_TERMS[name])) == TERMS
 
 
-ODD = ['6" nail', "#1 fan", "#sale", "#", "c#", "1,000", "&", "%", "=1+1", "mat, round", "a|b"]
+ODD = [
+    '6" nail',
+    "#1 fan",
+    "#sale",
+    "1. FC Ulm",
+    "- 5 volts",
+    "caf\ufffd",
+    "c#",
+    "1,000",
+    "&",
+    "%",
+    "=1+1",
+    "mat, round",
+    "a|b",
+]
 ODD += ["x; y", "a => b", "total", "long term", "name", "-", '"', '"big" deal', "2 way", "[UNK]"]
 
 
@@ -125,6 +127,7 @@ def test_an_odd_term_stays_whole_wherever_it_stands(file, term, capsys):
         ["door mat", "keyword", "tea pot"],
         ["#sale", "#new", "#word"],
         ["1,000", "10,000 steps", "2,500 pieces"],
+        ["1. FC Ulm", "1. FC Gera", "1. FSV Trier"],
         ["size 4", "size 6", "size 8"],
         ["2 seater", "3 seater", "4 seater"],
         ["7", "12", "1984"],
@@ -162,11 +165,28 @@ def test_a_column_number_parts_lines_that_could_be_terms(file, content):
     assert read_word_list(file(content), column="1") == ["ps4", "ps5"]
 
 
-def test_a_word_for_a_figure_under_a_heading_drops_no_terms(file):
-    content = "All topics\n\nTOP\n" + COUNTED.replace("007,7", "\nRISING\n007,soaring")
-    with pytest.raises(LexrelError, match=r"line 9: .* second table; give a term a number"):
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("Our list\n" + COUNTED, 1),
+        (COUNTED.replace(",1200", "").replace(",40", ""), 1),
+        ("All topics\n\nTOP\n" + COUNTED.replace("007", "\nRISING\n007"), 1),
+        ("term,count\n" + COUNTED + "\nCountry,Users\nPeru,4\nChad,2\n", 9),
+        ("term,count,time\n" + lines("{},{},00:01") + "\nDay,Searches\n1/1/24,30\n", 9),
+        ("term,count\n" + COUNTED + "\nExported in May\n", 9),
+        (COUNTED + "term,count\nrug,1\n", 7),
+    ],
+)
+def test_a_heading_a_footnote_or_a_second_table_is_refused(file, content, line):
+    with pytest.raises(LexrelError, match=f"line {line}: .*; (delete any|put the header)"):
         read_word_list(file(content))
-    assert read_word_list(file(content.replace("soaring", "0"))) == TERMS
+
+
+@pytest.mark.parametrize("template", ["{1:7} {0}", "{0:12}{1:6}", "{n}. {0}", "- {0}"])
+def test_spaces_make_no_columns_and_a_note_says_so(file, template, capsys):
+    whole = [" ".join(line.split()) for line in lines(template).splitlines()]
+    assert read_word_list(file(lines(template))) == whole
+    assert "each is read as one term" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -180,7 +200,8 @@ def test_a_word_for_a_figure_under_a_heading_drops_no_terms(file):
         ("query,count\n4711,9\n4712,8\n", ["4711", "4712"]),
         ("ps4,9\nps5,8\nrug,7\n", ["ps4", "ps5", "rug"]),
         ("model,sold\nps4,9\nps5,8\n", ["ps4", "ps5"]),
-        ("      9 mat, round\n      8 2 way\n", ["mat, round", "2 way"]),
+        ('"#"\nrug\n', ["#", "rug"]),
+        ("term,count\nrug,9\nTotal,9\n", ["rug", "Total"]),
         ('["# of legs", "term", 7]', ["# of legs", "term", "7"]),
         ('["term", "word"]', ["term", "word"]),
     ],
@@ -194,10 +215,10 @@ def test_a_term_that_looks_like_something_else_is_kept(file, content, terms):
     [
         ("Search term\n" + PLAIN, "line 1: read as a header, .* give --no-header"),
         (PLAIN + "# of legs\n", "line 7: passed over"),
-        (COUNTED + "total,2\n", "line 7: passed over"),
+        (COUNTED + ",2\n", "line 7: passed over"),
         ("rug, mat\npan\ntv, telly\npot\n", "line 1, 3: each is read as one term"),
         (COUNTED, "line 1: read as a table, with the term 'rug'; .* quotation marks"),
-        ("- 5 volts\n- 9 volts\n", "line 1: read as a table"),
+        ("- 5 volts\n- 9 volts\n", "line 1, 2: each is read as one term"),
         ("rug, 12\npan, 7\n", "line 1, 2: each is read as one term"),
         ("rug 12\npan 7\npot 3\n", "line 1, 2, 3: each is read as one term"),
     ],
@@ -254,7 +275,6 @@ def test_the_header_options(file):
         "rugs => rug\n",
         "rug, mat => carpet\npan, skillet\nkettle\n",
         "query, search\nrug, mat\n",
-        "query,search\nrug,mat,carpet\n",
         "rug, mat\n2, two\n",
         "4k, uhd\n",
         "ps4, playstation 4\nps5, playstation 5\nps3, playstation 3\n",
@@ -262,7 +282,9 @@ def test_the_header_options(file):
     ],
 )
 def test_a_synonyms_file_is_refused_as_such(file, content):
-    with pytest.raises(LexrelError, match=r"line \d: this is a synonyms file, not a list of terms"):
+    with pytest.raises(
+        LexrelError, match=r"line \d: .*this is a synonyms file, not a list of terms"
+    ):
         read_word_list(file(content))
 
 
@@ -286,12 +308,15 @@ def test_what_may_be_a_table_or_a_list_as_well_is_told_both_ways_out(file):
         ("[]", {}, ": the file is empty"),
         ("term,count\n", {}, ": there are no terms"),
         ("term,count\n,4\n,3\n", {}, ": there are no terms"),
-        (PLAIN + '"tea\npot"\n', {}, ", line 7: .* holds a line break"),
+        (PLAIN + '"tea\npot"\n', {}, ", line 7: .* holds a tab, line break"),
         ("# nothing\n", {}, ": there are no terms"),
         (PLAIN.encode("cp1252"), {}, ", line 3: this is not UTF-8 text; give --encoding"),
         (PLAIN + "tea\tpot\n", {}, ", line 7: .* holds a tab"),
         (PLAIN + "x" * 101, {}, ", line 7: .* the limit is 100"),
         (COUNTED + "mat, round,4\n", {}, ", line 7: the row has 3 columns, not 2"),
+        ("query,search\nrug,mat,carpet\n", {}, ", line 2: the row has 3 columns, not 2"),
+        ("<?xml version='1.0'?>\n<terms/>\n", {}, ": XML can't be read here"),
+        ("# ours\n@prefix a: <urn:a:> .\n", {}, ": Turtle can't be read here"),
         (COUNTED + "#NAME?,4\n", {}, ", line 7: the term is the spreadsheet error"),
         ("7;12\n8;3\n9;4\n", {}, ", line 1: .* --column"),
         ('{"terms": ["rug", "mat"]}', {}, ", line 1: the term is a list"),
@@ -310,7 +335,7 @@ def test_faults_name_file_line_and_cause(file, content, options, message):
     [
         [[term] for term in TERMS],
         [["Our list"], [], [None, "Keyword"], *([None, term] for term in TERMS)],
-        [["Count", "Term"], *zip(COUNTS, TERMS, strict=True), [1337, "Total"]],
+        [["Count", "Term"], *zip(COUNTS, TERMS, strict=True), [1337, None]],
     ],
 )
 def test_a_workbook_behind_a_cover_sheet(tmp_path, rows):

@@ -52,9 +52,7 @@ CASES = [
 PAIRS = [case[:2] for case in CASES]
 TERMS = st.text(
     st.characters(categories=["L", "N", "P", "S", "M"]), min_size=1, max_size=30
-).filter(lambda term: "\ufffd" not in term) | st.text("aes 1.-'&", min_size=1, max_size=9).filter(
-    str.strip
-)
+) | st.text("aes 1.-'&", min_size=1, max_size=9).filter(str.strip)
 
 
 def test_all_the_shipped_models_fit_in_51_megabytes():

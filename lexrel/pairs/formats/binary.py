@@ -2,23 +2,22 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
-from lexrel.pairs.formats.rows import SAMPLE_ROWS, Formatted, Row, Rows, TableError, cell_text
+from lexrel.pairs.formats.layout import Layout
+from lexrel.pairs.formats.rows import Formatted, Row, Rows, TableError, cell_text
 from lexrel.progress import notify
 
 PARQUET_BATCH = 20_000
 PLAIN_NUMBER = re.compile(r"(#,)?#*(0*)(?:\.(0+))?(%?)")
-# Scores a sheet's first rows. The sheet with the highest score is read, and 0 means "not this one".
-SheetRank: TypeAlias = Callable[[list[Row]], int]
 
 
-def workbook_rows(stream: IO[bytes], rank: SheetRank) -> Rows:
+def workbook_rows(stream: IO[bytes], layout: Layout) -> Rows:
     def rows() -> Iterator[Row]:
         import openpyxl
 
@@ -26,7 +25,7 @@ def workbook_rows(stream: IO[bytes], rank: SheetRank) -> Rows:
             with warnings.catch_warnings(action="ignore"):  # about styles, which don't matter here
                 workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             with closing(workbook):
-                sheet = _best_sheet(workbook, rank)
+                sheet = _best_sheet(workbook, layout)
                 width = sheet.max_column or 0
                 sheet.reset_dimensions()  # some programs state too few rows
                 for line, cells in enumerate(sheet.iter_rows(), 1):
@@ -37,18 +36,20 @@ def workbook_rows(stream: IO[bytes], rank: SheetRank) -> Rows:
     return Rows(rows())
 
 
-def _best_sheet(workbook: Any, rank: SheetRank) -> Any:
-    def first_rows(sheet: Any) -> list[Row]:
-        rows = sheet.iter_rows(max_row=SAMPLE_ROWS, max_col=100, values_only=True)
-        return [Row(line, list(map(cell_text, row))) for line, row in enumerate(rows, 1)]
+def _best_sheet(workbook: Any, layout: Layout) -> Any:
+    """The sheet with a known header, or else with any table. In a tie, the active one."""
+
+    def rank(sheet: Any) -> int:
+        values = sheet.iter_rows(max_row=100, max_col=100, values_only=True)
+        rows = (Row(0, list(map(cell_text, row))) for row in values)
+        filled = [row for row in rows if row.filled() >= layout.least_columns]
+        return min(len(filled), 2) + any(map(layout.names_columns, filled[:-1]))
 
     visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-    ranks = {sheet: score for sheet in visible if (score := rank(first_rows(sheet)))}
-    chosen = max(
-        ranks,
-        key=lambda sheet: (ranks[sheet], sheet is workbook.active),
-        default=workbook.worksheets[0],
-    )
+    ranks = {
+        sheet: (score, sheet is workbook.active) for sheet in visible if (score := rank(sheet))
+    }
+    chosen = max(ranks, key=ranks.__getitem__, default=workbook.worksheets[0])
     if len(ranks) > 1:
         notify(f"note: of the workbook's {len(ranks)} sheets, only {chosen.title!r} is read")
     return chosen

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.contents import NUMBER
-from lexrel.pairs.formats.rows import Formatted, Row
+from lexrel.pairs.formats.rows import Formatted, Nested, Row, TableError
 from lexrel.pairs.terms import MAX_TERM_LENGTH, check_term
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL)!)")
@@ -45,19 +45,17 @@ class Width(NamedTuple):
         """The row's cells, as many as the table has columns. A list stays in the last one."""
         cells, most = row.cells, self.most
         if len(cells) < self.least:
-            raise LexrelError(f"the row has only {len(cells)} of {most} columns")
+            raise TableError(f"the row has only {len(cells)} of {most} columns", row.line)
         if not any(cell.strip() for cell in cells[most:]):
             return cells[:most] + [""] * (most - len(cells))
         used = ",".join(cells[: self.least + 1])
         cut = used in row.text and CUT_NUMBER.search(used)
         quote = "put a cell that holds the separator in quotation marks"
         if self.numbers is None or cut:
-            raise LexrelError(f"the row has {len(cells)} columns, not {most}; {quote}")
+            raise TableError(f"the row has {len(cells)} columns, not {most}", row.line, quote)
         if not _holds_a_number(row, self.numbers):
-            raise LexrelError(
-                f"column {self.numbers + 1} holds {cells[self.numbers][:30]!r}, where other rows "
-                f"have a number; write one there, or {quote}"
-            )
+            cause = f"column {self.numbers + 1} holds {cells[self.numbers][:30]!r}, not a number"
+            raise TableError(cause, row.line, f"write one as in other rows, or {quote}")
         return [*cells[: most - 1], " ".join(cells[most - 1 :]).strip()]
 
 
@@ -65,20 +63,20 @@ def _holds_a_number(row: Row, place: int) -> bool:
     return place < len(row.cells) and bool(NUMBER.fullmatch(row.cells[place].strip()))
 
 
-def checked_cell(cell: str, role: str) -> str:
+def checked_cell(cell: str, line: int, role: str = "term", limit: int = MAX_TERM_LENGTH) -> str:
     """The cell as a term or a label. `role` is what messages call it, such as "left term"."""
     if _NEEDS_NO_CARE.fullmatch(cell) and not isinstance(cell, Formatted):
         return cell
     if not cell.strip():
-        raise LexrelError(f"the {role} is empty")
+        raise TableError(f"the {role} is empty", line)
     if SPREADSHEET_ERROR.fullmatch(cell.strip()):
-        raise LexrelError(f"the {role} is the spreadsheet error {cell.strip()}")
+        raise TableError(f"the {role} is the spreadsheet error {cell.strip()}", line)
+    if isinstance(cell, Nested):
+        raise TableError(f"the {role} is a list or an object", line, "give each term its own row")
     if isinstance(cell, Formatted):
-        raise LexrelError(
-            f"the {role} is a date or a formatted number ({cell}), and its text is not in the "
-            "file; format the cell as Text and type it again"
-        )
+        cause = f"the {role} is a date or a formatted number ({cell}), and its text is not stored"
+        raise TableError(cause, line, "format the cell as Text and type it again")
     try:
-        return check_term(cell)
+        return check_term(cell, limit)
     except LexrelError as error:
-        raise LexrelError(str(error).replace("term", role, 1)) from None
+        raise TableError(str(error).replace("term", role, 1), line) from None

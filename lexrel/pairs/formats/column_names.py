@@ -17,7 +17,11 @@ TERM_NAME = re.compile("word|term|text|lemma|token|phrase|concept|entity|item")
 # Columns that say something about a pair, and are no part of it.
 REMARK = re.compile(
     r"\w*pos\d?|wordclass|partofspeech|(?:note|comment|remark|example)s?|gloss|definition"
-    "|dataset|fold|split|checked|reviewed|verified|done|date|author|annotator"
+    "|description|dataset|fold|split|checked|reviewed|verified|done|date|author|annotator"
+)
+# Unlike the other patterns, this is for a name as it is written, since "acid" ends in "id" too.
+ID_NAME = re.compile(
+    r"(?:.*[ _/.-])?(?i:u?uid|guid|id|index|sku|url|uri|slug|code|key)|.*[a-z]I[dD]"
 )
 # The name of a yes-or-no column that says whether a relation holds, such as `is_synonym`.
 RELATION_FLAG = re.compile(

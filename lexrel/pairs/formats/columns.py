@@ -1,6 +1,7 @@
 """Finds the columns of the two terms and the label: by option, by name, or by elimination."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -64,7 +65,11 @@ def locate(
         free = (c for c in table if c.place not in (left, right, label))
         return [c for c in free if (c.values if body else c.name) and c.name not in ("id", "index")]
 
-    if (sides := known.find_sides(names)) and (left is not None or not _rivalled(sides, spare())):
+    cause = f"can't tell which of the columns {shown} hold the two terms"
+    no_terms = TableError(cause, header.line, "give --left and --right", rename)
+    if sides := known.find_sides(names):
+        if left is None and _rivalled(sides, spare()):
+            raise no_terms
         # Naming one side's column as the other side swaps the two.
         sides = sides[::-1] if left == sides[1] or right == sides[0] else sides
         left, right = sides[0] if left is None else left, sides[1] if right is None else right
@@ -77,22 +82,15 @@ def locate(
             # Beside predictions, a column of numbers holds the system's confidence.
             rival = rival or (None if predictions else _rival_ratings(table[label], spare()))
             if rival:
-                one, other = (shown_column(header, place) for place in (label, rival.place))
-                raise TableError(
-                    f"the labels could be in {one} or {other}",
-                    header.line,
-                    f"give {option}",
-                    "name the right one label, and no other",
-                )
+                cause = f"the labels could be in {shown_columns(header, [label, rival.place])}"
+                remedy = "name the right one label, and no other"
+                raise TableError(cause, header.line, f"give {option}", remedy)
     if label is None and labelled:
         cause = f"can't find the labels in the columns {shown}"
         raise TableError(cause, header.line, f"give {option}", rename)
-    found = _only_terms(spare(), wanted, label)
-    # Of two known headers, the content may overrule only `source`, which can name a pair's origin.
-    passed_over = [table[n] for n in sides or () if found and table[n] not in found]
-    if len(found) < wanted or any(c.name != "source" for c in passed_over):
-        cause = f"can't tell which of the columns {shown} hold the two terms"
-        raise TableError(cause, header.line, "give --left and --right", rename)
+    found = _only_terms(spare(), wanted, label) if wanted else []
+    if len(found) != wanted:
+        raise no_terms
     left = found.pop(0).place if left is None else left
     right = found.pop(0).place if right is None else right
     if len({left, right, label}) < 3:
@@ -101,9 +99,9 @@ def locate(
     return Positions(left, right, label)
 
 
-def shown_column(header: Row, place: int) -> str:
-    name = header.cells[place].strip()
-    return repr(name) if name else f"column {place + 1}"
+def shown_columns(header: Row, places: Sequence[int]) -> str:
+    shown = (repr(header.cell(n)) if header.cell(n) else f"column {n + 1}" for n in places[:20])
+    return " or ".join(shown)
 
 
 def position(given: str | None, option: str, header: Row) -> int | None:
@@ -198,12 +196,4 @@ def _only_terms(spare: list[Column], wanted: int, label: int | None) -> list[Col
         return spare
     # Before the label, a column such as `gloss` can be a term unless it merely repeats.
     early = [c for c in spare if label is None or c.place < label]
-    words = [c for c in spare if c.wordy or (c in early and not (c.numeric or c.repetitive))]
-    terms, others = words[:wanted], words[wanted:]
-    # After the label may come tags, such as a pair's origin, which repeat more than terms do.
-    tags = (
-        label is not None and term.place < label < other.place and other.variety < term.variety
-        for term in terms
-        for other in others
-    )
-    return terms if all(tags) else []
+    return [c for c in spare if c.wordy or (c in early and not (c.numeric or c.repetitive))]

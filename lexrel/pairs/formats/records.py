@@ -12,8 +12,7 @@ from lexrel.progress import notify
 NO_RECORD = re.compile(r"\s*(?:$|#|//|```)")
 
 
-def json_array_rows(text: str, flat: bool) -> Rows:
-    """The rows of one JSON array. With `flat`, an array of strings is read as one column."""
+def json_array_rows(text: str) -> Rows:
     try:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -21,7 +20,7 @@ def json_array_rows(text: str, flat: bool) -> Rows:
         raise TableError(f"this is not one JSON array: {cause}", line) from None
     if not items:
         raise TableError("the file is empty")
-    if flat and not any(isinstance(item, list | dict) for item in items):
+    if not any(isinstance(item, list | dict) for item in items):
         items = [{"term": item} for item in items]
     records = ((Row(number, []), item) for number, item in enumerate(items, 1))
     return _rows(records, "each item must be one JSON object")._replace(unit="item")
@@ -30,15 +29,18 @@ def json_array_rows(text: str, flat: bool) -> Rows:
 def json_lines_rows(lines: Iterator[Row]) -> Rows:
     def parsed(row: Row) -> Any:
         try:
-            return json.loads("".join(row.cells))
+            record = json.loads("".join(row.cells))
         except (ValueError, RecursionError):
             return None
+        return {"term": record} if isinstance(record, str) else record
 
     wanted = (
         row for row in lines if row is PAUSE or row.fault or not NO_RECORD.match(row.cells[0])
     )
     records = ((row, parsed(row)) for row in wanted)
-    return _rows(records, "JSON Lines needs one whole JSON object on each line")
+    return _rows(
+        records, "JSON Lines needs one whole object on each line, and other JSON one array"
+    )
 
 
 def _rows(records: Iterator[tuple[Row, Any]], fault: str) -> Rows:

@@ -11,6 +11,8 @@ from lexrel.errors import LexrelError
 
 # The layout of a file is judged from this many rows, so that the rest can stream.
 SAMPLE_ROWS = 500
+# A header is looked for among this many rows.
+MAX_TITLE_ROWS = 30
 OPTION = re.compile(r"(?<!\S)--[a-z-]+")
 
 
@@ -19,10 +21,13 @@ class Row(NamedTuple):
     cells: list[str]
     fault: str = ""  # why it can't be read; the rows after it still can
     text: str = ""  # the line as it stands in a delimited file
-    spaced: bool = False  # spaces follow its separators, as in prose
+    spaced: bool = False  # a space follows each of its separators, as in prose
 
     def filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
+        return sum(map(bool, map(str.strip, self.cells)))
+
+    def cell(self, place: int) -> str:
+        return self.cells[place].strip() if place < len(self.cells) else ""
 
 
 # This row marks a point at which a pipe had nothing more to give for the moment.
@@ -37,6 +42,10 @@ class Rows(NamedTuple):
 
 class Formatted(str):
     """A spreadsheet's date or number whose format makes it show as some other text."""
+
+
+class Nested(str):
+    """A list or an object that stands in a cell, as JSON."""
 
 
 def advised(cause: str, remedies: Sequence[str], options: Collection[str]) -> str:
@@ -97,7 +106,9 @@ def cell_text(value: object) -> str:
             return ""
         case float() if value.is_integer():
             return str(int(value))
-        case bool() | list() | dict():
-            return json.dumps(value, ensure_ascii=False, default=str)
+        case bool():
+            return json.dumps(value)
+        case list() | dict():
+            return Nested(json.dumps(value, ensure_ascii=False, default=str))
         case _:
             return str(value)

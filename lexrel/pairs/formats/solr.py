@@ -1,15 +1,15 @@
 """Solr's synonyms format, which Elasticsearch and OpenSearch read too."""
 
-import io
+import codecs
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
 from lexrel.files import output_stream
-from lexrel.pairs.formats.source import STANDARD_INPUT
+from lexrel.pairs.formats.rows import SAMPLE_ROWS, TableError
+from lexrel.pairs.formats.source import open_source
 from lexrel.pairs.formats.text import MAX_LINE_LENGTH
 from lexrel.pairs.formats.word_list import MAX_TERMS
 
@@ -17,6 +17,25 @@ _MEANINGFUL = re.compile(r"[\\,#]|=(?=>)")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 # Java trims these from the ends of a term.
 _BLANK = "".join(map(chr, range(33)))
+
+_NOT_SOLR = (
+    "this is not a Solr file, whose lines are rules such as `sofa, couch`; it seems to be {}"
+)
+# How a line of each other format begins. The first that most lines match names the file.
+_OTHER_FORMATS = {
+    "JSON": r"""\s*(?:[\[{]\s*(?:["\[{\]}]|$)|[\]}],?\s*$|"[^"]*"\s*(?::|,\s*$)|"[^"]*,[^"]*"$)""",
+    "YAML": r"\s*(?:-(?:\s|--|$)|[^,=]+:(?:\s|$))",
+    "XML": r"\s*<.*>\s*$",
+    "WordNet's Prolog format": r"\w+\(\d+,.*\)\.",
+    "a table with tabs, semicolons or bars": r"(?!.*=>)[^,]*\w\W*[\t;|]\W*\w",
+    "a tree, or Sphinx's word forms": r"(?!.*=>)[^,]*>",
+    "a list of terms, one a line": r"(?!.*=>)[^,]*,*\s*$",
+}
+_COLUMN_NAME = re.compile(
+    r'"?(?:left|right|label|relation|id|count|(?:source|target)(?:_\w+)?|canonical'
+    r'| ?synonyms?[ _]?\d*|(?:search )?(?:term|word|keyword|query)[ _]?\d*)"?',
+    re.IGNORECASE,
+)
 
 
 class Rule(NamedTuple):
@@ -68,37 +87,41 @@ def parse_rule(line: str, number: int = 0) -> Rule:
     return Rule(_terms(inputs), _terms(*outputs) if outputs else None, number)
 
 
-def _text(path: Path, encoding: str) -> str:
-    content = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
-    try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise LexrelError(f"--encoding: there is no text encoding {encoding!r}") from None
-    except UnicodeError as error:
-        line = content[: getattr(error, "start", 0)].count(b"\n") + 1
-        raise LexrelError(
-            f"{path}, line {line}: this is not {encoding.upper()} text; save it as UTF-8"
-        ) from None
-    return text
+def _refuse_other_formats(lines: list[tuple[int, str]]) -> None:
+    """Lucene takes nearly any line for a rule, so another format shows only in most lines."""
+    for name, pattern in _OTHER_FORMATS.items():
+        found = [(number, line) for number, line in lines if re.match(pattern, line)]
+        if 2 * len(found) > len(lines):
+            number, line = found[0]
+            raise TableError(_NOT_SOLR.format(f"{name}, to judge by {line[:60]!r}"), number)
+    number, line = lines[0] if lines else (0, "")
+    known = [bool(_COLUMN_NAME.fullmatch(name)) for name in line.split(",")]
+    if sum(known) >= max(2, len(known) / 2):
+        raise TableError(_NOT_SOLR.format(f"a table with the header {line[:60]!r}"), number)
 
 
 def read_synonyms(path: Path, encoding: str | None = None) -> SynonymsFile:
     """Read a file of rules, and keep its text exactly. `-` is standard input."""
-    text, rules, terms = _text(path, encoding or "utf-8"), [], set[str]()
-    for number, ended in enumerate(io.StringIO(text.removeprefix("\ufeff"), newline=None), 1):
-        line = ended.removesuffix("\n")
-        try:
-            # Elasticsearch trims each line first, so a comment may be indented.
-            if line.strip(_BLANK)[:1] not in ("", "#"):
+    with open_source(path, encoding) as source:
+        if source.format:
+            raise TableError(_NOT_SOLR.format(source.format))
+        mark = "\ufeff" if source.stream.peek(3).startswith(codecs.BOM_UTF8) else ""
+        text, rules, terms = source.whole_text(), [], set[str]()
+        every = enumerate(re.split(r"\r\n?|\n", text), 1)
+        # Elasticsearch trims each line first, so a comment may be indented.
+        lines = [(n, line) for n, line in every if line.strip(_BLANK)[:1] not in ("", "#")]
+        _refuse_other_formats(lines[:SAMPLE_ROWS])
+        for number, line in lines:
+            try:
                 rules.append(parse_rule(line, number))
-                terms.update(map(str.lower, rules[-1].terms))
-        except LexrelError as error:
-            raise LexrelError(f"{path}, line {number}: {error}: {line[:60]!r}") from None
-        if max(len(terms), len(rules)) > MAX_TERMS:
-            raise LexrelError(
-                f"{path} has more than {MAX_TERMS:,} terms or rules, which is the limit"
-            )
-    return SynonymsFile(text, rules)
+            except LexrelError as error:
+                raise TableError(f"{error}: {line[:60]!r}", number) from None
+            terms.update(map(str.lower, rules[-1].terms))
+            if max(len(terms), len(rules)) > MAX_TERMS:
+                raise TableError(
+                    f"it has more than {MAX_TERMS:,} terms or rules, which is the limit"
+                )
+    return SynonymsFile(mark + text, rules)
 
 
 def write_synonyms(path: Path | None, rules: Iterable[Rule], existing: str = "") -> None:

@@ -1,21 +1,22 @@
 """A taxonomy as a table, as SKOS, as a page, or drawn on a terminal."""
 
-import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 from string import Template
-from urllib.parse import quote
 
 from lexrel.errors import LexrelError
 from lexrel.files import output_stream
+from lexrel.pairs.formats.tree.nodes import NO_TREE, Tree
 from lexrel.pairs.formats.writer import MISLEADING_SUFFIXES, WRITERS, write_rows
 from lexrel.uses.taxonomy.placing import Placement
 
 # An edge below this probability is more likely wrong than right, and is marked.
 DOUBTFUL = 0.5
-_SCHEME = "<urn:lexrel:taxonomy>"
+_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]+')
+_LANGUAGE_TAG = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
 
 
 def is_doubtful(row: Placement) -> bool:
@@ -23,9 +24,10 @@ def is_doubtful(row: Placement) -> bool:
 
 
 def _outline(rows: Sequence[Placement]) -> Iterator[tuple[Placement, list[bool], bool]]:
-    """Yield the rows from the top down, each with whether it has children.
+    """Yield the rows from the top down, each with whether its children follow.
 
     The list tells, for each level down to the row's own, whether a sibling is still to come.
+    A term with several parents stands under each, and has its children under the first.
     """
     children = defaultdict(list)
     for row in rows:
@@ -38,7 +40,7 @@ def _outline(rows: Sequence[Placement]) -> Iterator[tuple[Placement, list[bool],
             continue
         row = waiting[-1].pop()
         yield row, list(map(bool, waiting[1:])), row.term in children
-        waiting.append(children.get(row.term, [])[::-1])
+        waiting.append(children.pop(row.term, [])[::-1])
 
 
 def drawing(rows: Sequence[Placement]) -> Iterator[str]:
@@ -46,23 +48,6 @@ def drawing(rows: Sequence[Placement]) -> Iterator[str]:
         lines = ["│   " if goes_on else "    " for goes_on in more[:-1]]
         lines += ["├── " if goes_on else "└── " for goes_on in more[-1:]]
         yield "".join(lines) + row.term + f"  (? {row.probability:.2f})" * is_doubtful(row)
-
-
-def _turtle(rows: Sequence[Placement]) -> Iterator[str]:
-    def concept(term: str) -> str:
-        return f"<urn:lexrel:term:{quote(term, safe='')}>"
-
-    yield "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
-    yield f"{_SCHEME} a skos:ConceptScheme ."
-    for term, parent, _ in rows:
-        yield f"\n{concept(term)} a skos:Concept ;\n    skos:inScheme {_SCHEME} ;"
-        # Turtle escapes a string as JSON does.
-        yield f"    skos:prefLabel {json.dumps(term, ensure_ascii=False)} ;"
-        yield (
-            f"    skos:broader {concept(parent)} ."
-            if parent
-            else f"    skos:topConceptOf {_SCHEME} ."
-        )
 
 
 def _page(rows: Sequence[Placement]) -> Iterator[str]:
@@ -78,28 +63,51 @@ def _page(rows: Sequence[Placement]) -> Iterator[str]:
     yield template.substitute(items="\n".join(items) + end * depth, summary=summary(rows))
 
 
-_TEXTS = {".ttl": _turtle, ".html": _page, ".htm": _page}
+_PAGES = (".html", ".htm")
 
 
 def summary(rows: Sequence[Placement]) -> str:
-    placed, doubtful = sum(row.parent is not None for row in rows), sum(map(is_doubtful, rows))
-    return f"{placed:,} of {len(rows):,} terms have a parent; doubtful edges: {doubtful:,}"
+    terms, placed = {row.term for row in rows}, {row.term for row in rows if row.parent}
+    doubtful = sum(map(is_doubtful, rows))
+    return f"{len(placed):,} of {len(terms):,} terms have a parent; doubtful edges: {doubtful:,}"
 
 
-def check_format(path: Path | None) -> str:
+def check_format(path: Path | None, base: str | None = None, language: str | None = None) -> str:
+    """Return the output's suffix, after checking it and the options that SKOS takes."""
     suffix = path.suffix.lower() if path else ""
     if suffix in MISLEADING_SUFFIXES | {".rdf", ".xml", ".owl", ".jsonld"}:
-        known = ", ".join([*WRITERS, *_TEXTS])
+        known = ", ".join([*WRITERS, ".ttl", *_PAGES])
         raise LexrelError(f"{path}: name a file that ends in one of {known}")
+    if base is not None and suffix != ".ttl":
+        raise LexrelError("--base is for SKOS; name an --output that ends in .ttl")
+    if base is not None and not (_IRI.fullmatch(base) and base.isprintable()):
+        raise LexrelError(f"--base takes an IRI such as https://example.org/shop/, not {base!r}")
+    if language is not None and not _LANGUAGE_TAG.fullmatch(language):
+        raise LexrelError(f"--language takes a tag such as de or en-GB, not {language!r}")
     return suffix
 
 
-def write_taxonomy(path: Path | None, rows: Sequence[Placement], drawn: bool = False) -> None:
+def write_taxonomy(
+    path: Path | None,
+    rows: Sequence[Placement],
+    drawn: bool = False,
+    existing: Tree = NO_TREE,
+    language: str = "en",
+    base: str | None = None,
+) -> None:
     """Write the format that the suffix names. With no path, TSV goes to standard output."""
-    lines = drawing if drawn else _TEXTS.get(check_format(path))
-    if lines is None:
+    suffix = check_format(path, base)
+    if not drawn and suffix not in (".ttl", *_PAGES):
         cells = ((term, parent or "", round(p, 4)) for term, parent, p in rows)
         write_rows(path, list(Placement._fields), cells)
         return
     with output_stream(path) as stream:
-        stream.writelines(f"{line}\n".encode() for line in lines(rows))
+        if path and suffix == ".ttl":
+            # It brings rdflib, whose import would slow every other format.
+            from lexrel.uses.taxonomy.skos import write_skos
+
+            tops = [row.term for row in rows if row.parent is None]
+            title = tops[0] if len(tops) == 1 else path.stem
+            write_skos(stream, rows, existing, title, language, base)
+        else:
+            stream.writelines(f"{line}\n".encode() for line in (drawing if drawn else _page)(rows))

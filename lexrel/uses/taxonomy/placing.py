@@ -1,10 +1,10 @@
 """Gives each term of a list its parent, keeping to the user's tree, root and corrections."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats.tree import MAX_TERMS, PATH_SIGN, Tree
+from lexrel.pairs.formats.tree.nodes import MAX_TERMS, PATH_SIGN
 from lexrel.pairs.terms import MAX_TERM_LENGTH
 from lexrel.uses.answers import Answerer
 from lexrel.uses.review import ReviewRow
@@ -46,7 +46,7 @@ def _weigh(
     return guess.chances()
 
 
-def _distinct_terms(given: Iterable[str], existing: Tree) -> list[str]:
+def _distinct_terms(given: Iterable[str], existing: Collection[str]) -> list[str]:
     # The tree already has these names, each in several places.
     repeated = {term.rpartition(PATH_SIGN)[2].casefold() for term in existing if PATH_SIGN in term}
     new: dict[str, None] = {}
@@ -65,11 +65,12 @@ def find_taxonomy(
     given: Iterable[str],
     root: str | None,
     least: float | None,
-    existing: Tree,
+    existing: Mapping[str, Sequence[str]],
 ) -> Taxonomy:
     """Place the terms that `existing` lacks, under parents whose probability is `least` or more.
 
-    With a `root`, a term that has no such parent goes under the root.
+    `existing` has each old term's parents. With a `root`, a term that has no such parent goes under
+    the root.
     """
     answerer.need_label("hypernym", "taxonomy")
     judge, weights = answerer.judge, shipped_weights(kind_of(answerer.judge))
@@ -87,7 +88,8 @@ def find_taxonomy(
     # The terms are sorted, so that the order of the list decides no tie.
     shown = sorted(set(stands_for.values()), key=lambda term: (key(term), term))
     numbers = {term: number for number, term in enumerate(shown)}
-    known = {numbers[term]: numbers[parent or term] for term, parent in existing.items()}
+    # New terms are placed by the old ones' first parents. The others only come back in the rows.
+    known = {numbers[term]: numbers[(parents or [term])[0]] for term, parents in existing.items()}
     top = None
     if root is not None:
         if not (name := stands_for.get(root) or first.get(key(answerer.as_read(root)))):
@@ -95,14 +97,17 @@ def find_taxonomy(
         top = numbers[name]
         if known.setdefault(top, top) != top:
             raise LexrelError(
-                f"the root {name!r} stands under {existing[name]!r} in the given tree"
+                f"the root {name!r} stands under {existing[name][0]!r} in the given tree"
             )
     # A term that is named by its path, such as "Men > Shoes", is read as a phrase.
     terms = [" ".join(term.split(PATH_SIGN)[-2:])[-MAX_TERM_LENGTH:] for term in shown]
     places = [numbers[stands_for[term]] for term in spellings]
     labelled = answerer.corrected_pairs([t.lower() if judge.ignores_case else t for t in spellings])
     corrected = {
-        (places[a], places[b]): said for (a, b), said in labelled.items() if places[a] != places[b]
+        (places[a], places[b]): said
+        for (a, b), said in labelled.items()
+        if places[a] != places[b]
+        and (said != "hypernym" or spellings[b] not in existing.get(spellings[a], ()))
     }
     chances = _weigh(answerer, terms, top, known, weights.rounds)
     negated = negations(judge.thesaurus, terms, chances) if judge.thesaurus else ()
@@ -118,10 +123,11 @@ def find_taxonomy(
                 # An old top is under the root for certain, since the user has named both.
                 chances[term].setdefault(top, float(term in known))
 
-    def placed(term: str) -> Placement:
+    def placed(term: str) -> list[Placement]:
         if (parent := parents.get(number := numbers[stands_for[term]])) is None:
-            return Placement(term, None, 0.0)
-        return Placement(term, shown[parent], chances[number][parent])
+            return [Placement(term, None, 0.0)]
+        further = (Placement(term, other, 1.0) for other in existing.get(term, ())[1:])
+        return [Placement(term, shown[parent], chances[number][parent]), *further]
 
     review = review_rows(answerer.relations, shown, chances, known, parents)
-    return Taxonomy(list(map(placed, spellings)), review)
+    return Taxonomy([row for term in spellings for row in placed(term)], review)

@@ -1,0 +1,83 @@
+"""A taxonomy as a SKOS concept scheme, in Turtle."""
+
+from collections.abc import Sequence
+from typing import IO, Any
+from urllib.parse import quote
+
+from rdflib import DCTERMS, RDF, SKOS, Graph, Literal, URIRef
+from rdflib.plugins.serializers.turtle import TurtleSerializer
+
+from lexrel.pairs.formats.tree.nodes import PATH_SIGN, Tree
+from lexrel.uses.taxonomy.placing import Placement
+
+_SCHEME, _TERMS = "urn:lexrel:taxonomy", "urn:lexrel:term:"
+
+
+class _Turtle(TurtleSerializer):
+    def label(self, node: Any, position: int) -> str:
+        # The short form of a number that rdflib would write keeps only seven of its digits.
+        if isinstance(node, Literal):
+            return node.n3()
+        return super().label(node, position)
+
+
+def write_skos(
+    stream: IO[bytes],
+    rows: Sequence[Placement],
+    existing: Tree,
+    title: str,
+    language: str,
+    base: str | None,
+) -> None:
+    """Write the tree. If `existing` came from SKOS, its IRIs and its statements are kept."""
+    graph, concepts = Graph(store="SimpleMemory"), dict[str, Any]()
+    if old := existing.concepts:
+        concepts |= old.of_term
+        for prefix, namespace in old.prefixes:
+            graph.bind(prefix, namespace, replace=True)
+        for statement in old.statements:
+            graph.add(statement)
+    scheme = next(graph.subjects(RDF.type, SKOS.ConceptScheme), None)
+    if scheme is None:
+        scheme = next(graph.objects(None, SKOS.inScheme), URIRef(base or _SCHEME))
+        graph.add((scheme, RDF.type, SKOS.ConceptScheme))
+    # Some thesaurus tools look for a scheme's label, and others for its title.
+    if not any(isinstance(value, Literal) for value in graph.objects(scheme)):
+        for predicate in (SKOS.prefLabel, DCTERMS.title):
+            graph.add((scheme, predicate, Literal(title, language)))
+
+    stem = _TERMS if base is None else base if base.endswith(("/", "#", ":")) else f"{base}/"
+    for term, parent, _ in (row for row in rows if row.term not in concepts):
+        concept = URIRef(stem + quote(term, safe=""))
+        while (concept, None, None) in graph:
+            concept += "_"
+        # `Men > Shoes` is only lexrel's way to tell that concept from the other one named Shoes.
+        label = Literal(term.removeprefix(f"{parent}{PATH_SIGN}"), language)
+        graph.add((concepts.setdefault(term, concept), SKOS.prefLabel, label))
+    for term, parent, _ in rows:
+        if parent is not None and not (old and parent in existing.parents.get(term, ())):
+            graph.add((concepts[term], SKOS.broader, concepts[parent]))
+            graph.remove((concepts[term], SKOS.topConceptOf, None))
+            graph.remove((None, SKOS.hasTopConcept, concepts[term]))
+    _state_both_ways(graph, SKOS.broader, SKOS.narrower)
+    for concept in concepts.values():
+        parents = [*graph.objects(concept, SKOS.broader)]
+        schemes = (
+            one for near in (concept, *parents) for one in graph.objects(near, SKOS.inScheme)
+        )
+        own = next(schemes, scheme)
+        graph.add((concept, RDF.type, SKOS.Concept))
+        graph.add((concept, SKOS.inScheme, own))
+        if not parents:
+            graph.add((concept, SKOS.topConceptOf, own))
+    _state_both_ways(graph, SKOS.topConceptOf, SKOS.hasTopConcept)
+    _Turtle(graph).serialize(stream)
+
+
+def _state_both_ways(graph: Graph, one: URIRef, other: URIRef) -> None:
+    """Thesaurus tools walk down from the scheme, and infer no statement from its inverse."""
+    links = [*graph.subject_objects(one), *(pair[::-1] for pair in graph.subject_objects(other))]
+    for lower, upper in links:
+        if not any(isinstance(end, Literal) for end in (lower, upper)):
+            graph.add((lower, one, upper))
+            graph.add((upper, other, lower))
