@@ -18,6 +18,7 @@ BENCHMARKS = (
     "scoring",
     "ready",
     "taxonomy",
+    "trees",
     "growth",
     "shortcuts",
     "graph",

@@ -58,6 +58,12 @@ def test_the_drawing_marks_doubts_and_ends_with_the_lone_terms():
     ]
 
 
+def test_a_term_with_two_parents_is_drawn_under_both_and_its_children_once():
+    edges = [("a", None), ("b", None), ("c", "a"), ("c", "b"), ("d", "c")]
+    drawn = drawing([Placement(*edge, 1) for edge in edges])
+    assert list(drawn) == ["a", "└── c", "    └── d", "b", "└── c"]
+
+
 def test_a_very_deep_tree_is_written(tmp_path):
     rows = [Placement(str(n), str(n - 1) if n else None, 1) for n in range(1500)]
     write_taxonomy(tmp_path / "tree.html", rows)

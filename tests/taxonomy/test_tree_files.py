@@ -54,7 +54,8 @@ def read(tmp_path):
         "order,id,name,parent\n" + "".join(f"{n},{r}\n" for n, r in enumerate(IDS.split("\n")[:4])),
         "name,link,parent\nHome,h,\nLiving Room,lr,h\nSofas,s,lr\nLamps,l,h\n",
         "name,slug,parent\nHome,home,\nLiving Room,lr,Home\nSofas,s,Living Room\nLamps,l,Home\n",
-        "code;label-de_DE;label-en_GB;parent\nh;x;Home;\nr;y;Living Room;h\ns;z;Sofas;r\nl;w;Lamps;h",
+        "code;label-de_DE;label-en_GB;parent\nh;x;Home;\n"
+        "r;y;Living Room;h\ns;z;Sofas;r\nl;w;Lamps;h",
         PATHS,
         PATHS.replace(" > ", ">"),
         PATHS.replace(" > S", ">S").replace(" > La", " >La"),
@@ -64,7 +65,8 @@ def read(tmp_path):
         "Category path\n" + PATHS,
         "Our shop, 2026\n\n" + PATHS,
         "# version 3\n1 - Home\n22 - Home > Living Room > Sofas\n3 - Home > Lamps\n",
-        "shop://c/h   : Home\nshop://c/h-a : Home > Living Room > Sofas\nshop://c/h-b : Home > Lamps",
+        "shop://c/h   : Home\nshop://c/h-a : Home > Living Room > Sofas\n"
+        "shop://c/h-b : Home > Lamps",
         "h1 Home > Living Room > Sofas\nh2 Home > Lamps\n",
         "h1,Home > Living Room > Sofas\nh2,Home > Lamps\n",
         "id,path,products\n1,Home > Living Room > Sofas,3\n2,Home > Lamps,5\n",
@@ -118,7 +120,7 @@ def test_no_word_is_taken_for_a_missing_parent(read, name):
 
 
 def test_a_number_that_is_part_of_a_top_terms_name_is_no_id(read):
-    assert [*read("01 - Food > Tea\n01 - Food > Jam\n02 - Toys > Kites\n")][0] == "01 - Food"
+    assert read("01 - Food > Tea\n01 - Food > Jam\n02 - Toys > Kites\n")["Tea"] == ["01 - Food"]
 
 
 def test_a_sign_in_one_of_several_edges_makes_no_path(read):

@@ -46,6 +46,8 @@ def _separator(lines: list[str], layout: Layout) -> str | None:
     """The separator that a known header or most of the lines hold. None if lines are read whole."""
     if 2 * sum("\t" in line.strip() for line in lines) > len(lines):
         return "\t"
+    if layout.are_whole(lines):
+        return None
 
     def fit(separator: str) -> tuple[int, int]:
         widths = [len(_split(line, separator)) for line in lines]

@@ -18,6 +18,8 @@ class Layout(NamedTuple):
     is_header: Callable[[Row, list[Row]], bool] = words_over_figures
     # Whether these lines may each be a single cell, so that a comma in them may be a term's own.
     may_be_whole: Callable[[list[str]], bool] = lambda _: False
+    # Whether these lines are surely single cells, whatever they hold.
+    are_whole: Callable[[list[str]], bool] = lambda _: False
     least_columns: int = 1
     # What the user said: whether there is a header, and whether an option names one of its columns.
     has_header: bool | None = None

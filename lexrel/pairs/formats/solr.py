@@ -24,17 +24,16 @@ _NOT_SOLR = (
 # How a line of each other format begins. The first that most lines match names the file.
 _OTHER_FORMATS = {
     "JSON": r"""\s*(?:[\[{]\s*(?:["\[{\]}]|$)|[\]}],?\s*$|"[^"]*"\s*(?::|,\s*$)|"[^"]*,[^"]*"$)""",
-    "YAML": r"\s*(?:-(?:\s|--|$)|[^,=]+:(?:\s|$))",
+    "YAML": r"\s*(?:-(?:\s|--|$)|[^,=]+:(?!\s*=>)(?:\s|$))",
     "XML": r"\s*<.*>\s*$",
     "WordNet's Prolog format": r"\w+\(\d+,.*\)\.",
-    "a table with tabs, semicolons or bars": r"(?!.*=>)[^,]*\w\W*[\t;|]\W*\w",
+    "a table with tabs, semicolons or bars": r"(?!.*=>)[^,]*\w[^\w,]*[\t;|]\W*\w",
     "a tree, or Sphinx's word forms": r"(?!.*=>)[^,]*>",
     "a list of terms, one a line": r"(?!.*=>)[^,]*,*\s*$",
 }
-_COLUMN_NAME = re.compile(
-    r'"?(?:left|right|label|relation|id|count|(?:source|target)(?:_\w+)?|canonical'
-    r'| ?synonyms?[ _]?\d*|(?:search )?(?:term|word|keyword|query)[ _]?\d*)"?',
-    re.IGNORECASE,
+# A header has one of these names. Words such as `term` and `left` alone may well be a rule.
+_HEADER = re.compile(
+    r'(?i)(?:.*,)?"?(?:synonyms?\d*|canonical|word1|source_\w+|right,label|term,count)"?(?:,|$)'
 )
 
 
@@ -95,8 +94,7 @@ def _refuse_other_formats(lines: list[tuple[int, str]]) -> None:
             number, line = found[0]
             raise TableError(_NOT_SOLR.format(f"{name}, to judge by {line[:60]!r}"), number)
     number, line = lines[0] if lines else (0, "")
-    known = [bool(_COLUMN_NAME.fullmatch(name)) for name in line.split(",")]
-    if sum(known) >= max(2, len(known) / 2):
+    if _HEADER.match(line) and ", " not in line:
         raise TableError(_NOT_SOLR.format(f"a table with the header {line[:60]!r}"), number)
 
 

@@ -12,10 +12,16 @@ from lexrel.pairs.formats.layout import Layout
 from lexrel.pairs.formats.rows import Row, TableError
 from lexrel.pairs.formats.tree import headers
 from lexrel.pairs.formats.tree.edges import from_edges
-from lexrel.pairs.formats.tree.nodes import HOW_TO_WRITE, Nodes, check_limit
-from lexrel.pairs.formats.tree.paths import SIGN, from_lines, from_paths, level_paths
+from lexrel.pairs.formats.tree.nodes import HOW_TO_WRITE, Nodes, check_limit, from_paths
+from lexrel.pairs.formats.tree.paths import (
+    SIGN,
+    from_lines,
+    has_paths,
+    level_paths,
+    lists_every_parent,
+)
 
-LAYOUT = Layout(headers.names_columns, may_be_whole=lambda lines: any(map(SIGN.search, lines)))
+LAYOUT = Layout(headers.names_columns, may_be_whole=has_paths, are_whole=lists_every_parent)
 _NO_LAYOUT = "can't tell which columns hold the tree"
 
 

@@ -1,7 +1,7 @@
 """What every layout of a tree is read into, and how each of its nodes gets a term of its own."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -75,3 +75,35 @@ def named(nodes: Nodes) -> tuple[dict[str, list[str]], dict[Hashable, str]]:
         others = (terms[parent] for parent in node.parents if terms[parent] != terms[key])
         parents.setdefault(terms[key], {}).update(dict.fromkeys(others))
     return {term: [*found] for term, found in parents.items()}, terms
+
+
+def from_paths(paths: Iterable[Sequence[str]]) -> Nodes:
+    """A node for each place in the tree, whose key is a number."""
+    nodes: Nodes = {}
+    numbers: dict[tuple[int | None, str], int] = {}
+    alone, longest = set(), 0
+    for path in paths:
+        key = None
+        for name in path:
+            above, key = key, numbers.setdefault((key, name.casefold()), len(numbers))
+            nodes.setdefault(key, Node(name, [] if above is None else [above]))
+        alone.add(key)
+        longest = max(longest, len(path))
+        # As edges, each name may have two nodes for now: one as a parent and one as a child.
+        check_limit(len(nodes) if longest > 2 else len(nodes) // 2)
+    if longest == 2:
+        _join_edges(nodes, alone)
+    return nodes
+
+
+def _join_edges(nodes: Nodes, listed: set[int | None]) -> None:
+    """Paths of two names are edges: `A > B` and `B > C` put C under B under A."""
+    below: dict[str, list[Hashable]] = defaultdict(list)
+    for key, (name, above) in nodes.items():
+        below[name.casefold()] += [key] if above and nodes[above[0]].name != name else []
+    tops = {key: below[node.name.casefold()] for key, node in nodes.items() if not node.parents}
+    same = {key: found[0] for key, found in tops.items() if len(found) == 1 and key not in listed}
+    for key in same:
+        del nodes[key]
+    for node in nodes.values():
+        node.parents[:] = [same.get(key, key) for key in node.parents]

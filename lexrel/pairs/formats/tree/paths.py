@@ -1,13 +1,12 @@
 """Trees that give each term with all that stands above it: as `A > B > C`, or a column a level."""
 
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from lexrel.pairs.formats.grid import Grid
 from lexrel.pairs.formats.rows import Row, TableError
-from lexrel.pairs.formats.tree.nodes import HOW_TO_WRITE, Node, Nodes, check_limit, checked_name
+from lexrel.pairs.formats.tree.nodes import HOW_TO_WRITE, Nodes, checked_name, from_paths
 
 SIGN = re.compile("[>\u203a\u00bb]+")
 # Where other signs have a space on both sides, that of `Size >10` is part of the name.
@@ -21,10 +20,20 @@ _AFTER_AN_ID = re.compile(
 NOTHING = re.compile(r"NULL|\\N|[-\u2013\u2014]+")
 
 
+def has_paths(lines: Iterable[str]) -> bool:
+    return any(map(SIGN.search, lines))
+
+
+def lists_every_parent(lines: list[str]) -> bool:
+    """Whether each line is a whole path, to judge by its parent's path being a line too."""
+    paths = {tuple(map(str.strip, SIGN.split(text))) for text in _without_ids(lines)}
+    return has_paths(lines) and {path[:-1] for path in paths} <= {(), *paths}
+
+
 def from_lines(grid: Grid, rows: list[Row], place: int) -> Nodes:
     """Read the column at `place`, which has a path in each cell."""
     note, lines = grid.source.note, {row.cell(place): row.line for row in rows if row.cell(place)}
-    if not any(map(SIGN.search, lines)):
+    if not has_paths(lines):
         raise TableError("no term has a parent", None, HOW_TO_WRITE)
     if arrow := next((line for text, line in lines.items() if re.search("[-=]>", text)), None):
         cause = "an arrow does not tell which side is the parent"
@@ -49,7 +58,7 @@ def from_lines(grid: Grid, rows: list[Row], place: int) -> Nodes:
 
 def _without_ids(texts: list[str]) -> list[str]:
     """The paths without the id that each starts with. Were it part of a name, it would repeat."""
-    found = [[part for part in m.groups() if part] for m in map(_AFTER_AN_ID.fullmatch, texts) if m]
+    found = [[part for part in m.groups() if part] for m in map(_AFTER_AN_ID.match, texts) if m]
     tops = {SIGN.split(path)[0].strip() for _, path in found}
     are_ids = len({number for number, _ in found}) == len(texts) > len(tops)
     return [path for _, path in found] if are_ids else texts
@@ -79,35 +88,3 @@ def level_paths(rows: list[Row], places: list[int]) -> Iterator[list[str]]:
             raise TableError("a level above the row's last one is empty", row.line, "fill it in")
         path = path[: depths[0]] + [checked_name(row.cells[places[d]], row.line) for d in depths]
         yield path
-
-
-def from_paths(paths: Iterable[Sequence[str]]) -> Nodes:
-    """A node for each place in the tree, whose key is a number."""
-    nodes: Nodes = {}
-    numbers: dict[tuple[int | None, str], int] = {}
-    alone, longest = set(), 0
-    for path in paths:
-        key = None
-        for name in path:
-            above, key = key, numbers.setdefault((key, name.casefold()), len(numbers))
-            nodes.setdefault(key, Node(name, [] if above is None else [above]))
-        alone.add(key)
-        longest = max(longest, len(path))
-        # As edges, each name may have two nodes for now: one as a parent and one as a child.
-        check_limit(len(nodes) if longest > 2 else len(nodes) // 2)
-    if longest == 2:
-        _join_edges(nodes, alone)
-    return nodes
-
-
-def _join_edges(nodes: Nodes, listed: set[int | None]) -> None:
-    """Paths of two names are edges: `A > B` and `B > C` put C under B under A."""
-    below: dict[str, list[Hashable]] = defaultdict(list)
-    for key, (name, above) in nodes.items():
-        below[name.casefold()] += [key] if above and nodes[above[0]].name != name else []
-    tops = {key: below[node.name.casefold()] for key, node in nodes.items() if not node.parents}
-    same = {key: found[0] for key, found in tops.items() if len(found) == 1 and key not in listed}
-    for key in same:
-        del nodes[key]
-    for node in nodes.values():
-        node.parents[:] = [same.get(key, key) for key in node.parents]
