@@ -12,8 +12,8 @@ from lexrel.pairs.terms import MAX_TERM_LENGTH, check_term
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL)!)")
 # A number such as 1,5 or 1,200 without quotation marks, which a CSV file's commas cut in two.
 CUT_NUMBER = re.compile(r"(?:^|,)[+-]?\d+,\d")
-# Most cells are a plain word or number, and skipping their checks makes large files much quicker.
-_NEEDS_NO_CARE = re.compile(rf"[A-Za-z0-9_.-]{{1,{MAX_TERM_LENGTH}}}")
+# Most cells are plain words or a number, and skipping their checks makes large files much quicker.
+_NEEDS_NO_CARE = re.compile("[A-Za-z0-9_.-]++(?: [!-~]++)*+")
 
 
 class Width(NamedTuple):
@@ -65,7 +65,7 @@ def _holds_a_number(row: Row, place: int) -> bool:
 
 def checked_cell(cell: str, line: int, role: str = "term", limit: int = MAX_TERM_LENGTH) -> str:
     """The cell as a term or a label. `role` is what messages call it, such as "left term"."""
-    if _NEEDS_NO_CARE.fullmatch(cell) and not isinstance(cell, Formatted):
+    if _NEEDS_NO_CARE.fullmatch(cell) and len(cell) <= limit and not isinstance(cell, Formatted):
         return cell
     if not cell.strip():
         raise TableError(f"the {role} is empty", line)

@@ -1,6 +1,8 @@
 """Gives each term of a list its parent, keeping to the user's tree, root and corrections."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from lexrel.errors import LexrelError
@@ -79,6 +81,14 @@ def find_taxonomy(
         raise LexrelError(f"the least probability must be from 0 to 1, not {least}")
     spellings = _distinct_terms(given, existing)
 
+    def kept(term: str) -> list[Placement]:
+        return [Placement(term, parent, 1.0) for parent in existing.get(term, ())]
+
+    if len(spellings) == len(existing) and root is None and not answerer.corrections:
+        rows = (kept(term) or [Placement(term, None, 0.0)] for term in spellings)
+        return Taxonomy([*chain(*rows)], [])
+
+    @cache
     def key(term: str) -> tuple[str, ...]:
         return singular_words(judge.thesaurus, term) if judge.ignores_case else (term,)
 
@@ -126,8 +136,7 @@ def find_taxonomy(
     def placed(term: str) -> list[Placement]:
         if (parent := parents.get(number := numbers[stands_for[term]])) is None:
             return [Placement(term, None, 0.0)]
-        further = (Placement(term, other, 1.0) for other in existing.get(term, ())[1:])
-        return [Placement(term, shown[parent], chances[number][parent]), *further]
+        return kept(term) or [Placement(term, shown[parent], chances[number][parent])]
 
     review = review_rows(answerer.relations, shown, chances, known, parents)
-    return Taxonomy([row for term in spellings for row in placed(term)], review)
+    return Taxonomy([*chain(*map(placed, spellings))], review)
