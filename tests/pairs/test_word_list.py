@@ -49,6 +49,8 @@ SAME_TERMS = {
     "counts": COUNTED,
     "counts after a space": "term, count\n" + lines("{}, {}"),
     "the first count empty": COUNTED.replace(",1200", ","),
+    "the first count unknown": COUNTED.replace("1200", "N/A"),
+    "the first index lost": lines("{n}\t{}").replace("0", "#REF!", 1),
     "counts first": "n;term\n" + lines("{1};{0}"),
     "missing counts": "term,count\n" + COUNTED.replace(",85", "").replace(",40", ",n/a"),
     "unknown names": "Begriff;Anzahl;Anteil\n" + lines("{};{};0,5 %"),

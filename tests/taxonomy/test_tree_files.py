@@ -77,6 +77,7 @@ def read(tmp_path):
         "Category,Subcategory,Sub-subcategory\n" + LEVELS,
         "Parent Category,Category,Subcategory\n" + LEVELS,
         "Department,Category,Item\n" + LEVELS.replace("\nHome", "\n"),
+        "Subcategory,Category,Department\nSofas,Living Room,Home\n,Lamps,\n",
         "L1,L2,L3\n" + LEVELS.replace("Lamps,", "Lamps,-"),
         "Tier 3,Tier 2,Tier 1,Owner\nSofas,Living Room,Home,Kim\n,Lamps,Home,Kim\n",
         "Segment,Segment Title,Family,Family Title,Class,Class Title,Order\n"
@@ -224,6 +225,7 @@ def test_nothing_that_could_be_a_term_is_left_out_without_a_note(read, text, not
         ("name,description\nSofas,Soft seats\nLamps,Lights\n", "no term has a parent"),
         ("Category,Subcategory,Thing\n" + LEVELS, "whether 'Thing' is a level; name the levels"),
         ("Species,Genus\nlion,Panthera\ntiger,Panthera\n", "from the bottom up"),
+        ("Order,Class,Genus\nowls,birds,Bubo\ngulls,birds,Larus\n", "from the bottom up"),
         ("L1,L2,L3\nHome,,Sofas\n", "line 2: a level above the row's last one is empty"),
         ("L1,L2\n,Sofas\n", "line 2: a level above the row's last one is empty"),
         ("Lamps => Home\nRugs => Home\n", "line 1: an arrow does not tell"),

@@ -16,6 +16,8 @@ NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # A count, a share, a price, a date or a time: digits, with no words but months and units.
 FIGURE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}|[ap]m|utc|usd|eur|gbp|(?<=\d)[etzkms])++")
+# What exports write in place of a figure.
+_MISSING = re.compile(r"\W*|#?n/?a|#\S+!|nan|null|none|-?inf(?:inity)?")
 ADDRESS = re.compile(r"(?:\w+://|urn:|/)\S*|(?=.*\d)[0-9a-f-]{16,}")
 WORD_CLASS = re.compile(r"(?:n|nn|noun|v|vb|verb|a|j|jj|adj|adjective|r|rb|adv|adverb)s?\.?")
 
@@ -89,9 +91,6 @@ def is_like(row: Row, below: list[Row]) -> bool:
 
 def words_over_figures(row: Row, below: list[Row]) -> bool:
     """Whether the row has words wherever the rows below have figures, as only a header would."""
-    cells = [c for n, c in enumerate(row.cells) if c.strip() and Column.of(below, n).figures]
-    return (
-        len(row.cells) > 1
-        and bool(cells)
-        and not any(FIGURE.fullmatch(cell.strip().casefold()) for cell in cells)
-    )
+    over = (row.cell(n).casefold() for n in range(len(row.cells)) if Column.of(below, n).figures)
+    cells = [cell for cell in over if not _MISSING.fullmatch(cell)]
+    return len(row.cells) > 1 and bool(cells) and not any(map(FIGURE.fullmatch, cells))

@@ -40,6 +40,8 @@ def levels(columns: list[Column]) -> tuple[list[Column], bool]:
     ranked = [(m, c) for name, c in words if (m := _RANKED.fullmatch(name))]
     # Ranks keep the file's order, but `Subcategory` is below `Category` wherever it stands.
     first = {m[3]: min(c.place for other, c in ranked if other[3] == m[3]) for m, _ in ranked}
+    if first.keys() == {"department", "category"}:
+        first = {"department": 0, "category": 1}
     ranked.sort(key=lambda one: (first[one[0][3]], len(one[0][2]) - bool(one[0][1])))
     return [c for _, c in ranked] + [c for name, c in words if _LEAF.fullmatch(name)][:1], False
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import pairwise
 
 from lexrel.pairs.formats.cells import Width
 from lexrel.pairs.formats.column_names import plain
@@ -93,15 +94,16 @@ class TreeTable:
         if len(self._levels) < 2:
             return None
         # Names such as `Group` and `Class` don't say where the levels end, or which is the top.
-        grid, top, last = self._grid, self._levels[0], self._levels[-1]
+        grid = self._grid
         remedy = "name the levels level 1, level 2 and so on, from the top down"
         if not self._numbered and (
             other := [c.place for c in self._texts if c not in self._levels]
         ):
             cause = f"can't tell whether {shown_columns(grid.names, other)} is a level"
             raise TableError(cause, grid.names.line, remedy)
-        narrowing = len(last.values) == len(grid.body) and last.variety < top.variety
-        if narrowing and not (self._numbered or "sub" in last.name):
+        full = [c for c in self._levels if len(c.values) == len(grid.body)]
+        narrower = (low for top, low in pairwise(full) if low.variety < top.variety)
+        if not self._numbered and any("sub" not in low.name for low in narrower):
             raise TableError("the levels seem to run from the bottom up", grid.names.line, remedy)
         places = [c.place for c in self._levels]
         return from_paths(level_paths(self._rows(places), places))
