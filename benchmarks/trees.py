@@ -13,7 +13,7 @@ from lexrel.pairs.formats.tree.nodes import MAX_TERMS
 
 def _paths(count: int) -> Iterator[tuple[str, ...]]:
     """A tree of made-up names, at most seven levels deep."""
-    generator, open_paths = random.Random(0), [()]
+    generator, open_paths = random.Random(0), list[tuple[str, ...]]([()])
     for _ in range(count):
         name = " ".join("".join(generator.choices("aeioulmnrst", k=7)) for _ in range(2)).title()
         yield (path := (*generator.choice(open_paths), name))

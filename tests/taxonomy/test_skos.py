@@ -68,6 +68,8 @@ def test_each_syntax_gives_the_same_tree(read, syntax):
 
 def test_a_language_can_be_chosen(read):
     assert [*read(THESAURUS, language="DE")] == ["Pflanze", "Holz", "Baum"]
+    with pytest.raises(LexrelError, match="no label is in 'fr'; --language chooses among 'de'"):
+        read(THESAURUS, language="fr")
     assert [*read(THESAURUS.replace("@en", "@fi").replace(', "plant"@fi', ""))][2] == "Baum"
 
 
@@ -79,6 +81,15 @@ def test_labels_of_skos_xl_and_concepts_with_none(read, capsys):
     text = PREFIXES + ':a xl:prefLabel [ xl:literalForm "oak" ] ; skos:broader :elsewhere .'
     assert read(text) == {"oak": []}
     assert "so are no terms: 'https://example.org/t/elsewhere'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "link", ["skos:broaderTransitive", "<http://purl.org/iso25964/skos-thes#broaderGeneric>"]
+)
+def test_other_links_to_a_parent(read, link):
+    label = "<http://www.w3.org/2000/01/rdf-schema#label>"
+    text = f':a skos:prefLabel "Eiche"@de ; {label} "A1"@en ; {link} :b . :b {label} "Baum" .'
+    assert read(PREFIXES + text) == {"Eiche": ["Baum"], "Baum": []}
 
 
 def test_reading_fetches_nothing(read, tmp_path):
@@ -170,6 +181,30 @@ def test_a_new_root_takes_the_place_of_the_top_concepts(command):
     [top] = graph.objects(None, SKOS.hasTopConcept)
     assert [*graph.subjects(SKOS.topConceptOf)] == [top]
     assert len([*graph.objects(top, SKOS.narrower)]) == 2
+
+
+def test_only_what_is_true_is_added_to_a_thesaurus(command):
+    Path("old.ttl").write_text(
+        PREFIXES
+        + """:s1 a skos:ConceptScheme ; skos:hasTopConcept :a . :a skos:prefLabel "tool" .
+        :s2 a skos:ConceptScheme . :p skos:topConceptOf :s2 ; skos:prefLabel "plant" .
+        :q skos:broader :p ; skos:prefLabel "tree" ; skos:narrower :c .
+        :c a skos:Collection ; skos:prefLabel "trees by size" .
+        :d a skos:Concept ; skos:prefLabel "old" ;
+            <http://www.w3.org/2002/07/owl#deprecated> true ."""
+    )
+    graph = written(command, "--existing", "old.ttl")
+
+    def found(predicate):
+        return {(one[-1], other[-2:]) for one, other in graph.subject_objects(predicate)}
+
+    assert found(SKOS.topConceptOf) == {("a", "s1"), ("p", "s2")}
+    assert found(SKOS.inScheme) == {("a", "s1"), ("p", "s2"), ("q", "s2"), ("d", "s1")}
+
+
+def test_an_iri_with_a_space_is_written_as_turtle_allows(command):
+    Path("old.rdf").write_bytes(XML.format("", "", "").replace("#b", "#b c").encode("latin-1"))
+    assert URIRef("file:///#b%20c") in written(command, "--existing", "old.rdf").subjects()
 
 
 def test_a_new_concept_never_takes_an_old_iri(command):

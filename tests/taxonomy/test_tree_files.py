@@ -39,11 +39,21 @@ def read(tmp_path):
         "# ours\nHome,\n" + EDGES + EDGES,
         "Home\n" + EDGES,
         "Home,NULL\n" + EDGES,
-        "Main Category,Sub Category\nHome,Living Room\nLiving Room,Sofas\nHome,Lamps\n",
+        "Main Category,Sub Category,Sub Category 2\n" + LEVELS,
+        "Category,Subcategory 1,Subcategory 2\n" + LEVELS,
+        "Category,Category 2,Category 3\n" + LEVELS,
+        "L1,L1 Description,L2,L2 Description,L3 Description\n"
+        "A,Home,01,Living Room,Sofas\n,,02,Lamps,",
+        "lvl0,lvl1,lvl2\nHome,Home > Living Room,Home > Living Room > Sofas\nHome,Home > Lamps,\n",
+        "L1,L2,L3,Name\nHome,Living Room,Sofas,Sofas\nHome,Lamps,,Lamps\n",
+        ",id,name,parent_id\n0,1,Home,0\n1,2,Living Room,1\n2,3,Sofas,2\n3,4,Lamps,1\n",
+        "id,name,parent,rank\n1,Home,0,0\n2,Living Room,1,2\n3,Sofas,2,1\n4,Lamps,1,3\n",
+        "id,parent_id,name,child\n1,,Home,yes\n2,1,Living Room,yes\n3,2,Sofas,no\n4,1,Lamps,no\n",
+        "id,name,parent,parent_id\n1,Home,,\n2,Living Room,Home,1\n"
+        "3,Sofas,Living Room,\n4,Lamps,Home,",
+        "id,parentId\nHome,\n" + EDGES,
+        "Our shop\n1 - Home\n22 - Home > Living Room > Sofas\n3 - Home > Lamps\n",
         "parent,term\nHome,Living Room\nliving room,Sofas\nHOME,Lamps\n",
-        "Category,Subcategory\nHome,Living Room\nLiving Room,Sofas\nHome,Lamps\n",
-        "Subcategory,Category\n" + EDGES,
-        "Name,Category\n" + EDGES,
         "id,Category Name,Parent Category\n1,Living Room,Home\n2,Sofas,Living Room\n3,Lamps,Home\n",
         "0\tLiving Room\tHome\n1\tSofas\tLiving Room\n2\tLamps\tHome\n",
         f"```csv\n{EDGES}```\n",
@@ -142,6 +152,17 @@ def test_two_names_may_stand_under_each_other_in_two_places(read):
     assert found["Home > Lamps > Decor"] == ["Home > Lamps"]
 
 
+@pytest.mark.parametrize("header", ["Category,Subcategory", "Level 1,Level 2", "Category,Name"])
+def test_two_levels(read, header):
+    expected = {"Food": [], "Tea": ["Food"], "Jam": ["Food"]}
+    assert read(f"{header}\nFood,Tea\nFood,Jam\n") == expected
+    assert read(",".join(header.split(",")[::-1]) + "\nTea,Food\nJam,Food\n") == expected
+
+
+def test_numbered_levels_start_at_the_top(read):
+    assert read("L1,L2\nFood,Other\nOther,Fees\n")["Other"] == []
+
+
 def test_a_name_may_stand_twice_in_one_path(read):
     assert read("Oil > Oil > Rigs\n") == {"Oil": [], "Oil > Oil": ["Oil"], "Rigs": ["Oil > Oil"]}
     assert read("Oil > Oil\n") == {"Oil": [], "Oil > Oil": ["Oil"]}
@@ -155,6 +176,8 @@ def test_terms_alone_above_an_empty_line_are_no_title(read):
     "text",
     [
         "Men > Shoes > Boots\nWomen > Shoes > Boots\nWomen > Shoes > Heels\n",
+        "name,handle,parent\nMen,men,\nWomen,women,\nShoes,his,men\nShoes,shoes,women\n"
+        "Boots,b1,his\nBoots,b2,shoes\nHeels,heels,shoes\n",
         "level 1,level 2,level 3\nMen,Shoes,Boots\nWomen,Shoes,Boots\n,,Heels\n",
         "id,parent,name\n1,,Men\n2,1,Shoes\n3,2,Boots\n4,,Women\n5,4,Shoes\n6,5,Boots\n7,5,Heels\n",
     ],
@@ -172,7 +195,17 @@ def test_a_name_in_several_places_is_named_by_its_path(read, text):
 
 
 @pytest.mark.parametrize(
-    "text", [EDGES + "Lamps,Living Room\n", f"id,name,parent\n{IDS}3,Lamps,12\n"]
+    "text",
+    [
+        EDGES + "Lamps,Living Room\n",
+        f"id,name,parent\n{IDS}3,Lamps,12\n",
+        "id,name,parent\n" + IDS.replace("Lamps,7", "Lamps,7|12"),
+        "term,broader\nHome,\n" + EDGES.replace("Lamps,Home", "Lamps,Home; Living Room"),
+        "term,parent 1,parent 2\n" + EDGES.replace("Lamps,Home", "Lamps,Home,Living Room"),
+        json.dumps(
+            [{"name": t, "parents": p + ["Living Room"] * (t == "Lamps")} for t, p in TREE.items()]
+        ),
+    ],
 )
 def test_a_term_keeps_all_of_its_parents(read, text):
     assert read(text) == TREE | {"Lamps": ["Home", "Living Room"]}
@@ -194,6 +227,8 @@ def test_a_level_that_starts_far_down_the_file_is_not_lost(read):
         ("term,parent,colour\nLamps,Home,red\n", "the tree is not read from 'colour'"),
         ("Lamps,Home,2020\nRugs,Home,2021\n", "the tree is not read from column 3"),
         ("Home,NULL\n" + EDGES, "line 1: read as having no parent"),
+        ("term,parent\nHome,null\n", "line 2: 'null' is read as a name"),
+        ("mother,parent\nfather,parent\n", "line 1: read as a header"),
         ("Type\n" + PATHS, "line 1: read as a header"),
         ("7 - Home > Lamps\n8 - Home > Rugs\n", "line 1: read as 'Home > Lamps', since each"),
         (EDGES, "line 1: no header, so read as 'Living Room' under 'Home'"),
@@ -219,10 +254,21 @@ def test_nothing_that_could_be_a_term_is_left_out_without_a_note(read, text, not
         ("name,parent slug\nHome,\nLamps,home-1\n", "line 3: the parent 'home-1' is the id of no"),
         ("a,b,name,parent\n1,2,Home,\n2,1,Lamps,1\n", "the parents could refer to 'a' or 'b'"),
         ("name,parent\nSofas,Home > Living Room\n", "line 2: the parent .* is a path"),
-        (IDS, "no term has a parent"),
+        (IDS, "can't tell which columns"),
+        (
+            "Category,Subcategory\nHome,Living Room\nLiving Room,Sofas\n",
+            "one term or two; name the",
+        ),
+        ("Main Category,Sub Category\nFood,Other\nOther,Fees\n", "one term or two; name the"),
+        ("Level 1,Level 2,Name\n" + LEVELS, "can't tell whether 'Name' is a level"),
+        ("Parent,Category,Subcategory\n" + LEVELS, "can't tell whether 'Category' is a level"),
+        ("Parent,Child,Grandchild\n" + LEVELS, "can't tell whether 'Grandchild' is a level"),
+        ("name,path\nSofas,Home > Living Room\n", "whether 'name' holds terms that stand under"),
+        ("1 - Home\n2 - Home > Rugs\nHome > Lamps\n", "line 3: this line has no id"),
+        ("id,parent,name\n1,,Home\n1,,Heim\n2,1,Lamps\n", "line 3: the id '1' has two names"),
         ("Home,Living Room,Sofas\nHome,Bedroom,Beds\n", "can't tell which columns"),
         ("a,b\nc,d\ne,f\ng,h\n", "can't tell which columns"),
-        ("name,description\nSofas,Soft seats\nLamps,Lights\n", "no term has a parent"),
+        ("name,description\nSofas,Soft seats\nLamps,Lights\n", "can't tell which columns"),
         ("Category,Subcategory,Thing\n" + LEVELS, "whether 'Thing' is a level; name the levels"),
         ("Species,Genus\nlion,Panthera\ntiger,Panthera\n", "from the bottom up"),
         ("Order,Class,Genus\nowls,birds,Bubo\ngulls,birds,Larus\n", "from the bottom up"),
@@ -237,7 +283,7 @@ def test_nothing_that_could_be_a_term_is_left_out_without_a_note(read, text, not
         ("term,parent\nCups, Mugs,Home\n", "line 2: the row has 3 columns"),
         ("Home >  > Lamps\nHome > Rugs\n", "line 1: the term is empty"),
         (json.dumps([{"name": "Home", "children": [{"name": "Lamps"}]}]), "the terms are nested"),
-        (json.dumps([{"name": "Lamps", "parents": ["Home"]}]), "item 1: the term is a list"),
+        (json.dumps([{"name": ["Lamps"], "parent": "Home"}]), "item 1: the term is a list"),
         ("term,parent\n", "there is a header, but no terms"),
         ("\n", "the file is empty"),
     ],

@@ -28,12 +28,16 @@ _OTHER_FORMATS = {
     "XML": r"\s*<.*>\s*$",
     "WordNet's Prolog format": r"\w+\(\d+,.*\)\.",
     "a table with tabs, semicolons or bars": r"(?!.*=>)[^,]*\w[^\w,]*[\t;|]\W*\w",
+    "a table of pairs or figures": r".*,(?:\d+,\d+|\d*\.\d+|(?i:antonym|synonym|other))(?:,|$)",
+    "CSV in quotation marks": r'"[^"]*","',
+    "a program's code": r".*=>? *(?:\[\s*[\"']|array\()",
     "a tree, or Sphinx's word forms": r"(?!.*=>)[^,]*>",
     "a list of terms, one a line": r"(?!.*=>)[^,]*,*\s*$",
 }
 # A header has one of these names. Words such as `term` and `left` alone may well be a rule.
 _HEADER = re.compile(
-    r'(?i)(?:.*,)?"?(?:synonyms?\d*|canonical|word1|source_\w+|right,label|term,count)"?(?:,|$)'
+    r'(?i)(?:.*,)?"?(?: ?synonyms?[ _]?\d*|canonical|word1|source_\w+|parent_id'
+    r'|right,(?:label|relation)|(?:term|keyword|query),(?:count|clicks|parent))"?(?:,|$)'
 )
 
 
@@ -94,7 +98,7 @@ def _refuse_other_formats(lines: list[tuple[int, str]]) -> None:
             number, line = found[0]
             raise TableError(_NOT_SOLR.format(f"{name}, to judge by {line[:60]!r}"), number)
     number, line = lines[0] if lines else (0, "")
-    if _HEADER.match(line) and ", " not in line:
+    if _HEADER.match(line):
         raise TableError(_NOT_SOLR.format(f"a table with the header {line[:60]!r}"), number)
 
 

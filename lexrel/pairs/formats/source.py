@@ -21,7 +21,7 @@ from lexrel.progress import first_few, notify
 STANDARD_INPUT = Path("-")
 _BLOCK = 1 << 16
 _GIVE_ENCODING = "give --encoding its encoding (cp1252 for Excel's older CSV), or "
-_TURTLE = r"@prefix|@base|PREFIX \S*:\s*<|BASE <|<\w+:\S+>\s+(?:a|<\w+:\S+>)\s"
+_TURTLE = r"@prefix|@base|PREFIX \S*:\s*<|BASE <|(?:<\w+:\S+>|_:\w+)\s+(?:a|<\w+:\S+>)\s"
 # How the formats begin that are not lines of text, with each byte read as one character.
 _SIGNATURES = {
     "an .xlsx workbook": "PK\x03\x04",

@@ -1,16 +1,18 @@
 """A taxonomy as a SKOS concept scheme, in Turtle."""
 
+import re
 from collections.abc import Sequence
 from typing import IO, Any
 from urllib.parse import quote
 
-from rdflib import DCTERMS, RDF, SKOS, Graph, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, Literal, URIRef
 from rdflib.plugins.serializers.turtle import TurtleSerializer
 
 from lexrel.pairs.formats.tree.nodes import PATH_SIGN, Tree
 from lexrel.uses.taxonomy.placing import Placement
 
 _SCHEME, _TERMS = "urn:lexrel:taxonomy", "urn:lexrel:term:"
+_NOT_IN_AN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`]')
 
 
 class _Turtle(TurtleSerializer):
@@ -18,6 +20,9 @@ class _Turtle(TurtleSerializer):
         # The short form of a number that rdflib would write keeps only seven of its digits.
         if isinstance(node, Literal):
             return node.n3()
+        # Some published IRIs hold a space or another sign that Turtle has no way to write.
+        if isinstance(node, URIRef) and _NOT_IN_AN_IRI.search(node):
+            node = URIRef(_NOT_IN_AN_IRI.sub(lambda sign: quote(sign[0]), node))
         return super().label(node, position)
 
 
@@ -54,24 +59,37 @@ def write_skos(
         # `Men > Shoes` is only lexrel's way to tell that concept from the other one named Shoes.
         label = Literal(term.removeprefix(f"{parent}{PATH_SIGN}"), language)
         graph.add((concepts.setdefault(term, concept), SKOS.prefLabel, label))
+    _state_both_ways(graph, SKOS.broader, SKOS.narrower)
+    _state_both_ways(graph, SKOS.topConceptOf, SKOS.hasTopConcept)
+    stated = set(graph.subjects(SKOS.broader))
     for term, parent, _ in rows:
-        if parent is not None and not (old and parent in existing.parents.get(term, ())):
+        is_old = concepts[term] in stated and parent in existing.parents.get(term, ())
+        if parent is not None and not is_old:
             graph.add((concepts[term], SKOS.broader, concepts[parent]))
+            graph.add((concepts[parent], SKOS.narrower, concepts[term]))
             graph.remove((concepts[term], SKOS.topConceptOf, None))
             graph.remove((None, SKOS.hasTopConcept, concepts[term]))
-    _state_both_ways(graph, SKOS.broader, SKOS.narrower)
     for concept in concepts.values():
-        parents = [*graph.objects(concept, SKOS.broader)]
-        schemes = (
-            one for near in (concept, *parents) for one in graph.objects(near, SKOS.inScheme)
-        )
-        own = next(schemes, scheme)
         graph.add((concept, RDF.type, SKOS.Concept))
-        graph.add((concept, SKOS.inScheme, own))
-        if not parents:
-            graph.add((concept, SKOS.topConceptOf, own))
-    _state_both_ways(graph, SKOS.topConceptOf, SKOS.hasTopConcept)
+    _put_in_schemes(graph, scheme)
     _Turtle(graph).serialize(stream)
+
+
+def _put_in_schemes(graph: Graph, default: Any) -> None:
+    """Put a concept that has no scheme in its parent's, and name the top concepts of each."""
+    concepts = set(graph.subjects(RDF.type, SKOS.Concept))
+    tops = (one for one in concepts if concepts.isdisjoint(graph.objects(one, SKOS.broader)))
+    waiting = [(top, default) for top in sorted(tops, key=str)]
+    for concept, inherited in waiting:
+        if concept in concepts:
+            concepts.remove(concept)
+            stated = (graph.value(concept, way) for way in (SKOS.topConceptOf, SKOS.inScheme))
+            scheme = next(filter(None, stated), inherited)
+            graph.add((concept, SKOS.inScheme, scheme))
+            waiting += [(below, scheme) for below in graph.objects(concept, SKOS.narrower)]
+            if not (graph.value(concept, SKOS.broader) or graph.value(concept, OWL.deprecated)):
+                graph.add((concept, SKOS.topConceptOf, scheme))
+                graph.add((scheme, SKOS.hasTopConcept, concept))
 
 
 def _state_both_ways(graph: Graph, one: URIRef, other: URIRef) -> None:

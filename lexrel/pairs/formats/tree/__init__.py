@@ -2,10 +2,18 @@
 
 from pathlib import Path
 
+from lexrel.pairs.formats.columns import shown_columns
 from lexrel.pairs.formats.grid import Grid
+from lexrel.pairs.formats.layout import Layout
 from lexrel.pairs.formats.source import open_source
-from lexrel.pairs.formats.tree.layouts import LAYOUT, TreeTable
+from lexrel.pairs.formats.tree.edges import read_edges, read_unnamed
+from lexrel.pairs.formats.tree.headers import names_columns
+from lexrel.pairs.formats.tree.levels import read_levels
 from lexrel.pairs.formats.tree.nodes import Tree, named
+from lexrel.pairs.formats.tree.paths import are_paths, has_paths, read_paths
+from lexrel.pairs.formats.tree.table import TreeTable
+
+_LAYOUT = Layout(names_columns, may_be_whole=has_paths, are_whole=are_paths)
 
 
 def read_tree(path: Path, encoding: str | None = None, language: str | None = None) -> Tree:
@@ -16,5 +24,10 @@ def read_tree(path: Path, encoding: str | None = None, language: str | None = No
             from lexrel.pairs.formats.tree.skos import read_skos
 
             return read_skos(source, language)
-        parents, _ = named(TreeTable(Grid(source, LAYOUT)).nodes(language or "en"))
+        table = TreeTable(Grid(source, _LAYOUT))
+        # Each of these gives None for a table that does not have its layout.
+        nodes = read_edges(table, language or "en") or read_paths(table) or read_levels(table)
+        parents, _ = named(nodes or read_unnamed(table))
+        if unread := sorted(table.unread):
+            source.note([], f"the tree is not read from {shown_columns(table.names, unread)}")
         return Tree(parents)

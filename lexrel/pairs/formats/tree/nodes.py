@@ -1,7 +1,8 @@
 """What every layout of a tree is read into, and how each of its nodes gets a term of its own."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -16,10 +17,9 @@ MAX_TERMS = 25_000
 # The names in official classifications are often longer than a term of a list may be.
 MAX_NAME_LENGTH = 1000
 PATH_SIGN = " > "
-HOW_TO_WRITE = (
-    "start the file with a header such as term,parent or id,name,parent or level 1,level 2, "
-    "or write each line as a path such as A > B > C"
-)
+SIGN = re.compile("[>\u203a\u00bb]+")
+# What databases and people write where there is no parent, or no further level.
+NOTHING = re.compile(r"NULL|\\N|[-\u2013\u2014]*")
 
 
 class Node(NamedTuple):
@@ -77,8 +77,16 @@ def named(nodes: Nodes) -> tuple[dict[str, list[str]], dict[Hashable, str]]:
     return {term: [*found] for term, found in parents.items()}, terms
 
 
-def from_paths(paths: Iterable[Sequence[str]]) -> Nodes:
-    """A node for each place in the tree, whose key is a number."""
+def has_every_parent(paths: Collection[tuple[str, ...]]) -> bool:
+    """Whether each path's parent is listed too. Such paths can be read in no other way."""
+    return {path[:-1] for path in paths} <= {(), *paths}
+
+
+def from_paths(paths: Iterable[Sequence[str]], edges: bool = False) -> Nodes:
+    """A node for each place in the tree, whose key is a number.
+
+    With `edges`, a path need not start at the top, provided that none has more than two names.
+    """
     nodes: Nodes = {}
     numbers: dict[tuple[int | None, str], int] = {}
     alone, longest = set(), 0
@@ -91,7 +99,7 @@ def from_paths(paths: Iterable[Sequence[str]]) -> Nodes:
         longest = max(longest, len(path))
         # As edges, each name may have two nodes for now: one as a parent and one as a child.
         check_limit(len(nodes) if longest > 2 else len(nodes) // 2)
-    if longest == 2:
+    if edges and longest == 2:
         _join_edges(nodes, alone)
     return nodes
 

@@ -1,14 +1,14 @@
-"""Trees that give each term with all that stands above it: as `A > B > C`, or a column a level."""
+"""Trees that give each term with all that stands above it, as in `A > B > C`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 
-from lexrel.pairs.formats.grid import Grid
-from lexrel.pairs.formats.rows import Row, TableError
-from lexrel.pairs.formats.tree.nodes import HOW_TO_WRITE, Nodes, checked_name, from_paths
+from lexrel.pairs.formats.rows import TableError
+from lexrel.pairs.formats.tree import headers
+from lexrel.pairs.formats.tree.nodes import SIGN, Nodes, checked_name, from_paths, has_every_parent
+from lexrel.pairs.formats.tree.table import HOW_TO_WRITE, TreeTable
 
-SIGN = re.compile("[>\u203a\u00bb]+")
 # Where other signs have a space on both sides, that of `Size >10` is part of the name.
 _SPACED_SIGN = re.compile(rf"\s{SIGN.pattern}\s")
 _NO_COMPARISON = re.compile(rf"{SIGN.pattern}(?![\d$\u00a3\u20ac=])")
@@ -16,52 +16,85 @@ _NO_COMPARISON = re.compile(rf"{SIGN.pattern}(?![\d$\u00a3\u20ac=])")
 _AFTER_AN_ID = re.compile(
     r"([^\s>]+?)(?:\s+[-\u2013:|=]|:)\s+(.+)|([^\s>\d]*\d[^\s>]*)\s+([^>\s].*)"
 )
-# What databases and people write where there is no parent, or no further level.
-NOTHING = re.compile(r"NULL|\\N|[-\u2013\u2014]+")
 
 
 def has_paths(lines: Iterable[str]) -> bool:
     return any(map(SIGN.search, lines))
 
 
-def lists_every_parent(lines: list[str]) -> bool:
-    """Whether each line is a whole path, to judge by its parent's path being a line too."""
-    paths = {tuple(map(str.strip, SIGN.split(text))) for text in _without_ids(lines)}
-    return has_paths(lines) and {path[:-1] for path in paths} <= {(), *paths}
+def are_paths(lines: list[str]) -> bool:
+    """Whether each line is surely one whole path, whatever separators its names hold."""
+    return has_paths(lines) and _has_every_parent(_without_ids(lines).values() or lines)
 
 
-def from_lines(grid: Grid, rows: list[Row], place: int) -> Nodes:
-    """Read the column at `place`, which has a path in each cell."""
-    note, lines = grid.source.note, {row.cell(place): row.line for row in rows if row.cell(place)}
+def _has_every_parent(texts: Iterable[str]) -> bool:
+    return has_every_parent({tuple(map(str.strip, SIGN.split(text))) for text in texts})
+
+
+def read_paths(table: TreeTable) -> Nodes | None:
+    # Beside other text, a rare sign is part of a name, unless the header speaks of paths.
+    signed = [
+        column
+        for column in table.texts
+        if (signs := sum(bool(SIGN.search(value)) for value in column.values))
+        and (2 * signs > len(column.values) or headers.PATH.fullmatch(column.name))
+    ]
+    named = [c for c in table.texts if headers.PATH.fullmatch(c.name) and len(table.texts) == 1]
+    if table.numbered or not (signed or named or len(table.columns) == 1):
+        return None
+    if not table.grid.header:
+        # Unlike an id, another column of words may be the rest of a name that a comma has cut.
+        signed += [c for c in table.texts if c not in signed and not headers.holds_codes(c)]
+    found = [c for c in signed if "path" in c.name] or signed or named or table.columns
+    column = table.only(found, "path")
+    rows = table.rows([column])
+    lines = {row.cell(column.place): row.line for row in rows if row.cell(column.place)}
+    # In a list of products, `Name` stands beside `Category`. Beside `Path` it may be a term.
+    ends = {SIGN.split(text)[-1].strip().casefold() for text in lines}
+    pattern = "name|term|subcategory" if "path" in column.name else "subcategory"
+    if leaves := [c for c in table.texts if re.fullmatch(pattern, c.name) and {*c.values} - ends]:
+        cause = "can't tell whether {} holds terms that stand under the paths"
+        raise table.refusal(cause, leaves, "add them to the paths, or delete the column")
+    if empty := [row.line for row in rows if not row.cell(column.place)]:
+        table.note(empty, "passed over, since there is no path")
+    gaps = [below.line - row.line for row, below in pairwise(rows[:3])]
+    paths = _paths(table, lines, set_off=len(gaps) == 2 and gaps[0] > gaps[1])
+    if table.grid.header and not column.name.endswith(("path", "breadcrumb")):
+        _refuse_lists(paths)
+    return from_paths(paths.values(), edges=True)
+
+
+def _paths(table: TreeTable, lines: dict[str, int], set_off: bool) -> dict[int, list[str]]:
+    """The names on each line, less a title and any ids. `set_off` is true of the first line."""
     if not has_paths(lines):
         raise TableError("no term has a parent", None, HOW_TO_WRITE)
     if arrow := next((line for text, line in lines.items() if re.search("[-=]>", text)), None):
         cause = "an arrow does not tell which side is the parent"
         raise TableError(cause, arrow, "write each path from the top down, as in A > B > C")
-    if empty := [row.line for row in rows if not row.cell(place)]:
-        note(empty, "passed over, since there is no path")
-    # A first line is a title if an empty one sets it apart, and no path holds it.
-    title, *others = lines
-    gaps = [below.line - row.line for row, below in pairwise(rows[:3])]
-    apart = not (grid.header or SIGN.search(title)) and len(gaps) == 2 and gaps[0] > gaps[1]
-    if apart and not any(title.casefold() in text.casefold() for text in others):
-        note([lines.pop(title)], "passed over as a title")
-    if (texts := _without_ids([*lines])) != [*lines]:
-        note([*lines.values()][:1], f"read as {texts[0]!r}, since each line starts with an id")
+    (first, *others), bare = lines, _without_ids([*lines])
+    # The first line is a title if it stands apart or alone has no id, and no path holds it.
+    apart = first not in bare if bare else set_off and not table.grid.header
+    if apart and not (SIGN.search(first) or any(first.casefold() in o.casefold() for o in others)):
+        table.note([lines.pop(first)], "passed over as a title")
+    for text, line in lines.items() if bare else ():
+        if text not in bare:
+            raise TableError("this line has no id before its path", line, "give it one, as above")
+    for text, path in [*bare.items()][:1]:
+        table.note([lines[text]], f"read as {path!r}, since each line starts with an id")
     split = (_NO_COMPARISON if any(map(_SPACED_SIGN.search, lines)) else SIGN).split
-    numbered = zip(lines.values(), texts, strict=True)
-    paths = {line: [checked_name(name, line) for name in split(text)] for line, text in numbered}
-    if grid.header and not grid.columns[place].name.endswith(("path", "breadcrumb")):
-        _refuse_lists(paths)
-    return from_paths(paths.values())
+    return {
+        line: [checked_name(name, line) for name in split(bare.get(text, text))]
+        for text, line in lines.items()
+    }
 
 
-def _without_ids(texts: list[str]) -> list[str]:
-    """The paths without the id that each starts with. Were it part of a name, it would repeat."""
-    found = [[part for part in m.groups() if part] for m in map(_AFTER_AN_ID.match, texts) if m]
-    tops = {SIGN.split(path)[0].strip() for _, path in found}
-    are_ids = len({number for number, _ in found}) == len(texts) > len(tops)
-    return [path for _, path in found] if are_ids else texts
+def _without_ids(texts: list[str]) -> dict[str, str]:
+    """If most lines start with an id, each such line's path. Part of a name would repeat."""
+    found = {m.string: [*filter(None, m.groups())] for m in map(_AFTER_AN_ID.match, texts) if m}
+    ids = {number for number, _ in found.values()}
+    tops = {SIGN.split(path)[0].strip() for _, path in found.values()}
+    are_ids = len(ids) > max(len(tops), len(texts) / 2) and not _has_every_parent(texts)
+    return {text: path for text, (_, path) in found.items() if are_ids}
 
 
 def _refuse_lists(paths: dict[int, list[str]]) -> None:
@@ -75,16 +108,3 @@ def _refuse_lists(paths: dict[int, list[str]]) -> None:
             if after and (unlisted or after[-1] in tops):
                 cause = f"{name!r} could be one name, or the end of a path and the start of another"
                 raise TableError(cause, line, "give each row one path, and name its column path")
-
-
-def level_paths(rows: list[Row], places: list[int]) -> Iterator[list[str]]:
-    """Each row's path. Where a name is written once, the empty cells below it stand for it."""
-    path: list[str] = []
-    for row in rows:
-        depths = [
-            d for d, n in enumerate(places) if row.cell(n) and not NOTHING.fullmatch(row.cell(n))
-        ]
-        if not depths or depths[0] > len(path) or depths[-1] - depths[0] >= len(depths):
-            raise TableError("a level above the row's last one is empty", row.line, "fill it in")
-        path = path[: depths[0]] + [checked_name(row.cells[places[d]], row.line) for d in depths]
-        yield path

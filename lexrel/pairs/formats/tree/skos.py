@@ -5,6 +5,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, NamedTuple
 
 import rdflib
@@ -17,6 +18,11 @@ from lexrel.pairs.formats.tree.nodes import Node, Nodes, Tree, check_limit, chec
 from lexrel.progress import first_few
 
 SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_ISO = Namespace("http://purl.org/iso25964/skos-thes#")
+_BROADER, _NARROWER = (
+    [SKOS[way], *(_ISO[way + kind] for kind in ("Generic", "Partitive", "Instantial"))]
+    for way in ("broader", "narrower")
+)
 
 
 class Concepts(NamedTuple):
@@ -81,25 +87,40 @@ def read_skos(source: Source, language: str | None) -> Tree:
     said: dict[Any, list[tuple[Any, Any]]] = defaultdict(list)
     for subject, predicate, value in graph.found:
         said[predicate].append((subject, value))
-    links = said[SKOS.broader] + [pair[::-1] for pair in said[SKOS.narrower]]
-    concept_type = SKOS.Concept
-    concepts = dict.fromkeys(subject for subject, kind in said[RDF.type] if kind == concept_type)
-    concepts |= dict.fromkeys(concept for link in links for concept in link)
-    concepts |= dict.fromkeys(concept for _, concept in said[SKOS.hasTopConcept])
+    links = [link for name in _BROADER for link in said[name]]
+    links += [link[::-1] for name in _NARROWER for link in said[name]]
+    links = links or said[SKOS.broaderTransitive]
+    # A concept need not be typed as one, but a scheme or a collection is none.
+    kinds = {
+        kind: dict[Any, None]() for kind in (SKOS.Concept, SKOS.ConceptScheme, SKOS.Collection)
+    }
+    for subject, kind in said[RDF.type]:
+        kinds.get(kind, {})[subject] = None
+    concepts, *other = kinds.values()
+    tops = [link[:1] for link in said[SKOS.topConceptOf]] + [
+        n[1:] for n in said[SKOS.hasTopConcept]
+    ]
+    concepts |= {
+        one: None for one in chain(*links, *tops) if not any(one in kind for kind in other)
+    }
     forms, labels = dict(said[SKOS_XL.literalForm]), dict[Any, list[Literal]]()
     indirect = [(concept, forms.get(label)) for concept, label in said[SKOS_XL.prefLabel]]
-    for concept, label in said[SKOS.prefLabel] + indirect + said[RDFS.label]:
-        if concept in concepts and isinstance(label, Literal) and label.strip():
-            labels.setdefault(concept, []).append(label)
+    for given in (said[SKOS.prefLabel] + indirect, said[RDFS.label]):
+        unlabelled = concepts.keys() - labels.keys()
+        for concept, label in given:
+            if concept in unlabelled and isinstance(label, Literal) and label.strip():
+                labels.setdefault(concept, []).append(label)
     if not labels:
         raise TableError(f"this is {source.format}, but it has no SKOS concept with a label")
     tags = Counter(tag for own in labels.values() for tag in dict.fromkeys(map(_language, own)))
     # English wins among the languages that at least half of the concepts have.
     english = (t for t, count in tags.most_common() if t[:2] == "en" and 2 * count >= len(labels))
     tag = language.lower() if language else next(english, tags.most_common(1)[0][0])
+    choice = f"--language chooses among {first_few([*tags])}"
+    if not any(own.split("-")[0] in ("", tag.split("-")[0]) for own in tags):
+        raise TableError(f"no label is in {tag!r}; {choice}")
     if len(tags) > 1 and not language:
-        others = first_few([*tags])
-        source.note([], f"the labels in {tag!r} are read; --language chooses among {others}")
+        source.note([], f"the labels in {tag!r} are read; {choice}")
 
     def name(concept: Any) -> str:
         def fit(label: Literal) -> tuple[bool, ...]:
