@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import command_cost, timed
-from benchmarks.tree_layouts import LAYOUTS, Paths
+from benchmarks.tree_layouts import LAYOUTS
 from lexrel.pairs.formats.tree import read_tree
 from lexrel.pairs.formats.tree.nodes import MAX_TERMS
 
 
-def _paths(count: int) -> Iterator[tuple[str, ...]]:
+def _paths(count: int, seed: int) -> Iterator[tuple[str, ...]]:
     """A tree of made-up names, at most seven levels deep."""
-    generator, open_paths = random.Random(0), list[tuple[str, ...]]([()])
+    generator, open_paths = random.Random(seed), list[tuple[str, ...]]([()])
     for _ in range(count):
         name = " ".join("".join(generator.choices("aeioulmnrst", k=7)) for _ in range(2)).title()
         yield (path := (*generator.choice(open_paths), name))
@@ -21,18 +21,25 @@ def _paths(count: int) -> Iterator[tuple[str, ...]]:
             open_paths.append(path)
 
 
+def _read(file: Path, times: int) -> int:
+    return sum(len(read_tree(file).parents) for _ in range(times))
+
+
 def measure(count: int = MAX_TERMS) -> dict[str, float]:
-    trees: list[Paths] = [sorted(_paths(size)) for size in (count // 10, count)]
+    # The large tree is ten small ones side by side, so that its paths are no longer than theirs.
+    parts = [sorted(_paths(count // 10, seed)) for seed in range(10)]
     found = {}
     with tempfile.TemporaryDirectory() as folder:
         for name, (suffix, write) in LAYOUTS.items():
-            file, seconds = Path(folder, f"tree{suffix}"), []
-            for paths in trees:
-                write(file, paths)
-                seconds.append(min(timed(read_tree, file)[0] for _ in range(3)))
-                if len(read_tree(file).parents) != len(paths):
-                    raise AssertionError(f"the layout {name} gives another tree")
-            found[f"tree_{name}_seconds"] = seconds[1]
-            found[f"tenfold_tree_{name}_time"] = seconds[1] / seconds[0]
-            found[f"tree_{name}_command_seconds"] = command_cost("taxonomy", "--existing", file)[0]
+            small, large = Path(folder, f"small{suffix}"), Path(folder, f"large{suffix}")
+            write(small, parts[0])
+            write(large, [path for part in parts for path in part])
+            # The small file is read ten times over, since a short run more often escapes noise.
+            runs = [(timed(_read, small, 10), timed(_read, large, 1)) for _ in range(3)]
+            (ten_small, _), (seconds, terms) = map(min, zip(*runs, strict=True))
+            if terms != count:
+                raise AssertionError(f"the layout {name} gives {terms:,} terms")
+            found[f"tree_{name}_seconds"] = seconds
+            found[f"tenfold_tree_{name}_time"] = 10 * seconds / ten_small
+            found[f"tree_{name}_command_seconds"] = command_cost("taxonomy", "--existing", large)[0]
     return found
