@@ -113,3 +113,15 @@ def test_a_score_record_opens():
     record = Record.model_validate_json((HERE / "scores.runs.jsonl").read_bytes())
     assert record.origin.key.keys() == {"settings", "vectors", "data"}
     assert record.decisions().shape == (3, 1846) and 0 < record.mean("test") < 1
+
+
+@pytest.mark.parametrize("name", ["tree.ttl", "tree.tsv"])
+def test_a_tree_that_version_0_10_wrote_can_be_given_as_existing(name):
+    rows = lexrel.load().taxonomy(existing=Path(__file__).with_name(name))
+    assert {row.term: row.parent for row in rows} == {
+        "Men": None,
+        "Men > Shoes": "Men",
+        "Women": None,
+        "Women > Shoes": "Women",
+        "# of Café Hats": "Women",
+    }

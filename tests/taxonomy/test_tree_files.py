@@ -214,6 +214,8 @@ def test_a_term_keeps_all_of_its_parents(read, text):
 def test_the_language_chooses_among_columns_of_names(read):
     text = "code,parent,name_en,name_de\nh,,Home,Heim\nl,h,Lamps,Lampen\n"
     assert read(text, language="de") == {"Heim": [], "Lampen": ["Heim"]}
+    assert [*read(text.replace("name_en", "name"), language="de")] == ["Heim", "Lampen"]
+    assert [*read(text.replace("name_en", "name"))] == ["Home", "Lamps"]
 
 
 def test_a_level_that_starts_far_down_the_file_is_not_lost(read):

@@ -108,6 +108,6 @@ def write_taxonomy(
 
             tops = [row.term for row in rows if row.parent is None]
             title = tops[0] if len(tops) == 1 else path.stem
-            write_skos(stream, rows, existing, title, language, base)
+            write_skos(stream, rows, existing, f"{title} (taxonomy)", language, base)
         else:
             stream.writelines(f"{line}\n".encode() for line in (drawing if drawn else _page)(rows))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import IO, Any
 from urllib.parse import quote
 
-from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, Literal, URIRef
+from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.plugins.serializers.turtle import TurtleSerializer
 
 from lexrel.pairs.formats.tree.nodes import PATH_SIGN, Tree
@@ -47,7 +47,7 @@ def write_skos(
         scheme = next(graph.objects(None, SKOS.inScheme), URIRef(base or _SCHEME))
         graph.add((scheme, RDF.type, SKOS.ConceptScheme))
     # Some thesaurus tools look for a scheme's label, and others for its title.
-    if not any(isinstance(value, Literal) for value in graph.objects(scheme)):
+    if {SKOS.prefLabel, DCTERMS.title, DC.title, RDFS.label}.isdisjoint(graph.predicates(scheme)):
         for predicate in (SKOS.prefLabel, DCTERMS.title):
             graph.add((scheme, predicate, Literal(title, language)))
 

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from string import digits
 
 from lexrel.pairs.formats.column_names import ID_NAME, plain
 from lexrel.pairs.formats.contents import BINARY, NUMBER, Column
@@ -36,9 +37,8 @@ def read_edges(table: TreeTable, language: str) -> Nodes | None:
         return None
     # Ids come before names, since only they tell apart two terms that have the same name.
     parent = max(parents, key=lambda c: (len(c.values), c in table.beside))
-    spoken = [
-        c for c in names if re.search(f"(?:name|label|title){plain(language)}|^name$", c.name)
-    ]
+    spoken = [c for c in names if re.search(f"(?:name|label|title){plain(language)}", c.name)]
+    spoken = spoken or [c for c in names if c.name == "name"]
     texts = [c for c in others if c in table.texts or c.name == "description"]
     worded_ids = [c for c in others if c.name == "id" and not c.figures]
     term = table.only(spoken or names or texts or worded_ids, "term")
@@ -47,9 +47,8 @@ def read_edges(table: TreeTable, language: str) -> Nodes | None:
     if parent in table.texts and (skipped := [c for c in skipped if c not in names]):
         raise table.refusal("can't tell whether {} is a level", skipped, NUMBER_THE_LEVELS)
     # Further parents may have columns of their own, such as `parent 1` and `parent 2`.
-    alike = [
-        c.place for c in parents if c.name.rstrip("123456789") == parent.name.rstrip("123456789")
-    ]
+    stem = parent.name.rstrip(digits)
+    alike = [c.place for c in parents if c.name.rstrip(digits) == stem]
     rows = table.rows([term])
     table.unread -= {*alike}
     return _nodes(table, rows, term.place, alike)
@@ -92,16 +91,15 @@ def _nodes(table: TreeTable, rows: list[Row], term: int, places: list[int]) -> N
         if isinstance(cell, Nested) and cell.startswith("["):
             return [*map(cell_text, json.loads(cell))]
         parts = [part.strip() for part in re.split("[;|]", cell)]
-        several = cell.strip().casefold() not in known and known.issuperset(
-            map(str.casefold, parts)
-        )
-        return parts if several and parts[1:] else [cell]
+        have_rows = all(part.casefold() in known for part in parts)
+        return parts if parts[1:] and have_rows and cell.strip().casefold() not in known else [cell]
 
     edges = [
         (row, one) for row in rows for n in places for one in listed(row.cells[n]) if one.strip()
     ]
     place = _id_column(table, rows, term, places, {_id(parent) for _, parent in edges})
-    numbers = all(NUMBER.fullmatch(parent.strip()) for _, parent in edges)
+    # Parents that are numbers, of terms that are not, are ids even if no column holds them.
+    numbers = edges and all(NUMBER.fullmatch(parent.strip()) for _, parent in edges)
     numbers = numbers and not any(NUMBER.fullmatch(row.cell(term)) for row in rows)
     if place != term or numbers or ID_NAME.fullmatch(table.names.cell(places[0])):
         table.unread.discard(place)
