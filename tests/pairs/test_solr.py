@@ -77,3 +77,8 @@ def test_a_binary_table_is_refused_and_named(tmp_path, suffix, seems):
 def test_an_odd_rule_is_still_a_rule(tmp_path, rule):
     (tmp_path / "rules.txt").write_text(rule, encoding="utf-8")
     assert len(read_synonyms(tmp_path / "rules.txt").rules) == 1
+
+
+def test_rules_of_one_term_beside_others_are_no_list(tmp_path):
+    (tmp_path / "rules.txt").write_text("rug\npan\npot\ntv, telly\n")
+    assert len(read_synonyms(tmp_path / "rules.txt").rules) == 4

@@ -32,7 +32,6 @@ _OTHER_FORMATS = {
     "CSV in quotation marks": r'"[^"]*","',
     "a program's code": r".*=>? *(?:\[\s*[\"']|array\()",
     "a tree, or Sphinx's word forms": r"(?!.*=>)[^,]*>",
-    "a list of terms, one a line": r"(?!.*=>)[^,]*,*\s*$",
 }
 # A header has one of these names. Words such as `term` and `left` alone may well be a rule.
 _HEADER = re.compile(
@@ -98,6 +97,9 @@ def _refuse_other_formats(lines: list[tuple[int, str]]) -> None:
             number, line = found[0]
             raise TableError(_NOT_SOLR.format(f"{name}, to judge by {line[:60]!r}"), number)
     number, line = lines[0] if lines else (0, "")
+    # A rule of one term is valid, though it does nothing, so a few of them make no list.
+    if sum(not re.search(r"=>|,\s*[^\s,]", line) for _, line in lines) > max(2, len(lines) * 3 / 4):
+        raise TableError(_NOT_SOLR.format("a list of terms, one a line"), number)
     if _HEADER.match(line):
         raise TableError(_NOT_SOLR.format(f"a table with the header {line[:60]!r}"), number)
 
