@@ -175,6 +175,19 @@ def test_terms_alone_above_an_empty_line_are_no_title(read):
 @pytest.mark.parametrize(
     "text",
     [
+        "Grand Total\n" + PATHS,
+        "level 1,level 2,level 3\n" + LEVELS + "Grand Total,,\n",
+        "term,parent\n" + EDGES + "\nGrand Total\n",
+    ],
+)
+def test_a_term_with_no_parent_and_no_child_is_kept_and_named(read, capsys, text):
+    assert read(text) == TREE | {"Grand Total": []}
+    assert "no parent and no child: 'Grand Total';" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         "Men > Shoes > Boots\nWomen > Shoes > Boots\nWomen > Shoes > Heels\n",
         "name,handle,parent\nMen,men,\nWomen,women,\nShoes,his,men\nShoes,shoes,women\n"
         "Boots,b1,his\nBoots,b2,shoes\nHeels,heels,shoes\n",

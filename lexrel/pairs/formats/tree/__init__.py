@@ -30,4 +30,10 @@ def read_tree(path: Path, encoding: str | None = None, language: str | None = No
         parents, _ = named(nodes or read_unnamed(table))
         if unread := sorted(table.unread):
             source.note([], f"the tree is not read from {shown_columns(table.names, unread)}")
+        # A heading, a footer or a total has no parent and no child. But real trees have such
+        # terms too, as Shopify's has `Gift Cards`, so they are named and kept.
+        above = {parent for found in parents.values() for parent in found}
+        if lone := [term for term, found in parents.items() if not found and term not in above]:
+            shown = ", ".join(map(repr, lone[:3])) + " and more" * (len(lone) > 3)
+            source.note([], f"no parent and no child: {shown}", "delete any that is no term")
         return Tree(parents)
