@@ -26,8 +26,9 @@ SEPARATORS = ",;\t|"
 @st.composite
 def trees(draw):
     """The paths of a tree in which a name may stand in several places, even twice in one path."""
-    # "All" sorts before "Category", which alone on the first line would be read as a header.
-    paths = {("All",), ("All", draw(TERMS))}
+    # These sort before "Category", which alone on the first line would be read as a header.
+    top = draw(st.sampled_from(["All", "All goods", "All: goods", "A4 paper", "Art, craft"]))
+    paths = {(top,), (top, draw(TERMS))}
     for name in draw(st.lists(TERMS, max_size=12)):
         paths.add((*draw(st.sampled_from([(), *sorted(paths)])), name))
     return sorted(paths)
@@ -61,6 +62,22 @@ def test_a_tree_in_each_layout(folder, layout, paths, table):
     file = folder / f"tree{table if suffix in WRITERS else suffix}"
     write(file, paths)
     assert read_tree(file).parents == expected(paths)
+
+
+@pytest.mark.parametrize("header", [[], [("id", "path")]])
+@pytest.mark.parametrize("separator", SEPARATORS)
+@pytest.mark.parametrize("top", ["Home goods", "Books: used", "A4 paper", "Art & craft"])
+def test_a_column_of_ids_takes_no_word_from_the_paths(folder, top, separator, header):
+    paths = [(top,), (top, "New in"), (top, "On sale"), (top, "On sale", "Last one")]
+    rows = [(number, " > ".join(path)) for number, path in enumerate(paths, 1)]
+    assert read_tree(save(folder / "tree.csv", header + rows, separator)).parents == expected(paths)
+
+
+@pytest.mark.parametrize("mark", "-._/:")
+def test_a_number_joined_to_a_name_takes_no_word_from_it(folder, mark):
+    paths = [(f"{n}{mark}Home goods", name) for n, name in enumerate(["Sofas", "Lamps", "Rugs"])]
+    file = save(folder / "tree.txt", [[" > ".join(path)] for path in paths], ",")
+    assert read_tree(file).parents == expected(paths + [path[:1] for path in paths])
 
 
 @given(paths=trees(), suffix=st.sampled_from([*WRITERS, ".ttl"]))

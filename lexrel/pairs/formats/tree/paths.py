@@ -12,9 +12,11 @@ from lexrel.pairs.formats.tree.table import HOW_TO_WRITE, TreeTable
 # Where other signs have a space on both sides, that of `Size >10` is part of the name.
 _SPACED_SIGN = re.compile(rf"\s{SIGN.pattern}\s")
 _NO_COMPARISON = re.compile(rf"{SIGN.pattern}(?![\d$\u00a3\u20ac=])")
-# An id before a path: a word and a mark, as in `a-1 : ` or `7 - `, or a word with a digit.
+# An id before a path: a word and a mark, as in `a-1 : ` or `7 - `, or a code such as `A12b`.
+# An id holds no separator and a code ends in no word, or `7,Home goods` would lose its `Home`.
 _AFTER_AN_ID = re.compile(
-    r"([^\s>]+?)(?:\s+[-\u2013:|=]|:)\s+(.+)|([^\s>\d]*\d[^\s>]*)\s+([^>\s].*)"
+    r"([^\s>,;|]+?)(?:\s+[-\u2013:|=]|:)\s+(.+)"
+    r"|([^\s>,;|]*\d(?:[A-Za-z]|[a-f]*)[^\w\s>]?)\s+([^>\s].*)"
 )
 
 
