@@ -8,7 +8,7 @@ from rdflib.compare import to_isomorphic
 
 import lexrel
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats.tree import nodes, read_tree
+from lexrel.pairs.formats.tree import nodes
 from tests.loopback import serve
 
 PREFIXES = """# Our thesaurus
@@ -34,15 +34,6 @@ XML = """<?xml version="1.0" encoding="ISO-8859-1"?>
   <rdf:Description rdf:about="#b"><skos:prefLabel>Tables</skos:prefLabel></rdf:Description>
 </rdf:RDF>
 """
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, encoding="utf-8", **options):
-        (tmp_path / "tree.dat").write_bytes(text.encode(encoding))
-        return read_tree(tmp_path / "tree.dat", **options).parents
-
-    return read
 
 
 def written(command, *arguments, terms=""):
@@ -119,7 +110,7 @@ def test_reading_fetches_nothing(read, tmp_path):
     ids=range(5),
 )
 def test_what_is_no_thesaurus_is_refused(read, text, message):
-    with pytest.raises(LexrelError, match=f"tree.dat: .*{message}"):
+    with pytest.raises(LexrelError, match=f"tree.txt: .*{message}"):
         read(text)
 
 

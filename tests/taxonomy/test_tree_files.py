@@ -17,15 +17,6 @@ LEVELS = "Home,Living Room,Sofas\nHome,Lamps,\n"
 IDS = "7,Home,\n12,Living Room,7\nX9,Sofas,12\n3,Lamps,7\n"
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(text, encoding="utf-8", **options):
-        (tmp_path / "tree.txt").write_bytes(text.encode(encoding))
-        return read_tree(tmp_path / "tree.txt", **options).parents
-
-    return read
-
-
 @pytest.mark.parametrize(
     "text",
     [
