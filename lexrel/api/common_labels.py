@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.label_names import FULL_NAMES, NO, YES, translated
+from lexrel.pairs.label_names import FULL_NAMES, NO, YES, match_label
 from lexrel.progress import notify
 from lexrel.ready.labels import FINER
 
@@ -15,7 +15,7 @@ _FAMILIAR = {*FULL_NAMES, *_KINDS_OF, *YES, *NO}
 def _in_models_words(label: str, known: Collection[str]) -> str:
     """The model's name for the label, or else for the relation that it is a kind of."""
     relation = (FULL_NAMES | _KINDS_OF).get(label, label)
-    found = (translated(each, known) for each in (label, relation, FINER.get(relation, relation)))
+    found = (match_label(each, known) for each in (label, relation, FINER.get(relation, relation)))
     return next((each for each in found if each in known), label)
 
 

@@ -14,7 +14,7 @@ from lexrel.evaluation.answers import answers_of, means_yes, positive_relation
 from lexrel.evaluation.gold import NO_OR_YES, Answers, Gold, Kind
 from lexrel.models.core.task import MAX_LABELS
 from lexrel.pairs.audit import unseen
-from lexrel.pairs.label_names import FULL_NAMES, NO, YES, labels_of, relabelled, say_yes_or_no
+from lexrel.pairs.label_names import FULL_NAMES, NO, YES, are_yes_or_no, labels_of, rename_labels
 from lexrel.pairs.predictions import Predictions
 from lexrel.pairs.ratings import look_like_ratings, mostly_numbers
 from lexrel.pairs.table import Pairs, sides
@@ -24,7 +24,7 @@ from lexrel.ready.labels import FINER
 
 def _kind(labels: list[str], scores_only: bool, positive: str | None, graded: bool | None) -> Kind:
     # BiBLESS has 1 for the relation, and both 0 and -1 for its absence.
-    flags = say_yes_or_no(labels) or (positive and (YES | NO).issuperset(labels))
+    flags = are_yes_or_no(labels) or (positive and (YES | NO).issuperset(labels))
     if graded is None and not flags and positive not in labels:
         wants_scores = (scores_only or positive) and mostly_numbers(labels)
         graded = bool(wants_scores or look_like_ratings(labels, MAX_LABELS))
@@ -44,7 +44,7 @@ def _gold(
             "--label if another column has those, or --positive RELATION to score one label"
         )
     if kind == "yes/no":
-        pairs = relabelled(pairs, {x: NO_OR_YES[means_yes(x, positive, labels)] for x in labels})
+        pairs = rename_labels(pairs, {x: NO_OR_YES[means_yes(x, positive, labels)] for x in labels})
         if "yes" not in pairs["label"]:
             raise LexrelError(
                 f"{file}: no pair has the label {positive or 'yes'}, true or 1, but they have "
@@ -89,13 +89,13 @@ def prepare(
         look_like_ratings(said, MAX_LABELS) for said in answers
     )
     names = common_labels(labels_of(pairs), answers, [*models.values()], positive)
-    labels = labels_of(pairs := relabelled(pairs, names))
+    labels = labels_of(pairs := rename_labels(pairs, names))
     told = {names.get(relation, relation) for relation in known}
     strange = [label for label in labels if label not in told]
     kind = _kind(labels, scores_only, positive, False if graded is None and not strange else graded)
     # A fault in --positive should show before the model is asked.
     for system, relations in models.items():
-        if kind != "labels" or (say_yes_or_no(labels) and not set(labels) <= set(relations)):
+        if kind != "labels" or (are_yes_or_no(labels) and not set(labels) <= set(relations)):
             positive_relation(relations, positive, system)
     gold = _gold(file, pairs, labels, kind, scores_only, positive)
     if relator and kind == "labels" and strange:
@@ -104,4 +104,4 @@ def prepare(
             f"{', '.join(known)}. Give --rename LABEL=RELATION, or --positive RELATION to score one"
         )
     systems = [*([_predictions(relator, pairs, fine)] if relator else []), *files]
-    return gold, [answers_of(each.relabelled(names), kind, labels, positive) for each in systems]
+    return gold, [answers_of(each.rename_labels(names), kind, labels, positive) for each in systems]

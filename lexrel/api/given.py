@@ -8,9 +8,9 @@ from typing import Any, cast
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.column_names import find_sides
-from lexrel.pairs.formats.columns import locate
+from lexrel.pairs.formats.columns import find_columns
 from lexrel.pairs.formats.rows import SAMPLE_ROWS, Row, TableError, cell_text
-from lexrel.pairs.reader import AUTOMATIC, Columns, read_spelt
+from lexrel.pairs.reader import AUTOMATIC, Columns, read_with_spellings
 from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.pairs.terms import INVISIBLE, check_term
 
@@ -48,10 +48,12 @@ def _frame_rows(frame: Any, columns: Columns, labelled: bool) -> Iterator[tuple[
         first = islice(zip(*values, strict=True), SAMPLE_ROWS)
         sample = [Row(0, list(map(cell_text, row))) for row in first]
         try:
-            places = locate(header, sample, columns, labelled, predictions=False)[: 2 + labelled]
+            places = find_columns(header, sample, columns, labelled, predictions=False)[
+                : 2 + labelled
+            ]
         except TableError as error:
             # The message names the command's options. In Python they are arguments of `train`.
-            cause = error.explained(columns.options() if labelled else ()).replace("--", "")
+            cause = error.with_remedy(columns.options() if labelled else ()).replace("--", "")
             raise LexrelError(f"the data frame: {cause}") from None
     return zip(*(values[cast(int, place)] for place in places), strict=True)
 
@@ -81,7 +83,7 @@ def _label(value: object) -> str:
 def labelled_pairs(given: Any, columns: Columns) -> tuple[Pairs, dict[str, str]]:
     """Return the pairs with their labels in lower case, and each label's original spelling."""
     if isinstance(given, str | PathLike):
-        return read_spelt(Path(given), columns)
+        return read_with_spellings(Path(given), columns)
     if _is_frame(given):
         given = _frame_rows(given, columns, labelled=True)
     elif columns.adjustable and columns != AUTOMATIC:

@@ -28,7 +28,7 @@ from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
 from lexrel.pairs.label_names import FULL_NAMES
 from lexrel.pairs.reader import Columns
-from lexrel.pairs.table import Pairs, Split, distinct, vocabulary
+from lexrel.pairs.table import Pairs, Split, concat_unique, vocabulary
 from lexrel.progress import first_few, notify, track
 from lexrel.ready.shipped import FUSION, MULTILINGUAL, READY
 
@@ -163,7 +163,7 @@ def train(
     wanted = Sources(
         spaces=names, cross_encoders=encoders, own_pooling=bool(vectors) or ready.own_pooling
     )
-    used = distinct(chain(*splits, *final))
+    used = concat_unique(chain(*splits, *final))
     opened = open_features(model, wanted, device)
     features = opened.computed(used)
     # If the encoders took the mean token state, record that, so that loading the model never has to

@@ -43,10 +43,13 @@ def audit(
     """Report what leaks from a training file into a test file."""
     from lexrel.models.core.task import MAX_LABELS
     from lexrel.pairs.audit import describe, leakage
-    from lexrel.pairs.reader import Columns, read_spelt
+    from lexrel.pairs.reader import Columns, read_with_spellings
 
     columns = Columns(left, right, label, header, encoding, all_rows)
-    files = {"train": read_spelt(train, columns), "test": read_spelt(test, columns)}
+    files = {
+        "train": read_with_spellings(train, columns),
+        "test": read_with_spellings(test, columns),
+    }
     described = {name: describe(pairs) for name, (pairs, _) in files.items()}
     leaks = leakage(*(pairs for pairs, _ in files.values()))
     if as_json:
@@ -81,7 +84,7 @@ def convert(
     from lexrel.pairs.fallows import read_fallows
     from lexrel.pairs.formats.contents import BINARY, RELATION
     from lexrel.pairs.formats.writer import check_suffix, write_rows
-    from lexrel.pairs.reader import Columns, read_spelt
+    from lexrel.pairs.reader import Columns, read_with_spellings
 
     check_suffix(output)
     check_output(output, [file])
@@ -89,7 +92,9 @@ def convert(
     if file_format is Format.fallows:
         pairs = read_fallows(file).pairs
     else:
-        pairs, spellings = read_spelt(file, Columns(left, right, label, header, encoding, all_rows))
+        pairs, spellings = read_with_spellings(
+            file, Columns(left, right, label, header, encoding, all_rows)
+        )
     own = {k: v for k, v in spellings.items() if not (RELATION.fullmatch(k) or BINARY.fullmatch(k))}
     write_rows(output, pairs.columns, ((a, b, own.get(k, k)) for a, b, k in pairs.iter_rows()))
 

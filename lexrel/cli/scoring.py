@@ -100,9 +100,9 @@ def evaluate(
     """Score a model, or another system's predictions, against labelled or rated pairs."""
     from lexrel.api.evaluating import prepare
     from lexrel.evaluation.significance import verdict
-    from lexrel.pairs.label_names import labels_of, relabelled
+    from lexrel.pairs.label_names import labels_of, rename_labels
     from lexrel.pairs.predictions import read_predictions
-    from lexrel.pairs.reader import Columns, read_spelt
+    from lexrel.pairs.reader import Columns, read_with_spellings
 
     paths = [path for path in (predictions, against) if path]
     if predictions and model:
@@ -112,7 +112,7 @@ def evaluate(
             "--predicted names a column of a file that --predictions or --against gives"
         )
     columns = Columns(left, right, label, header, encoding, all_rows)
-    pairs, spellings = read_spelt(file, columns)
+    pairs, spellings = read_with_spellings(file, columns)
     # One name serves both files.
     names = [*(predicted or ()), *(predicted or (None, None))]
     files = [
@@ -123,11 +123,11 @@ def evaluate(
     renamed = (
         _renamings(rename, {x for table in tables for x in labels_of(table)}) if rename else {}
     )
-    files = [each.relabelled(renamed) for each in files]
+    files = [each.rename_labels(renamed) for each in files]
     relator = None if predictions else lexrel.load(model, device=device, lexicon=lexicon)
     positive = positive and renamed.get(positive.lower(), positive.lower())
     gold, systems = prepare(
-        file, relabelled(pairs, renamed), relator, files, positive, fine, graded
+        file, rename_labels(pairs, renamed), relator, files, positive, fine, graded
     )
     scores, baseline = gold.score(systems[0]), gold.baseline()
     rows, shown = [*score_rows("model", scores)], scores.as_json()

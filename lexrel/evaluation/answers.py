@@ -6,7 +6,7 @@ import numpy as np
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.gold import NO_OR_YES, Answers, Kind
-from lexrel.pairs.label_names import FULL_NAMES, NO, YES, labels_of, say_yes_or_no, translated
+from lexrel.pairs.label_names import FULL_NAMES, NO, YES, are_yes_or_no, labels_of, match_label
 from lexrel.pairs.predictions import Predictions
 from lexrel.pairs.ratings import mostly_numbers, ratings
 from lexrel.progress import notify
@@ -15,7 +15,7 @@ from lexrel.settings import unknown
 
 def means_yes(label: str, positive: str | None, true_labels: Collection[str]) -> bool:
     """Whether the label names the `positive` relation, or is a word for yes."""
-    if positive and translated(label, [positive]) == positive:
+    if positive and match_label(label, [positive]) == positive:
         return True
     # Among classes that are numbered, 1 is just one of them.
     is_a_class = label in true_labels and not (YES | NO).issuperset(true_labels)
@@ -25,8 +25,8 @@ def means_yes(label: str, positive: str | None, true_labels: Collection[str]) ->
 def positive_relation(relations: Collection[str], positive: str | None, system: object) -> str:
     """The one of a system's relations that a yes or a high rating stands for."""
     for relation in (
-        translated(positive or "", relations),
-        *(YES if say_yes_or_no(relations) else ()),
+        match_label(positive or "", relations),
+        *(YES if are_yes_or_no(relations) else ()),
     ):
         if relation in relations:
             return relation
@@ -41,7 +41,7 @@ def positive_relation(relations: Collection[str], positive: str | None, system: 
 
 
 def _labels(given: Predictions, true_labels: Collection[str]) -> Answers:
-    names = {label: translated(label, true_labels) for label in labels_of(given.pairs)}
+    names = {label: match_label(label, true_labels) for label in labels_of(given.pairs)}
     # Beside another word for no, a system's -1 says that it has no answer.
     if "-1" in names and len(NO.intersection(names)) > 1 and "-1" not in true_labels:
         names["-1"] = "-1"

@@ -26,18 +26,18 @@ def labels_of(pairs: Pairs) -> list[str]:
     return pairs["label"].unique().sort().to_list()
 
 
-def relabelled(pairs: Pairs, names: Mapping[str, str | None]) -> Pairs:
+def rename_labels(pairs: Pairs, names: Mapping[str, str | None]) -> Pairs:
     """Rename some labels. The pairs of a label whose new name is None are dropped."""
     return pairs.with_columns(pairs["label"].replace(dict(names))).drop_nulls("label")
 
 
-def translated(label: str, known: Collection[str]) -> str:
+def match_label(label: str, known: Collection[str]) -> str:
     """The one name among `known` for the label's relation. If there is none, the label stays."""
-    meanings = FULL_NAMES | (_FLAGS if say_yes_or_no(known) else {})
+    meanings = FULL_NAMES | (_FLAGS if are_yes_or_no(known) else {})
     same = [name for name in known if meanings.get(name, name) == meanings.get(label, label)]
     return same[0] if len(same) == 1 else label
 
 
-def say_yes_or_no(labels: Collection[str]) -> bool:
+def are_yes_or_no(labels: Collection[str]) -> bool:
     """Whether these distinct labels are a yes and a no, or just one of the two."""
     return (YES | NO).issuperset(labels) and len(NO.intersection(labels)) < 2

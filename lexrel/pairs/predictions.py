@@ -12,7 +12,7 @@ from lexrel.pairs.audit import SIDES
 from lexrel.pairs.formats.column_names import PREDICTION, SCORE_COLUMNS, plain
 from lexrel.pairs.formats.contents import Column
 from lexrel.pairs.formats.rows import SAMPLE_ROWS, NoRows, advised
-from lexrel.pairs.label_names import NO, YES, labels_of, relabelled, say_yes_or_no, translated
+from lexrel.pairs.label_names import NO, YES, are_yes_or_no, labels_of, match_label, rename_labels
 from lexrel.pairs.ratings import as_number, look_like_ratings, mostly_numbers
 from lexrel.pairs.reader import Columns, Table, open_table
 from lexrel.pairs.table import Pairs
@@ -30,11 +30,11 @@ class Predictions(NamedTuple):
     # What messages call the system.
     where: str
 
-    def relabelled(self, names: Mapping[str, str]) -> "Predictions":
+    def rename_labels(self, names: Mapping[str, str]) -> "Predictions":
         """Rename some labels. Among scores, a 0 or a 1 is a score, and stays."""
         if names and look_like_ratings(said := labels_of(self.pairs), len(said)):
             names = {label: name for label, name in names.items() if not mostly_numbers([label])}
-        return self._replace(pairs=relabelled(self.pairs, names))
+        return self._replace(pairs=rename_labels(self.pairs, names))
 
 
 def _read(path: Path, columns: Columns) -> tuple[Table, pl.DataFrame]:
@@ -79,7 +79,7 @@ def _tidy(cells: pl.Series) -> pl.Series:
 def _is_a_copy(said: pl.Series, truth: pl.Series) -> bool:
     """Whether a column repeats the true labels, perhaps with them written another way."""
     return all(
-        a == b or as_number(a) == as_number(b) or translated(a, [b]) == b
+        a == b or as_number(a) == as_number(b) or match_label(a, [b]) == b
         for a, b in zip(said, truth, strict=True)
     )
 
@@ -126,7 +126,7 @@ def read_predictions(
     With `exact`, the file may hold no other pairs.
     """
     labels = labels_of(gold)[:SAMPLE_ROWS]
-    scores = scores or say_yes_or_no(labels) or mostly_numbers(labels)
+    scores = scores or are_yes_or_no(labels) or mostly_numbers(labels)
     own = replace(columns, left=None, right=None, header=None)
     try:
         table, rows = _read(path, own)

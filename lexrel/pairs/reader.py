@@ -9,16 +9,16 @@ from lexrel.pairs.formats.source import STANDARD_INPUT, open_source
 from lexrel.pairs.formats.stream import Table
 from lexrel.pairs.table import Pairs
 
-__all__ = ["STANDARD_INPUT", "Columns", "Table", "open_table", "read_pairs", "read_spelt"]
+__all__ = ["STANDARD_INPUT", "Columns", "Table", "open_table", "read_pairs", "read_with_spellings"]
 
 AUTOMATIC = Columns()
 
 
 def read_pairs(path: Path, columns: Columns = AUTOMATIC) -> Pairs:
-    return read_spelt(path, columns)[0]
+    return read_with_spellings(path, columns)[0]
 
 
-def read_spelt(path: Path, columns: Columns = AUTOMATIC) -> tuple[Pairs, dict[str, str]]:
+def read_with_spellings(path: Path, columns: Columns = AUTOMATIC) -> tuple[Pairs, dict[str, str]]:
     """The pairs, whose labels are in lower case, and each label as the file first spells it."""
     with open_table(path, columns, labelled=True) as table:
         return table.pairs(), table.spellings

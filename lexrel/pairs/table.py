@@ -25,7 +25,7 @@ def make_pairs(rows: Iterable[tuple[str, str, str]]) -> Pairs:
     return pl.DataFrame(list(rows), schema=schema, orient="row")
 
 
-def distinct(tables: Iterable[Pairs]) -> Pairs:
+def concat_unique(tables: Iterable[Pairs]) -> Pairs:
     import polars as pl
 
     return pl.concat(tables).unique(maintain_order=True)

@@ -6,7 +6,7 @@ from lexrel.errors import LexrelError
 from lexrel.files import atomic
 from lexrel.pairs.audit import describe
 from lexrel.pairs.fallows import read_fallows
-from lexrel.pairs.label_names import relabelled
+from lexrel.pairs.label_names import rename_labels
 from lexrel.pairs.ratings import ratings
 from lexrel.pairs.reader import Columns, read_pairs
 from lexrel.pairs.table import Pairs
@@ -26,7 +26,7 @@ def _read(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any
         pairs = read_pairs(path, Columns(label=str(dataset.label or "") or None))
     if dataset.format == "underscored":
         pairs = pairs.with_columns(pl.col("left", "right").str.replace_all("_", " "))
-    kept = relabelled(pairs, dataset.rename)
+    kept = rename_labels(pairs, dataset.rename)
     if len(kept) < len(pairs):
         notify(f"{file}: rename dropped {len(pairs) - len(kept):,} of {len(pairs):,} pairs")
     return kept, describe(kept) | notes

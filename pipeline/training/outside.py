@@ -11,7 +11,7 @@ from lexrel.errors import LexrelError
 from lexrel.evaluation.answers import answers_of
 from lexrel.evaluation.gold import NO_OR_YES
 from lexrel.models.core.task import Task
-from lexrel.pairs.label_names import NO, YES, labels_of, translated
+from lexrel.pairs.label_names import NO, YES, labels_of, match_label
 from lexrel.pairs.predictions import Predictions, read_predictions
 from lexrel.pairs.ratings import as_number
 from lexrel.pairs.reader import Columns
@@ -88,8 +88,8 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> _Answers:
     given = read_predictions(file, gold, columns, scores=task.binary, exact=True)
     # A system may answer in the labels of the dataset's own files.
     rename = params.datasets[run.group][run.dataset].rename
-    given = given.relabelled({label: name for label, name in rename.items() if name})
-    given = given.relabelled({x: translated(x, task.labels) for x in labels_of(given.pairs)})
+    given = given.rename_labels({label: name for label, name in rename.items() if name})
+    given = given.rename_labels({x: match_label(x, task.labels) for x in labels_of(given.pairs)})
     answered = np.array([_is_answer(task, said) for said in given.pairs["label"]])
     _refuse_other_names(task, given, answered)
     decisions = _wrong_answers(task, task.targets(gold))

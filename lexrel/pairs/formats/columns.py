@@ -48,7 +48,7 @@ class Positions(NamedTuple):
     label: int | None
 
 
-def locate(
+def find_columns(
     header: Row, body: list[Row], given: Columns, labelled: bool, predictions: bool
 ) -> Positions:
     """Find the terms' and the label's columns. With no header, pass a row of empty names."""

@@ -65,7 +65,7 @@ class TableError(LexrelError):
         super().__init__(cause)
         self.line, self.remedies = line, remedies
 
-    def explained(self, options: Collection[str]) -> str:
+    def with_remedy(self, options: Collection[str]) -> str:
         return advised(str(self), self.remedies, options)
 
 

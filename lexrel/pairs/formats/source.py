@@ -88,7 +88,7 @@ class Source:
         return f"{name}, {self.unit} {first_few(lines)}" if any(lines) else name
 
     def explained(self, error: TableError) -> str:
-        return f"{self._where(error.line)}: {error.explained(self.options)}"
+        return f"{self._where(error.line)}: {error.with_remedy(self.options)}"
 
     def note(self, lines: list[int], remark: str, *remedies: str) -> None:
         """Tell the user how some lines were read. Remedies are chosen as a `TableError`'s are."""

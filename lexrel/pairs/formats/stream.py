@@ -7,7 +7,7 @@ from typing import cast
 
 from lexrel.pairs.formats.cells import Width, checked_cell
 from lexrel.pairs.formats.column_names import plain
-from lexrel.pairs.formats.columns import Columns, locate
+from lexrel.pairs.formats.columns import Columns, find_columns
 from lexrel.pairs.formats.contents import NUMBER, RELATION
 from lexrel.pairs.formats.grid import Grid
 from lexrel.pairs.formats.header import NO_TERM, can_only_be_a_header, is_header, names_columns
@@ -44,7 +44,7 @@ class Table:
             all_rows=columns.all_rows,
         )
         self._grid = grid = Grid(source, layout, skip_bad_rows)
-        places = locate(grid.names, grid.body, columns, labelled, predicted)
+        places = find_columns(grid.names, grid.body, columns, labelled, predicted)
         self.left, self.right, self.label = places
         roles = {self.left: "left", self.right: "right", self.label: "label"}
         self.header = [

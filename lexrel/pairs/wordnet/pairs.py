@@ -10,7 +10,7 @@ from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.pairs.wordnet import relations as kinds
 from lexrel.pairs.wordnet.database import WordNet, read_wordnet
 from lexrel.pairs.wordnet.relations import Candidate, relations
-from lexrel.pairs.wordnet.words import at_least, salience
+from lexrel.pairs.wordnet.words import filter_by_salience, salience
 
 LABELS = 5
 MIN_SALIENCE = 0.35
@@ -24,7 +24,7 @@ def derive_pairs(wordnet_folder: Path, size: int = 20_000, seed: int = 0) -> Pai
         raise LexrelError(f"size must be at least {LABELS}, one pair for each label, not {size}")
     wordnet = read_wordnet(wordnet_folder)
     all_words, generator = salience(wordnet), random.Random(seed)
-    words = at_least(all_words, MIN_SALIENCE)
+    words = filter_by_salience(all_words, MIN_SALIENCE)
     selection = Selection(wordnet, generator)
     take, quota = selection.take, size // LABELS
 

@@ -43,7 +43,7 @@ def salience(wordnet: WordNet) -> Salience:
     for word, senses in wordnet.senses.items():
         tags = sum(sense.tags for sense in senses)
         uses = 1.5 + 2 * tags + in_glosses[word]
-        if not _is_plain(word, tags, in_glosses[word]) or offends(word, senses):
+        if not _is_plain(word, tags, in_glosses[word]) or is_offensive_word(word, senses):
             continue
         familiarity = min(1.0, math.log(uses) / math.log(FAMILIAR_USES))
         if " " in word:
@@ -57,7 +57,7 @@ def salience(wordnet: WordNet) -> Salience:
     return dict(found)
 
 
-def at_least(words: Salience, threshold: float) -> Salience:
+def filter_by_salience(words: Salience, threshold: float) -> Salience:
     return {
         synset: clear
         for synset, scores in words.items()
@@ -92,7 +92,7 @@ def _inflected_uses(word: str, wordnet: WordNet) -> float:
     return 0.1 * sum(sense.tags for sense in senses if sense.synset.word_class in classes)
 
 
-def offends(word: str, senses: list[Sense]) -> bool:
+def is_offensive_word(word: str, senses: list[Sense]) -> bool:
     """Whether to leave a word out as offensive. A common one such as "queen" may have a rare
     offensive sense and still stay.
     """

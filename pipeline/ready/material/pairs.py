@@ -14,7 +14,7 @@ from lexrel.pairs.fallows import read_fallows
 from lexrel.pairs.wordnet import relations as kinds
 from lexrel.pairs.wordnet.database import WordNet
 from lexrel.pairs.wordnet.relations import Candidate
-from lexrel.pairs.wordnet.words import Salience, at_least, is_offensive, offends
+from lexrel.pairs.wordnet.words import Salience, filter_by_salience, is_offensive, is_offensive_word
 from lexrel.ready.compact import CompactWords
 from lexrel.ready.lexicon.forms import Forms
 from lexrel.ready.lexicon.senses import Senses
@@ -41,7 +41,7 @@ def _salience(wordnet: WordNet, familiarity: Mapping[str, float]) -> Salience:
             if not is_offensive(synset):
                 boost = 0.2 * (synset.topic in GOODS)
                 found[synset][term] = math.sqrt(min(1, known + boost) * share / sum(shares) ** 0.5)
-    return at_least(found, _MIN_SALIENCE)
+    return filter_by_salience(found, _MIN_SALIENCE)
 
 
 def _draw_fallows(drawing: Drawing, familiarity: Mapping[str, float], table: CompactWords) -> None:
@@ -92,7 +92,7 @@ def ready_pairs() -> None:
     familiarity = {
         term: senses.familiarity(number)
         for number, term in enumerate(senses.terms)
-        if _PLAIN.fullmatch(term) and not offends(term, wordnet.senses[term])
+        if _PLAIN.fullmatch(term) and not is_offensive_word(term, wordnet.senses[term])
     }
     words = _salience(wordnet, familiarity)
     barred = {pair for part in PARTS for pair in pairs_of(part)}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from lexrel.pairs.wordnet.database import INSTANCE_OF, USAGE, Sense, Synset, WordNet
 from lexrel.pairs.wordnet.relations import PERSON
-from lexrel.pairs.wordnet.words import gloss_counts, is_offensive, offends
+from lexrel.pairs.wordnet.words import gloss_counts, is_offensive, is_offensive_word
 from lexrel.ready.lexicon.senses import Usage
 
 # The lexicographer files of animals and plants, whose glosses speak of sex as biology does.
@@ -76,7 +76,7 @@ def _is_abuse(synset: Synset, wordnet: WordNet) -> bool:
     if synset.topic != PERSON or synset.follow(INSTANCE_OF):
         return False
     words = [word.lower() for word in synset.words]
-    slurs = sum(offends(word, wordnet.senses[word]) for word in words)
+    slurs = sum(is_offensive_word(word, wordnet.senses[word]) for word in words)
     return bool(
         (len(words) > 1 and 2 * slurs >= len(words))
         or _ABUSIVE_GLOSS.search(synset.gloss)
@@ -129,7 +129,7 @@ def is_vulgar(term: str, senses: list[Sense], usages: Mapping[Synset, Usage]) ->
     Skirt is not vulgar: only one of its senses offends.
     """
     offensive = [usages[sense.synset] is Usage.OFFENSIVE for sense in senses]
-    return all(offensive) or offends(term, senses) or bool(_UNMARKED_VULGAR.search(term))
+    return all(offensive) or is_offensive_word(term, senses) or bool(_UNMARKED_VULGAR.search(term))
 
 
 def is_plain(term: str, senses: list[Sense]) -> bool:
