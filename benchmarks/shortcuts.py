@@ -21,7 +21,9 @@ def _narrowed_positions(pairs: int = 100) -> float:
     keys = pair_keys(starter_pairs(pairs))
     reader.embed(keys)
     seconds, _ = timed(reader.embed, keys)
-    with patch.object(cross_encoder, "_network", lambda transformer, _: transformer.network):
+    with patch.object(
+        cross_encoder, "_network_for_length", lambda transformer, _: transformer.network
+    ):
         return timed(reader.embed, keys)[0] / seconds
 
 

@@ -15,7 +15,7 @@ from pydantic import (
 from lexrel.errors import LexrelError
 
 
-def listed(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     """A list may be written without brackets, as `random, lexical` or as its only item.
 
     `dvc exp run -S` would spread a list in brackets over many lines of params.yaml.
@@ -41,7 +41,7 @@ class Settings(BaseModel):
     @classmethod
     def _split_lists(cls, value: Any, info: ValidationInfo) -> Any:
         kind = cls.model_fields[str(info.field_name)].annotation
-        return listed(value) if tuple in map(get_origin, (kind, *get_args(kind))) else value
+        return as_list(value) if tuple in map(get_origin, (kind, *get_args(kind))) else value
 
     @classmethod
     def parse(cls, values: object, where: str) -> Self:

@@ -22,7 +22,7 @@ from lexrel.encoders.device import Device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
 from lexrel.models.core.task import Task
-from lexrel.settings import Settings, listed, unknown
+from lexrel.settings import Settings, as_list, unknown
 from pipeline import paths
 from pipeline.datasets import Dataset
 from pipeline.families import family_of
@@ -43,7 +43,7 @@ def _typed_list(value: Any) -> Any:
 
 # The values that a search or a choice tries for one setting.
 Options = Annotated[list[Any], BeforeValidator(_typed_list), Field(min_length=1)]
-Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
+Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
 
 
 def combinations(options: Mapping[str, list[Any]]) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import numpy as np
 from lexrel.errors import LexrelError
 from lexrel.evaluation.ranking import SPEARMAN
 from lexrel.evaluation.scores import Scores, by_label
-from lexrel.evaluation.significance import LEVEL, Contest, Effect, estimate, interval
+from lexrel.evaluation.significance import LEVEL, Contest, Effect, interval, paired_test
 from lexrel.pairs.label_names import labels_of
 from lexrel.pairs.ratings import ratings
 from lexrel.pairs.table import Pairs
@@ -90,7 +90,7 @@ class Gold:
         for metric, said in self._by_metric(ours).items():
             if metric in rival:
                 contest = Contest(self._targets, self._words, [(1, said), (-1, rival[metric])])
-                lead, low, high, p_value = estimate([contest], metric, len(self._number) + 1)
+                lead, low, high, p_value = paired_test([contest], metric, len(self._number) + 1)
                 widest = 2 if metric == SPEARMAN else 1
                 ends = self._ends(lead, low, high, -widest, widest)
                 # This is the chance that a coin favours the same system on every pair.

@@ -128,7 +128,7 @@ def calibration_error(targets: np.ndarray, probabilities: np.ndarray, bins: int 
     return float(np.abs(np.bincount(binned, weights=gaps)).sum() / len(targets))
 
 
-def ranking_accuracy(scores: np.ndarray, targets: np.ndarray) -> float:
+def roc_auc(scores: np.ndarray, targets: np.ndarray) -> float:
     """How often a positive pair outscores a negative one: the area under the ROC curve."""
     from sklearn.metrics import roc_auc_score
 

@@ -151,7 +151,9 @@ def _weighted_sum(
     return _Score(total, influences, credits), noises
 
 
-def estimate(contests: Sequence[Contest], metric: str, labels: int, level: float = LEVEL) -> Effect:
+def paired_test(
+    contests: Sequence[Contest], metric: str, labels: int, level: float = LEVEL
+) -> Effect:
     """The mean lead over the contests, its interval, and the p-value of its being zero."""
     found = [_weighted_sum(each, 1 / len(contests), metric, labels) for each in contests]
     total = sum(score.value for score, _ in found)

@@ -14,7 +14,7 @@ from scipy.special import ndtri
 
 from lexrel.evaluation.metrics import linearised
 from lexrel.evaluation.ranking import SPEARMAN, quantiles, spearman
-from lexrel.evaluation.significance import LEVEL, Contest, estimate, interval
+from lexrel.evaluation.significance import LEVEL, Contest, interval, paired_test
 
 # Shares of that variable's variance: how hard a word or a pair is for all models, how hard it is
 # for one model, and the noise of a single run.
@@ -118,6 +118,8 @@ def simulate(samples: Sequence[Sample], labels: int, metric: str, seeds: int, dr
             equal.append(Contest(sample.targets, sample.words + offset, [(1, twin), (-1, rival)]))
             ahead.append(equal[-1]._replace(models=[(1, better), (-1, rival)]))
         _, low, high = interval(*numbered[0], equal[0].models[0][1], metric, labels)
-        false_alarm = estimate(equal, metric, labels).p_value < LEVEL
-        outcomes.append([false_alarm, estimate(ahead, metric, labels).low > 0, low < SCORE < high])
+        false_alarm = paired_test(equal, metric, labels).p_value < LEVEL
+        outcomes.append(
+            [false_alarm, paired_test(ahead, metric, labels).low > 0, low < SCORE < high]
+        )
     return Rates(*np.mean(outcomes, axis=0).tolist())

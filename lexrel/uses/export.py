@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.metrics import ranking_accuracy
+from lexrel.evaluation.metrics import roc_auc
 from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs, vocabulary
 from lexrel.ready.neighbours import embed_many
@@ -33,7 +33,7 @@ class Export(NamedTuple):
 def _separation(matrix: Matrix, pairs: np.ndarray) -> Separation:
     values, near = cosines(matrix, pairs), pairs[:, 2] == 1
     return Separation(
-        float(values[near].mean()), float(values[~near].mean()), ranking_accuracy(values, near)
+        float(values[near].mean()), float(values[~near].mean()), roc_auc(values, near)
     )
 
 

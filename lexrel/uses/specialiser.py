@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn, relu
 
 from lexrel.encoders.device import torch_device
-from lexrel.evaluation.metrics import ranking_accuracy
+from lexrel.evaluation.metrics import roc_auc
 from lexrel.models.core.layers import FeedForward
 from lexrel.models.core.loop import EarlyStopping, TrainingSettings, train_networks
 from lexrel.vectors.table import Matrix
@@ -54,7 +54,7 @@ def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -
             return hinges.mean() + PRESERVATION * drift.square().mean()
 
         def validate() -> float:
-            return ranking_accuracy(cosines(network.map(matrix), validation), validation[:, 2])
+            return roc_auc(cosines(network.map(matrix), validation), validation[:, 2])
 
         watcher = EarlyStopping(network, validate, SETTINGS.patience)
         train_networks([network], [0], len(train), loss, [watcher], SETTINGS)

@@ -14,7 +14,7 @@ from pipeline.params import Params, pick
 from pipeline.tables import read_split
 
 
-class Place(NamedTuple):
+class SplitId(NamedTuple):
     group: str
     dataset: str
     split: str
@@ -42,10 +42,12 @@ class TuningData(Settings):
     without: dict[str, str]
 
 
-def places(params: Params, group: str, splits: Iterable[str] | None = None) -> list[Place]:
+def tunable_splits(
+    params: Params, group: str, splits: Iterable[str] | None = None
+) -> list[SplitId]:
     """The group's splits, but no repeated one, since its repeats choose their own settings."""
     every = [
-        Place(group, name, split)
+        SplitId(group, name, split)
         for name, dataset in pick(params.datasets, group, "group").items()
         for split, spec in dataset.splits.items()
         if not spec.repeats
@@ -53,13 +55,13 @@ def places(params: Params, group: str, splits: Iterable[str] | None = None) -> l
     return every if splits is None else [p for split in splits for p in every if p.split == split]
 
 
-def key_of(*tables: Pairs) -> str:
+def pairs_digest(*tables: Pairs) -> str:
     return digest(*(table.write_csv() for table in tables))
 
 
 def tuning_pairs(
-    sources: Iterable[Place], served: Iterable[Place], sample: int | None = None
-) -> tuple[dict[Place, tuple[Pairs, Pairs]], TuningData]:
+    sources: Iterable[SplitId], served: Iterable[SplitId], sample: int | None = None
+) -> tuple[dict[SplitId, tuple[Pairs, Pairs]], TuningData]:
     """Return the train and validation pairs of `sources` that are in no test set of `served`.
 
     A pair counts in either word order. One tuned setting is used on several datasets, so each of
@@ -77,7 +79,7 @@ def tuning_pairs(
             train = train.sample(sample, seed=0)
         found[place] = train, validation
         described[str(place)] = Source(
-            key=key_of(*whole), train=len(train), validation=len(validation)
+            key=pairs_digest(*whole), train=len(train), validation=len(validation)
         )
-    without = {name: key_of(test) for name, test in tests.items()}
+    without = {name: pairs_digest(test) for name, test in tests.items()}
     return found, TuningData(sources=described, without=without)

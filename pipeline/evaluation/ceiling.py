@@ -11,7 +11,7 @@ from lexrel.evaluation.metrics import linearised
 from lexrel.progress import notify
 from lexrel.settings import Settings
 from pipeline import paths
-from pipeline.data.tuning_pairs import Place, key_of, places
+from pipeline.data.tuning_pairs import SplitId, pairs_digest, tunable_splits
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
 from pipeline.tables import write_facts
 from pipeline.training.fit import parts_to_fit
@@ -38,7 +38,7 @@ def errors(
     print("dataset", "split", "row", "left", "right", "label", "said", sep="\t")
     for run in (run for run in plan(params, group, model, dataset, split) if not run.repeated):
         validation = parts_to_fit(group, run.dataset, run.split).validation
-        notify(f"{Place(group, run.dataset, run.split)} has the key {key_of(validation)}")
+        notify(f"{SplitId(group, run.dataset, run.split)} has the key {pairs_digest(validation)}")
         numbers = pl.read_parquet(run.trained() / HELD_OUT, glob=False)["prediction"]
         said = (params.groups[group].task.labels[number] for number in numbers)
         for row, (pair, answer) in enumerate(zip(validation.rows(), said, strict=True)):
@@ -46,9 +46,9 @@ def errors(
                 print(run.dataset, run.split, row, *pair, answer, sep="\t")
 
 
-def _ceiling(params: Params, place: Place, judged: Judged) -> dict[str, Any] | None:
+def _ceiling(params: Params, place: SplitId, judged: Judged) -> dict[str, Any] | None:
     task, validation = params.groups[place.group].task, parts_to_fit(*place).validation
-    if key_of(validation) != judged.key:
+    if pairs_digest(validation) != judged.key:
         notify(f"{place}: the errors in {paths.JUDGED} are of other validation pairs")
         return None
     targets, labels = task.targets(validation), len(task.labels)
@@ -76,7 +76,7 @@ def evaluate_ceiling() -> None:
     rows = (
         _ceiling(params, place, Judged.parse(written[str(place)], f"{paths.JUDGED}: {place}"))
         for group in params.datasets
-        for place in places(params, group)
+        for place in tunable_splits(params, group)
         if str(place) in written
     )
     write_facts("ceiling", [row for row in rows if row])

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.evaluation.significance import LEVEL, Contest, estimate
+from lexrel.evaluation.significance import LEVEL, Contest, paired_test
 from lexrel.fanout import fan_out
 from pipeline.evaluation.leads import Lead
 from pipeline.evaluation.scored import basis, copied_runs
@@ -42,7 +42,7 @@ def _row(params: Params, group: str) -> dict[str, Any]:
     random, draws = np.random.default_rng(0), params.evaluation.resamples
 
     def told_apart(some: list[Contest]) -> bool:
-        return estimate(some, lead.task.metric, len(lead.task.labels)).p_value < LEVEL
+        return paired_test(some, lead.task.metric, len(lead.task.labels)).p_value < LEVEL
 
     alarms = sum(told_apart([_swapped(each, random) for each in contests]) for _ in range(draws))
     alone = sum(told_apart([_one_repeat(each, n) for each in contests]) for n in range(repeats))

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.significance import Effect, estimate, holm, verdict
+from lexrel.evaluation.significance import Effect, holm, paired_test, verdict
 from lexrel.fingerprint import digest
 from lexrel.models.core.task import Task
 from pipeline import paths
@@ -64,7 +64,7 @@ def _effect(group: str, split: str, changes: list[_Change]) -> Effect:
         task = Task(labels=new.labels, objective="spearman" if new.graded else "f1")
         contests.append(contest(task, gold, [(1.0, new.decisions()), (-1.0, old.decisions())]))
         metric, labels = new.metric, len(new.labels)
-    return estimate(contests, metric, labels)
+    return paired_test(contests, metric, labels)
 
 
 def _means(changes: list[_Change], part: Part) -> list[float | None]:

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from lexrel.evaluation.significance import LEVEL, Contest, Effect, estimate
+from lexrel.evaluation.significance import LEVEL, Contest, Effect, paired_test
 from lexrel.models.core.task import Task
 from pipeline.evaluation.scored import Scored, gold_of
 from pipeline.training.records import contest, tested_pairs
@@ -41,7 +41,7 @@ class Lead:
         return found
 
     def effect(self, level: float = LEVEL) -> Effect:
-        found = estimate(self.contests(), self.task.metric, len(self.task.labels), level)
+        found = paired_test(self.contests(), self.task.metric, len(self.task.labels), level)
         widest = 2.0 if self.task.graded else 1.0
         return found._replace(low=max(found.low, -widest), high=min(found.high, widest))
 

@@ -12,7 +12,7 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.audit import unseen
 from lexrel.pairs.table import Pairs
 from pipeline import paths
-from pipeline.data.tuning_pairs import Place, TuningData, key_of, places
+from pipeline.data.tuning_pairs import SplitId, TuningData, pairs_digest, tunable_splits
 from pipeline.params import Choice, Params
 from pipeline.tables import read_split
 from pipeline.training.models import create_model
@@ -44,9 +44,9 @@ def _takes_choice(params: Params, choice: Choice, run: Run) -> bool:
     return any(len(choice.options[key]) > 1 for key in used & choice.options.keys())
 
 
-def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
+def _tunings(params: Params, group: str) -> dict[Tuning, dict[SplitId, None]]:
     """Map each search and choice for the group to the test sets that its result is scored on."""
-    found: dict[Tuning, dict[Place, None]] = defaultdict(dict)
+    found: dict[Tuning, dict[SplitId, None]] = defaultdict(dict)
     runs = [run for model in params.trained(group) for run in plan(params, group, model)]
     for run in runs:
         layers = (each.layer for each in resolve(params, group, run.model, run.split).values())
@@ -54,18 +54,18 @@ def _tunings(params: Params, group: str) -> dict[Tuning, dict[Place, None]]:
             search = search_for(params, group, name, run.split)
             for each in filter(None, (search, params.search.started_from(search))):
                 tuning = Tuning(f"search {each}", search_file(each), each.partition("/")[0])
-                found[tuning][Place(group, run.dataset, run.split)] = None
+                found[tuning][SplitId(group, run.dataset, run.split)] = None
     for name, choice in params.search.choices.items():
         if group in (choice.group, *choice.also_for):
             tuning = Tuning(f"choose {name}", paths.CHOICES / f"{name}.json", choice.group)
             taking = (run for run in runs if run.repeated and _takes_choice(params, choice, run))
-            repeated = (Place(group, run.dataset, run.split) for run in taking)
-            found[tuning] = dict.fromkeys([*places(params, group), *repeated])
+            repeated = (SplitId(group, run.dataset, run.split) for run in taking)
+            found[tuning] = dict.fromkeys([*tunable_splits(params, group), *repeated])
     return found
 
 
-def _at_hand(name: str) -> Place | None:
-    place = Place(*name.split("/"))
+def _at_hand(name: str) -> SplitId | None:
+    place = SplitId(*name.split("/"))
     return place if Path(paths.SPLITS, *place).exists() else None
 
 
@@ -73,7 +73,7 @@ def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
     """Rebuild the pairs that a search or choice may have used. None if a split is missing."""
     described = json.loads(tuning.file.read_bytes()).get("data")
     if described is None:  # A record with no description removed no test pairs.
-        sources = places(params, tuning.group, [params.search.splits[tuning.group]])
+        sources = tunable_splits(params, tuning.group, [params.search.splits[tuning.group]])
         return pl.concat(part for place in sources for part in read_split(*place)[:2])
     data = TuningData.parse(described, str(tuning.file))
     parts: list[Pairs] = []
@@ -82,7 +82,7 @@ def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
             return None
         parts += read_split(*place)[:2]
         if (
-            key_of(*parts[-2:]) != source.key
+            pairs_digest(*parts[-2:]) != source.key
             and place.dataset not in params.evaluation.overlap_allowed
         ):
             raise LexrelError(
@@ -91,12 +91,12 @@ def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
             )
     used = pl.concat(parts)
     for name, key in data.without.items():
-        if (place := _at_hand(name)) and key_of(test := read_split(*place).test) == key:
+        if (place := _at_hand(name)) and pairs_digest(test := read_split(*place).test) == key:
             used = used.filter(unseen(test, used))
     return used
 
 
-def _check_repeats(place: Place, repeats: int) -> None:
+def _check_repeats(place: SplitId, repeats: int) -> None:
     """A repeat picks its settings on its own training and validation pairs, so check those."""
     for repeat in range(repeats):
         train, validation, test = read_split(*place, repeat)
@@ -136,7 +136,7 @@ def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
     for name, dataset in params.datasets[group].items():
         for split, spec in dataset.splits.items():
             if spec.repeats:
-                _check_repeats(Place(group, name, split), spec.repeats)
+                _check_repeats(SplitId(group, name, split), spec.repeats)
                 yield {
                     "group": group,
                     "tuning": f"repeats of {name}",

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 from lexrel.errors import LexrelError
 from lexrel.models.blend import Blend
 from lexrel.models.core.base import Model
-from lexrel.settings import listed
+from lexrel.settings import as_list
 from pipeline.params import Params, Preset
 from pipeline.training.models import create_model, idle_settings
 from pipeline.training.runs import plan
@@ -108,7 +108,7 @@ def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> Non
 
 def _is_default(value: Any, field: FieldInfo) -> bool:
     if isinstance(field.default, tuple):
-        return [*map(str, listed(value) or ())] == [*map(str, field.default)]
+        return [*map(str, as_list(value) or ())] == [*map(str, field.default)]
     return value == field.default
 
 

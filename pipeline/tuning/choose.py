@@ -14,10 +14,10 @@ from lexrel.models.core.features import Features
 from lexrel.pairs.table import Pairs, pair_keys
 from lexrel.progress import notify
 from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
-from lexrel.vectors.pretrained.memo import embed_once, spread
+from lexrel.vectors.pretrained.memo import embed_once, run_jobs
 from lexrel.vectors.table import Vectors
 from pipeline import paths
-from pipeline.data.tuning_pairs import places, tuning_pairs
+from pipeline.data.tuning_pairs import tunable_splits, tuning_pairs
 from pipeline.params import Choice, Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, stored_space, vectors_label
 from pipeline.training.settings import with_preset
@@ -53,7 +53,7 @@ def _reading_variants(
     layers = sorted({each.layer for each in wanted})
     by_template = {each.template: CrossEncoder(each) for each in wanted}
     jobs = [(encoder, keys, layers) for encoder in by_template.values()]
-    tables = spread(CrossEncoder.at_layers, jobs, check_device(None), "reading")
+    tables = run_jobs(CrossEncoder.at_layers, jobs, check_device(None), "reading")
     read = dict(zip(by_template, tables, strict=True))
     for each in wanted:
         tried = read[each.template][layers.index(each.layer)]
@@ -76,8 +76,12 @@ def _trial(option: dict[str, Any], outcome: Outcome, metric: str) -> dict[str, A
 
 
 def _choose(params: Params, choice: Choice) -> dict[str, Any]:
-    served = [p for group in (choice.group, *choice.also_for) for p in places(params, group)]
-    pairs, data = tuning_pairs(places(params, choice.group, choice.splits), served, choice.sample)
+    served = [
+        p for group in (choice.group, *choice.also_for) for p in tunable_splits(params, group)
+    ]
+    pairs, data = tuning_pairs(
+        tunable_splits(params, choice.group, choice.splits), served, choice.sample
+    )
     options = choice.variants
     if choice.cross_encoder is None:
         features = partial(stored_features, choice.group)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from lexrel.errors import LexrelError
-from pipeline.data.tuning_pairs import places, tuning_pairs
+from pipeline.data.tuning_pairs import tunable_splits, tuning_pairs
 from pipeline.params import GroupName, ModelName, load_params, read_yaml
 from pipeline.training.models import create_model, idle_settings, stored_features
 from pipeline.training.runs import single_runs
@@ -50,7 +50,7 @@ def compare(
     for key in (key for change in changed for key in change):
         if all(key in reasons for reasons in idle):
             raise LexrelError(f"{key} has no effect on {model}: {idle[0][key]}")
-    pairs, _ = tuning_pairs(places(params, group, splits), places(params, group))
+    pairs, _ = tuning_pairs(tunable_splits(params, group, splits), tunable_splits(params, group))
     for text, found in zip(changes, validate(variants, pairs, seeds, word_disjoint), strict=True):
         for kind in found:
             scores = found[kind][model]

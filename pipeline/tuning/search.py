@@ -12,7 +12,7 @@ from lexrel.fingerprint import code_digest, digest
 from lexrel.progress import notify
 from lexrel.tuning.search import Search, Space, Trial, run_search
 from pipeline import paths
-from pipeline.data.tuning_pairs import Place, TuningData, places, tuning_pairs
+from pipeline.data.tuning_pairs import SplitId, TuningData, tunable_splits, tuning_pairs
 from pipeline.params import Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, vectors_label
 from pipeline.training.runs import plan, single_runs
@@ -60,14 +60,14 @@ def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]
     return group, model, split, served | {split}
 
 
-def _tests_met(params: Params, name: str) -> list[Place]:
+def _tests_met(params: Params, name: str) -> list[SplitId]:
     """List the test sets on which this search's best settings will be scored.
 
     They include the test sets of the searches that start from this one's result.
     """
     group, _, _, served = searched_splits(params, name)
     later = [other for other in params.search.trials if params.search.started_from(other) == name]
-    met = places(params, group, sorted(served))
+    met = tunable_splits(params, group, sorted(served))
     return met + [place for other in later for place in _tests_met(params, other)]
 
 
@@ -103,7 +103,9 @@ def _described(params: Params, name: str) -> tuple[Search, int, TuningData]:
     budget = pick(chosen.trials, name, "search in search.trials:")
     group, model, split, _ = searched_splits(params, name)
     datasets = chosen.datasets.get(group, params.datasets[group])
-    sources = [place for place in places(params, group, [split]) if place.dataset in datasets]
+    sources = [
+        place for place in tunable_splits(params, group, [split]) if place.dataset in datasets
+    ]
     if not sources:
         raise LexrelError(f"search.datasets.{group} names no dataset that has the split {split}")
     pairs, data = tuning_pairs(sources, _tests_met(params, name), chosen.sample.get(group))

@@ -13,7 +13,7 @@ from lexrel.models.core.base import Model
 from lexrel.pairs.splits import splitter
 from lexrel.pairs.table import Pairs
 from lexrel.tuning.tuner import Holdout, Metrics, OpenFeatures, score_all
-from pipeline.data.tuning_pairs import Place
+from pipeline.data.tuning_pairs import SplitId
 
 
 class Variant(NamedTuple):
@@ -41,7 +41,7 @@ def mean_scores(scores: Collection[Mapping[str, float]]) -> dict[str, float]:
 
 def validate(
     variants: Sequence[Variant],
-    pairs: Mapping[Place, tuple[Pairs, Pairs]],
+    pairs: Mapping[SplitId, tuple[Pairs, Pairs]],
     seeds: int,
     word_disjoint: bool,
     resplit: bool = False,

@@ -184,8 +184,8 @@ def test_work_for_a_gpu_stays_in_one_process(monkeypatch):
     monkeypatch.setattr("lexrel.encoders.device._gpu_fault", lambda: "")
     monkeypatch.delenv("LEXREL_DEVICE")
     monkeypatch.setattr(memo, "fan_out", lambda *_: ["from the workers"])
-    assert memo.spread(abs, [(-1,), (-2,)], "auto", "") == [1, 2]
-    assert memo.spread(abs, [(-1,), (-2,)], "cpu", "") == ["from the workers"]
+    assert memo.run_jobs(abs, [(-1,), (-2,)], "auto", "") == [1, 2]
+    assert memo.run_jobs(abs, [(-1,), (-2,)], "cpu", "") == ["from the workers"]
 
 
 def test_a_trained_model_keeps_its_encoders_own_pooling(folder, tmp_path):

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score
 
 from lexrel.evaluation.ranking import average_precision, spearman
-from lexrel.evaluation.significance import Contest, estimate, interval
+from lexrel.evaluation.significance import Contest, interval, paired_test
 from lexrel.evaluation.simulation import Sample, simulate
 from lexrel.evaluation.student import critical_value, two_tails
 
@@ -71,7 +71,7 @@ def test_on_fresh_pairs_an_interval_covers_and_a_test_holds_its_level(metric):
     true_score, outcomes = interval(*draw(300_000)[:3], metric, 2)[0], []
     for truth, words, ours, twin in (draw(270) for _ in range(600)):
         _, low, high = interval(truth, words, ours, metric, 2)
-        p_value = estimate([Contest(truth, words, [(1, ours), (-1, twin)])], metric, 2).p_value
+        p_value = paired_test([Contest(truth, words, [(1, ours), (-1, twin)])], metric, 2).p_value
         outcomes.append([low < true_score < high, p_value < 0.05])
     covered, false_alarms = np.mean(outcomes, axis=0)
     assert 0.93 <= covered <= 0.99 and 0.01 <= false_alarms <= 0.065

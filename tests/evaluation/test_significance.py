@@ -4,7 +4,7 @@ from scipy.stats import binomtest, ttest_1samp, ttest_ind
 from sklearn.metrics import confusion_matrix, f1_score
 
 from lexrel.evaluation.metrics import NO_RANDOM, linearised
-from lexrel.evaluation.significance import Contest, estimate, holm, interval, verdict
+from lexrel.evaluation.significance import Contest, holm, interval, paired_test, verdict
 from lexrel.evaluation.simulation import Sample, made_up, rare_label_sample, simulate
 
 TARGETS = np.arange(1000) % 2
@@ -18,7 +18,7 @@ def model(*error_rates, seed=0):
 
 
 def lead(ours, rival, targets=TARGETS, words=APART):
-    return estimate([Contest(targets, words, [(1, ours), (-1, rival)])], "f1", 2)
+    return paired_test([Contest(targets, words, [(1, ours), (-1, rival)])], "f1", 2)
 
 
 def sample(labels, hubs, seed=0, pairs=1200):
@@ -132,7 +132,7 @@ def test_the_interval_of_an_accuracy_is_near_the_exact_one(right, pairs):
 @pytest.mark.parametrize("differing", range(1, 11))
 def test_a_few_differing_pairs_are_judged_as_by_the_exact_sign_test(differing):
     sides = [(1, TARGETS[None]), (-1, (TARGETS ^ (np.arange(1000) < differing))[None])]
-    p_value = estimate([Contest(TARGETS, APART, sides)], "accuracy", 2).p_value
+    p_value = paired_test([Contest(TARGETS, APART, sides)], "accuracy", 2).p_value
     assert (p_value < 0.05) == (binomtest(differing, differing).pvalue < 0.05)
 
 
@@ -141,7 +141,7 @@ def test_a_few_differing_pairs_are_judged_as_by_the_exact_sign_test(differing):
 def test_finding_a_rare_labels_few_pairs_proves_nothing(metric, rare):
     targets, words = rare_label_sample(60, rare)
     sides = [(1, targets[None]), (-1, 0 * targets[None])]
-    effect = estimate([Contest(targets, words, sides)], metric, 2)
+    effect = paired_test([Contest(targets, words, sides)], metric, 2)
     assert effect.difference > 0 > effect.low and effect.p_value > 0.05
 
 
@@ -154,7 +154,7 @@ def test_equal_systems_are_seldom_told_apart_on_a_rare_label(metric, rare):
         # Each finds half of the rare label's pairs, and gets hardly any other pair wrong.
         first, second = targets ^ (random.random((2, 1, 100)) < np.where(targets, 0.5, 0.005))
         contest = Contest(targets, words, [(1, first), (-1, second)])
-        alarms += estimate([contest], metric, 2).p_value < 0.05
+        alarms += paired_test([contest], metric, 2).p_value < 0.05
     assert alarms <= 10
     rates = simulate([Sample(targets, words)], 2, metric, 1, 200)
     assert rates.false_alarms <= 0.05 and rates.covered >= 0.93
@@ -165,7 +165,7 @@ def repeated(ours, rival, repeats):
     sides = [(1, np.reshape(ours, (1, -1))), (-1, np.reshape(rival, (1, -1)))]
     numbers = np.repeat(np.arange(repeats), len(TARGETS))
     contest = Contest(np.tile(TARGETS, repeats), np.tile(APART, (repeats, 1)), sides, numbers)
-    return estimate([contest], "f1", 2)
+    return paired_test([contest], "f1", 2)
 
 
 def test_repeats_of_the_same_pairs_and_decisions_add_no_evidence():

@@ -11,7 +11,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.significance import Contest, estimate
+from lexrel.evaluation.significance import Contest, paired_test
 from pipeline.check import check
 from pipeline.evaluation import diff as diffing
 from pipeline.evaluation.audit import audit
@@ -287,7 +287,7 @@ def test_diff_gives_the_paired_test_even_without_the_data(diff):
     )
     sides = [(1, new.decisions()), (-1, old.decisions())]
     contest = Contest(toy.ANTONYMY.targets(gold), gold.drop("label").to_numpy(), sides)
-    expected = "{:+.3f} {:+.3f} to {:+.3f} better".format(*estimate([contest], "f1", 2))
+    expected = "{:+.3f} {:+.3f} to {:+.3f} better".format(*paired_test([contest], "f1", 2))
     for folder in ("raw", "pairs", "splits", "gold", "models", "features"):
         shutil.rmtree(f"data/{folder}")
     shown = diff()

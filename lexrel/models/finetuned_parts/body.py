@@ -13,7 +13,7 @@ from lexrel.encoders.transformer import Pretrained
 from lexrel.errors import LexrelError
 from lexrel.fingerprint import digest
 from lexrel.sources.verify import content_digest
-from lexrel.vectors.pretrained.cross_encoder import narrowed
+from lexrel.vectors.pretrained.cross_encoder import with_fewer_positions
 
 Inputs: TypeAlias = Mapping[str, Tensor]
 MEMO_BYTES = 2**30
@@ -57,7 +57,7 @@ class Layers(nn.Module):
     def forward(self, **inputs: Tensor) -> Tensor:
         length = next(iter(inputs.values())).shape[1]
         if length not in self._by_length:
-            self._by_length[length] = narrowed(self.model, length)
+            self._by_length[length] = with_fewer_positions(self.model, length)
         return self._by_length[length](**inputs).last_hidden_state
 
 

@@ -19,7 +19,7 @@ from lexrel.progress import progress_bar
 from lexrel.vectors.table import NLI_LABELS, Vectors
 
 
-def narrowed(network: Any, span: int) -> Any:
+def with_fewer_positions(network: Any, span: int) -> Any:
     """A DeBERTa that shares these weights, for texts of at most `span` tokens.
 
     The stock one projects 512 relative positions for every text, of which n tokens can use 2n.
@@ -38,9 +38,9 @@ def narrowed(network: Any, span: int) -> Any:
     return twin
 
 
-def _network(transformer: Transformer, tokens: int) -> Any:
+def _network_for_length(transformer: Transformer, tokens: int) -> Any:
     if tokens not in transformer.variants:
-        twin = narrowed(transformer.network, tokens)
+        twin = with_fewer_positions(transformer.network, tokens)
         if twin is not transformer.network:
             # The logits read the last layer's first token alone, and no reading keeps that layer.
             # So the other tokens are dropped once they have been attended to.
@@ -89,7 +89,7 @@ class CrossEncoder(Pretrained):
         matrices = np.empty((len(layers), len(keys), len(order) + config.hidden_size), np.float32)
         with progress_bar("cross-encoding", len(keys)) as bar:
             for rows, inputs in transformer.batches(*texts):
-                network = _network(transformer, inputs["input_ids"].shape[1])
+                network = _network_for_length(transformer, inputs["input_ids"].shape[1])
                 output = network(**inputs, output_hidden_states=True)
                 states = output.get("hidden_states") or output.encoder_hidden_states
                 for matrix, layer in zip(matrices, layers, strict=True):

@@ -30,7 +30,7 @@ class FrozenNetwork(VectorSource, Protocol):
         """The settings that decide its vectors."""
 
 
-def spread(
+def run_jobs(
     function: Callable[..., Result], jobs: list[tuple[Any, ...]], device: Device, description: str
 ) -> list[Result]:
     """Run the jobs on every core, or with a GPU in this process, to load the network only once."""
@@ -64,7 +64,7 @@ def embed_once(
     if not missing:
         if_all_kept()
     jobs = [(source, missing[at : at + CHUNK], folder) for at in range(0, len(missing), CHUNK)]
-    spread(_compute, jobs, source.device, "encoding")
+    run_jobs(_compute, jobs, source.device, "encoding")
     matrix = np.empty((0, 0), dtype=np.float32)
     for path in sorted(folder.glob("*.safetensors")):
         chunk = Vectors.load(path)
