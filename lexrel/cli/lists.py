@@ -171,7 +171,7 @@ def taxonomy(
     from lexrel.pairs.formats.tree.nodes import MAX_TERMS, NO_TREE
     from lexrel.pairs.formats.word_list import read_word_list
     from lexrel.progress import notify
-    from lexrel.uses.review import other_label, write_review
+    from lexrel.uses.review import write_review
     from lexrel.uses.taxonomy.outputs import check_format, summary, write_taxonomy
     from lexrel.uses.taxonomy.placing import find_taxonomy
 
@@ -193,10 +193,9 @@ def taxonomy(
     assumed = "en" if relator.judge.thesaurus else "und"
     language = language or (old.concepts and old.concepts.language) or assumed
     drawn = output is None and sys.stdout.isatty()
-    rejection = other_label(relator.relations, "hypernym", "hyponym", "synonym") or "other"
     corrected = [(*pair, label) for pair, label in relator.corrections.items()]
     write_taxonomy(
-        output, found.rows, drawn, old, language, base, found.doubts, corrected, rejection
+        output, found.rows, drawn, old, language, base, found.doubts, corrected, found.rejection
     )
     remember(output, from_existing=bool(existing))
     notify(summary(found.rows))

@@ -52,7 +52,7 @@ def _page(
 ) -> str:
     # The page adds a term's present parent to its offers, so these need none.
     unsure: Doubts = {row.term: () for row in rows if is_doubtful(row)}
-    return tree_page(rows, {**unsure, **doubts}, corrections, rejection)
+    return tree_page(rows, {**unsure, **doubts}, corrections, rejection or "other")
 
 
 _PAGES = (".html", ".htm")

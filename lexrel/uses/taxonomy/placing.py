@@ -36,6 +36,8 @@ class Taxonomy(NamedTuple):
     review: list[ReviewRow]
     # Each doubtful term's possible parents, its present one among them, the likeliest first.
     doubts: dict[str, list[tuple[str, float]]]
+    # The label by which a correction rejects a parent, or "" if the model has no such label.
+    rejection: str
 
 
 class _Builder:
@@ -148,13 +150,12 @@ class _Builder:
         ranked = enumerate(sorted(chances.items(), key=lambda each: -each[1]))
         return [each for rank, each in ranked if rank < _PARENTS_OFFERED or each[0] == row.parent]
 
-    def result(self) -> Taxonomy:
+    def result(self, apart: str) -> Taxonomy:
         duplicates, labels = self._duplicate_rows(), self._answerer.relations
         if duplicates:
             named = first_few([f"{row.left} = {row.right}" for row in duplicates.values()])
             notify(f"note: not added, since the tree has them under another name: {named}")
         placed = [self._placements(term) for term in self._numbers if term not in duplicates]
-        apart = other_label(labels, "hypernym", "hyponym", "synonym")
         new = {term: found for term, found in self._chances.items() if term not in self._known}
         review = [
             *doubt_rows(self._names, self._doubted, apart),
@@ -162,7 +163,7 @@ class _Builder:
             *review_rows(apart, self._names, new, self._kept, self._parents, self._alike),
         ]
         doubts = {rows[0].term: offers for rows in placed if (offers := self._offers(rows[0]))}
-        return Taxonomy([*chain(*placed)], review, doubts)
+        return Taxonomy([*chain(*placed)], review, doubts, apart)
 
 
 def find_taxonomy(
@@ -183,14 +184,15 @@ def find_taxonomy(
     if not 0 <= least <= 1:
         raise LexrelError(f"the least probability must be from 0 to 1, not {least}")
     new = new_terms(given, existing)
+    rejection = other_label(answerer.relations, "hypernym", "hyponym", "synonym")
     if not (new or audit or answerer.corrections) and root is None:
         # The tree is only converted, which needs no model.
         rows = (
             [Placement(term, parent, 1.0) for parent in parents] or [Placement(term, None, 0.0)]
             for term, parents in existing.items()
         )
-        return Taxonomy([*chain(*rows)], [], {})
+        return Taxonomy([*chain(*rows)], [], {}, rejection)
     builder = _Builder(answerer, existing, new, root)
     builder.predict(audit)
     builder.choose(least)
-    return builder.result()
+    return builder.result(rejection)
