@@ -70,12 +70,12 @@ def _check_model(params: Params, group: str, name: str) -> None:
         pick(spaces, space, f"space for {where} (the encoder needs pretrained.{group}):")
     read = [paths.space_table(group, space) for space in model.spaces if space != "words"]
     if model.uses_cross_encoder:
-        read.append(paths.readings_table(group))
+        read.append(paths.cross_encoder_table(group))
         encoded = dict.fromkeys(pick(params.pretrained, group, "group in pretrained:").splits)
         for split in splits:
             pick(encoded, split, f"cross-encoded split for {where}:")
     made = [paths.space_table(group, space).inputs for space in spaces]
-    made += [paths.readings_table(group).inputs] * (group in params.pretrained)
+    made += [paths.cross_encoder_table(group).inputs] * (group in params.pretrained)
     folders = dict.fromkeys(part for each in made for part in (each.partition("/")[0], each))
     pick(folders, block.inputs, f"inputs of {where}:")
     if not all(table.is_among(block.inputs) for table in read):

@@ -79,6 +79,6 @@ def space_table(group: str, space: str) -> FeatureTable:
     return FeatureTable(FEATURES / group / inputs / "vectors.safetensors", stage, inputs)
 
 
-def readings_table(group: str) -> FeatureTable:
+def cross_encoder_table(group: str) -> FeatureTable:
     inputs = "pretrained/readings"
     return FeatureTable(FEATURES / group / inputs, f"cross-encode@{group}", inputs)

@@ -13,7 +13,7 @@ from lexrel.pairs.table import Pairs, Split, vocabulary
 from pipeline import paths
 from pipeline.evaluation.overlap import overlaps
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
-from pipeline.evaluation.scored import basis, switched_runs
+from pipeline.evaluation.scored import predictions_key, runs_for_switched_pairs
 from pipeline.params import Params, load_params
 from pipeline.tables import read_gold, read_split, write_facts
 from pipeline.training.fit import parts_to_fit
@@ -47,7 +47,7 @@ def _switched(params: Params, group: str, dataset: str, split: str, parts: Split
     A switched pair joins the left word of one positive pair to the right word of another. A model
     that accepts many has memorised words instead of learning the relation.
     """
-    if not (runs := switched_runs(params, group, dataset, split)):
+    if not (runs := runs_for_switched_pairs(params, group, dataset, split)):
         return {}
     labels = params.groups[group].task.labels
     positive = labels[-1]
@@ -89,7 +89,7 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
         "coverage": vectors.coverage(vocabulary(*parts)),
         "baselines": {n: _baseline(params, group, split, n, fitted) for n in names if not repeats},
         "switched": _switched(params, group, dataset, split, parts),
-        "basis": basis(switched_runs(params, group, dataset, split)),
+        "basis": predictions_key(runs_for_switched_pairs(params, group, dataset, split)),
     }
 
 

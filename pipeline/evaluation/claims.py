@@ -8,7 +8,7 @@ from lexrel.evaluation.significance import LEVEL
 from lexrel.progress import notify
 from pipeline.evaluation.leads import Lead
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
-from pipeline.evaluation.scored import basis, claimed_runs
+from pipeline.evaluation.scored import predictions_key, runs_of_claim
 from pipeline.evaluation.verdicts import claim_verdict
 from pipeline.papers import claimed_datasets, read_published_scores
 from pipeline.params import Claim, Params, load_claims, load_params
@@ -40,7 +40,7 @@ def _family_size(params: Params, claims: Mapping[str, Claim], claim: Claim, pool
 
 def _rows(params: Params, claims: Mapping[str, Claim], name: str) -> Iterator[dict[str, Any]]:
     claim = claims[name]
-    task, scored = params.groups[claim.group].task, claimed_runs(params, claim)
+    task, scored = params.groups[claim.group].task, runs_of_claim(params, claim)
     datasets = claimed_datasets(params, claim, claim.split)
 
     def lead_on(split: str, some: list[str]) -> Lead | None:
@@ -63,7 +63,7 @@ def _rows(params: Params, claims: Mapping[str, Claim], name: str) -> Iterator[di
             "group": claim.group,
             "split": claim.split,
             "dataset": pool,
-            "basis": basis(scored),
+            "basis": predictions_key(scored),
             "metric": task.metric,
             "seeds": lead.trainings,
             "collapsed": [[s.run.model, s.run.dataset] for s in lead.scored if s.collapsed],

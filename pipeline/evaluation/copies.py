@@ -7,7 +7,7 @@ import numpy as np
 from lexrel.evaluation.significance import LEVEL, Contest, paired_test
 from lexrel.fanout import fan_out
 from pipeline.evaluation.leads import Lead
-from pipeline.evaluation.scored import basis, copied_runs
+from pipeline.evaluation.scored import predictions_key, runs_of_copies
 from pipeline.params import Params, load_params
 from pipeline.tables import write_facts
 
@@ -36,7 +36,7 @@ def _numbered(contests: list[Contest]) -> list[Contest]:
 
 
 def _row(params: Params, group: str) -> dict[str, Any]:
-    (model, copy), scored = params.evaluation.copies[group], copied_runs(params, group)
+    (model, copy), scored = params.evaluation.copies[group], runs_of_copies(params, group)
     lead = Lead(params.groups[group].task, {model: copy}, scored)
     contests, repeats = _numbered(lead.contests()), lead.trainings
     random, draws = np.random.default_rng(0), params.evaluation.resamples
@@ -49,7 +49,7 @@ def _row(params: Params, group: str) -> dict[str, Any]:
     return {
         "group": group,
         "model": model,
-        "basis": basis(scored),
+        "basis": predictions_key(scored),
         **lead.effect()._asdict(),
         "draws": draws,
         "false_alarms": alarms / draws,
@@ -61,5 +61,5 @@ def _row(params: Params, group: str) -> dict[str, Any]:
 def evaluate_copies() -> None:
     """Test two copies of one model against each other, on the repeated splits. Reads no model."""
     params = load_params()
-    jobs = [(params, group) for group in params.evaluation.copies if copied_runs(params, group)]
+    jobs = [(params, group) for group in params.evaluation.copies if runs_of_copies(params, group)]
     write_facts("copies", list(fan_out(_row, jobs, "testing copies")))

@@ -11,9 +11,9 @@ from lexrel.evaluation.significance import Effect, holm, paired_test, verdict
 from lexrel.fingerprint import digest
 from lexrel.models.core.task import Task
 from pipeline import paths
-from pipeline.evaluation.labels import made_gold
+from pipeline.evaluation.labels import workspace_gold
 from pipeline.evaluation.revisions import WORKSPACE, Revision, read_revision
-from pipeline.evaluation.scored import all_scored, shortcomings
+from pipeline.evaluation.scored import all_scored, outdated_stages
 from pipeline.params import load_params
 from pipeline.tables import print_aligned
 from pipeline.training.records import Part, Record, contest, tested_pairs
@@ -41,7 +41,7 @@ def _obstacle(group: str, split: str, change: _Change) -> str:
         return "the test pairs differ"
     if (old.labels, old.metric) != (new.labels, new.metric):
         return "the labels or the metric differ"
-    gold = made_gold(group, dataset, split)
+    gold = workspace_gold(group, dataset, split)
     if gold is None or digest(tested_pairs(gold, len(new.seeds)).write_csv()) != new.test_key:
         return f"data/gold lacks these test pairs; with their params, run dvc repro split@{group}"
     return ""
@@ -58,7 +58,7 @@ def _moved(change: _Change) -> bool:
 def _effect(group: str, split: str, changes: list[_Change]) -> Effect:
     contests = []
     for dataset, old, new in changes:
-        gold = made_gold(group, dataset, split)
+        gold = workspace_gold(group, dataset, split)
         assert old and new and gold is not None
         gold = tested_pairs(gold, len(new.seeds))
         task = Task(labels=new.labels, objective="spearman" if new.graded else "f1")
@@ -135,6 +135,6 @@ def diff(
         print("No model's test decisions moved.")
     if new == WORKSPACE and changed:
         params = load_params()
-        if waiting := [*shortcomings(params, all_scored(params))]:
+        if waiting := [*outdated_stages(params, all_scored(params))]:
             more = f" and {len(waiting) - 5} more" * (len(waiting) > 5)
             print(f"These have yet to run with the new params: {', '.join(waiting[:5])}{more}.")

@@ -8,7 +8,7 @@ from lexrel.progress import notify
 from pipeline import paths
 from pipeline.evaluation.plots import write_plots
 from pipeline.evaluation.scope import Groups
-from pipeline.evaluation.scored import all_scored, results_table, shortcomings
+from pipeline.evaluation.scored import all_scored, outdated_stages, results_table
 from pipeline.params import load_params
 from pipeline.tables import write_csv
 
@@ -19,7 +19,7 @@ def evaluate(groups: Groups = None) -> None:
     """Gather the models' committed scores. Reads no dataset and no model."""
     params = load_params()
     scored = all_scored(params)
-    for stage, fault in shortcomings(params, scored, groups).items():
+    for stage, fault in outdated_stages(params, scored, groups).items():
         notify(f"{stage}: {fault}")
     if not scored:
         raise LexrelError(f"{paths.SCORES} has no scores; run one of the stages above")

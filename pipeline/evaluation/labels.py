@@ -14,7 +14,7 @@ from pipeline.tables import read_gold
 
 
 @cache
-def made_gold(group: str, dataset: str, split: str) -> "Pairs | None":
+def workspace_gold(group: str, dataset: str, split: str) -> "Pairs | None":
     """The workspace's test pairs. Git does not hold them, so a fresh clone has to make them."""
     if not (paths.GOLD / group / dataset / f"{split}.parquet").exists():
         described = load_params().datasets.get(group, {}).get(dataset)

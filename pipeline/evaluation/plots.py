@@ -11,7 +11,7 @@ from lexrel.progress import notify
 from pipeline import paths
 from pipeline.costs import keep_last_cost
 from pipeline.evaluation.scope import benchmark_groups
-from pipeline.evaluation.scored import Scored, probe_basis, scored_runs, stale_mark
+from pipeline.evaluation.scored import Scored, probe_key, scored_runs, stale_mark
 from pipeline.params import Params, load_params
 from pipeline.tables import has_facts, read_facts, write_csv
 from pipeline.training.records import STALE
@@ -40,9 +40,7 @@ def _mark_thresholds(params: Params) -> None:
     """Mark the threshold sweep as stale if CENN's runs have changed since `evaluate-gates` ran."""
     file = paths.PLOTS / "thresholds.csv"
     if has_facts("gates") and file.exists():
-        mark = stale_mark(
-            read_facts("gates")["basis"], probe_basis(params, params.evaluation.gates)
-        )
+        mark = stale_mark(read_facts("gates")["basis"], probe_key(params, params.evaluation.gates))
         sweep = pl.read_csv(file, infer_schema=False)
         write_csv(sweep.with_columns(pl.col("dataset").str.strip_suffix(STALE) + mark), file)
 

@@ -55,13 +55,13 @@ def _on_claimed_datasets(
     return [s for s in scored_runs(params, claim.group, models, split) if s.run.dataset in datasets]
 
 
-def claimed_runs(params: Params, claim: Claim) -> list[Scored]:
+def runs_of_claim(params: Params, claim: Claim) -> list[Scored]:
     """Return the runs of the claim's models, on its split and on the published one."""
     splits = dict.fromkeys((claim.split, claim.single_split))
     return [s for split in splits for s in _on_claimed_datasets(params, claim, claim.models, split)]
 
 
-def ruled_runs(params: Params, claim: Claim) -> list[Scored]:
+def runs_for_rules(params: Params, claim: Claim) -> list[Scored]:
     """Return the runs of the claim's models and of all repelling networks, on its single split."""
     named = params.models[claim.group].items()
     repelling = {n for n, block in named if n.startswith("repelling-") and not block.like}
@@ -76,12 +76,12 @@ def shared_runs(params: Params, group: str, models: Sequence[str]) -> list[Score
     return [each for each in scored if counts[each.run.dataset, each.run.split] == len(models)]
 
 
-def copied_runs(params: Params, group: str) -> list[Scored]:
+def runs_of_copies(params: Params, group: str) -> list[Scored]:
     both = shared_runs(params, group, params.evaluation.copies.get(group, ()))
     return [each for each in both if each.run.repeated]
 
 
-def switched_runs(params: Params, group: str, dataset: str, split: str) -> list[Scored]:
+def runs_for_switched_pairs(params: Params, group: str, dataset: str, split: str) -> list[Scored]:
     scored = scored_runs(params, group, params.evaluation.switched_pairs.get(group, ()), split)
     return [each for each in scored if each.run.dataset == dataset and not each.run.repeated]
 
@@ -95,7 +95,7 @@ def all_scored(params: Params) -> list[Scored]:
     return [scored for some in by_test_set.values() for scored in some]
 
 
-def shortcomings(
+def outdated_stages(
     params: Params, scored: list[Scored], groups: list[str] | None = None
 ) -> dict[str, str]:
     """Map each stage whose scores are stale or missing to a message that says why."""
@@ -112,7 +112,7 @@ def shortcomings(
     return found
 
 
-def basis(scored: list[Scored]) -> str | None:
+def predictions_key(scored: list[Scored]) -> str | None:
     """Hash the predictions that an analysis is based on, or return None if any run is stale."""
     if any(each.stale for each in scored):
         return None
@@ -129,8 +129,8 @@ def gold_of(scored: Scored) -> pl.DataFrame:
     return gold
 
 
-def probe_basis(params: Params, probe: Probe) -> str | None:
-    return basis(scored_runs(params, probe.group, [probe.model], probe.split))
+def probe_key(params: Params, probe: Probe) -> str | None:
+    return predictions_key(scored_runs(params, probe.group, [probe.model], probe.split))
 
 
 def stale_mark(then: str | None, now: str | None) -> str:

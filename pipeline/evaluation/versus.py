@@ -6,7 +6,7 @@ import typer
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.significance import holm, verdict
-from pipeline.evaluation.labels import made_gold
+from pipeline.evaluation.labels import workspace_gold
 from pipeline.evaluation.leads import Lead
 from pipeline.evaluation.scored import Scored, scored_runs, shared_runs
 from pipeline.params import GroupName, ModelName, Params, load_params
@@ -49,7 +49,7 @@ def versus(
     task = params.groups[group].task
     pools: dict[tuple[str, str], list[Scored]] = {}
     for each in scored:
-        made_gold(group, each.run.dataset, each.run.split)
+        workspace_gold(group, each.run.dataset, each.run.split)
         pools.setdefault((each.run.split, each.run.dataset if by_dataset else ""), []).append(each)
     leads = [Lead(task, {model: rival}, some) for some in pools.values()]
     effects = [lead.effect() for lead in leads]

@@ -21,6 +21,6 @@ def cross_encode(group: GroupName) -> None:
         for key in pair_keys(part)
     ]
     encoders = [CrossEncoder(settings) for settings in chosen.cross_encoders]
-    with atomic(paths.readings_table(group).path) as folder:
+    with atomic(paths.cross_encoder_table(group).path) as folder:
         for number, encoder in enumerate(encoders):
             embed_once(encoder, keys, keep_last_cost).save(folder / f"{number:02}.safetensors")

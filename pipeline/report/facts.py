@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from pipeline.evaluation.scope import benchmark_groups
 from pipeline.evaluation.scored import (
-    claimed_runs,
-    copied_runs,
-    ruled_runs,
+    runs_for_rules,
+    runs_for_switched_pairs,
+    runs_of_claim,
+    runs_of_copies,
     scored_runs,
-    switched_runs,
 )
 from pipeline.params import Claim, Params, load_claims
 from pipeline.report.marks import origin, stale_since
@@ -63,7 +63,7 @@ def switched(params: Params) -> Iterator[Facts]:
     """The audit's rows in which models were asked about switched pairs, with those `runs`."""
     for row in audit(params):
         if row["switched"]:
-            runs = switched_runs(params, row["group"], row["dataset"], row["split"])
+            runs = runs_for_switched_pairs(params, row["group"], row["dataset"], row["split"])
             yield row | {"runs": runs, "stale": stale_since(row["basis"], runs)}
 
 
@@ -71,7 +71,7 @@ def verdicts(params: Params) -> list[Verdict]:
     found = []
     tested = rows("verdicts")
     for name, claim in load_claims(params).items() if tested else ():
-        runs = claimed_runs(params, claim)
+        runs = runs_of_claim(params, claim)
         for row in (row for row in tested if row["claim"] == name):
             shown = (each for each in runs if row["dataset"] in ("all", each.run.dataset))
             found.append(Verdict(row, claim, stale_since(row["basis"], runs), origin(shown)))
@@ -81,7 +81,7 @@ def verdicts(params: Params) -> list[Verdict]:
 def copies(params: Params) -> list[Facts]:
     """The tests of two copies of one model against each other."""
     return [
-        row | {"stale": stale_since(row["basis"], copied_runs(params, row["group"]))}
+        row | {"stale": stale_since(row["basis"], runs_of_copies(params, row["group"]))}
         for row in rows("copies")
     ]
 
@@ -91,7 +91,10 @@ def rules(params: Params) -> Iterator[tuple[Claim, Facts]]:
     claims = load_claims(params)
     for name, found in read_facts("rules").items() if has_facts("rules") else ():
         if claim := claims.get(name):
-            yield claim, found | {"stale": stale_since(found["basis"], ruled_runs(params, claim))}
+            yield (
+                claim,
+                found | {"stale": stale_since(found["basis"], runs_for_rules(params, claim))},
+            )
 
 
 def probe(params: Params, name: str) -> Facts:

@@ -6,7 +6,7 @@ Only this module decides whether a figure is marked as stale. `results.py` asks 
 
 from collections.abc import Iterable, Sequence
 
-from pipeline.evaluation.scored import COLLAPSE, Scored, basis, stale_mark
+from pipeline.evaluation.scored import COLLAPSE, Scored, predictions_key, stale_mark
 from pipeline.papers import PAPERS_MODELS
 from pipeline.training.records import NOT_RUN_HERE, STALE
 
@@ -35,7 +35,7 @@ def stale(runs: Iterable[Scored]) -> str:
 
 def stale_since(recorded_basis: str | None, runs: list[Scored]) -> str:
     """The mark for a figure that an earlier stage computed, if its runs are stale or retrained."""
-    return stale_mark(recorded_basis, basis(runs))
+    return stale_mark(recorded_basis, predictions_key(runs))
 
 
 def origin(runs: Iterable[Scored]) -> str:

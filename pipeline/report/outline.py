@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pipeline.evaluation.scored import shortcomings
+from pipeline.evaluation.scored import outdated_stages
 from pipeline.report.answer import Answer, answer_table
 from pipeline.report.facts import Verdict
 from pipeline.report.figures import Picture
@@ -53,7 +53,7 @@ class Report(NamedTuple):
 
 
 def _stale(scores: ScoreTables) -> Table:
-    faults = list(shortcomings(scores.params, scores.scored).items())
+    faults = list(outdated_stages(scores.params, scores.scored).items())
     note = "Run dvc repro with a stage's name to bring it up to date."
     if scores.params.finetune:
         note += " For a model under finetune in params.yaml, run make finetune."

@@ -54,7 +54,7 @@ def stored_space(group: str, space: str) -> Vectors:
 
 def stored_features(group: str, model: Model) -> Features:
     def readings() -> Iterator[Vectors]:
-        table = paths.readings_table(group)
+        table = paths.cross_encoder_table(group)
         yield from map(Vectors.load, sorted(paths.made_by(table.stage, table.path).iterdir()))
 
     return Features.of(model, lambda space: stored_space(group, space), readings())

@@ -14,7 +14,7 @@ def _key(params: Params, run: Run) -> object:
         for space in ("encoder", *params.contexts.spaces)
         if paths.space_table(group, space).is_among(inputs)
     ]
-    return run, run_key(params, run, spaces, paths.readings_table(group).is_among(inputs))
+    return run, run_key(params, run, spaces, paths.cross_encoder_table(group).is_among(inputs))
 
 
 def keys() -> None:

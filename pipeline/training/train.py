@@ -60,7 +60,7 @@ def _check_tables(params: Params, group: str, stored: Sources) -> None:
             same(a.model, b.model) and (a.layer, a.template) == (b.layer, b.template)
             for a, b in zip(found, wanted, strict=True)
         ):
-            behind.append(paths.readings_table(group))
+            behind.append(paths.cross_encoder_table(group))
     for table in behind:
         raise LexrelError(f"{table.path} is behind params.yaml; run dvc repro {table.stage}")
 

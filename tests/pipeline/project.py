@@ -17,7 +17,7 @@ from pipeline.data.split import split
 from pipeline.features.embed import embed
 from pipeline.params import read_yaml
 from pipeline.training.stage_keys import keys
-from pipeline.workspace import lay_out, starter_params
+from pipeline.workflows.workspace import lay_out, starter_params
 from tests import toy
 
 BEST = "repelling-pair-sym-twin"

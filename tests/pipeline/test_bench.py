@@ -17,7 +17,7 @@ from pipeline.evaluation import diff as diffing
 from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
 from pipeline.evaluation.evaluate import evaluate
-from pipeline.evaluation.labels import made_gold
+from pipeline.evaluation.labels import workspace_gold
 from pipeline.evaluation.level import evaluate_level
 from pipeline.inspection.settings import settings
 from pipeline.params import load_params
@@ -265,7 +265,7 @@ def diff(prepared, capsys):
 
     def diff(*revisions):
         capsys.readouterr()
-        made_gold.cache_clear()
+        workspace_gold.cache_clear()
         diffing.diff(*revisions)
         return re.sub(" +", " ", capsys.readouterr().out)
 

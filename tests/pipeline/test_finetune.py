@@ -14,14 +14,14 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.audit import unseen
 from lexrel.pairs.table import sides
 from pipeline.costs import read_costs
-from pipeline.evaluation.ceiling import errors, evaluate_ceiling
+from pipeline.evaluation.analyses.ceiling import errors, evaluate_ceiling
 from pipeline.evaluation.evaluate import evaluate
-from pipeline.finetune import finetune
 from pipeline.params import load_params
 from pipeline.report.write import report
 from pipeline.tables import read_facts, read_gold, read_split
 from pipeline.training.records import read_records
 from pipeline.training.train import train
+from pipeline.workflows.finetune import finetune
 from tests import toy
 from tests.pipeline.project import editing_params, new_project, prepare, tiny_params
 

@@ -17,7 +17,7 @@ from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
 from pipeline.evaluation.copies import evaluate_copies
 from pipeline.evaluation.evaluate import evaluate
-from pipeline.evaluation.labels import made_gold
+from pipeline.evaluation.labels import workspace_gold
 from pipeline.evaluation.versus import versus
 from pipeline.params import load_params
 from pipeline.report.write import report
@@ -54,7 +54,7 @@ def folded(prepared, monkeypatch):
         for block in params["models"]["antonymy"].values():
             block["splits"] = BOTH
         params["search"]["shortlists"] = {"parasiamese": {"learning_rate": [1e-9, 0.05]}}
-    made_gold.cache_clear()
+    workspace_gold.cache_clear()
 
 
 def test_folds_test_each_pair_once_a_draw_and_keep_it_with_its_reverse(prepared):

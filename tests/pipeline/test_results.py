@@ -14,7 +14,7 @@ from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
 from pipeline.evaluation.evaluate import evaluate
 from pipeline.evaluation.plots import plots
-from pipeline.evaluation.scored import probe_basis
+from pipeline.evaluation.scored import probe_key
 from pipeline.params import load_params
 from pipeline.report.write import report
 from pipeline.tables import read_gold
@@ -105,7 +105,7 @@ def test_the_plots_mark_what_an_experiment_leaves_behind(prepared, capsys):
     plots()
     params = load_params()
     write_json(
-        Path("reports/data/gates.json"), {"basis": probe_basis(params, params.evaluation.gates)}
+        Path("reports/data/gates.json"), {"basis": probe_key(params, params.evaluation.gates)}
     )
     sweep, swept = Path("reports/plots/thresholds.csv"), "dataset,threshold\ntoy,0.10\n"
     sweep.write_text(swept)

@@ -3,7 +3,7 @@
 import pytest
 
 from lexrel.errors import LexrelError
-from pipeline.evaluation.rules import evaluate_rules
+from pipeline.evaluation.analyses.rules import evaluate_rules
 from pipeline.params import load_params
 from pipeline.report.results import signed
 from pipeline.report.tables.rules import rule_tables

@@ -10,7 +10,6 @@ import pytest
 
 from lexrel.errors import LexrelError
 from pipeline.check import check
-from pipeline.finetune import finetune
 from pipeline.inspection.settings import settings
 from pipeline.params import load_params, read_yaml
 from pipeline.training.models import create_model
@@ -18,6 +17,7 @@ from pipeline.training.records import differences, read_records
 from pipeline.training.runs import plan
 from pipeline.training.settings import recorded_winner
 from pipeline.tuning.choose import _models
+from pipeline.workflows.finetune import finetune
 from tests.pipeline.project import stage_keys
 
 SHIPPED = read_yaml(Path("params.yaml").read_text())

@@ -23,13 +23,13 @@ from pipeline.check import check
 from pipeline.data import fetch, parse, split
 from pipeline.features import embed
 from pipeline.features.corpus import corpus
-from pipeline.paper import PAPERS_VECTORS, changes_for
 from pipeline.params import Params, load_params, read_yaml
 from pipeline.tables import read_split
 from pipeline.training.keys import source_name
 from pipeline.training.models import create_model
 from pipeline.training.train import train
 from pipeline.tuning.search import describe_search
+from pipeline.workflows.paper import PAPERS_VECTORS, changes_for
 from tests import toy, toy_corpus
 from tests.loopback import serve
 from tests.pipeline.project import BEST, editing_params, new_project, tiny_params

@@ -31,7 +31,7 @@ def _feature_stages(params: Params, group: str, read: Origin) -> set[str]:
     for source in {source_name(params, group, space) for space in read.spaces} & built.keys():
         stage, _ = built[source]
         stages |= {"corpus", stage, *["parse-corpus"] * stage.startswith("count@")}
-    return stages | ({paths.readings_table(group).stage} if read.cross_encoder else set())
+    return stages | ({paths.cross_encoder_table(group).stage} if read.cross_encoder else set())
 
 
 def _cpu_minutes(params: Params, scored: list[Scored], costs: dict[str, dict]) -> str:

@@ -11,7 +11,7 @@ from lexrel.models.parasiamese import REGIONS, Parasiamese
 from lexrel.pairs.audit import unseen
 from lexrel.pairs.table import vocabulary
 from pipeline import paths
-from pipeline.evaluation.scored import probe_basis
+from pipeline.evaluation.scored import probe_key
 from pipeline.features.embed import open_space
 from pipeline.params import Params, load_params
 from pipeline.tables import read_gold, read_split, write_facts
@@ -61,7 +61,7 @@ def evaluate_triangles() -> None:
         "model": run.model,
         "dataset": run.dataset,
         "vectors": vectors_label(features, model),
-        "basis": probe_basis(params, params.evaluation.triangles),
+        "basis": probe_key(params, params.evaluation.triangles),
         "margin": model.state["region_margin"].item(),
         "regions": {
             label: {region: counted[label, region] for region in REGIONS}

@@ -8,7 +8,7 @@ import typer
 
 from lexrel.errors import LexrelError
 from pipeline import paths
-from pipeline.workspace import lay_out, run_module, starter_params
+from pipeline.workflows.workspace import lay_out, run_module, starter_params
 
 
 def starter(
@@ -31,7 +31,7 @@ def starter(
     )  # The jobs are so small that starting worker processes would take longer than running them.
     stages = ("report", "mistakes")
     dry = run_module(folder, "dvc", "repro", "--dry", "--force", *stages, stdout=subprocess.PIPE)
-    run_module(folder, "pipeline.batch", input=dry.stdout)
+    run_module(folder, "pipeline.workflows.batch", input=dry.stdout)
     run_module(folder, "dvc", "commit", "--force", "--quiet", "--with-deps", *stages)
     with contextlib.chdir(folder):
         print(score_tables().overview().markdown())

@@ -15,7 +15,7 @@ from lexrel.evaluation.metrics import best_threshold, class_scores
 from lexrel.fanout import fan_out
 from lexrel.models.core.storage import load_model
 from lexrel.models.parasiamese import Parasiamese
-from pipeline.evaluation.scored import Scored, basis, gold_of, ruled_runs
+from pipeline.evaluation.scored import Scored, gold_of, predictions_key, runs_for_rules
 from pipeline.params import Params, load_claims, load_params
 from pipeline.tables import write_facts
 from pipeline.training.fit import parts_to_fit
@@ -61,7 +61,7 @@ def _under_each_rule(scored: Scored, seed: int) -> dict[str, float]:
 
 def _rescored(params: Params) -> Iterator[tuple[str, dict[str, Any]]]:
     for name in params.evaluation.rules:
-        runs = ruled_runs(params, load_claims(params)[name])
+        runs = runs_for_rules(params, load_claims(params)[name])
         jobs = [(each, seed) for each in runs for seed in each.record.seeds]
         by_model = defaultdict(list)
         for (each, _), found in zip(jobs, fan_out(_under_each_rule, jobs, name), strict=True):
@@ -71,7 +71,7 @@ def _rescored(params: Params) -> Iterator[tuple[str, dict[str, Any]]]:
             for model, found in by_model.items()
         }
         vectors = sorted({each.record.origin.vectors for each in runs})
-        yield name, {"basis": basis(runs), "vectors": vectors, "f1": means}
+        yield name, {"basis": predictions_key(runs), "vectors": vectors, "f1": means}
 
 
 def evaluate_rules() -> None:

@@ -10,7 +10,7 @@ from lexrel.errors import LexrelError
 from lexrel.progress import notify
 from pipeline.params import Params
 from pipeline.tables import print_aligned
-from pipeline.workspace import run_module
+from pipeline.workflows.workspace import run_module
 
 _MEAN = re.compile(r"reports/scores/[^/]+/(.+)\.json:(validation|test)\.(.+)\.\w+")
 

@@ -9,7 +9,7 @@ from lexrel.evaluation.metrics import class_scores
 from lexrel.models.cenn import Cenn
 from lexrel.models.core.storage import load_model
 from pipeline import paths
-from pipeline.evaluation.scored import probe_basis
+from pipeline.evaluation.scored import probe_key
 from pipeline.params import load_params
 from pipeline.tables import read_gold, write_csv, write_facts
 from pipeline.training.models import stored_features, vectors_label
@@ -21,7 +21,7 @@ def evaluate_gates() -> None:
     params = load_params()
     case_dataset, left, right = params.evaluation.case_study or ("", "", "")
     facts: dict[str, Any] = {
-        "basis": probe_basis(params, params.evaluation.gates),
+        "basis": probe_key(params, params.evaluation.gates),
         "weights": {},
     }
     sweep = []

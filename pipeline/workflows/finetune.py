@@ -9,7 +9,7 @@ from lexrel.progress import notify
 from pipeline.check import check
 from pipeline.params import load_params, pick
 from pipeline.training.models import create_model
-from pipeline.workspace import run_module
+from pipeline.workflows.workspace import run_module
 
 
 def finetune(

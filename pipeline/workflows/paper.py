@@ -11,7 +11,7 @@ from lexrel.sources import catalog
 from lexrel.sources.routes import unreachable
 from pipeline.params import Params, load_params
 from pipeline.source_keys import VECTOR_FILES
-from pipeline.workspace import run_module
+from pipeline.workflows.workspace import run_module
 
 # Maps each file of the vectors that the papers used to its name as a vector source.
 PAPERS_VECTORS = {VECTOR_FILES[name]: name for name in ("fasttext-cc", "levy-bow5", "levy-deps")}

@@ -14,7 +14,7 @@ from lexrel.errors import LexrelError
 from pipeline import paths
 from pipeline.params import read_yaml
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 _FOLDERS = ("lexrel", "pipeline", "data/judged", "data/published", "data/starter")
 # These keys are dropped from the starter's model blocks, because the starter has one seed, one
 # split and no recorded search.

@@ -1,0 +1,1 @@
+"""Stages that analyse trained models: their errors, decision rules, gates and regions."""
