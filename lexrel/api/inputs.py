@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexrel.errors import LexrelError
-from lexrel.models.core.features import Features, Reader, Sources
+from lexrel.models.core.features import FeatureNeeds, Features, Sources
 from lexrel.models.core.storage import SOURCES, TRAINING_PAIRS
 from lexrel.pairs.table import Pairs
 from lexrel.sources.verify import content_digest, files_of
@@ -26,7 +26,7 @@ def decoded_pairs(parquet: bytes) -> Pairs:
         raise LexrelError(f"the model's {TRAINING_PAIRS} is damaged: {error}") from None
 
 
-def open_features(model: Reader, sources: Sources, device: str | None = None) -> Features:
+def open_features(model: FeatureNeeds, sources: Sources, device: str | None = None) -> Features:
     def cross_encoders() -> Iterator[VectorSource]:
         from lexrel.vectors.pretrained.cross_encoder import CrossEncoder  # It imports torch.
 
@@ -38,7 +38,7 @@ def open_features(model: Reader, sources: Sources, device: str | None = None) ->
     return Features.of(model, space, cross_encoders())
 
 
-def open_checked(model: Reader, sources: Sources, device: str | None) -> Features:
+def open_checked(model: FeatureNeeds, sources: Sources, device: str | None) -> Features:
     """Open a model's features, and check that any local vectors are those that it learnt from."""
     if not sources.checksums:
         return open_features(model, sources, device)

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import Field
 
 from lexrel.files import write_json
-from lexrel.models.core.storage import DESCRIPTION, described
+from lexrel.models.core.storage import DESCRIPTION, open_description
 from lexrel.settings import Settings
 
 _KEY = "judge"
@@ -32,7 +32,7 @@ class JudgeSettings(Settings):
 
     @classmethod
     def of(cls, folder: Path) -> Self:
-        with described(folder) as description:
+        with open_description(folder) as description:
             return cls.parse(description.get(_KEY, {}), _KEY)
 
     def add_to(self, folder: Path) -> None:

@@ -10,7 +10,12 @@ from lexrel.api.relator import Relator
 from lexrel.api.trained_judge import TrainedJudge
 from lexrel.encoders.device import check_device
 from lexrel.files import recover
-from lexrel.models.core.storage import DESCRIPTION, described, load_stored, read_training_pairs
+from lexrel.models.core.storage import (
+    DESCRIPTION,
+    load_stored,
+    open_description,
+    read_training_pairs,
+)
 from lexrel.process import MODEL_LOCK
 from lexrel.ready.model import Distilled
 from lexrel.ready.shipped import DISTILLED, NAMES, READY
@@ -32,7 +37,7 @@ def _version(folder: Path) -> tuple[int, int] | None:
 
 
 def _open(folder: Path, device: str | None, lexicon: bool) -> Relator:
-    with described(folder) as description:
+    with open_description(folder) as description:
         is_ready = description["architecture"] == DISTILLED
         pairs = read_training_pairs(folder, description) if is_ready else b""
     if is_ready:

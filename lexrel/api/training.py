@@ -165,7 +165,7 @@ def train(
     )
     used = concat_unique(chain(*splits, *final))
     opened = open_features(model, wanted, device)
-    features = opened.computed(used)
+    features = opened.precompute(used)
     # If the encoders took the mean token state, record that, so that loading the model never has to
     # look up their pooling settings.
     own_pooling = any(getattr(s, "pools_its_own_way", False) for s in opened.spaces.values())

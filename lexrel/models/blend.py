@@ -22,7 +22,7 @@ LARGE = "cross-encoder/nli-deberta-v3-large@bab4bc7178836f731dcfd18c06ca9def0a13
 MIN_PROBABILITY = 1e-6
 
 
-def as_opinions(probabilities: Sequence[np.ndarray]) -> np.ndarray:
+def log_probabilities(probabilities: Sequence[np.ndarray]) -> np.ndarray:
     return np.log(np.maximum(probabilities, MIN_PROBABILITY))
 
 
@@ -80,9 +80,9 @@ class Blend(CalibratedModel[BlendSettings]):
     def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
         for member in self.members.values():
             member.fit(train, validation, features, seed)
-        self.adopt([member.state for member in self.members.values()])
+        self.store_members([member.state for member in self.members.values()])
 
-    def adopt(self, states: Sequence[State]) -> None:
+    def store_members(self, states: Sequence[State]) -> None:
         """Store the trained members' states in this model's, prefixed with each member's index."""
         self.state = {f"{n}/{k}": v for n, state in enumerate(states) for k, v in state.items()}
 
@@ -95,7 +95,7 @@ class Blend(CalibratedModel[BlendSettings]):
                 if name.startswith(f"{number}/")
             }
             found.append(member.probabilities(pairs, features))
-        return as_opinions(found)
+        return log_probabilities(found)
 
 
 ARCHITECTURES = {"best": Architecture(Blend)}

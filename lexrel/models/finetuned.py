@@ -14,7 +14,7 @@ from lexrel.models.core.base import pack_words, unpack_words
 from lexrel.models.core.calibrated import CalibratedModel
 from lexrel.models.core.features import Features
 from lexrel.models.core.registry import Architecture
-from lexrel.models.finetuned_parts.body import Base, Memo
+from lexrel.models.finetuned_parts.backbone import Backbone, Memo
 from lexrel.models.finetuned_parts.network import Network
 from lexrel.models.finetuned_parts.settings import FinetunedSettings
 from lexrel.models.finetuned_parts.training import Training
@@ -43,10 +43,10 @@ class Finetuned(CalibratedModel[FinetunedSettings]):
     def device(self) -> str:
         return torch_device(self.settings.device)
 
-    def _base(self, name: str) -> Base:
+    def _base(self, name: str) -> Backbone:
         if name.startswith(("/", ".")) and not Path(name).is_dir():
             raise LexrelError(f"there is no folder {name}, which should hold the pretrained model")
-        return Base(name, self.settings.device)
+        return Backbone(name, self.settings.device)
 
     @cached_property
     def network(self) -> Network:

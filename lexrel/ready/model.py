@@ -114,7 +114,7 @@ class Distilled:
 
     @classmethod
     def load(cls, folder: Path, lexicon: bool = True) -> Self:
-        with storage.described(folder) as description:
+        with storage.open_description(folder) as description:
             checksums, settings = description["files_sha256"], with_layers(description["settings"])
             names = [name for name in FILES if name in checksums or name not in _OPTIONAL]
             files = {name: storage.read_checked(folder / name, checksums[name]) for name in names}

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from lexrel.encoders import products
 from lexrel.encoders.settings import CrossEncoderSettings
-from lexrel.models.finetuned_parts.body import Base
+from lexrel.models.finetuned_parts.backbone import Backbone
 from lexrel.models.finetuned_parts.network import Network
 from lexrel.models.finetuned_parts.settings import FinetunedSettings
 from lexrel.vectors.pretrained.cross_encoder import CrossEncoder
@@ -74,7 +74,7 @@ def test_a_cross_encoder_gives_the_same_readings(by_both, tiny_cross_encoder):
 @needs_onednn
 def test_fine_tuning_gets_the_same_gradients(by_both, tiny_cross_encoder):
     def gradients(folder):
-        network = Network(Base(str(folder), "cpu"), FinetunedSettings(), labels=3)
+        network = Network(Backbone(str(folder), "cpu"), FinetunedSettings(), labels=3)
         [(_, inputs)] = network.batches([("hot", "cold"), ("cold", "hot")])
         network(inputs).square().sum().backward()
         return [weight.grad for weight in network.parameters() if weight.requires_grad]

@@ -13,7 +13,7 @@ from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.registry import create
 from lexrel.models.core.storage import load_model, save_model
 from lexrel.models.core.task import Task
-from lexrel.models.finetuned_parts import body
+from lexrel.models.finetuned_parts import backbone
 from lexrel.models.finetuned_parts.checkpoint import Checkpoint
 from lexrel.models.finetuned_parts.epochs import Epochs
 from lexrel.pairs.splits import random_split
@@ -141,7 +141,7 @@ def test_stops_once_validation_no_longer_gains(untrained):
 def test_saves_only_its_updates_and_leaves_the_pretrained_model_as_it_was(
     untrained, tiny_cross_encoder, tmp_path
 ):
-    whole = body.Base(str(tiny_cross_encoder), None).transformer.network
+    whole = backbone.Backbone(str(tiny_cross_encoder), None).transformer.network
     before = {name: weight.clone() for name, weight in whole.state_dict().items()}
     model = fitted(untrained())
     assert whole.state_dict().keys() == before.keys()
@@ -173,13 +173,13 @@ def test_weights_that_were_tuned_with_other_settings_are_refused(untrained, chan
         accuracy(edited)
 
 
-@pytest.mark.parametrize("limit", [0, body.MEMO_BYTES])
+@pytest.mark.parametrize("limit", [0, backbone.MEMO_BYTES])
 def test_seeds_that_share_the_frozen_states_learn_as_each_alone(
     untrained, cache, limit, monkeypatch
 ):
     alone = fitted(untrained(max_epochs=1), seed=1).probabilities(TEST, NOTHING)
     shutil.rmtree(cache)
-    monkeypatch.setattr(body, "MEMO_BYTES", limit)
+    monkeypatch.setattr(backbone, "MEMO_BYTES", limit)
     first, second = untrained(max_epochs=1).fit_seeds(TRAIN, VALIDATION, NOTHING, [0, 1])
     assert_allclose(second.probabilities(TEST, NOTHING), alone, atol=1e-3)
     assert not np.allclose(first.probabilities(TEST, NOTHING), alone, atol=1e-3)

@@ -14,7 +14,7 @@ from lexrel.settings import Settings, unknown
 from lexrel.vectors.table import Matrix, VectorSource
 
 
-class Reader(Protocol):
+class FeatureNeeds(Protocol):
     """The part of a model that says which features it needs."""
 
     @property
@@ -70,7 +70,7 @@ class Features:
     @classmethod
     def of(
         cls,
-        model: Reader,
+        model: FeatureNeeds,
         open_space: Callable[[str], VectorSource],
         cross_encoders: Iterable[VectorSource],
     ) -> Self:
@@ -93,7 +93,7 @@ class Features:
         keys = pair_keys(pairs)
         return [s.embed(keys).rows(keys).reshape(len(pairs), 2, -1) for s in self.cross_encoders]
 
-    def computed(self, pairs: Pairs) -> Self:
+    def precompute(self, pairs: Pairs) -> Self:
         """Precompute the features of these pairs, because training reads them several times."""
         spaces = {space: source.embed(vocabulary(pairs)) for space, source in self.spaces.items()}
         return type(self)(spaces, [s.embed(pair_keys(pairs)) for s in self.cross_encoders])

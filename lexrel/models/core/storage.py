@@ -60,7 +60,7 @@ def save_model(
 
 
 @contextmanager
-def described(folder: Path) -> Iterator[dict[str, Any]]:
+def open_description(folder: Path) -> Iterator[dict[str, Any]]:
     """Yield the contents of model.json, and report errors in the block as a damaged folder."""
     if not (folder / DESCRIPTION).is_file():
         raise LexrelError(f"{folder} is not a lexrel model folder: it has no {DESCRIPTION}")
@@ -108,7 +108,7 @@ def load_model(folder: Path) -> Model:
 
 
 def load_stored(folder: Path, device: str | None = None) -> Stored:
-    with described(folder) as description:
+    with open_description(folder) as description:
         weights = read_checked(folder / WEIGHTS, description["weights_sha256"])
         pairs = read_training_pairs(folder, description)
         architecture, family = description["architecture"], description["family"]

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from lexrel.errors import LexrelError
-from lexrel.models.finetuned_parts.body import Base, Inputs, Memo, halves
+from lexrel.models.finetuned_parts.backbone import Backbone, Inputs, Memo, halves
 from lexrel.models.finetuned_parts.settings import FinetunedSettings
 
 # The head reads the mean of all token states, and the states at these positions: the opening token
@@ -19,7 +19,9 @@ class Network(nn.Module):
     centre: Tensor
     spread: Tensor
 
-    def __init__(self, base: Base, settings: FinetunedSettings, labels: int, seed: int = 0) -> None:
+    def __init__(
+        self, base: Backbone, settings: FinetunedSettings, labels: int, seed: int = 0
+    ) -> None:
         from peft import LoraConfig, inject_adapter_in_model
 
         super().__init__()

@@ -16,7 +16,7 @@ from lexrel.files import cache_folder
 from lexrel.fingerprint import code_digest, digest
 from lexrel.models.core.calibrated import pooled, pooling_weights
 from lexrel.models.core.task import Task
-from lexrel.models.finetuned_parts.body import Base, Memo
+from lexrel.models.finetuned_parts.backbone import Backbone, Memo
 from lexrel.models.finetuned_parts.checkpoint import Arrays, Checkpoint
 from lexrel.models.finetuned_parts.epochs import Epochs
 from lexrel.models.finetuned_parts.network import Network
@@ -40,7 +40,7 @@ def _arrays(tensors: Mapping[str, Tensor]) -> Arrays:
 class Training:
     def __init__(
         self,
-        base: Base,
+        base: Backbone,
         settings: FinetunedSettings,
         task: Task,
         parts: tuple[Pairs, Pairs],

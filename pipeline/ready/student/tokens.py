@@ -5,7 +5,7 @@ import gzip
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from lexrel.files import write_bytes
-from lexrel.models.finetuned_parts.body import Base
+from lexrel.models.finetuned_parts.backbone import Backbone
 from lexrel.ready.compact import squeeze
 from lexrel.ready.packing import pack, unpack
 from lexrel.ready.pieces import UNKNOWN, PairReader
@@ -38,7 +38,7 @@ def ready_tokens() -> None:
         for rank, (text, piece) in enumerate(read_pieces(settings.base).items())
         if rank < settings.student.tokens or len(text) <= 2
     }
-    base = Base(settings.base, "cpu").transformer
+    base = Backbone(settings.base, "cpu").transformer
     rows = [*base.tokenizer.convert_tokens_to_ids(_SPECIAL), *(p.row for p in pieces.values())]
     embeddings = base.network.embeddings.word_embeddings.weight.detach().numpy()
     write_bytes(TOKENS, pack(**squeeze(embeddings[rows])))

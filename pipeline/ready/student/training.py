@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 from lexrel.errors import Diverged
 from lexrel.files import atomic, cache_folder, write_bytes
 from lexrel.fingerprint import digest
-from lexrel.models.finetuned_parts.body import Base
+from lexrel.models.finetuned_parts.backbone import Backbone
 from lexrel.pairs.table import sides
 from lexrel.progress import notify, track
 from lexrel.ready.labels import FINE, MIRROR
@@ -41,7 +41,7 @@ _HANDOVER = 0.45
 
 def make_student(settings: ReadySettings, weights: Path | None = None) -> Student:
     torch.manual_seed(settings.seed)
-    stock, chosen = Base(settings.base, "cpu").transformer.network, settings.student
+    stock, chosen = Backbone(settings.base, "cpu").transformer.network, settings.student
     student = Student(stock, chosen.layers, chosen.frozen_layers, settings.words.dimensions)
     if weights:
         student.load_state_dict(load_file(weights))

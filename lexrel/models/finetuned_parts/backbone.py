@@ -20,7 +20,7 @@ MEMO_BYTES = 2**30
 _MODEL_FILES = (".json", ".safetensors", ".model", ".txt")
 
 
-class Base(Pretrained):
+class Backbone(Pretrained):
     auto_class = "AutoModel"
 
     @cached_property
@@ -62,7 +62,7 @@ class Layers(nn.Module):
 
 
 @torch.no_grad()
-def halves(base: Base, frozen: int | None, dropped: int | None) -> tuple[Layers, Layers]:
+def halves(base: Backbone, frozen: int | None, dropped: int | None) -> tuple[Layers, Layers]:
     whole = base.transformer.network
     [(_, probe)] = base.transformer.batches(["a"], ["b"])
     try:
