@@ -40,15 +40,16 @@ lint: setup
 wheel: setup
 	bash .ci/check-wheel
 
-# DVC runs one stage at a time, and many stages keep only one core busy, so two lists of stages run
-# side by side. With LANES=1 they run in turn, in half the memory. The last line runs what is left.
+# DVC runs one stage at a time, and many stages keep only one core busy. So each line below gives
+# lists of stages that do not depend on each other, and two lists run at once, the longest first.
+# With LANES=1 they run in turn, in half the memory. The last line runs whatever is left.
 LANES ?= 2
 IN_LANES = xargs -L 1 -P $(LANES) .venv/bin/dvc --wait-for-lock repro --single-item
 repro: setup
 	.venv/bin/dvc repro keys embed
-	printf '%s\n' 'corpus skipgram parse-corpus count embed-context' 'encode cross-encode' | $(IN_LANES)
-	printf '%s\n' 'train-dictionary train-cogalex-v train-cogalex-vi train-hyperlex' \
-		'train-entailment train-antonymy train-evalution' | $(IN_LANES)
+	printf '%s\n' 'encode cross-encode' 'corpus skipgram parse-corpus count embed-context' | $(IN_LANES)
+	printf 'train-%s\n' antonymy entailment dictionary cogalex-vi evalution cogalex-v hyperlex | $(IN_LANES)
+	printf '%s\n' audit 'evaluate-copies evaluate-claims evaluate-triangles evaluate-level' | $(IN_LANES)
 	.venv/bin/dvc repro
 
 # The tables, the figures and the page, from the committed scores alone.

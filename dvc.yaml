@@ -2,8 +2,8 @@
 #
 # No stage lists source files. `check` traces each command's imports and writes a digest of that
 # code to reports/keys/code/<command>, and one of all the settings to reports/keys/params. `keys`
-# does the same for each model. A stage depends on its key and on the data that it reads. One that
-# downloads also depends on a digest of its own entries of the catalog, in reports/keys/sources.
+# does the same for each model. A stage that makes data or features has a digest of just its own
+# settings and downloads, in reports/keys/settings. Each depends on its keys and the data it reads.
 
 stages:
   watch:
@@ -32,22 +32,27 @@ stages:
     outs:
       - reports/keys/code: {cache: false}
       - reports/keys/params: {cache: false}
-      - reports/keys/sources: {cache: false}
+      - reports/keys/settings: {cache: false}
 
   fetch:
     foreach: ${datasets}
     do:
       cmd: python -m pipeline fetch ${key}
-      params: ["datasets.${key}"]
-      deps: [reports/keys/code/fetch, "reports/keys/sources/fetch@${key}", data/own, data/starter]
+      deps:
+        - reports/keys/code/fetch
+        - reports/keys/settings/fetch@${key}
+        - data/own
+        - data/starter
       outs: ["data/raw/${key}"]
 
   parse:
     foreach: ${datasets}
     do:
       cmd: python -m pipeline parse ${key}
-      params: ["datasets.${key}", "groups.${key}.task"]
-      deps: [reports/keys/code/parse, "data/raw/${key}"]
+      deps:
+        - reports/keys/code/parse
+        - reports/keys/settings/parse@${key}
+        - data/raw/${key}
       outs:
         - data/pairs/${key}
         - reports/data/pairs/${key}.json: {cache: false}
@@ -56,8 +61,10 @@ stages:
     foreach: ${datasets}
     do:
       cmd: python -m pipeline split ${key}
-      params: ["datasets.${key}", "groups.${key}.task"]
-      deps: [reports/keys/code/split, "data/pairs/${key}"]
+      deps:
+        - reports/keys/code/split
+        - reports/keys/settings/split@${key}
+        - data/pairs/${key}
       outs:
         - data/splits/${key}
         - data/gold/${key}
@@ -66,44 +73,48 @@ stages:
 
   corpus:
     cmd: python -m pipeline corpus
-    params:
-      - contexts.corpus
-      - lexrel/sources/catalog.toml: [nltk.folders]
-    deps: [reports/keys/code/corpus]
+    deps:
+      - reports/keys/code/corpus
+      - reports/keys/settings/corpus
     outs: [data/corpus]
 
   parse-corpus:
     cmd: python -m pipeline parse-corpus entailment
-    params:
-      - contexts.sentences_per_word
-      - lexrel/sources/catalog.toml: [spacy.folders.en_core_web_lg.sha256]
-    deps: [reports/keys/code/parse-corpus, data/corpus, data/words/entailment.txt]
+    deps:
+      - reports/keys/code/parse-corpus
+      - reports/keys/settings/parse-corpus
+      - data/corpus
+      - data/words/entailment.txt
     outs: [data/parsed]
 
   skipgram:
     foreach: ${contexts.skipgram}
     do:
       cmd: python -m pipeline skipgram ${key}
-      params: ["contexts.skipgram.${key}"]
-      deps: [reports/keys/code/skipgram, data/corpus]
+      deps:
+        - reports/keys/code/skipgram
+        - reports/keys/settings/skipgram@${key}
+        - data/corpus
       outs: ["data/contexts/${key}.bin"]
 
   count:
     foreach: ${contexts.counted}
     do:
       cmd: python -m pipeline count ${key} entailment
-      params: ["contexts.counted.${key}"]
-      deps: [reports/keys/code/count, data/parsed, data/words/entailment.txt]
+      deps:
+        - reports/keys/code/count
+        - reports/keys/settings/count@${key}
+        - data/parsed
+        - data/words/entailment.txt
       outs: ["data/contexts/${key}.safetensors"]
 
   embed:
     foreach: ${datasets}
     do:
       cmd: python -m pipeline embed ${key}
-      params: [vectors]
       deps:
         - reports/keys/code/embed
-        - reports/keys/sources/embed@${key}
+        - reports/keys/settings/embed@${key}
         - data/words/${key}.txt
         - ${vectors.watch}
       outs: ["data/features/${key}/words"]
@@ -112,10 +123,9 @@ stages:
     foreach: ${contexts.spaces}
     do:
       cmd: python -m pipeline embed-context ${key} entailment
-      params: ["contexts.spaces.${key}"]
       deps:
         - reports/keys/code/embed-context
-        - reports/keys/sources/embed-context@${key}
+        - reports/keys/settings/embed-context@${key}
         - data/words/entailment.txt
         - ${contexts.watch}
       outs: ["data/features/entailment/contexts/${key}"]
@@ -124,16 +134,20 @@ stages:
     foreach: ${pretrained}
     do:
       cmd: python -m pipeline encode ${key}
-      params: ["pretrained.${key}.encoder"]
-      deps: [reports/keys/code/encode, "data/words/${key}.txt"]
+      deps:
+        - reports/keys/code/encode
+        - reports/keys/settings/encode@${key}
+        - data/words/${key}.txt
       outs: ["data/features/${key}/pretrained/encoder"]
 
   cross-encode:
     foreach: ${pretrained}
     do:
       cmd: python -m pipeline cross-encode ${key}
-      params: ["pretrained.${key}.cross_encoders", "pretrained.${key}.splits"]
-      deps: [reports/keys/code/cross-encode, "data/splits/${key}"]
+      deps:
+        - reports/keys/code/cross-encode
+        - reports/keys/settings/cross-encode@${key}
+        - data/splits/${key}
       outs: ["data/features/${key}/pretrained/readings"]
 
   # There is no such stage by default, because git holds the recorded searches.

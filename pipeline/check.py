@@ -13,7 +13,7 @@ from pipeline.code_keys import write_code_keys
 from pipeline.inspection.blocks import check_blocks, checked_model
 from pipeline.inspection.tuning import check_tuning
 from pipeline.params import Params, load_claims, load_params, pick, read_yaml
-from pipeline.source_keys import write_source_keys
+from pipeline.setting_keys import write_setting_keys
 from pipeline.training.runs import plan
 
 TRAIN_STAGE = """
@@ -166,7 +166,7 @@ def check() -> None:
         models = pick(params.models, group, "group in evaluation or the claims:")
         pick(models, name, "model in evaluation or the claims:")
     write_code_keys(params, paths.GRAPH, paths.KEYS / "code")
-    write_source_keys(params)
+    write_setting_keys(params)
     # Listing whole sections as params would copy them into dvc.lock for each stage.
     every_setting = params.model_dump(mode="json", exclude={"execution", "ready"})
     write_text(paths.KEYS / "params", f"{digest(json.dumps(every_setting))}\n")

@@ -10,7 +10,7 @@ from lexrel.progress import notify
 from lexrel.sources import catalog
 from lexrel.sources.routes import unreachable
 from pipeline.params import Params, load_params
-from pipeline.source_keys import VECTOR_FILES
+from pipeline.setting_keys import VECTOR_FILES
 from pipeline.workflows.workspace import run_module
 
 # Maps each file of the vectors that the papers used to its name as a vector source.

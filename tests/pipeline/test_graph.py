@@ -19,7 +19,7 @@ from lexrel.vectors.sources import NAMED
 from pipeline.check import TRAIN_STAGE
 from pipeline.code_keys import modules_of
 from pipeline.params import load_params, read_yaml
-from pipeline.source_keys import VECTOR_FILES, write_source_keys
+from pipeline.setting_keys import VECTOR_FILES, write_setting_keys
 from pipeline.training.models import create_model
 from pipeline.training.runs import plan
 from pipeline.training.train import _jobs
@@ -110,9 +110,15 @@ def test_an_edit_to_a_use_reruns_only_the_ready_stages_that_run_it(module, stage
     assert found == {f"ready-{stage}" for stage in stages.split()}
 
 
+def setting_keys(params):
+    write_setting_keys(params)
+    return {(key.name, key.read_text()) for key in Path("reports/keys/settings").iterdir()}
+
+
 @pytest.mark.parametrize(
     ("entry", "stages"),
     [
+        ("nltk/brown", {"corpus"}),
         ("texeval/food.taxo", set()),
         ("fallows/51155-0.txt", {"fetch@dictionary"}),
         (VECTOR_FILES["levy-deps"], {"embed@entailment", "embed-context@dependency"}),
@@ -125,17 +131,41 @@ def test_an_entry_of_the_catalog_reruns_only_the_stages_that_read_it(
     params = load_params().model_copy(deep=True)
     params.vectors.by_group["entailment"] = params.contexts.spaces["dependency"] = "levy-deps"
     monkeypatch.chdir(tmp_path)
-
-    def keys():
-        write_source_keys(params)
-        return {(key.name, key.read_text()) for key in Path("reports/keys/sources").iterdir()}
-
-    before, (collection, name) = keys(), entry.split("/")
+    before, (collection, name) = setting_keys(params), entry.split("/")
     Path("own.toml").write_text(
         f'[{collection}]\nbase = "http://127.0.0.1"\nfiles."{name}".sha256 = "{"0" * 64}"'
     )
     monkeypatch.setenv("LEXREL_CATALOG", "own.toml")
-    assert {stage for stage, _ in keys() - before} == stages
+    assert {stage for stage, _ in setting_keys(params) - before} == stages
+
+
+@pytest.mark.parametrize(
+    ("change", "stages"),
+    [
+        ("models.antonymy.siamese.pulls=synonyms", ""),
+        ("groups.evalution.seeds=7", ""),
+        ("+vectors.by_group.hyperlex=glove.txt", "embed@hyperlex"),
+        ("groups.entailment.task.objective=f1", "parse@entailment split@entailment"),
+        (
+            "datasets.dictionary.fallows.splits.random.seed=7",
+            "fetch@dictionary parse@dictionary split@dictionary",
+        ),
+        ("pretrained.hyperlex.encoder='hf:other'", "encode@hyperlex"),
+        ("pretrained.hyperlex.splits=random", "cross-encode@hyperlex"),
+        ("pretrained.evalution.cross_encoders.0.layer=3", "cross-encode@evalution"),
+        ("contexts.corpus.nltk=brown", "corpus"),
+        ("contexts.sentences_per_word=7", "parse-corpus"),
+        ("contexts.skipgram.bag-of-words.window=7", "skipgram@bag-of-words"),
+        ("contexts.counted.domain.dimensions=7", "count@domain"),
+        ("contexts.spaces.domain=spacy-lg", "embed-context@domain"),
+    ],
+)
+def test_a_setting_reruns_only_the_stages_that_read_it(change, stages, tmp_path, monkeypatch):
+    shutil.copy("params.yaml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    before = setting_keys(load_params())
+    apply_overrides(Path("params.yaml"), [change])
+    assert {stage for stage, _ in setting_keys(load_params()) - before} == set(stages.split())
 
 
 @pytest.mark.parametrize("family", sorted(set(modules()) - {"blend", "finetuned"}))
