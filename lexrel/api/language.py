@@ -12,4 +12,4 @@ def look_english(pairs: Pairs) -> bool:
     """Judge the pairs by their words. Codes, numbers and very short words say nothing."""
     words = " ".join(vocabulary(pairs)).lower().replace("_", " ").split()
     telling = [w for w in words if not w.isascii() or (w.isalpha() and len(w) >= _SHORTEST_WORD)]
-    return sum(shipped_thesaurus().is_word(w) for w in telling) >= _KNOWN_SHARE * len(telling)
+    return sum(map(shipped_thesaurus().is_in_vocabulary, telling)) >= _KNOWN_SHARE * len(telling)

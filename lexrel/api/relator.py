@@ -21,7 +21,7 @@ from lexrel.uses.answers import Answerer, Prediction
 from lexrel.uses.related import find_related
 from lexrel.uses.review import check_review, write_review
 from lexrel.uses.synonyms import find_synonyms
-from lexrel.uses.synonyms.doubts import doubts
+from lexrel.uses.synonyms.doubts import find_doubts
 
 if TYPE_CHECKING:
     from lexrel.uses.taxonomy.placing import Placement
@@ -58,10 +58,10 @@ class Relator(Answerer):
 
         `encoding` is that of a text file which is not in UTF-8.
         """
-        self.need_relations("a correction")
+        self.require_relations("a correction")
         labels, twin = self.judge.fine_labels or self.relations, copy.copy(self)
         twin.corrections = self.corrections | read_corrections(
-            corrections, labels, self.judge.inverses, self.as_read, encoding
+            corrections, labels, self.judge.inverses, self.normalise, encoding
         )
         return twin
 
@@ -125,7 +125,7 @@ class Relator(Answerer):
         rules = () if existing is None else read_synonyms(Path(existing)).rules
         found = find_synonyms(self, given_terms(terms), min_probability, keep_stop_words, rules)
         if review is not None:
-            rows = [*doubts(self, rules, keep_stop_words), *found.review]
+            rows = [*find_doubts(self, rules, keep_stop_words), *found.review]
             write_review(Path(review), rows, self.spellings)
         return found.groups
 

@@ -16,8 +16,8 @@ from lexrel.models.core.features import Features, Sources
 from lexrel.models.core.storage import save_model
 from lexrel.pairs.table import Pairs
 from lexrel.process import MODEL_LOCK
-from lexrel.ready.candidates import CandidatePairs, InList, Query, unchanged
-from lexrel.ready.lexicon.distinctions import may_name_an_amount
+from lexrel.ready.candidates import CandidatePairs, ListAdjuster, Query, no_adjustment
+from lexrel.ready.lexicon.distinctions import amount_may_be_a_name
 from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.lexicon.swapping import is_unsafe_in_any_language, is_unsafe_to_swap
 from lexrel.ready.lexicon.thesaurus import Thesaurus
@@ -114,7 +114,7 @@ class TrainedJudge:
             raise LexrelError(f"a {self.model.architecture} model has no word vectors")
         return next(iter(self.features.spaces.values()))
 
-    def vectors_for_closeness(self) -> VectorSource:
+    def phrase_vectors(self) -> VectorSource:
         if self.features.spaces:
             return self.word_vectors
         if self.thesaurus:
@@ -157,14 +157,16 @@ class TrainedJudge:
         }
         return CandidatePairs(may_merge)
 
-    def in_list(self, terms: Sequence[str]) -> InList:
-        return unchanged
+    def list_adjuster(self, terms: Sequence[str]) -> ListAdjuster:
+        return no_adjustment
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
         """Only the ready model finds any, since it takes an English dictionary to tell them."""
         return []
 
-    def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
+    def sense_chooser(
+        self, term: str, relation: str, word_class: str | None
+    ) -> Callable[[str], Sense]:
         return lambda _: Sense()
 
     def _is_jargon(self, terms: list[str]) -> bool:
@@ -175,12 +177,12 @@ class TrainedJudge:
         if not self.inputs.checksums or self.word_vectors.name.startswith("hf:"):
             return False
         thesaurus = self.thesaurus
-        english = thesaurus and any(thesaurus.is_word(term.lower()) for term in terms)
+        english = thesaurus and any(thesaurus.is_in_vocabulary(term.lower()) for term in terms)
         return not english and embed_many(self.word_vectors, terms).unknown.isdisjoint(terms)
 
     def interchangeability(self, left: str, right: str) -> float:
         if thesaurus := self.thesaurus:
-            rules = is_unsafe_to_swap, may_name_an_amount
+            rules = is_unsafe_to_swap, amount_may_be_a_name
             unsafe = any(rule(thesaurus, left, right) for rule in rules)
         else:
             unsafe = is_unsafe_in_any_language(left, right)

@@ -145,7 +145,7 @@ def export(
     check_output(output, [words, *files_of_model(folder)])
     terms = options.read_words(words, column, header, encoding)
     relator = lexrel.load(folder, device=device)
-    relator.need_relations("export")
+    relator.require_relations("export")
     result = specialise(relator.judge, relator.pairs, terms, near.lower(), apart.lower())
     write_word2vec(result.vectors, output)
     say = notify if is_standard_output(output) else print

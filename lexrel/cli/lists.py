@@ -87,7 +87,7 @@ def synonyms(
     from lexrel.progress import first_few, notify
     from lexrel.uses.review import write_review
     from lexrel.uses.synonyms import find_synonyms
-    from lexrel.uses.synonyms.doubts import doubts
+    from lexrel.uses.synonyms.doubts import find_doubts
 
     _check_inputs(terms, existing, column, header)
     if output and output.suffix.lower() in BINARY_SUFFIXES:
@@ -102,7 +102,7 @@ def synonyms(
         model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
     found = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words, old.rules)
-    doubtful = doubts(relator, old.rules, keep_stop_words)
+    doubtful = find_doubts(relator, old.rules, keep_stop_words)
     if review:
         # The review comes back as corrections. A byte-order mark keeps --encoding from being
         # applied to it then.

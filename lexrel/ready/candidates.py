@@ -31,10 +31,10 @@ class Query(NamedTuple):
 
 
 # It turns any pairs' probabilities of being synonyms into their probabilities in one list.
-InList: TypeAlias = Callable[[Sequence[tuple[str, str]], np.ndarray], np.ndarray]
+ListAdjuster: TypeAlias = Callable[[Sequence[tuple[str, str]], np.ndarray], np.ndarray]
 
 
-def unchanged(pairs: Sequence[tuple[str, str]], probabilities: np.ndarray) -> np.ndarray:
+def no_adjustment(pairs: Sequence[tuple[str, str]], probabilities: np.ndarray) -> np.ndarray:
     return probabilities
 
 
@@ -43,7 +43,7 @@ class CandidatePairs(NamedTuple):
 
     # Each pair of positions maps to whether it may be merged. The others only go into the review.
     may_merge: dict[tuple[int, int], bool]
-    in_list: InList = unchanged
+    in_list: ListAdjuster = no_adjustment
 
 
 def with_neighbours(
@@ -68,7 +68,7 @@ def listed_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[tuple[i
     """Yield the positions of terms that have a base form, an amount or a sense in common."""
     sharing: dict[str, dict[int, None]] = defaultdict(dict)
     for number, term in enumerate(terms):
-        senses = thesaurus.meanings(term).own
+        senses = thesaurus.meanings(term).synsets
         common = (f"synset {key}" for key, weight in senses.items() if weight >= _RAREST_SENSE)
         for key in filter(None, (*thesaurus.bases(term), thesaurus.amounts(term).key, *common)):
             sharing[key][number] = None

@@ -14,34 +14,16 @@ from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
 from lexrel.ready.candidates import (
     CandidatePairs,
-    InList,
+    ListAdjuster,
     Query,
     distinct_words,
     listed_pairs,
     with_neighbours,
 )
 from lexrel.ready.compact import CompactWords
-from lexrel.ready.encoder import SentenceEncoder
 from lexrel.ready.labels import COARSE, FINE, INVERSES
-from lexrel.ready.lexicon.distinctions import told_apart
-from lexrel.ready.lexicon.evidence import Evidence, as_variants, evidence, usual_likeness
-from lexrel.ready.lexicon.forms import Forms
-from lexrel.ready.lexicon.language import foreign_word, is_in_other_script
-from lexrel.ready.lexicon.sense_choice import Sense, SenseChooser
-from lexrel.ready.lexicon.senses import Senses
-from lexrel.ready.lexicon.suggestions import suggest
-from lexrel.ready.lexicon.swapping import differ_in_degree, is_unsafe_to_swap
-from lexrel.ready.lexicon.thesaurus import Thesaurus
-from lexrel.ready.lexicon.variants import Variant, find_variants
-from lexrel.ready.list_layer import LEAST_PROBABILITY, Neighbourhoods, weighed
-from lexrel.ready.neighbours import nearest
-from lexrel.ready.network import SmallNetwork, log_softmax
-from lexrel.ready.packing import unpack
-from lexrel.ready.pieces import PairReader
-from lexrel.ready.shipped import DISTILLED, READY
-from lexrel.ready.signed import SignedWords
-from lexrel.ready.synonym_layer import SynonymLayer, is_open, synonym_features, with_synonyms
-from lexrel.ready.weighing import (
+from lexrel.ready.layers.list_layer import LEAST_PROBABILITY, Neighbourhoods, weighed
+from lexrel.ready.layers.main_layer import (
     TO_COARSE,
     Features,
     Findings,
@@ -54,6 +36,29 @@ from lexrel.ready.weighing import (
     weigh,
     with_layers,
 )
+from lexrel.ready.layers.synonym_layer import (
+    SynonymLayer,
+    is_open,
+    set_synonym_probability,
+    synonym_features,
+)
+from lexrel.ready.lexicon.distinctions import told_apart
+from lexrel.ready.lexicon.evidence import Evidence, as_variants, evidence, usual_likeness
+from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.lexicon.language import foreign_word, is_in_other_script
+from lexrel.ready.lexicon.sense_choice import Sense, SenseChooser
+from lexrel.ready.lexicon.senses import Senses
+from lexrel.ready.lexicon.suggestions import suggest
+from lexrel.ready.lexicon.swapping import differ_in_degree, is_unsafe_to_swap
+from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.lexicon.variants import Variant, find_variants
+from lexrel.ready.neighbours import nearest
+from lexrel.ready.networks.cross_encoder import SmallNetwork, log_softmax
+from lexrel.ready.networks.sentence_encoder import SentenceEncoder
+from lexrel.ready.packing import unpack
+from lexrel.ready.pieces import PairReader
+from lexrel.ready.shipped import DISTILLED, READY
+from lexrel.ready.signed import SignedWords
 from lexrel.settings import Settings
 from lexrel.vectors.table import Matrix, VectorSource, unit_length
 
@@ -150,7 +155,7 @@ class Distilled:
         graph, tokenizer, table = (self.files[name] for name in ENCODER_FILES)
         return SentenceEncoder(graph, tokenizer, unpack(table))
 
-    def vectors_for_closeness(self) -> VectorSource:
+    def phrase_vectors(self) -> VectorSource:
         return self.encoder
 
     @cached_property
@@ -182,7 +187,7 @@ class Distilled:
     def evidence(self, left: str, right: str, word_class: str | None = None) -> Evidence:
         if not self.settings.lexicon:
             return Evidence()
-        agreement = self._signed.agreement if self._signed else None
+        agreement = self._signed.signed_cosine if self._signed else None
         found = evidence(self._lexicon, left, right, word_class, agreement)
         if found.settled or found.distinct:
             return found
@@ -219,7 +224,7 @@ class Distilled:
 
         def answers(found: np.ndarray, layer: SynonymLayer | None) -> np.ndarray:
             if layer and rows:
-                found[rows] = with_synonyms(found[rows], layer.probabilities(of_open))
+                found[rows] = set_synonym_probability(found[rows], layer.probabilities(of_open))
             return found
 
         settings = self.settings
@@ -273,7 +278,7 @@ class Distilled:
             probabilities[rows] = weighed(layer, features)
         return probabilities
 
-    def in_list(self, terms: Sequence[str]) -> InList:
+    def list_adjuster(self, terms: Sequence[str]) -> ListAdjuster:
         return partial(self._weigh_in_list, self.neighbourhoods(terms))
 
     def candidate_pairs(self, terms: Sequence[str]) -> CandidatePairs:
@@ -290,13 +295,15 @@ class Distilled:
         )
         return [v for v in found if not told_apart(self.thesaurus, terms[v.short], terms[v.full])]
 
-    def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
+    def sense_chooser(
+        self, term: str, relation: str, word_class: str | None
+    ) -> Callable[[str], Sense]:
         if relation == "form" or not self.settings.lexicon:
             return lambda _: Sense()
         signed, sign = self._signed, _SIGNS.get(relation, 0)
 
         def agreement(other: str) -> float:
-            return sign * signed.agreement(term, other) if signed else 0.0
+            return sign * signed.signed_cosine(term, other) if signed else 0.0
 
         return SenseChooser(self.thesaurus, term, relation, word_class, agreement)
 
@@ -318,7 +325,9 @@ class Distilled:
 
     def foreign_word(self, terms: Iterable[str]) -> str | None:
         def is_known(word: str) -> bool:
-            return self.word_vectors.row(word) is not None or bool(self._lexicon.meanings(word).own)
+            return self.word_vectors.row(word) is not None or bool(
+                self._lexicon.meanings(word).synsets
+            )
 
         return foreign_word(terms, is_known)
 

@@ -20,7 +20,7 @@ class SignedWords:
         spellings = (word, *(found.lemma for found in self._forms.lemmas(word)))
         return {row for row in map(self._table.row, spellings) if row is not None}
 
-    def agreement(self, one: str, other: str) -> float:
+    def signed_cosine(self, one: str, other: str) -> float:
         """Return the cosine, among those of the words and their lemmas, that is farthest from 0.
 
         It is 0 if a word has no vector.

@@ -54,16 +54,16 @@ class Answerer:
             raise LexrelError("only the ready model, distilled, has fine relations")
         return self.judge.fine_labels if fine else self.relations
 
-    def need_relations(self, purpose: str) -> None:
+    def require_relations(self, purpose: str) -> None:
         if not self.relations:
             raise LexrelError(f"{purpose} needs a model of relations, and this one gives ratings")
 
-    def need_label(self, label: str, purpose: str) -> None:
-        self.need_relations(purpose)
+    def require_label(self, label: str, purpose: str) -> None:
+        self.require_relations(purpose)
         if label not in self.relations:
             raise LexrelError(f"the model has no label {label}, only {', '.join(self.relations)}")
 
-    def as_read(self, term: str) -> str:
+    def normalise(self, term: str) -> str:
         """Return the checked term, in lower case if the judge ignores case."""
         if not isinstance(term, str):
             raise LexrelError(f"a term must be text, not {term!r}")
@@ -121,7 +121,7 @@ class Answerer:
     ) -> Iterator[Prediction]:
         labels = self.labels(fine)
         while chunk := list(islice(pairs, CHUNK)):
-            terms = [(self.as_read(left), self.as_read(right)) for left, right in chunk]
+            terms = [(self.normalise(left), self.normalise(right)) for left, right in chunk]
             if warn:
                 self.warn_if_foreign(term for pair in terms for term in pair)
             written = [(check_term(left), check_term(right)) for left, right in chunk]

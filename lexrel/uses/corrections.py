@@ -10,7 +10,7 @@ from lexrel.ready.lexicon.thesaurus import Thesaurus
 Corrections: TypeAlias = dict[tuple[str, str], str]
 
 
-def is_alike(label: str) -> bool:
+def is_synonym_label(label: str) -> bool:
     return FINER.get(label, label) == "synonym"
 
 
@@ -22,7 +22,9 @@ def corrected_as(
     A plural that the user has set apart from its singular follows only its own corrections.
     """
     found = singulars(thesaurus, term).items() if thesaurus else ()
-    return {term: 1.0} | {s: p for s, p in found if is_alike(corrections.get((term, s), "form"))}
+    return {term: 1.0} | {
+        s: p for s, p in found if is_synonym_label(corrections.get((term, s), "form"))
+    }
 
 
 def correction_for(
@@ -34,9 +36,9 @@ def correction_for(
     """
     names = (corrected_as(corrections, thesaurus, term).items() for term in (left, right))
     found = [
-        ((one != left) + (other != right), is_alike(label), sorted((one, other)), label)
+        ((one != left) + (other != right), is_synonym_label(label), sorted((one, other)), label)
         for (one, sure), (other, other_sure) in product(*names)
         if (label := corrections.get((one, other)))
-        and (min(sure, other_sure) >= SURE_PLURAL or not is_alike(label))
+        and (min(sure, other_sure) >= SURE_PLURAL or not is_synonym_label(label))
     ]
     return min(found)[-1] if found else None

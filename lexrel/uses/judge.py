@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from lexrel.ready.candidates import CandidatePairs, InList, Query
+from lexrel.ready.candidates import CandidatePairs, ListAdjuster, Query
 from lexrel.ready.lexicon.sense_choice import Sense
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.ready.lexicon.variants import Variant
@@ -37,7 +37,7 @@ class Judge(Protocol):
     def word_vectors(self) -> VectorSource:
         """The vectors by which the judge finds a term's neighbours."""
 
-    def vectors_for_closeness(self) -> VectorSource:
+    def phrase_vectors(self) -> VectorSource:
         """Return the vectors by which `taxonomy` compares terms, which are often phrases."""
 
     def probabilities(
@@ -54,13 +54,15 @@ class Judge(Protocol):
     def candidate_pairs(self, terms: Sequence[str]) -> CandidatePairs:
         """Propose the pairs that may be synonyms, in a list of two terms or more."""
 
-    def in_list(self, terms: Sequence[str]) -> InList:
+    def list_adjuster(self, terms: Sequence[str]) -> ListAdjuster:
         """Return the `in_list` of `candidate_pairs`. A judge needs no word vectors for it."""
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
         """Find the misspelt and the shortened terms of a list, which keep their letter case."""
 
-    def senses(self, term: str, relation: str, word_class: str | None) -> Callable[[str], Sense]:
+    def sense_chooser(
+        self, term: str, relation: str, word_class: str | None
+    ) -> Callable[[str], Sense]:
         """Return a function that tells in which of the term's senses an answer stands to it."""
 
     def interchangeability(self, left: str, right: str) -> float:

@@ -88,14 +88,14 @@ def find_related(
     An answer's `probability` is that of the relation, lowered where the judge finds it unusual.
     """
     judge = answerer.judge
-    answerer.need_relations("related")
+    answerer.require_relations("related")
     if relation not in (known := judge.fine_labels or answerer.labels(fine)):
         raise LexrelError(unknown("relation", relation, list(known)))
     if top < 1:
         raise LexrelError(f"top must be at least 1, not {top}")
     if isinstance(candidates, str) or hasattr(candidates, "columns"):
         raise LexrelError("candidates must be a list of terms")
-    term, thesaurus = answerer.as_read(word), judge.thesaurus
+    term, thesaurus = answerer.normalise(word), judge.thesaurus
     if thesaurus is None and candidates is None:
         raise LexrelError(
             "the built-in words are English, and this model is not for English alone; give the "
@@ -104,7 +104,9 @@ def find_related(
     if thesaurus is None and pos is not None:
         raise LexrelError("--pos needs the English lexicon, which this model does not have")
     answerer.warn_if_foreign([term])
-    spelling = {answerer.as_read(each): each for each in (() if candidates is None else candidates)}
+    spelling = {
+        answerer.normalise(each): each for each in (() if candidates is None else candidates)
+    }
     word_class = None if pos is None else _class_named(pos)
 
     def in_class(terms: Iterable[str]) -> Iterable[str]:
@@ -112,7 +114,7 @@ def find_related(
 
     among = None if candidates is None else list(in_class(spelling))
     is_proper = _propriety(thesaurus, term, relation, own_list=among is not None)
-    sense_of = cache(judge.senses(term, relation, word_class))
+    sense_of = cache(judge.sense_chooser(term, relation, word_class))
 
     def allows(candidate: str) -> bool:
         return (all_senses or sense_of(candidate).is_usual) and is_proper(candidate)
@@ -124,7 +126,7 @@ def find_related(
     asked = ((word, str(spelling.get(each, each))) for each in near if each != term)
     answers = answerer.answers(asked, fine or relation not in judge.labels, False, word_class)
     found = [answer for answer in answers if answer.relation == relation]
-    found = _ranked(found, [sense_of(answerer.as_read(answer.right)) for answer in found])
+    found = _ranked(found, [sense_of(answerer.normalise(answer.right)) for answer in found])
     if among is None:
         overruled = {answer.right for answer in found if answer.source == "correction"}
         kept = set(judge.without_repeats(query, [answer.right for answer in found], overruled))

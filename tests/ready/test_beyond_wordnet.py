@@ -5,8 +5,8 @@ import pytest
 
 import lexrel
 from lexrel.ready.labels import FINE
-from lexrel.ready.list_layer import Neighbourhoods
-from lexrel.ready.synonym_layer import with_synonyms
+from lexrel.ready.layers.list_layer import Neighbourhoods
+from lexrel.ready.layers.synonym_layer import set_synonym_probability
 from lexrel.vectors.table import unit_length
 
 UNLISTED = [("ski goggles", "snow goggles"), ("cab fare", "taxi fare"), ("soy milk", "soya drink")]
@@ -40,7 +40,7 @@ def test_the_other_labels_keep_their_ratios_and_a_form_gains_nothing():
     before = {"synonym": 0.1, "form": 0.1, "sibling": 0.6, "other": 0.2}
     after = {"synonym": 0.5, "form": 0.1, "sibling": 0.3, "other": 0.1}
     before, after = (np.array([[each.get(label, 0) for label in FINE]]) for each in (before, after))
-    assert with_synonyms(before, np.array([0.6])) == pytest.approx(after)
+    assert set_synonym_probability(before, np.array([0.6])) == pytest.approx(after)
 
 
 def test_a_pairs_rank_and_margin_by_hand():
@@ -60,6 +60,7 @@ def test_a_pair_counts_less_in_a_list_with_many_terms_as_near(ready):
     pair = "hiking boots", "walking boots"
     crowd = [f"{kind} boots" for kind in ("riding", "climbing", "hunting", "work", "snow", "army")]
     alone, crowded = (
-        ready.judge.in_list([*pair, *others])([pair], np.array([0.8]))[0] for others in ([], crowd)
+        ready.judge.list_adjuster([*pair, *others])([pair], np.array([0.8]))[0]
+        for others in ([], crowd)
     )
     assert crowded < alone - 0.1

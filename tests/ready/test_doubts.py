@@ -7,7 +7,7 @@ import pytest
 
 from lexrel.pairs.formats.solr import parse_rule
 from lexrel.uses.answers import Answerer
-from lexrel.uses.synonyms.doubts import doubts
+from lexrel.uses.synonyms.doubts import find_doubts
 
 FAULTS = {
     "fridge, refrigeartor": "'refrigeartor' may be a typo for 'refrigerator'",
@@ -51,7 +51,7 @@ SOUND = [
 
 
 def notes(answerer, line):
-    return [row.note for row in doubts(answerer, [parse_rule(line, 1)], True)]
+    return [row.note for row in find_doubts(answerer, [parse_rule(line, 1)], True)]
 
 
 @pytest.mark.parametrize(("line", "reason"), FAULTS.items())

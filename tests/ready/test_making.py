@@ -15,17 +15,17 @@ from lexrel.pairs.table import make_pairs
 from lexrel.pairs.wordnet.database import read_wordnet
 from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.ready.compact import CompactWords, expand, squeeze
-from lexrel.ready.encoder import SentenceEncoder
 from lexrel.ready.labels import FINE, INVERSES
+from lexrel.ready.layers.main_layer import logits
 from lexrel.ready.lexicon.evidence import LINKS, evidence
 from lexrel.ready.lexicon.forms import Forms, pack_forms
 from lexrel.ready.lexicon.senses import Senses, Usage
 from lexrel.ready.lexicon.thesaurus import Thesaurus
-from lexrel.ready.network import SmallNetwork, log_softmax
+from lexrel.ready.networks.cross_encoder import SmallNetwork, log_softmax
+from lexrel.ready.networks.sentence_encoder import SentenceEncoder
 from lexrel.ready.packing import from_lines, unpack
 from lexrel.ready.pieces import PairReader
 from lexrel.ready.signed import SignedWords
-from lexrel.ready.weighing import logits
 from pipeline.ready.judging import adopt
 from pipeline.ready.judging.adopt import gain
 from pipeline.ready.judging.card import CARD, card_text
@@ -220,8 +220,11 @@ def test_signed_vectors_reach_the_antonyms_of_synonyms_and_lack_what_is_held_out
         load_settings().signed | {"steps": 200, "batch_size": 32, "random_weight": 0.01}, ""
     )
     signed = SignedWords(learn_signed(ties, settings, 0), FORMS)
-    assert signed.agreement("torrid", "gelid") < -0.7 and signed.agreement("torrid", "hotter") > 0.7
-    assert signed.agreement("torrid", "sofa") == 0
+    assert (
+        signed.signed_cosine("torrid", "gelid") < -0.7
+        and signed.signed_cosine("torrid", "hotter") > 0.7
+    )
+    assert signed.signed_cosine("torrid", "sofa") == 0
     assert set(signed.extremes("torrid", -1, 2)) == {"cold", "gelid"}
 
 

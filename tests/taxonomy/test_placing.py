@@ -283,7 +283,7 @@ class JargonJudge:
     ignores_case, consults_lexicon = False, False
     thesaurus = property(lambda _: shipped_thesaurus())
 
-    def vectors_for_closeness(self):
+    def phrase_vectors(self):
         return Vectors([*JARGON], np.random.default_rng(0).normal(size=(6, 50)).astype("f"))
 
     def probabilities(self, pairs, fine, word_class):

@@ -33,7 +33,7 @@ class TableJudge:
     def variants(self, terms):
         return []
 
-    def senses(self, term, relation, word_class):
+    def sense_chooser(self, term, relation, word_class):
         return lambda _: Sense()
 
     def interchangeability(self, left, right):

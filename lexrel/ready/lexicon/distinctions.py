@@ -63,12 +63,14 @@ def _are_homographs(thesaurus: Thesaurus, left: str, right: str) -> bool:
     one, other = map(_cuts, words)
     if (marks[0] == marks[1] and one == other) or not thesaurus.share_a_base(left, right):
         return False
-    if thesaurus.meanings(left).own and thesaurus.meanings(right).own:
+    if thesaurus.meanings(left).synsets and thesaurus.meanings(right).synsets:
         return not thesaurus.share_a_sense(left, right, USUAL_SENSE)
     if stands_alone(thesaurus, left) != stands_alone(thesaurus, right):
         return True
     # "super bowl" and "superb owl" are cut in different places.
-    return bool(one - other and other - one) and all(map(thesaurus.is_word, words[0] + words[1]))
+    return bool(one - other and other - one) and all(
+        map(thesaurus.is_in_vocabulary, words[0] + words[1])
+    )
 
 
 def _differ_in_a_suffix(thesaurus: Thesaurus, left: list[str], right: list[str]) -> bool:
@@ -100,7 +102,8 @@ def is_turned_round(thesaurus: Thesaurus, left: list[str], right: list[str]) -> 
 def _is_measure(thesaurus: Thesaurus, word: str) -> bool:
     """Whether the word may name a container or an amount of something, as glass and slice do."""
     return any(
-        overlap(thesaurus.meanings(word).ancestors, thesaurus.meanings(m).own) for m in _MEASURES
+        overlap(thesaurus.meanings(word).ancestors, thesaurus.meanings(m).synsets)
+        for m in _MEASURES
     )
 
 
@@ -131,8 +134,8 @@ def _is_compound_of(thesaurus: Thesaurus, compound: str, word: str) -> bool:
 
     A word that the lexicon lacks, or lists as a synonym, may be the longer word clipped (lab).
     """
-    senses = thesaurus.meanings(word).own
-    if not (senses and compound.isalpha()) or overlap(senses, thesaurus.meanings(compound).own):
+    senses = thesaurus.meanings(word).synsets
+    if not (senses and compound.isalpha()) or overlap(senses, thesaurus.meanings(compound).synsets):
         return False
     rests = (
         whole.removeprefix(start)
@@ -146,7 +149,7 @@ def _is_compound_of(thesaurus: Thesaurus, compound: str, word: str) -> bool:
     )
 
 
-def may_name_an_amount(thesaurus: Thesaurus, left: str, right: str) -> bool:
+def amount_may_be_a_name(thesaurus: Thesaurus, left: str, right: str) -> bool:
     """Whether an amount may be part of a name, which then can't be written in another way.
 
     That is so for 5G, and for the unit of a phrase: a 24 hour clock is no "1 day clock". Only a
@@ -181,7 +184,7 @@ def told_apart(thesaurus: Thesaurus, left: str, right: str) -> bool:
         return True
     if _differ_in_a_suffix(thesaurus, one.words, other.words):
         return True
-    if overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own):
+    if overlap(thesaurus.meanings(left).synsets, thesaurus.meanings(right).synsets):
         return False
     parts = differing(one.words, other.words)
     return _are_reordered(thesaurus, one.words, other.words) or (

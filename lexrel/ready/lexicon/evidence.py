@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from lexrel.ready.lexicon.distinctions import (
+    amount_may_be_a_name,
     differing,
     is_turned_round,
-    may_name_an_amount,
     told_apart,
 )
 from lexrel.ready.lexicon.matching import MISSPELLING
@@ -43,7 +43,7 @@ class Evidence(NamedTuple):
     # The cosine of the terms' word vectors, or 0 if that is negative.
     cosine: float = 0.0
     # The cosine of their signed vectors, which is near 1 for synonyms and near -1 for antonyms.
-    agreement: float = 0.0
+    signed_cosine: float = 0.0
     # The strength of a link from a noun to its direct hypernym, as WordNet lists many synonyms.
     kin: float = 0.0
     # The same for verbs, whose hypernyms differ from them even less.
@@ -75,18 +75,18 @@ def _beyond(same: float, strength: float) -> float:
 
 
 def _links(left: Meanings, right: Meanings) -> tuple[float, ...]:
-    same = overlap(left.own, right.own)
+    same = overlap(left.synsets, right.synsets)
     others = (
-        overlap(left.ancestors, right.own),
-        overlap(right.ancestors, left.own),
+        overlap(left.ancestors, right.synsets),
+        overlap(right.ancestors, left.synsets),
         overlap(left.parents, right.parents),
         overlap(left.families, right.families),
-        overlap(left.wholes, right.own),
-        overlap(right.wholes, left.own),
+        overlap(left.wholes, right.synsets),
+        overlap(right.wholes, left.synsets),
     )
     return (
         same,
-        max(overlap(left.alike, right.own), overlap(right.alike, left.own)),
+        max(overlap(left.alike, right.synsets), overlap(right.alike, left.synsets)),
         _opposite(left, right),
         max(overlap(left.opposed, right.cluster), overlap(right.opposed, left.cluster)),
         *(_beyond(same, strength) for strength in others),
@@ -103,7 +103,7 @@ def _are_kin_as_they_stand(thesaurus: Thesaurus, left: str, right: str) -> bool:
         Meanings(thesaurus.senses, [r for r in thesaurus.meanings(term).readings if not r.tag])
         for term in (left, right)
     )
-    ways = (one.own, other.own), (one.parents, other.own), (one.own, other.parents)
+    ways = (one.synsets, other.synsets), (one.parents, other.synsets), (one.synsets, other.parents)
     return max(overlap(*way) for way in ways) >= MAIN_SENSE
 
 
@@ -117,13 +117,13 @@ def _settled(thesaurus: Thesaurus, left: str, right: str) -> tuple[str, float] |
         if probability < LIKELY and _are_kin_as_they_stand(thesaurus, left, right):
             return None
         return "form", probability
-    same = overlap(thesaurus.meanings(left).own, thesaurus.meanings(right).own)
+    same = overlap(thesaurus.meanings(left).synsets, thesaurus.meanings(right).synsets)
     return ("form", 1.0) if same >= MAIN_SENSE and _spelt_alike(*sorted((left, right))) else None
 
 
 def usual_likeness(thesaurus: Thesaurus, left: str, right: str) -> float:
     """Return the `support` for the senses that two words share, or 1 if one has no entry."""
-    one, other = thesaurus.meanings(left).own, thesaurus.meanings(right).own
+    one, other = thesaurus.meanings(left).synsets, thesaurus.meanings(right).synsets
     if settled := _settled(thesaurus, left, right):
         # A doubtful form, as glasses is of glass, has a usual sense of its own.
         return 1.0 if settled[1] >= SURE_PLURAL else settled[1]
@@ -151,11 +151,11 @@ def evidence(
     """Look a pair up. Give the terms in their own letter case, which can mark an acronym."""
     distinct = told_apart(thesaurus, left, right)
     if not distinct and (settled := _settled(thesaurus, left.lower(), right.lower())):
-        most = _MAYBE_NAMED if may_name_an_amount(thesaurus, left, right) else 1.0
+        most = _MAYBE_NAMED if amount_may_be_a_name(thesaurus, left, right) else 1.0
         return Evidence(settled=(settled[0], min(settled[1], most)))
     left, right = left.lower(), right.lower()
-    one, other = (thesaurus.meanings_as(term, word_class) for term in (left, right))
-    known = bool(one.own and other.own)
+    one, other = (thesaurus.meanings_in_class(term, word_class) for term in (left, right))
+    known = bool(one.synsets and other.synsets)
     words = [thesaurus.forms.respelt(term) for term in (left, right)]
     held, other_held = thesaurus.amounts(left), thesaurus.amounts(right)
     # Two sizes of one thing are siblings, but small and large by themselves are antonyms.
@@ -168,14 +168,17 @@ def evidence(
         one, other = thesaurus.meanings(left), thesaurus.meanings(right)
     # The cosine is ignored for terms that share a word, since that alone makes them near.
     apart = set(left.split()).isdisjoint(right.split())
-    same = overlap(one.own, other.own)
+    same = overlap(one.synsets, other.synsets)
     return Evidence(
         links=_links(one, other),
         cosine=max(thesaurus.closeness(left, right), 0.0) if apart else 0.0,
-        agreement=agreement(left, right) if agreement else 0.0,
-        kin=_beyond(same, max(overlap(one.parents, other.own), overlap(other.parents, one.own))),
+        signed_cosine=agreement(left, right) if agreement else 0.0,
+        kin=_beyond(
+            same, max(overlap(one.parents, other.synsets), overlap(other.parents, one.synsets))
+        ),
         verb_kin=_beyond(
-            same, max(overlap(one.verb_parents, other.own), overlap(other.verb_parents, one.own))
+            same,
+            max(overlap(one.verb_parents, other.synsets), overlap(other.verb_parents, one.synsets)),
         ),
         familiarity=(one.familiarity + other.familiarity) / 2,
         known=known,

@@ -22,7 +22,7 @@ _UNRELATED = 0.22
 
 
 def is_adjective(thesaurus: "Thesaurus", word: str) -> bool:
-    own = thesaurus.meanings(word).own
+    own = thesaurus.meanings(word).synsets
     return bool(own) and thesaurus.senses.classes[max(own, key=own.__getitem__)] == "a"
 
 
@@ -40,18 +40,18 @@ def stands_alone(thesaurus: "Thesaurus", term: str) -> bool:
     """
     words = words_of(term)
     solid = "".join(words)
-    if term in (solid, "&") or not solid.isalpha() or not thesaurus.is_word(solid):
+    if term in (solid, "&") or not solid.isalpha() or not thesaurus.is_in_vocabulary(solid):
         return False
-    senses = thesaurus.meanings(solid).own
+    senses = thesaurus.meanings(solid).synsets
     if solid in FUNCTION_WORDS or (senses and _TELLING_MARK.search(term)):
         return True
     if _TELLING_ACCENT.search(term):
         # WordNet drops accents, so a word with one sense is the accented word itself.
         return len(senses) > 1 and not _is_borrowed_verb(thesaurus, solid)
-    if len(words) != 2 or not all(map(thesaurus.is_word, words)):
+    if len(words) != 2 or not all(map(thesaurus.is_in_vocabulary, words)):
         return False
     first, second = words
-    if senses and first in _PREFIXES and thesaurus.meanings(second).own:
+    if senses and first in _PREFIXES and thesaurus.meanings(second).synsets:
         return len(senses) >= _MANY_SENSES or thesaurus.closeness(solid, second) < _TRANSPARENT
     if " " not in term:
         return False

@@ -36,7 +36,7 @@ def _sound(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", re.sub("[aeiouy]", "a", word.removesuffix("e")))
 
 
-def as_misspelling(word: str, full: str) -> float | None:
+def misspelling_chance(word: str, full: str) -> float | None:
     edits = OSA.distance(word, full)
     sounds_alike = edits > 1 and _sound(word) == _sound(full)
     derived = word.startswith(full) and _DERIVED.fullmatch(word, len(full))
@@ -46,7 +46,7 @@ def as_misspelling(word: str, full: str) -> float | None:
     return 8 ** (1.5 * edits - sounds_alike - len(word))
 
 
-def as_acronym(word: str, full: list[str]) -> float | None:
+def acronym_chance(word: str, full: list[str]) -> float | None:
     initials = "".join(each[0] for each in full if each not in FUNCTION_WORDS)
     if word in (initials, "".join(each[0] for each in full)):
         return 12.0 ** (1 - len(word))
@@ -56,7 +56,7 @@ def as_acronym(word: str, full: list[str]) -> float | None:
     return None
 
 
-def as_abbreviation(word: str, full: str) -> float | None:
+def abbreviation_chance(word: str, full: str) -> float | None:
     """Match a word's start (approx), or a start and some later consonants (govt, bldg)."""
     rest = word[Prefix.similarity(word, full) :]
     if len(full) < len(word) + 2 or re.search("[aeiou]", rest) or not is_spread_over(word, full):

@@ -24,7 +24,7 @@ class Reading(NamedTuple):
     synsets: Weights
 
 
-def strongest(weighted: Iterable[tuple[int, float]]) -> Weights:
+def max_weights(weighted: Iterable[tuple[int, float]]) -> Weights:
     found: Weights = {}
     for synset, weight in weighted:
         if weight > found.get(synset, 0):
@@ -37,7 +37,7 @@ def overlap(one: Mapping[int, float], other: Mapping[int, float]) -> float:
 
 
 def _joined(*parts: Weights) -> Weights:
-    return strongest(item for part in parts for item in part.items())
+    return max_weights(item for part in parts for item in part.items())
 
 
 def _fainter(weights: Weights) -> Weights:
@@ -47,23 +47,23 @@ def _fainter(weights: Weights) -> Weights:
 class Meanings:
     def __init__(self, senses: Senses, readings: list[Reading]) -> None:
         self._senses, self.readings = senses, readings
-        self.own = strongest(item for reading in readings for item in reading.synsets.items())
+        self.synsets = max_weights(item for reading in readings for item in reading.synsets.items())
         self.familiarity = max((senses.familiarity(r.entry) for r in readings), default=0.0)
 
     def step(self, start: Weights, link: Link, backwards: bool = False) -> Weights:
         follow = self._senses.follow
-        return strongest(
+        return max_weights(
             (end, weight)
             for synset, weight in start.items()
             for end in follow(synset, link, backwards)
         )
 
     def _walk(self, link: Link, steps: int, backwards: bool = False) -> Weights:
-        reached, front = [], self.own
+        reached, front = [], self.synsets
         for taken in range(steps):
             front = self.step(front, link, backwards)
             reached += [(synset, weight * _STEP**taken) for synset, weight in front.items()]
-        return strongest(reached)
+        return max_weights(reached)
 
     @cached_property
     def ancestors(self) -> Weights:
@@ -75,16 +75,16 @@ class Meanings:
 
     @cached_property
     def heads(self) -> Weights:
-        return self.step(self.own, Link.HEAD)
+        return self.step(self.synsets, Link.HEAD)
 
     @cached_property
     def alike(self) -> Weights:
-        return _joined(self.heads, _fainter(self.step(self.own, Link.ALIKE)))
+        return _joined(self.heads, _fainter(self.step(self.synsets, Link.ALIKE)))
 
     @cached_property
     def cluster(self) -> Weights:
         """The term's senses and, with less weight, the heads of their adjective clusters."""
-        return _joined(self.own, _fainter(self.heads))
+        return _joined(self.synsets, _fainter(self.heads))
 
     @cached_property
     def opposed(self) -> Weights:
@@ -93,8 +93,8 @@ class Meanings:
     @cached_property
     def usual(self) -> list[int]:
         """The term's synsets without the rare ones."""
-        least = USUAL_SENSE * max(self.own.values(), default=0)
-        return [synset for synset, weight in self.own.items() if weight >= least]
+        least = USUAL_SENSE * max(self.synsets.values(), default=0)
+        return [synset for synset, weight in self.synsets.items() if weight >= least]
 
     @cached_property
     def classes(self) -> set[str]:
@@ -108,12 +108,12 @@ class Meanings:
     @cached_property
     def families(self) -> Weights:
         """The term's families of adjectives and their opposites, so that greys count as colours."""
-        own = self.step(self.own, Link.FAMILY)
+        own = self.step(self.synsets, Link.FAMILY)
         return _joined(own, self.step(own, Link.OPPOSITE))
 
     def _of_class(self, word_class: str) -> Weights:
         return {
-            s: weight for s, weight in self.own.items() if self._senses.classes[s] == word_class
+            s: weight for s, weight in self.synsets.items() if self._senses.classes[s] == word_class
         }
 
     @cached_property
@@ -143,12 +143,12 @@ class Meanings:
 
         ways: dict[str, Callable[[], list[Weights]]] = {
             "synonym": lambda: [
-                self.own,
+                self.synsets,
                 *map(
                     _fainter,
                     [
                         self.alike,
-                        back(self.own, Link.HEAD),
+                        back(self.synsets, Link.HEAD),
                         self.verb_parents,
                         back(self._of_class("v"), Link.PARENT),
                     ],

@@ -25,7 +25,7 @@ def _sigmoid(log_odds: float) -> float:
 def _cosine(thesaurus: Thesaurus, word: str, full: str) -> float | None:
     """Return how near the two are in meaning, or None if nothing is known of one of them."""
     # The vector of an unknown word is made from its parts, and so would only echo its letters.
-    if not all(map(thesaurus.is_word, full.split())):
+    if not all(map(thesaurus.is_in_vocabulary, full.split())):
         return None
     if thesaurus.has_vector(word):
         return thesaurus.closeness(word, full)

@@ -26,7 +26,7 @@ class Propriety:
         self._lexicon_only = self._asked_for or Usage.GROUP in map(self._usage, meanings.usual)
         # The same holds for many words for persons. Guesses about them are offered only where the
         # lexicon falls short: for antonyms, and for a query that it lacks.
-        self._guesses_persons = relation == "antonym" or not meanings.own
+        self._guesses_persons = relation == "antonym" or not meanings.synsets
         self._query_is_of_persons = self._is_of_persons(query)
         # WordNet files a group of people beside killers and monsters, and puts stereotypes under
         # it. So beside and below such a query, only other groups and plain things are offered.
@@ -44,11 +44,11 @@ class Propriety:
         return {synset for synset in reached if self._usage(synset) <= worst}
 
     def _is_linked(self, term: str, worst: Usage) -> bool:
-        return not self._linked[worst].isdisjoint(self._thesaurus.meanings(term).own)
+        return not self._linked[worst].isdisjoint(self._thesaurus.meanings(term).synsets)
 
     def _weights(self, term: str) -> tuple[list[float], list[float]]:
         """Return the weights of the term's intimate or offensive senses, and those of the rest."""
-        own = self._thesaurus.meanings(term).own.items()
+        own = self._thesaurus.meanings(term).synsets.items()
         return (
             [weight for synset, weight in own if self._usage(synset) >= Usage.INTIMATE],
             [weight for synset, weight in own if self._usage(synset) < Usage.INTIMATE],
@@ -75,7 +75,7 @@ class Propriety:
         meanings = self._thesaurus.meanings(term)
         if self._thesaurus.is_plain(term) and meanings.familiarity < _OBSCURE:
             return True
-        usages = set(map(self._usage, self._linked[Usage.OFFENSIVE] & meanings.own.keys()))
+        usages = set(map(self._usage, self._linked[Usage.OFFENSIVE] & meanings.synsets.keys()))
         return self._only_groups and not usages & {Usage.PLAIN, Usage.GROUP}
 
     def allows_link(self, term: str) -> bool:

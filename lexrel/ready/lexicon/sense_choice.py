@@ -69,9 +69,9 @@ def _as_used_today(thesaurus: Thesaurus, term: str, meanings: Meanings) -> Weigh
 
     Where WordNet has few counts its order is nearly arbitrary: a screw is first of all a jailer.
     """
-    fits = {synset: max(_fit(thesaurus, term, synset), _NO_FIT) for synset in meanings.own}
+    fits = {synset: max(_fit(thesaurus, term, synset), _NO_FIT) for synset in meanings.synsets}
     best = max((fits[synset] for synset in meanings.usual), default=1)
-    weights = {s: weight * min(fits[s] / best, 1) ** 2 for s, weight in meanings.own.items()}
+    weights = {s: weight * min(fits[s] / best, 1) ** 2 for s, weight in meanings.synsets.items()}
     top = max(weights.values(), default=1)
     return {synset: weight / top for synset, weight in weights.items()}
 
@@ -92,7 +92,7 @@ class SenseChooser:
     ) -> None:
         self._relation, self._agreement = relation, agreement
         self._thesaurus, self._term, self._word_class = thesaurus, term, word_class
-        self._meanings = thesaurus.meanings_as(term, word_class)
+        self._meanings = thesaurus.meanings_in_class(term, word_class)
         self._weights = _as_used_today(thesaurus, term, self._meanings)
         # For each sense of the term, the synsets to which the relation leads from it.
         self._reached = {
@@ -105,11 +105,11 @@ class SenseChooser:
 
     def _links(self, other: Meanings) -> Iterator[_Link]:
         for synset, reached in self._reached.items():
-            for end in other.own.keys() & reached.keys():
-                yield _Link(synset, self._weights[synset], other.own[end], reached[end])
+            for end in other.synsets.keys() & reached.keys():
+                yield _Link(synset, self._weights[synset], other.synsets[end], reached[end])
 
     def __call__(self, other: str) -> Sense:
-        meanings = self._thesaurus.meanings_as(other, self._word_class)
+        meanings = self._thesaurus.meanings_in_class(other, self._word_class)
         cosine = max(self._thesaurus.closeness(self._term, other), 0)
         if not set(words_of(self._term)).isdisjoint(words_of(other)):
             cosine = min(cosine, _SHARING_A_WORD)

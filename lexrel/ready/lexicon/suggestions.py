@@ -58,7 +58,7 @@ def suggest(
     senses, scores = thesaurus.senses, dict[str, float]()
     # WordNet has entries such as bigger, whose links lead to plain adjectives.
     degree = query_tags(thesaurus, term).get("a")
-    for reading in thesaurus.meanings_as(term, word_class).readings:
+    for reading in thesaurus.meanings_in_class(term, word_class).readings:
         for weight, entry, synset in _linked(thesaurus, reading, relation):
             its_class, lemma = senses.classes[synset], senses.terms[entry]
             tag = reading.tag or (degree if its_class == "a" else None)

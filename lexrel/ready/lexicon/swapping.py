@@ -8,8 +8,8 @@ from rapidfuzz.distance import OSA
 from lexrel.ready.lexicon.distinctions import (
     ACRONYM_LETTERS,
     CODE_LETTERS,
+    amount_may_be_a_name,
     differing,
-    may_name_an_amount,
     told_apart,
 )
 from lexrel.ready.lexicon.forms import words_of
@@ -29,7 +29,7 @@ _CLASS_SUFFIX = re.compile("(?:[eo]r|ment|ness|i[sz]e)s?|[ai]ble|ful|less|ly")
 def _is_code(thesaurus: Thesaurus, text: str) -> bool:
     """Whether the text is only abbreviations and non-words, which a network cannot judge."""
     return all(
-        not thesaurus.is_word(word)
+        not thesaurus.is_in_vocabulary(word)
         or (len(word) <= ACRONYM_LETTERS and not thesaurus.is_ordinary(word))
         or len(word) == 1
         for word in text.split()
@@ -52,7 +52,7 @@ def _holds_another_code(thesaurus: Thesaurus, left: str, right: str) -> bool:
     amounts, other_amounts = map(thesaurus.amounts, lowered)
     if amounts.equal(other_amounts):
         return False
-    if may_name_an_amount(thesaurus, left, right) and not thesaurus.share_a_base(*lowered):
+    if amount_may_be_a_name(thesaurus, left, right) and not thesaurus.share_a_base(*lowered):
         return True
     parts = differing(amounts.words, other_amounts.words)
     has_digits = bool(re.search(r"\d", left + right))
@@ -97,7 +97,7 @@ def _is_misread(thesaurus: Thesaurus, left: str, right: str) -> bool:
     if thesaurus.share_a_base(*lowered) or thesaurus.share_a_sense(*lowered, USUAL_SENSE):
         return False
     words = set(lowered[0].split()) ^ set(lowered[1].split())
-    return any(stands_alone(thesaurus, w) and not thesaurus.meanings(w).own for w in words)
+    return any(stands_alone(thesaurus, w) and not thesaurus.meanings(w).synsets for w in words)
 
 
 def _only_look_alike(thesaurus: Thesaurus, left: str, right: str) -> bool:

@@ -58,14 +58,14 @@ class Thesaurus:
             return self.senses.spelt(self.forms.spelling(term))
         return number
 
-    def has_own_meaning(self, word: str) -> bool:
+    def has_entry_or_vector(self, word: str) -> bool:
         """Whether it is known as it stands, and not only as another word's inflection."""
         return self.senses.number(word) is not None or self.has_vector(word)
 
-    def is_word(self, word: str) -> bool:
+    def is_in_vocabulary(self, word: str) -> bool:
         """Whether it is a known word, or an inflection of one."""
         lemmas = (found.lemma for found in self.forms.lemmas(word))
-        return any(map(self.has_own_meaning, (word, *lemmas)))
+        return any(map(self.has_entry_or_vector, (word, *lemmas)))
 
     def _is_spelt_right(self, word: str) -> bool:
         """Whether it is a word or a name, in any inflection. Common misspellings are neither."""
@@ -91,7 +91,7 @@ class Thesaurus:
             term, lemma = word, base
         if _CONSONANTS.search(lemma):
             return 0.0
-        if not self.has_own_meaning(term):
+        if not self.has_entry_or_vector(term):
             return 1.0
         if tag == PLURAL and term == self.forms.inflect(lemma, tag) != regular_plural(lemma):
             return _IRREGULAR_PLURAL
@@ -133,7 +133,7 @@ class Thesaurus:
 
     def share_a_sense(self, left: str, right: str, least: float) -> bool:
         """Whether two terms share a sense whose weight is at least `least` of their commonest's."""
-        one, other = self.meanings(left).own, self.meanings(right).own
+        one, other = self.meanings(left).synsets, self.meanings(right).synsets
         return bool(one and other) and (
             overlap(one, other) >= least * max(one.values()) * max(other.values())
         )
@@ -142,13 +142,13 @@ class Thesaurus:
         """Yield the terms that have a usual sense in the word class, or all if it is None."""
         return (t for t in terms if word_class is None or word_class in self.meanings(t).classes)
 
-    def meanings_as(self, term: str, word_class: str | None) -> Meanings:
+    def meanings_in_class(self, term: str, word_class: str | None) -> Meanings:
         """Return the term's meanings as if it had no senses outside the word class."""
         whole = self.meanings(term)
         if word_class is None:
             return whole
         top = max(
-            (w for s, w in whole.own.items() if self.senses.classes[s] == word_class), default=0
+            (w for s, w in whole.synsets.items() if self.senses.classes[s] == word_class), default=0
         )
         readings = [
             reading._replace(synsets=self._of_class(reading.synsets, word_class, 1 / top))

@@ -19,9 +19,9 @@ from lexrel.ready.lexicon.matching import (
     LONGEST_SHORT_FORM,
     MISSPELLING,
     MOST_EDITS,
-    as_abbreviation,
-    as_acronym,
-    as_misspelling,
+    abbreviation_chance,
+    acronym_chance,
+    misspelling_chance,
 )
 from lexrel.ready.lexicon.meanings import MAIN_SENSE, USUAL_SENSE
 from lexrel.ready.lexicon.plausibility import plausibility
@@ -84,7 +84,7 @@ def _misspellings(thesaurus: Thesaurus, word: str, fulls: list[_Filling]) -> Ite
         for text, edits, at in near:
             # Two edits turn one compound into another, as fusionbomb into "fission bomb".
             is_plausible = len(fulls[at][1]) == 1 or (text and edits == 1)
-            if is_plausible and (chance := as_misspelling(spelt, text)):
+            if is_plausible and (chance := misspelling_chance(spelt, text)):
                 yield _Match(chance, MISSPELLING, *fulls[at])
 
 
@@ -95,10 +95,12 @@ def _shortenings(thesaurus: Thesaurus, word: str, fulls: list[_Filling]) -> Iter
         words = fulls[at][1]
         if len(words) > 1:
             # The hp of "hp printer" does not stand for the start of "hp photo printer".
-            if word not in words and (chance := as_acronym(word, words)):
+            if word not in words and (chance := acronym_chance(word, words)):
                 yield _Match(chance, ACRONYM, *fulls[at])
         # A word that the dictionary has, such as peru, abbreviates nothing.
-        elif thesaurus.senses.number(word) is None and (chance := as_abbreviation(word, *words)):
+        elif thesaurus.senses.number(word) is None and (
+            chance := abbreviation_chance(word, *words)
+        ):
             yield _Match(chance, ABBREVIATION, *fulls[at])
 
 

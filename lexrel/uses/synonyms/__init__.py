@@ -9,7 +9,7 @@ from lexrel.pairs.formats.solr import Rule
 from lexrel.pairs.formats.word_list import MAX_TERMS
 from lexrel.progress import first_few, notify
 from lexrel.uses.answers import Answerer
-from lexrel.uses.corrections import is_alike
+from lexrel.uses.corrections import is_synonym_label
 from lexrel.uses.review import ReviewRow, other_label
 from lexrel.uses.synonyms.analyser import has_stop_word, is_erased, is_function_word
 from lexrel.uses.synonyms.existing import Existing
@@ -59,7 +59,7 @@ def _distinct_terms(answerer: Answerer, given: Iterable[str]) -> dict[str, str]:
     """Map each term, as the model reads it, to its first spelling in the list."""
     spelt: dict[str, str] = {}
     for term in given:
-        spelt.setdefault(answerer.as_read(term), term)
+        spelt.setdefault(answerer.normalise(term), term)
         if len(spelt) > MAX_TERMS:
             raise LexrelError(f"there are more than {MAX_TERMS:,} terms, which is the limit")
     return spelt
@@ -76,7 +76,7 @@ def find_synonyms(
 
     The terms of the existing `rules` join the list, and what those rules say is not repeated.
     """
-    answerer.need_label("synonym", "synonyms")
+    answerer.require_label("synonym", "synonyms")
     if least is None:
         least = answerer.judge.merge_probability
     if not 0 < least <= 1:
@@ -87,7 +87,7 @@ def find_synonyms(
     # The terms are sorted, so that the order of the list decides no tie.
     terms = sorted(spelt)
     labelled = answerer.corrected_pairs(terms).items()
-    corrected = {ordered(*pair): is_alike(label) for pair, label in labelled}
+    corrected = {ordered(*pair): is_synonym_label(label) for pair, label in labelled}
     if len(terms) < 2:
         return Synonyms([], [], [], [])
     answerer.warn_if_foreign(terms)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from lexrel.pairs.formats.solr import Rule
 from lexrel.progress import track
-from lexrel.ready.encoder import SentenceEncoder
 from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
 from lexrel.ready.model import shipped_model
+from lexrel.ready.networks.sentence_encoder import SentenceEncoder
 from lexrel.uses.answers import Answerer, Prediction
 from lexrel.uses.review import ReviewRow, other_label
 from lexrel.uses.synonyms.analyser import has_stop_word, is_erased, is_function_word
@@ -180,7 +180,7 @@ def _rows(answerer: Answerer, found: list[tuple[int, _Doubt]]) -> Iterator[Revie
     """Give a pair one order and one label in the whole file, so that no two rows contradict."""
 
     def key(answer: Prediction) -> frozenset[str]:
-        return frozenset(map(answerer.as_read, (answer.left, answer.right)))
+        return frozenset(map(answerer.normalise, (answer.left, answer.right)))
 
     rows: dict[frozenset[str], tuple[str, str, str]] = {}
     for _, (answer, _, label) in sorted(found, key=lambda each: each[1].label == "synonym"):
@@ -190,12 +190,14 @@ def _rows(answerer: Answerer, found: list[tuple[int, _Doubt]]) -> Iterator[Revie
         yield ReviewRow(*rows[key(answer)], synonym_probability(answer), f"line {line}: {reason}")
 
 
-def doubts(answerer: Answerer, rules: Sequence[Rule], keep_stop_words: bool) -> list[ReviewRow]:
+def find_doubts(
+    answerer: Answerer, rules: Sequence[Rule], keep_stop_words: bool
+) -> list[ReviewRow]:
     """Return a row of the review for each term or pair that makes a rule look wrong."""
     judge, english = answerer.judge, None
     if rules and judge.thesaurus:
         # The limits on cosines hold for the ready model's encoder, and for no other vectors.
-        own = judge.vectors_for_closeness() if judge.fine_labels else None
+        own = judge.phrase_vectors() if judge.fine_labels else None
         encoder = own if isinstance(own, SentenceEncoder) else shipped_model().encoder
         english = EnglishChecks(judge.thesaurus, encoder)
     pairs = [_pairs(rule) for rule in rules]

@@ -8,13 +8,13 @@ from string import ascii_lowercase
 from rapidfuzz.distance import OSA
 
 from lexrel.process import MODEL_LOCK
-from lexrel.ready.encoder import SentenceEncoder
 from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.matching import MISSPELLING, MOST_EDITS, is_spread_over
 from lexrel.ready.lexicon.meanings import USUAL_SENSE, overlap
 from lexrel.ready.lexicon.plausibility import plausibility
 from lexrel.ready.lexicon.senses import Link
 from lexrel.ready.lexicon.thesaurus import Thesaurus
+from lexrel.ready.networks.sentence_encoder import SentenceEncoder
 from lexrel.uses.answers import Prediction
 
 # From this probability on, the model's answer counts against a pair.
@@ -99,7 +99,7 @@ class EnglishChecks:
     def is_broad(self, term: str, kind: str) -> bool:
         """Whether WordNet has the one-word `kind` under a class `term` that has many kinds."""
         own, below = (self._thesaurus.meanings(each.lower()) for each in (term, kind))
-        senses = own.own.keys() & below.ancestors.keys() if " " not in kind else ()
+        senses = own.synsets.keys() & below.ancestors.keys() if " " not in kind else ()
         kinds = (self._thesaurus.senses.follow(s, Link.PARENT, backwards=True) for s in senses)
         return any(len(each) >= _MANY_KINDS for each in kinds)
 
@@ -107,7 +107,7 @@ class EnglishChecks:
         """Whether it consists of ordinary words, and so is no name, code or foreign term."""
         words = words_of(term)
         is_plain = term[1:].islower() and all(map(self._thesaurus.is_plain, words))
-        return is_plain and len(term) > 2 and all(map(self._thesaurus.is_word, words))
+        return is_plain and len(term) > 2 and all(map(self._thesaurus.is_in_vocabulary, words))
 
     def are_unrelated(self, answer: Prediction) -> bool:
         one, other, alike = answer.left.lower(), answer.right.lower(), synonym_probability(answer)

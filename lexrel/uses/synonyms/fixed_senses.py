@@ -24,7 +24,7 @@ class FixedSenses:
         misspelt: Container[Pair],
         any_alike: Callable[[list[Pair]], bool],
     ) -> None:
-        self._as_read, self._thesaurus = answerer.as_read, answerer.judge.thesaurus
+        self._as_read, self._thesaurus = answerer.normalise, answerer.judge.thesaurus
         self._existing, self._terms = existing, terms
         self._misspelt, self._any_alike = misspelt, any_alike
         self._number = {term: number for number, term in enumerate(terms) if existing.names(term)}

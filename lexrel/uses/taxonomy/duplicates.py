@@ -7,7 +7,7 @@ import numpy as np
 from lexrel.process import MODEL_LOCK
 from lexrel.progress import track
 from lexrel.uses.answers import Answerer
-from lexrel.uses.corrections import is_alike
+from lexrel.uses.corrections import is_synonym_label
 from lexrel.uses.taxonomy.model.term_list import TermList
 
 # A duplicate is left out of the tree, so it must be nearly certain. From the second probability a
@@ -27,7 +27,8 @@ def _probabilities(
     # No other terms of a long list bear on these pairs.
     near = np.union1d(pairs, listed.neighbours[np.ravel(pairs)])
     with MODEL_LOCK:
-        found = judge.in_list([listed.terms[term].lower() for term in near])(texts, alone).tolist()
+        adjust = judge.list_adjuster([listed.terms[term].lower() for term in near])
+        found = adjust(texts, alone).tolist()
     rows = zip(found, texts, strict=True)
     return [p * judge.interchangeability(*pair) if p >= _LIKELY else p for p, pair in rows]
 
@@ -58,5 +59,5 @@ def find_duplicates(
     return found | {
         term: (other, 1.0)
         for (term, other), label in corrected.items()
-        if is_alike(label) and term in unplaced and other in old
+        if is_synonym_label(label) and term in unplaced and other in old
     }

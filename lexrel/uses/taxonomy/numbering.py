@@ -6,7 +6,7 @@ from functools import cache
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.tree.nodes import MAX_TERMS, PATH_SIGN
 from lexrel.uses.answers import Answerer
-from lexrel.uses.corrections import is_alike
+from lexrel.uses.corrections import is_synonym_label
 from lexrel.uses.taxonomy.model.names import singular_words
 
 
@@ -49,7 +49,7 @@ class Numbering:
 
         def stands_for(term: str) -> str:
             form = first[key(term)]
-            is_apart = form in old and not is_alike(labelled.get((term, form), "synonym"))
+            is_apart = form in old and not is_synonym_label(labelled.get((term, form), "synonym"))
             return term if term in old or is_apart else form
 
         # The terms are sorted, so that the order of the list decides no tie.
@@ -61,7 +61,7 @@ class Numbering:
             for (one, other), label in labelled.items()
             if numbers[one] != numbers[other]
         }
-        self._in_any_form = lambda term: first.get(key(answerer.as_read(term)))
+        self._in_any_form = lambda term: first.get(key(answerer.normalise(term)))
 
     def root(self, term: str) -> int:
         if not (name := term if term in self.numbers else self._in_any_form(term)):

@@ -179,7 +179,7 @@ def find_taxonomy(
     `existing` has each old term's parents. With `audit`, the review begins with those of its edges
     that look wrong. With a `root`, a term that has no likely parent goes under the root.
     """
-    answerer.need_label("hypernym", "taxonomy")
+    answerer.require_label("hypernym", "taxonomy")
     least = shipped_weights(kind_of(answerer.judge)).least if least is None else least
     if not 0 <= least <= 1:
         raise LexrelError(f"the least probability must be from 0 to 1, not {least}")

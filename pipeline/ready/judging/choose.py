@@ -8,8 +8,8 @@ import polars as pl
 from lexrel.errors import LexrelError
 from lexrel.files import write_json
 from lexrel.models.core.storage import TRAINING_PAIRS
+from lexrel.ready.layers.main_layer import Layer
 from lexrel.ready.model import Distilled
-from lexrel.ready.weighing import Layer
 from lexrel.uses.answers import Answerer
 from lexrel.uses.synonyms import find_synonyms
 from pipeline.ready.judging.examples import RARE, examples, training_sample, validation_sets

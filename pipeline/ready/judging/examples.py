@@ -51,7 +51,7 @@ def _benchmark(name: str, finder: Distilled) -> Labelled:
             return ["sibling"]
         # They also call two months antonyms, and often a word's synonym its hypernym. Where the
         # lexicon says otherwise, both are right.
-        opposed = links["opposed"] or found.agreement <= _OPPOSED
+        opposed = links["opposed"] or found.signed_cosine <= _OPPOSED
         if label == "antonym" and links["same_parent"] and not opposed:
             labels.add("sibling")
         if max(links["same_sense"], links["alike"]) >= USUAL_SENSE:

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 
 from lexrel.ready.labels import FINE, MIRROR
+from lexrel.ready.layers.main_layer import Features, Layer, mirror_feature
 from lexrel.ready.lexicon.evidence import LINKS
-from lexrel.ready.weighing import Features, Layer, mirrored
 
 _DIGITS = 4
 _STEPS = 300
@@ -54,7 +54,7 @@ def _losses(scores: torch.Tensor, examples: Examples) -> torch.Tensor:
 def _fit(examples: Examples, penalty: float) -> torch.Tensor:
     """Minimise the log loss, plus `penalty` times the squared distance from the plain readings."""
     names, inputs = list(examples.features), _inputs(examples)
-    plain, turned = _plain_readings(names), [names.index(mirrored(name)) for name in names]
+    plain, turned = _plain_readings(names), [names.index(mirror_feature(name)) for name in names]
     # The penalty is on the weights of standardised features, so that their units don't matter.
     variances = inputs.var(dim=0)
     spread = ((variances + variances[turned]) / 2 + _LEAST_VARIANCE).sqrt()[:, None]

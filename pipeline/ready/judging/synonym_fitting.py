@@ -9,8 +9,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
+from lexrel.ready.layers.synonym_layer import SynonymLayer, share_a_word
 from lexrel.ready.model import Distilled
-from lexrel.ready.synonym_layer import SynonymLayer, share_a_word
 from pipeline.ready.judging.examples import Labelled
 from pipeline.ready.judging.settings import SynonymSettings
 from pipeline.ready.judging.term_lists import proposed_pairs, within

@@ -67,7 +67,7 @@ def synonyms_by_link(model: Distilled, part: Part) -> dict[str, dict[str, float]
     }
     meanings, counts = shipped_thesaurus().meanings, Counter[tuple[str, bool, bool]]()
     for answer in Answerer(model).answers(iter(truth), warn=False):
-        left, right = (meanings(term.lower()).own for term in (answer.left, answer.right))
+        left, right = (meanings(term.lower()).synsets for term in (answer.left, answer.right))
         link = "unlinked" if left.keys().isdisjoint(right) else "linked"
         counts[link, truth[answer.left, answer.right], answer.relation == "synonym"] += 1
 

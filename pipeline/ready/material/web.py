@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from lexrel.pairs.wordnet.database import Synset
 from lexrel.ready.lexicon.forms import PLURAL, Forms
-from lexrel.ready.lexicon.matching import LONGEST_SHORT_FORM, MOST_EDITS, as_misspelling
+from lexrel.ready.lexicon.matching import LONGEST_SHORT_FORM, MOST_EDITS, misspelling_chance
 from lexrel.vectors.lexicon import look_up
 from lexrel.vectors.sources import NAMED
 from lexrel.vectors.table import Matrix, unit_length
@@ -130,7 +130,7 @@ def _unknown(known: Container[str], forms: Forms, vectors: WebVectors) -> list[s
 def look_alikes(known: Collection[str], forms: Forms, vectors: WebVectors) -> Iterator[str]:
     """Yield the rare words and names that only look like a misspelling, as seitan does of satan."""
     for word, near in _meant_words(_unknown(known, forms, vectors), known, vectors):
-        cosines = [vectors[word] @ vectors[t] for t in near if as_misspelling(word, t)]
+        cosines = [vectors[word] @ vectors[t] for t in near if misspelling_chance(word, t)]
         slipped = any(_is_surely_a_slip(word, target) for target in near)
         if cosines and max(cosines) < _UNRELATED and not slipped:
             yield word
@@ -152,7 +152,7 @@ def web_neighbours(
     slips = {
         word
         for word, near in _meant_words(unknown, known, vectors)
-        if any(as_misspelling(word, target) for target in near)
+        if any(misspelling_chance(word, target) for target in near)
     }
     short = {w for w in _unknown(plain, forms, vectors) if 1 < len(w) <= LONGEST_SHORT_FORM}
     words, found = sorted(slips | short), {}

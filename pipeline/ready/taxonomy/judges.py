@@ -9,7 +9,7 @@ from math import exp
 import numpy as np
 
 from lexrel.ready.model import Distilled
-from lexrel.ready.network import SmallNetwork
+from lexrel.ready.networks.cross_encoder import SmallNetwork
 from lexrel.uses.answers import Answerer, Prediction
 from lexrel.uses.taxonomy.model.weights import Kind
 from lexrel.vectors.table import VectorSource
@@ -51,7 +51,7 @@ class _Remembering(Distilled):
 class _WithWordVectors(_Remembering):
     """A user's model has plain word vectors, which are weaker than the sentence encoder."""
 
-    def vectors_for_closeness(self) -> VectorSource:
+    def phrase_vectors(self) -> VectorSource:
         return self.word_vectors
 
 

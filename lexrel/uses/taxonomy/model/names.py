@@ -45,7 +45,7 @@ def singular_words(thesaurus: Thesaurus | None, text: str) -> Phrase:
 
     def singular(word: str) -> str:
         sure = (lemma for lemma, p in singulars(thesaurus, word).items() if p >= SURE_PLURAL)
-        return max(sure, key=thesaurus.has_own_meaning, default=word)
+        return max(sure, key=thesaurus.has_entry_or_vector, default=word)
 
     return tuple(map(singular, thesaurus.forms.respelt(text)))
 

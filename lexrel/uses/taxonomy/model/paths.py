@@ -8,7 +8,7 @@ from sys import intern
 
 import numpy as np
 
-from lexrel.ready.lexicon.meanings import Weights, strongest
+from lexrel.ready.lexicon.meanings import Weights, max_weights
 from lexrel.ready.lexicon.senses import Link
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 from lexrel.uses.taxonomy.model.names import Name, singular_words
@@ -46,15 +46,15 @@ class Paths:
             found.pop(number, None)
 
     def _nouns(self, text: str) -> Weights:
-        return self._thesaurus.meanings_as(text, "n").own
+        return self._thesaurus.meanings_in_class(text, "n").synsets
 
     def _look_up(self, term: str, name: Name) -> tuple[bool, Weights]:
-        if senses := self._nouns(term.lower()) or self._thesaurus.meanings(term.lower()).own:
+        if senses := self._nouns(term.lower()) or self._thesaurus.meanings(term.lower()).synsets:
             return True, senses
         endings = ((" ".join(phrase[n:]) for n in range(len(phrase))) for phrase in name.phrases)
         found = [next(filter(None, map(self._nouns, each)), {}) for each in endings]
         whole = all(self._nouns(" ".join(phrase)) for phrase in name.phrases)
-        return whole, strongest(item for senses in found for item in senses.items())
+        return whole, max_weights(item for senses in found for item in senses.items())
 
     def _ancestors(self, synset: int) -> dict[int, int]:
         """Return the synset itself and all above it, nearest first, with the steps to each."""

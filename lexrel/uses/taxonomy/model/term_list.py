@@ -52,7 +52,7 @@ class TermList:
     """Two terms or more, which are known by their positions."""
 
     def __init__(self, judge: Judge, terms: Sequence[str]) -> None:
-        thesaurus, source = judge.thesaurus, judge.vectors_for_closeness()
+        thesaurus, source = judge.thesaurus, judge.phrase_vectors()
         self.terms = terms
         self.names = names = [read_name(thesaurus, term) for term in terms]
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from lexrel.ready.network import log_softmax
+from lexrel.ready.networks.cross_encoder import log_softmax
 from lexrel.ready.packing import from_lines, pack, to_lines, unpack
 from lexrel.ready.shipped import READY
 from lexrel.uses.judge import Judge

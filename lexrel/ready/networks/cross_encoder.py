@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexrel.ready.labels import FINE, MIRROR
+from lexrel.ready.networks.runtime import BATCH_TOKENS, Runtime
 from lexrel.ready.pieces import PairReader
-from lexrel.ready.runtime import BATCH_TOKENS, Runtime
 
 # The network also reads a pair in reverse, unless the first reading gives a label this probability.
 _SURE = 0.9

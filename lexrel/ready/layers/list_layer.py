@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from lexrel.ready.layers.main_layer import Features
+from lexrel.ready.layers.synonym_layer import share_a_word
 from lexrel.ready.neighbours import NEIGHBOURS, best_matches, near_pairs
-from lexrel.ready.synonym_layer import share_a_word
-from lexrel.ready.weighing import Features
 from lexrel.vectors.table import Matrix
 
 # A pair below this probability is never merged or reviewed, so the layer leaves it as it is.

@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from lexrel.ready.compact import expand
-from lexrel.ready.runtime import BATCH_TOKENS, Batch, Runtime
+from lexrel.ready.networks.runtime import BATCH_TOKENS, Batch, Runtime
 from lexrel.vectors.table import Matrix, Vectors
 
 # The vectors of this many texts are kept, since a list's terms come back in many pairs.

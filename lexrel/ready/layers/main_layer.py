@@ -7,7 +7,7 @@ import numpy as np
 
 from lexrel.ready.labels import COARSE, FINE, FINER, INVERSES
 from lexrel.ready.lexicon.evidence import LINKS, Evidence
-from lexrel.ready.network import log_softmax
+from lexrel.ready.networks.cross_encoder import log_softmax
 
 # What each feature adds to the logit of each fine label. A feature that is not named adds nothing.
 Layer: TypeAlias = dict[str, dict[str, float]]
@@ -26,7 +26,7 @@ class Findings(NamedTuple):
 
     links: np.ndarray
     cosine: np.ndarray
-    agreement: np.ndarray
+    signed_cosine: np.ndarray
     kin: np.ndarray
     verb_kin: np.ndarray
     familiarity: np.ndarray
@@ -61,7 +61,7 @@ def network_features(opinions: np.ndarray) -> Features:
 
 def lexicon_features(opinions: np.ndarray, findings: Findings) -> Features:
     cosine, familiarity = findings.cosine, findings.familiarity
-    alike, opposed = np.maximum(findings.agreement, 0), np.maximum(-findings.agreement, 0)
+    alike, opposed = np.maximum(findings.signed_cosine, 0), np.maximum(-findings.signed_cosine, 0)
     features = {
         "known": findings.known,
         "other class": findings.other_class,
@@ -91,7 +91,7 @@ def lexicon_features(opinions: np.ndarray, findings: Findings) -> Features:
     return features
 
 
-def mirrored(feature: str) -> str:
+def mirror_feature(feature: str) -> str:
     """Return the feature of (b, a) that has the value which this one has for (a, b)."""
     both_ways = {"kind_of": "has_kind", "part_of": "has_part"}
     swapped = INVERSES | both_ways | {b: a for a, b in both_ways.items()}

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexrel.ready.labels import COARSE, FINE
+from lexrel.ready.layers.main_layer import TO_COARSE, Features, Findings
 from lexrel.ready.lexicon.evidence import LINKS
 from lexrel.ready.lexicon.forms import words_of
 from lexrel.ready.lexicon.language import FUNCTION_WORDS
-from lexrel.ready.weighing import TO_COARSE, Features, Findings
 from lexrel.settings import Settings
 
 # Each label stands with its inverse, so that (b, a) has the same features as (a, b).
@@ -57,7 +57,9 @@ class SynonymLayer(Settings):
 
 def is_open(findings: Findings) -> np.ndarray:
     """Tell the pairs of which neither a rule nor the lexicon says if they are synonyms."""
-    linked = findings.links[:, _DECIDING_LINKS].any(axis=1) | (abs(findings.agreement) >= _SIGNED)
+    linked = findings.links[:, _DECIDING_LINKS].any(axis=1) | (
+        abs(findings.signed_cosine) >= _SIGNED
+    )
     return ~((findings.known & linked) | findings.distinct | findings.settled.any(axis=1))
 
 
@@ -89,7 +91,7 @@ def synonym_features(
     return features | {name: main[name] for name in _OF_LEXICON if name in main}
 
 
-def with_synonyms(probabilities: np.ndarray, alike: np.ndarray) -> np.ndarray:
+def set_synonym_probability(probabilities: np.ndarray, alike: np.ndarray) -> np.ndarray:
     """Give synonym and form the total probability `alike`, and scale the other labels to fit.
 
     What is gained goes to synonym, since a form is told by its spelling.

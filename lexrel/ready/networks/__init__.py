@@ -1,0 +1,1 @@
+"""The ready model's two neural networks, which onnxruntime runs on the CPU."""
