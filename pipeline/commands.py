@@ -55,7 +55,7 @@ COMMANDS = {
     "ready-score": "ready.judging.scoring",
     "ready-taxonomy": "ready.taxonomy.fitting",
     "ready-taxonomy-score": "ready.taxonomy.scoring",
-    "ready-card": "ready.judging.card",
+    "ready-card": "ready.cards",
     "errors": "evaluation.analyses.ceiling",
     "compare": "tuning.compare",
     "experiments": "workflows.experiments",

@@ -2,14 +2,15 @@
 #
 # This folder is a DVC project of its own, so no `dvc` command in the main project runs these stages
 # or reports on them. Its outputs lie outside it, where DVC allows them only with `cache: false`.
-# As in the main graph, a key stands for the code of a command. The shipped files are `persist`,
-# since DVC would otherwise delete them as their stage starts, and a failure would leave none.
+# Each stage depends on a file in reports/ready/keys, which holds a digest of the code that it runs.
+# The shipped files are `persist`, since DVC would otherwise delete them as their stage starts, and
+# a failure would leave none.
 
 vars:
   - pipeline: cd ../.. && python -m pipeline
 
 stages:
-  # It always runs, which takes a second or two. It can't depend on the source instead, because DVC
+  # This stage always runs, in a second or two. It can't depend on the source instead, because DVC
   # would count Python's caches in folders outside this project as changed code.
   ready-keys:
     cmd: ${pipeline} ready-keys
@@ -39,13 +40,12 @@ stages:
       - ../../reports/ready/keys/cross-encode
       - ../../reports/ready/keys/ship
       - ../../data/starter
-      - fusion_card.md
       - probes.tsv
     outs:
       - ../../lexrel/ready/WORDNET-LICENSE.txt: {cache: false, persist: true}
       - ../../lexrel/ready/fusion: {cache: false, persist: true}
       - ../../lexrel/ready/words.safetensors: {cache: false, persist: true}
-      - ../../docs/fusion-card.md: {cache: false, persist: true}
+      - ../../reports/ready/ship-fusion.json: {cache: false, persist: true}
 
   ship-multilingual:
     cmd:
@@ -54,7 +54,7 @@ stages:
       - ${pipeline} split multilingual
       - ${pipeline} encode multilingual
       - ${pipeline} cross-encode multilingual
-      # Only the card reads these pairs.
+      # The model is only scored on these pairs.
       - ${pipeline} fetch cogalex-vi
       - ${pipeline} parse cogalex-vi
       - ${pipeline} split cogalex-vi
@@ -74,10 +74,9 @@ stages:
       - ../../reports/ready/keys/cross-encode
       - ../../reports/ready/keys/ship
       - ../../data/starter
-      - multilingual_card.md
     outs:
       - ../../lexrel/ready/multilingual: {cache: false, persist: true}
-      - ../../docs/multilingual-card.md: {cache: false, persist: true}
+      - ../../reports/ready/ship-multilingual.json: {cache: false, persist: true}
 
   ready-lexicon:
     cmd: ${pipeline} ready-lexicon
@@ -187,7 +186,7 @@ stages:
     outs:
       - ../../data/ready/network.onnx: {cache: false}
 
-  # It also reads the network in the package. That can't be a dependency, since a later stage writes it.
+  # This stage also reads the network in the package, which can't be a dependency: `ready-pack` writes it.
   ready-adopt:
     cmd: ${pipeline} ready-adopt
     params: [choice.least_gain, choice.folds, choice.penalties]
@@ -281,6 +280,7 @@ stages:
     outs:
       - ../../reports/ready/taxonomy-scores.json: {cache: false}
 
+  # One cheap stage writes all three cards, so that a change of wording refits no model.
   ready-card:
     cmd: ${pipeline} ready-card
     deps:
@@ -290,11 +290,17 @@ stages:
       - ../../reports/ready/choice.json
       - ../../reports/ready/fusion.json
       - ../../reports/ready/scores.json
+      - ../../reports/ready/ship-fusion.json
+      - ../../reports/ready/ship-multilingual.json
       - ../../reports/ready/taxonomy-choice.json
       - ../../reports/ready/taxonomy-scores.json
       - ../../data/published/expansion.csv
       - ../../data/published/texeval.csv
-      - judging/card.md
+      - ../../data/judged/ready
+      - ../../data/judged/trades
+      - templates
       - probes.tsv
     outs:
       - ../../docs/model-card.md: {cache: false, persist: true}
+      - ../../docs/fusion-card.md: {cache: false, persist: true}
+      - ../../docs/multilingual-card.md: {cache: false, persist: true}

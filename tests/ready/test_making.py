@@ -26,9 +26,9 @@ from lexrel.ready.networks.sentence_encoder import SentenceEncoder
 from lexrel.ready.packing import from_lines, unpack
 from lexrel.ready.pieces import PairReader
 from lexrel.ready.signed import SignedWords
+from pipeline.ready.cards import render_cards
 from pipeline.ready.judging import adopt
 from pipeline.ready.judging.adopt import gain
-from pipeline.ready.judging.card import CARD, card_text
 from pipeline.ready.judging.fitting import Examples, fit_layer, held_out_losses
 from pipeline.ready.judging.sets import PARTS, by_kind, groups, listed
 from pipeline.ready.judging.settings import CHOICE
@@ -263,13 +263,13 @@ def test_a_network_is_not_compared_with_itself(tmp_path, monkeypatch):
     assert (tmp_path / "adopted/network.onnx").is_file()
 
 
-def test_the_shipped_settings_are_the_chosen_ones_and_the_card_is_current(ready):
+def test_the_shipped_settings_are_the_chosen_ones_and_the_cards_are_current(ready):
     assert (
         ready.judge.settings.model_dump().items()
         >= json.loads(CHOICE.read_text())["settings"].items()
     )
-    # The probes that end the card may round otherwise on another processor.
-    assert CARD.read_text().split("| Kind")[0] == card_text().split("| Kind")[0]
+    for path, text in render_cards().items():
+        assert path.read_text(encoding="utf-8") == text
 
 
 @pytest.mark.parametrize("name", ["catalogue", "opposites"])
