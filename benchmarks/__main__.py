@@ -1,3 +1,5 @@
+"""Runs the benchmarks, each of which is a module with a function `measure`."""
+
 import importlib
 import json
 from pathlib import Path
@@ -17,6 +19,8 @@ BENCHMARKS = (
     "predicting",
     "scoring",
     "ready",
+    "synonyms",
+    "commands",
     "taxonomy",
     "trees",
     "growth",
@@ -37,7 +41,7 @@ def main(
         pick(dict.fromkeys(BENCHMARKS), name, "benchmark")
         measured, _ = in_new_process(importlib.import_module(f"benchmarks.{name}").measure)
         for key, value in measured.items():
-            print(f"{key:36}{value:10.3f}", flush=True)
+            print(f"{key:44}{value:10.3f}", flush=True)
         figures |= measured | {f"{name}_machine": hardware()}
         write_json(OUTPUT, figures, digits=3)
 
