@@ -7,7 +7,7 @@ import transformers
 
 import lexrel
 from benchmarks.measuring import timed
-from lexrel.api.inputs import read_sources
+from lexrel.api.vector_sources import read_sources
 from lexrel.ready.shipped import FUSION, READY
 
 BATCH_SIZE = 64

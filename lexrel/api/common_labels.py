@@ -1,4 +1,4 @@
-"""Gives each relation one name, in a labelled file and in all the systems that are scored on it."""
+"""Gives each relation the same name in a gold file and in every system that is scored on it."""
 
 from collections.abc import Collection, Sequence
 
@@ -7,14 +7,14 @@ from lexrel.pairs.label_names import FULL_NAMES, NO, YES, match_label
 from lexrel.progress import notify
 from lexrel.ready.labels import FINER
 
-# EVALution and BLESS have these too. Each is only one kind of the relation that it maps to.
-_KINDS_OF = {"madeof": "meronym", "hasproperty": "other", "attri": "other", "event": "other"}
-_FAMILIAR = {*FULL_NAMES, *_KINDS_OF, *YES, *NO}
+# Labels of EVALution and BLESS, each with the broader relation of ours that includes it.
+_BROADER = {"madeof": "meronym", "hasproperty": "other", "attri": "other", "event": "other"}
+_FAMILIAR = {*FULL_NAMES, *_BROADER, *YES, *NO}
 
 
-def _in_models_words(label: str, known: Collection[str]) -> str:
-    """The model's name for the label, or else for the relation that it is a kind of."""
-    relation = (FULL_NAMES | _KINDS_OF).get(label, label)
+def _model_label(label: str, known: Collection[str]) -> str:
+    """Return the model's name for the label, or else for the broader relation that includes it."""
+    relation = (FULL_NAMES | _BROADER).get(label, label)
     found = (match_label(each, known) for each in (label, relation, FINER.get(relation, relation)))
     return next((each for each in found if each in known), label)
 
@@ -25,24 +25,24 @@ def common_labels(
     models: Sequence[Collection[str]],
     positive: str | None,
 ) -> dict[str, str]:
-    """New names for the labels that one side draws more finely than another.
+    """Map labels to new names, where the gold file and a system name or divide relations otherwise.
 
-    `answers` holds the labels of each file of predictions. `models` holds all the relations of each
-    of our models, whether it is asked here or wrote one of those files.
+    `truth` holds the gold file's labels, and `answers` those of each file of predictions. `models`
+    holds the relations of each lexrel model, whether it is run here or wrote one of those files.
     """
-    true, *said = (_FAMILIAR.intersection(each) for each in (truth, *answers, *models))
-    foreign = set().union(*said) - true
-    ambiguous = any("hyp" in each and each & {"hyper", "hypernym"} for each in (true, *said))
-    if ambiguous and (foreign or positive):
+    true, *predicted = (_FAMILIAR.intersection(each) for each in (truth, *answers, *models))
+    not_in_gold = set().union(*predicted) - true
+    ambiguous = any("hyp" in each and each & {"hyper", "hypernym"} for each in (true, *predicted))
+    if ambiguous and (not_in_gold or positive):
         raise LexrelError(
             "HYP may mean hyponym beside a label for hypernyms; give --rename HYP=..."
         )
-    names = {label: label for label in sorted(true | foreign)}
+    names = {label: label for label in sorted(true | not_in_gold)}
     for known in sorted(models, key=len, reverse=True):
-        names = {label: _in_models_words(name, known) for label, name in names.items()}
+        names = {label: _model_label(name, known) for label, name in names.items()}
     # If a system says "other" where the file has random-n and random-v, all three are one label.
-    for relation in {FULL_NAMES.get(label) for label in foreign if not models} - {None}:
-        if sum(FULL_NAMES.get(label) == relation for label in true) > 1:
+    for relation in {FULL_NAMES.get(label) for label in not_in_gold} - {None}:
+        if not models and sum(FULL_NAMES.get(label) == relation for label in true) > 1:
             names |= {x: FULL_NAMES[x] for x in names if FULL_NAMES.get(x) == relation}
     if names := {label: name for label, name in names.items() if name != label}:
         notify(f"note: reading {', '.join(map(' as '.join, names.items()))}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from lexrel.api.given import labelled_pairs
+from lexrel.api.arguments import labelled_pairs
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.rows import NoRows
 from lexrel.pairs.reader import Columns
@@ -16,7 +16,7 @@ def read_corrections(
     given: Any,
     labels: Sequence[str],
     inverses: Mapping[str, str],
-    as_read: Callable[[str], str],
+    normalise: Callable[[str], str],
     encoding: str | None,
 ) -> Corrections:
     """Return each pair's label, and the reversed pair's too where the label has an inverse."""
@@ -24,7 +24,7 @@ def read_corrections(
     try:
         pairs, _ = labelled_pairs(given, Columns(encoding=encoding, adjustable=False))
     except LexrelError as error:
-        # The review of a list with no synonyms is a header alone.
+        # A review in which nothing was found has only a header, and may come back as corrections.
         if isinstance(error.__cause__, NoRows):
             return {}
         raise
@@ -32,11 +32,11 @@ def read_corrections(
     for left, right, label in pairs.iter_rows():
         if label not in labels:
             raise LexrelError(f"{where}, {left} / {right}: {unknown('label', label, [*labels])}")
-        pair = as_read(left), as_read(right)
-        for key, said in ((pair, label), (pair[::-1], inverses.get(label))):
-            if said and corrections.setdefault(key, said) != said:
+        pair = normalise(left), normalise(right)
+        for key, key_label in ((pair, label), (pair[::-1], inverses.get(label))):
+            if key_label and corrections.setdefault(key, key_label) != key_label:
                 raise LexrelError(
-                    f"{where}: {key[0]} / {key[1]} is given as {corrections[key]} and as {said}, "
-                    "in one order or the other; keep one"
+                    f"{where}: {key[0]} / {key[1]} is given as {corrections[key]} and as "
+                    f"{key_label}, in one order or the other; keep one"
                 )
     return corrections

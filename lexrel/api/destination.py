@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from lexrel.api.inputs import CARRIED_VECTORS, local_files, read_sources
+from lexrel.api.vector_sources import COPIED_VECTORS, local_files, read_sources
 from lexrel.errors import LexrelError
 from lexrel.files import check_permission
 from lexrel.models.core.storage import DESCRIPTION, SOURCES, TRAINING_PAIRS, WEIGHTS
@@ -18,25 +18,25 @@ def model_files(folder: Path) -> set[Path]:
     folder = folder.absolute()
     files = {folder / name for name in (DESCRIPTION, WEIGHTS, SOURCES, TRAINING_PAIRS)}
     with suppress(AttributeError, OSError, ValueError):
-        listed = json.loads((folder / DESCRIPTION).read_bytes()).get("files_sha256", ())
-        files |= {folder / Path(name).name for name in listed}
+        checksummed = json.loads((folder / DESCRIPTION).read_bytes()).get("files_sha256", ())
+        files |= {folder / Path(name).name for name in checksummed}
     try:
-        sources = read_sources(folder, whole=False)
+        sources = read_sources(folder, must_exist=False)
     except LexrelError:
         return files
-    carried = set(local_files(sources))
-    # Format 1 does not list the files of the vectors that it carries. In a transformer's folder, a
-    # file of another kind that is newer than the model is taken for the user's.
+    copied = set(local_files(sources))
+    # A folder of format 1 has no list of the vector files that were copied into it. So in a copied
+    # transformer, a file is the user's if it has an unusual suffix and is newer than the model.
     for place, name in sources.places().items():
         path = Path(name.removeprefix("hf:"))
-        if place not in sources.checksums and path.parent == folder / CARRIED_VECTORS / place:
+        if place not in sources.checksums and path.parent == folder / COPIED_VECTORS / place:
             saved = (folder / SOURCES).stat().st_mtime
-            carried.update(
+            copied.update(
                 file
                 for part, file in files_of(path).items()
                 if not part or file.suffix in _TRANSFORMER_FILES or file.stat().st_mtime <= saved
             )
-    return files | carried
+    return files | copied
 
 
 def _is_model(folder: Path) -> bool:

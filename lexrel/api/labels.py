@@ -12,14 +12,17 @@ from lexrel.progress import notify
 MIN_PAIRS_PER_LABEL = 10
 MIN_RATED_PAIRS = 30
 
+# Of two labels, the first that stands in this list is the positive class.
 _POSITIVE = ("antonym", "antonyms", "ant", "1", "true", "yes", "entails", "hypernym", "synonym")
 _SYMMETRIC = ("antonym", "antonyms", "ant", "synonym", "synonyms", "syn", "other", "unrelated")
+# A label's inverse is the label of the reversed pair. A task gets these inverses only if every one
+# of its labels has one.
 _INVERSES = {label: label for label in _SYMMETRIC} | {"hypernym": "hyponym", "hyponym": "hypernym"}
-# These inverses hold whatever the other labels are. "other" has none, since its reverse may be any
-# directed label.
-_OPPOSED = {"hypernym": "hyponym", "meronym": "holonym", "partof": "hasa"}
-_ALWAYS = {label: label for label in (*_SYMMETRIC, "random") if label != "other"}
-_ALWAYS |= _OPPOSED | {second: first for first, second in _OPPOSED.items()}
+# These inverses hold even beside unfamiliar labels. "other" has none there, since a pair that is
+# "other" one way round may have one of those labels the other way.
+_CONVERSES = {"hypernym": "hyponym", "meronym": "holonym", "partof": "hasa"}
+_CERTAIN_INVERSES = {label: label for label in (*_SYMMETRIC, "random") if label != "other"}
+_CERTAIN_INVERSES |= _CONVERSES | {second: first for first, second in _CONVERSES.items()}
 
 
 def infer_task(pairs: Pairs, symmetric: bool | None, graded: bool | None) -> Task:
@@ -50,25 +53,30 @@ def infer_task(pairs: Pairs, symmetric: bool | None, graded: bool | None) -> Tas
 
 def with_known_inverses(task: Task) -> Task:
     """Return the task with the inverses of its familiar labels, even if other labels have none."""
-    known = {label: _ALWAYS[label] for label in task.labels if _ALWAYS.get(label) in task.labels}
+    known = {
+        label: _CERTAIN_INVERSES[label]
+        for label in task.labels
+        if _CERTAIN_INVERSES.get(label) in task.labels
+    }
     return task.model_copy(update={"inverses": task.inverses or known})
 
 
 def _mean_ratings(pairs: Pairs, symmetric: bool) -> Pairs:
-    given = defaultdict(list)
+    """Return each pair once, with the mean of its ratings."""
+    by_pair = defaultdict(list)
     for pair, rating in zip(sides(pairs), ratings(pairs), strict=True):
-        given[min(pair, pair[::-1]) if symmetric else pair].append(rating)
-    if repeated := sum(len(some) > 1 for some in given.values()):
+        by_pair[min(pair, pair[::-1]) if symmetric else pair].append(rating)
+    if repeated := sum(len(some) > 1 for some in by_pair.values()):
         notify(f"{repeated:,} pairs have several ratings, and get their mean")
-    if len(given) < MIN_RATED_PAIRS:
+    if len(by_pair) < MIN_RATED_PAIRS:
         raise LexrelError(
-            f"too few pairs: there are {len(given)} distinct ones, and ratings need at least "
+            f"too few pairs: there are {len(by_pair)} distinct ones, and ratings need at least "
             f"{MIN_RATED_PAIRS}"
         )
-    return make_pairs((*pair, str(fmean(some))) for pair, some in sorted(given.items()))
+    return make_pairs((*pair, str(fmean(some))) for pair, some in sorted(by_pair.items()))
 
 
-def consistent(pairs: Pairs, task: Task, drop_conflicts: bool) -> Pairs:
+def deduplicate(pairs: Pairs, task: Task, drop_conflicts: bool) -> Pairs:
     """Return each pair once, refusing or dropping those that have two labels.
 
     If the task has inverses, a pair and its reverse count as one. Ratings are averaged instead.
@@ -91,6 +99,7 @@ def consistent(pairs: Pairs, task: Task, drop_conflicts: bool) -> Pairs:
         )
     if conflicts:
         notify(f"dropped {len(conflicts):,} pairs with conflicting labels")
+    # Taking a pair out of `labels_of` when it is first met leaves out its repeats.
     kept = []
     for left, right, label in sorted(pairs.rows()):
         key = (min(left, right), max(left, right)) if task.inverses else (left, right)

@@ -9,7 +9,7 @@ _SHORTEST_WORD = 3
 
 
 def look_english(pairs: Pairs) -> bool:
-    """Judge the pairs by their words. Codes, numbers and very short words say nothing."""
+    """Whether most of the words are English. Codes, numbers and very short words are ignored."""
     words = " ".join(vocabulary(pairs)).lower().replace("_", " ").split()
-    telling = [w for w in words if not w.isascii() or (w.isalpha() and len(w) >= _SHORTEST_WORD)]
-    return sum(map(shipped_thesaurus().is_in_vocabulary, telling)) >= _KNOWN_SHARE * len(telling)
+    counted = [w for w in words if not w.isascii() or (w.isalpha() and len(w) >= _SHORTEST_WORD)]
+    return sum(map(shipped_thesaurus().is_in_vocabulary, counted)) >= _KNOWN_SHARE * len(counted)

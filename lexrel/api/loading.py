@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lexrel.api.inputs import pinned, read_sources
 from lexrel.api.judge_settings import JudgeSettings
 from lexrel.api.relator import Relator
 from lexrel.api.trained_judge import TrainedJudge
+from lexrel.api.vector_sources import pin_sources, read_sources
 from lexrel.encoders.device import check_device
 from lexrel.files import recover
 from lexrel.models.core.storage import (
@@ -37,6 +37,7 @@ def _version(folder: Path) -> tuple[int, int] | None:
 
 
 def _open(folder: Path, device: str | None, lexicon: bool) -> Relator:
+    """Open the ready model or a trained one, whichever the folder holds."""
     with open_description(folder) as description:
         is_ready = description["architecture"] == DISTILLED
         pairs = read_training_pairs(folder, description) if is_ready else b""
@@ -44,9 +45,9 @@ def _open(folder: Path, device: str | None, lexicon: bool) -> Relator:
         return Relator(Distilled.load(folder, lexicon), pairs)
     model, spellings, pairs = load_stored(folder, device)
     judge = TrainedJudge(
-        model, pinned(read_sources(folder)), device, JudgeSettings.of(folder), pairs
+        model, pin_sources(read_sources(folder)), device, JudgeSettings.of(folder), pairs
     )
-    if judge.inputs.checksums:
+    if judge.sources.checksums:
         # The folder's own vectors are opened now, in case another model is saved in its place.
         _ = judge.features
     return Relator(judge, pairs, spellings)

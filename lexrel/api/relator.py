@@ -1,4 +1,4 @@
-"""What people load, ask and save."""
+"""The `Relator`: the model that `lexrel.load` and `lexrel.train` return."""
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,12 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from lexrel.api.answer_table import as_frame, cells, columns
+from lexrel.api.answer_table import answer_cells, answer_columns, as_frame
+from lexrel.api.arguments import check_pairs, check_terms
 from lexrel.api.corrections import read_corrections
 from lexrel.api.destination import check_destination
-from lexrel.api.given import asked_pairs, given_terms
-from lexrel.api.inputs import decoded_pairs
 from lexrel.api.trained_judge import TrainedJudge
+from lexrel.api.vector_sources import decode_pairs
 from lexrel.files import atomic, claim
 from lexrel.pairs.formats.solr import read_synonyms
 from lexrel.pairs.formats.tree import read_tree
@@ -50,7 +50,7 @@ class Relator(Answerer):
     def pairs(self) -> Pairs:
         """The pairs that the model was trained on."""
         if isinstance(stored := self._pairs, bytes):
-            self._pairs = stored = decoded_pairs(stored)
+            self._pairs = stored = decode_pairs(stored)
         return stored
 
     def corrected(self, corrections: Any, encoding: str | None = None) -> Self:
@@ -59,11 +59,11 @@ class Relator(Answerer):
         `encoding` is that of a text file which is not in UTF-8.
         """
         self.require_relations("a correction")
-        labels, twin = self.judge.fine_labels or self.relations, copy.copy(self)
-        twin.corrections = self.corrections | read_corrections(
+        labels, corrected = self.judge.fine_labels or self.relations, copy.copy(self)
+        corrected.corrections = self.corrections | read_corrections(
             corrections, labels, self.judge.inverses, self.normalise, encoding
         )
-        return twin
+        return corrected
 
     def predict(self, left: str, right: str, fine: bool = False) -> Prediction:
         """Say what `right` is to `left`. With `fine`, the ready model tells four more relations."""
@@ -73,14 +73,17 @@ class Relator(Answerer):
         self, pairs: Iterable[tuple[str, str]], fine: bool = False
     ) -> Iterator[Prediction]:
         """Yield predictions in the order asked, in constant memory. `pairs` may be a data frame."""
-        yield from self.answers(asked_pairs(pairs), fine)
+        yield from self.answers(check_pairs(pairs), fine)
 
     def predict_frame(
         self, pairs: Iterable[tuple[str, str]], fine: bool = False, explain: bool = False
     ) -> Any:
         """Return the table of `lexrel predict`: for a pandas frame in pandas, else in polars."""
-        rows = (cells(answer, self.spellings, explain) for answer in self.predict_many(pairs, fine))
-        return as_frame(rows, columns(self.labels(fine), explain), pairs)
+        rows = (
+            answer_cells(answer, self.spellings, explain)
+            for answer in self.predict_many(pairs, fine)
+        )
+        return as_frame(rows, answer_columns(self.labels(fine), explain), pairs)
 
     def related(
         self,
@@ -123,7 +126,7 @@ class Relator(Answerer):
         if review is not None:
             check_review(Path(review), overwrite)
         rules = () if existing is None else read_synonyms(Path(existing)).rules
-        found = find_synonyms(self, given_terms(terms), min_probability, keep_stop_words, rules)
+        found = find_synonyms(self, check_terms(terms), min_probability, keep_stop_words, rules)
         if review is not None:
             rows = [*find_doubts(self, rules, keep_stop_words), *found.review]
             write_review(Path(review), rows, self.spellings)
@@ -148,13 +151,13 @@ class Relator(Answerer):
         is a pair file to write, with the old edges that look wrong, each new edge and each near
         miss. One that exists is replaced only with `overwrite`.
         """
-        # It brings networkx, whose import would slow every other answer.
+        # Imported here, because it needs networkx, which would slow the start of every command.
         from lexrel.uses.taxonomy.placing import find_taxonomy
 
         if review is not None:
             check_review(Path(review), overwrite)
         tree = {} if existing is None else read_tree(Path(existing), language=language).parents
-        found = find_taxonomy(self, given_terms(terms), root, min_probability, tree, bool(review))
+        found = find_taxonomy(self, check_terms(terms), root, min_probability, tree, bool(review))
         if review is not None:
             write_review(Path(review), found.review, self.spellings)
         return found.rows

@@ -6,10 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.api.inputs import carry_sources, decoded_pairs, open_checked, read_sources
 from lexrel.api.judge_settings import JudgeSettings
 from lexrel.api.labels import with_known_inverses
 from lexrel.api.language import look_english
+from lexrel.api.vector_sources import (
+    copy_sources,
+    decode_pairs,
+    open_verified_features,
+    read_sources,
+)
 from lexrel.errors import LexrelError
 from lexrel.models.core.base import Model
 from lexrel.models.core.features import Features, Sources
@@ -37,7 +42,8 @@ from lexrel.vectors.sources import open_source
 from lexrel.vectors.table import Vectors, VectorSource, unit_length
 
 _ENGLISH = JudgeSettings(english=True)
-# A process pool sends the judge anew with each task, so a worker keeps the last one's vectors open.
+# A process pool pickles the judge anew for each task. So that a worker need not open the vectors
+# each time, it keeps those of the last judge here.
 _LAST_UNPICKLED: dict[tuple[str, str | None], Features] = {}
 
 
@@ -54,9 +60,10 @@ def _built_in_index(source: VectorSource) -> WordIndex:
 
 
 class TrainedJudge:
-    """A `lexrel.uses.judge.Judge`, which opens its vectors on first use.
+    """A trained model as a `lexrel.uses.judge.Judge`, where the methods are described.
 
-    `pairs` are the training pairs as Parquet. They are read only if `settings` name no language.
+    It opens its vectors on first use. `pairs` are the training pairs as Parquet, which are read
+    only if `settings` name no language.
     """
 
     fine_labels: tuple[str, ...] = ()
@@ -65,15 +72,15 @@ class TrainedJudge:
     def __init__(
         self,
         model: Model,
-        inputs: Sources,
+        sources: Sources,
         device: str | None = None,
         settings: JudgeSettings = _ENGLISH,
         pairs: bytes = b"",
     ) -> None:
-        self.model, self.inputs, self.settings, self._pairs = model, inputs, settings, pairs
+        self.model, self.sources, self.settings, self._pairs = model, sources, settings, pairs
         self.merge_probability = settings.merge_probability
         self.labels = () if model.task.graded else model.task.labels
-        self.ignores_case = inputs.lowercase
+        self.ignores_case = sources.lowercase
         self.inverses: Mapping[str, str] = with_known_inverses(model.task).inverses
         self.device = device or getattr(model.settings, "device", None)
         self._features: Features | None = None
@@ -84,29 +91,33 @@ class TrainedJudge:
         return self.__dict__ | {"_features": None, "_index": None, "_unpickled": True}
 
     def save(self, folder: Path, pairs: Pairs, spellings: Mapping[str, str]) -> None:
-        save_model(self.model, carry_sources(self.inputs, folder), pairs, folder, spellings)
-        self._settled().add_to(folder)
+        """Write the model, its training pairs and a copy of any local vectors into the folder."""
+        save_model(self.model, copy_sources(self.sources, folder), pairs, folder, spellings)
+        self._settings_with_language().add_to(folder)
 
     @property
     def features(self) -> Features:
+        """The vector spaces and cross-encoders that the model reads."""
         with MODEL_LOCK:
             if self._features is None:
-                key = self.inputs.model_dump_json(), self.device
-                kept = _LAST_UNPICKLED if self._unpickled else {}
-                self._features = kept.get(key) or open_checked(self.model, self.inputs, self.device)
-                kept.clear()
-                kept[key] = self._features
+                key = self.sources.model_dump_json(), self.device
+                cache = _LAST_UNPICKLED if self._unpickled else {}
+                self._features = cache.get(key) or open_verified_features(
+                    self.model, self.sources, self.device
+                )
+                cache.clear()
+                cache[key] = self._features
             return self._features
 
-    def _settled(self) -> JudgeSettings:
+    def _settings_with_language(self) -> JudgeSettings:
         if self.settings.english is None:
-            english = look_english(decoded_pairs(self._pairs))
+            english = look_english(decode_pairs(self._pairs))
             self.settings = self.settings.model_copy(update={"english": english})
         return self.settings
 
     @property
     def thesaurus(self) -> Thesaurus | None:
-        return shipped_thesaurus() if self._settled().english else None
+        return shipped_thesaurus() if self._settings_with_language().english else None
 
     @property
     def word_vectors(self) -> VectorSource:
@@ -172,9 +183,10 @@ class TrainedJudge:
     def _is_jargon(self, terms: list[str]) -> bool:
         """Whether the terms are no English words, yet all are in the user's own vector file.
 
-        What such vectors say of a code was learnt from its use, and not from its letters.
+        Such vectors were learnt from how a code is used, and not from its letters. So the rules
+        that keep similar-looking codes apart are not needed for them.
         """
-        if not self.inputs.checksums or self.word_vectors.name.startswith("hf:"):
+        if not self.sources.checksums or self.word_vectors.name.startswith("hf:"):
             return False
         thesaurus = self.thesaurus
         english = thesaurus and any(thesaurus.is_in_vocabulary(term.lower()) for term in terms)
@@ -192,13 +204,13 @@ class TrainedJudge:
         return found
 
     def foreign_word(self, terms: Iterable[str]) -> str | None:
-        """A model of the user's own may be for any language."""
+        """No term counts as foreign, since a user's model may be for any language."""
         return None
 
     def unreadable(self, terms: Iterable[str]) -> set[str]:
-        # Every transformer reads ASCII, and a model on a vector file need not import PyTorch.
-        doubtful = {term: self._cased(term) for term in terms if not term.isascii()}
-        if not doubtful:
+        # Every transformer can read ASCII. The early returns avoid importing PyTorch needlessly.
+        non_ascii = {term: self._cased(term) for term in terms if not term.isascii()}
+        if not non_ascii:
             return set()
         sources = (*self.features.spaces.values(), *self.features.cross_encoders)
         members = getattr(self.model, "members", {"": self.model}).values()
@@ -208,5 +220,5 @@ class TrainedJudge:
             return set()
         from lexrel.encoders.scripts import unreadable
 
-        found = unreadable((each.transformer for each in readers), doubtful.values())
-        return {term for term, cased in doubtful.items() if cased in found}
+        found = unreadable((each.transformer for each in readers), non_ascii.values())
+        return {term for term, cased in non_ascii.items() if cased in found}

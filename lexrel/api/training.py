@@ -9,14 +9,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from lexrel.api.given import labelled_pairs
-from lexrel.api.holding_out import hold_out, without_test
-from lexrel.api.inputs import open_features, pinned, read_sources
+from lexrel.api.arguments import labelled_pairs
 from lexrel.api.judge_settings import JudgeSettings
-from lexrel.api.labels import consistent, infer_task, with_known_inverses
+from lexrel.api.labels import deduplicate, infer_task, with_known_inverses
 from lexrel.api.language import look_english
 from lexrel.api.relator import Relator
+from lexrel.api.splitting import hold_out, split_without_test
 from lexrel.api.trained_judge import TrainedJudge
+from lexrel.api.vector_sources import open_features, pin_sources, read_sources
 from lexrel.encoders.device import check_device
 from lexrel.encoders.settings import CrossEncoderSettings
 from lexrel.errors import LexrelError
@@ -37,10 +37,11 @@ MIN_COVERAGE = 0.5
 
 @dataclass(frozen=True)
 class Trained:
+    """What `train` returns: the model, and its scores on the pairs that were held out."""
+
     model: Relator
-    # Both are scores on the held-out pairs. The baseline always gives the commonest training label,
-    # or one rating.
     scores: Scores
+    # The scores of always answering with the commonest training label, or with the same rating.
     baseline: Scores
     # Each fold's own scores. The two above are then of all the folds' pairs together.
     folds: tuple[Scores, ...] = ()
@@ -60,6 +61,7 @@ def _create(
     device: str | None,
     cross_encoder: CrossEncoderSettings | None,
 ) -> Model:
+    """Make the model, passing on the spaces, the device and the transformer if it takes them."""
     fields = create(arch, task, settings).settings_type.model_fields.keys()
     if len(spaces) > 1 and not {"spaces", "contexts"} & fields:
         raise LexrelError(
@@ -74,6 +76,7 @@ def _create(
 
 
 def _check_coverage(features: Features, words: list[str]) -> None:
+    """Refuse vectors that lack most of the words, and say so if they lack some."""
     for table in (source.embed(words) for source in features.spaces.values()):
         coverage = table.coverage(words)
         if coverage < MIN_COVERAGE:
@@ -87,16 +90,26 @@ def _check_coverage(features: Features, words: list[str]) -> None:
             )
 
 
+def _judge_settings(task: Task, multilingual: bool, default_vectors: bool) -> JudgeSettings:
+    # A model with no label for unrelated terms takes many of them for synonyms. If it has the
+    # shipped multilingual model's encoder, that model's limits on the cosine keep them apart.
+    lacks_other = all(FULL_NAMES.get(label, "other") != "other" for label in task.labels)
+    if multilingual and default_vectors and lacks_other:
+        limits = JudgeSettings.of(READY / MULTILINGUAL).nearness
+        return JudgeSettings(english=False, nearness=limits)
+    return JudgeSettings(english=not multilingual)
+
+
 def _scores(task: Task, splits: list[Split], decisions: np.ndarray) -> tuple[Scores, Scores]:
     """Score the model's decisions and the baseline's, on the splits' test pairs together."""
-    import polars as pl  # The ready model answers without it, and imports this module.
+    import polars as pl  # Imported here, so that the ready model starts without it.
 
     gold = Gold(pl.concat(parts.test for parts in splits), "graded" if task.graded else "labels")
     if task.graded:
         return gold.score(Answers(scores=decisions)), gold.baseline()
     commonest = ([part.train["label"].mode().sort()[0]] * len(part.test) for part in splits)
-    said = [task.labels[decision] for decision in decisions]
-    return gold.score(Answers(said)), gold.baseline([*chain(*commonest)])
+    predicted = [task.labels[decision] for decision in decisions]
+    return gold.score(Answers(predicted)), gold.baseline([*chain(*commonest)])
 
 
 def train(
@@ -137,16 +150,17 @@ def train(
         pairs, Columns(left, right, label, header, encoding, all_rows)
     )
     task = infer_task(table, symmetric, graded)
-    table = consistent(table, task, drop_conflicts)
+    table = deduplicate(table, task, drop_conflicts)
     if multilingual is None and (multilingual := not look_english(table)):
         notify(
             "note: the pairs do not look like English, so the model is trained as with "
             "--multilingual; if they are, give --english"
         )
-    ready = read_sources(READY / (MULTILINGUAL if multilingual else FUSION))
+    defaults = read_sources(READY / (MULTILINGUAL if multilingual else FUSION))
     if multilingual and not cross_encoder:
-        [cross_encoder] = ready.cross_encoders
-    given = [vectors] if isinstance(vectors, str | PathLike) else vectors or ready.spaces.values()
+        [cross_encoder] = defaults.cross_encoders
+    given = [vectors] if isinstance(vectors, str | PathLike) else vectors
+    given = given or list(defaults.spaces.values())
     names = {f"words-{n + 1}" if n else "words": str(name) for n, name in enumerate(given)}
     settings = settings or {}
     device = (device and check_device(device)) or settings.get("device")
@@ -156,50 +170,40 @@ def train(
     if vectors and model.tuned_models and not model.spaces:
         raise LexrelError(f"{arch} reads no vectors; name its transformer with --set model=NAME")
     splits = hold_out(table, model, split, seed, folds)
-    final = [without_test(table, model, seed)] if refit else []
-    for parts in (*splits, *final):
+    refit_splits = [split_without_test(table, model, seed)] if refit else []
+    for parts in (*splits, *refit_splits):
         model.check(parts.train, parts.validation)
-    encoders = (cross_encoder,) if cross_encoder else ready.cross_encoders
+    encoders = (cross_encoder,) if cross_encoder else defaults.cross_encoders
     wanted = Sources(
-        spaces=names, cross_encoders=encoders, own_pooling=bool(vectors) or ready.own_pooling
+        spaces=names, cross_encoders=encoders, own_pooling=bool(vectors) or defaults.own_pooling
     )
-    used = concat_unique(chain(*splits, *final))
-    opened = open_features(model, wanted, device)
-    features = opened.precompute(used)
+    used = concat_unique(chain(*splits, *refit_splits))
+    all_features = open_features(model, wanted, device)
+    features = all_features.precompute(used)
     # If the encoders took the mean token state, record that, so that loading the model never has to
     # look up their pooling settings.
-    own_pooling = any(getattr(s, "pools_its_own_way", False) for s in opened.spaces.values())
-    sources = pinned(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
+    own_pooling = any(getattr(s, "pools_its_own_way", False) for s in all_features.spaces.values())
+    sources = pin_sources(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))
 
-    judging = JudgeSettings(english=not multilingual)
-    # A model that has no label for unrelated terms takes many of them for synonyms. The limits
-    # that are known for its encoder keep those apart.
-    if (
-        multilingual
-        and not vectors
-        and all(FULL_NAMES.get(x, "other") != "other" for x in task.labels)
-    ):
-        judging = JudgeSettings(
-            english=False, nearness=JudgeSettings.of(READY / MULTILINGUAL).nearness
-        )
+    judge_settings = _judge_settings(task, multilingual, default_vectors=not vectors)
 
-    def fitted(parts: Split) -> TrainedJudge:
+    def fit(parts: Split) -> Relator:
         fresh = type(model)(model.architecture, model.settings, task)
         fresh.fit(parts.train, parts.validation, features, seed)
-        return TrainedJudge(fresh, sources, device, judging)
+        return Relator(TrainedJudge(fresh, sources, device, judge_settings), parts.train, spellings)
 
-    # The model to keep is the first fold's, unless one is fitted on all the pairs.
-    kept, decisions = None, []
+    # Only the first fold's model is kept, to save memory.
+    first, decisions = None, []
     for parts in track(splits, "folds", len(splits)) if folds else splits:
-        judge = fitted(parts)
-        kept = kept or Relator(judge, parts.train, spellings)
+        relator = fit(parts)
+        first, judge = first or relator, cast(TrainedJudge, relator.judge)
         decisions.append(judge.model.decide(judge.model.probabilities(parts.test, features)))
     if unread := sorted(judge.unreadable(vocabulary(used))):
         notify(f"warning: the encoders cannot read the script of {first_few(unread)}")
     by_fold = zip(splits, decisions, strict=True) if folds else ()
     return Trained(
-        Relator(fitted(final[0]), final[0].train, spellings) if final else cast(Relator, kept),
+        fit(*refit_splits) if refit else cast(Relator, first),
         *_scores(task, splits, np.concatenate(decisions)),
-        tuple(_scores(task, [parts], said)[0] for parts, said in by_fold),
+        tuple(_scores(task, [parts], decided)[0] for parts, decided in by_fold),
     )

@@ -44,8 +44,9 @@ def _options(
 
 
 def main() -> None:
-    # Looking for cycles among the imported modules, as they load and again at exit, would take
-    # a fifth of a short run.
+    """Run the `lexrel` command."""
+    # The garbage collector would spend a fifth of a short run on the imported modules, while they
+    # load and again at exit. So it runs less often, and not at all at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     run_command(app)

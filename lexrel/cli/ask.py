@@ -29,11 +29,11 @@ def _write(
     explain: bool,
 ) -> None:
     """Write predictions, each with the other cells of the row that it answers."""
-    from lexrel.api.answer_table import cells, columns
+    from lexrel.api.answer_table import answer_cells, answer_columns
     from lexrel.pairs.formats.writer import write_rows
 
-    header = columns(relator.labels(fine), explain)
-    taken = {*header, *["probabilities"] * bool(relator.relations)}
+    header = answer_columns(relator.labels(fine), explain)
+    taken = {*header, "probabilities"} if relator.relations else {*header}
     others = [f"input_{name}" if name.lower() in taken else name for name in others]
     if as_json:
         for answer, given in answers:
@@ -43,7 +43,7 @@ def _write(
 
     def rows() -> Iterator[list[str | float]]:
         for answer, given in answers:
-            own = cells(answer, relator.spellings, explain)
+            own = answer_cells(answer, relator.spellings, explain)
             yield [*(cell if isinstance(cell, str) else round(cell, 4) for cell in own), *given]
 
     write_rows(output, header + others, rows())
@@ -52,6 +52,10 @@ def _write(
 def _answers(
     table: "Table", relator: "Relator", fine: bool, others: list[int], typed: bool
 ) -> Iterator[tuple["Prediction", list[str]]]:
+    """Yield each row's prediction with its cells in the columns `others`.
+
+    `typed` says that the rows come from a terminal, where a progress bar would be in the way.
+    """
     from lexrel.progress import notify, progress_bar
     from lexrel.uses.answers import CHUNK
 
@@ -114,9 +118,8 @@ def predict(
     )
     if input_file is None:
         one, other = terms or []
-        _write(
-            [(relator.predict(one, other, fine), [])], relator, [], output, as_json, fine, explain
-        )
+        answer = relator.predict(one, other, fine)
+        _write([(answer, [])], relator, [], output, as_json, fine, explain)
         return
     columns = Columns(left, right, None, header, encoding, all_rows)
     typed = input_file == STANDARD_INPUT and os.isatty(0)
@@ -161,5 +164,5 @@ def related(
     )
     found = relator.related(word, relation, top, candidates, pos, fine, all_senses=all_senses)
     fine = fine or relation.lower() not in relator.relations
-    rows = [(answer, [answer.sense] * explain) for answer in found]
-    _write(rows, relator, ["sense"] * explain, None, as_json, fine, explain)
+    rows = [(answer, [answer.sense] if explain else []) for answer in found]
+    _write(rows, relator, ["sense"] if explain else [], None, as_json, fine, explain)

@@ -25,6 +25,8 @@ _LEAKS = {
 
 
 class Format(StrEnum):
+    """The kinds of file that `convert` reads."""
+
     table = "table"
     fallows = "fallows"
 
@@ -46,17 +48,15 @@ def audit(
     from lexrel.pairs.reader import Columns, read_with_spellings
 
     columns = Columns(left, right, label, header, encoding, all_rows)
-    files = {
-        "train": read_with_spellings(train, columns),
-        "test": read_with_spellings(test, columns),
-    }
+    paths = {"train": train, "test": test}
+    files = {name: read_with_spellings(path, columns) for name, path in paths.items()}
     described = {name: describe(pairs) for name, (pairs, _) in files.items()}
     leaks = leakage(*(pairs for pairs, _ in files.values()))
     if as_json:
         options.print_json(described | {"leakage": leaks})
         return
     for name, facts in described.items():
-        counts = options.spelt(facts["labels"], files[name][1])
+        counts = options.respell_labels(facts["labels"], files[name][1])
         labels = ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
         labels = labels if len(counts) <= MAX_LABELS else f"{len(counts):,} different labels"
         print(f"{name}: {facts['pairs']:,} pairs ({labels}) of {facts['words']:,} words;", end=" ")
@@ -95,6 +95,7 @@ def convert(
         pairs, spellings = read_with_spellings(
             file, Columns(left, right, label, header, encoding, all_rows)
         )
+    # Familiar labels are written in lower case, and a user's own labels as the file spelt them.
     own = {k: v for k, v in spellings.items() if not (RELATION.fullmatch(k) or BINARY.fullmatch(k))}
     write_rows(output, pairs.columns, ((a, b, own.get(k, k)) for a, b, k in pairs.iter_rows()))
 

@@ -8,12 +8,13 @@ import typer
 
 import lexrel
 from lexrel.cli import options
-from lexrel.cli.outputs import check_no_input, check_output, files_of_model
+from lexrel.cli.outputs import check_not_an_input, check_output, files_of_model
 from lexrel.cli.scoring import number_row, print_scores, score_rows
 from lexrel.errors import LexrelError
 
 
 def _setting(assignment: str) -> tuple[str, Any]:
+    """Parse NAME=VALUE. A value that is not JSON is taken as text."""
     name, equals, value = assignment.partition("=")
     if not equals:
         raise LexrelError(f"--set takes NAME=VALUE, not '{assignment}'")
@@ -81,7 +82,7 @@ def train(
     with claim(out, wait=False):
         check_destination(out, overwrite)
         for replaced in model_files(out):
-            check_no_input(replaced, [file])
+            check_not_an_input(replaced, [file])
         trained = lexrel.train(
             file,
             arch=arch,
@@ -115,8 +116,9 @@ def train(
         shown = scores.as_json() | {"baseline": trained.baseline.as_json()}
         options.print_json(shown | (by_fold if folds else {}))
         return
-    rows = [*score_rows("model", scores, intervals=not folds)]
-    rows += number_row("  ± over folds", spread) if folds else []
+    rows = score_rows("model", scores)
+    if folds:
+        rows = [number_row("model", scores.headline), number_row("  ± over folds", spread)]
     print_scores(scores, trained.baseline, rows, trained.model.spellings)
 
 
@@ -148,11 +150,11 @@ def export(
     relator.require_relations("export")
     result = specialise(relator.judge, relator.pairs, terms, near.lower(), apart.lower())
     write_word2vec(result.vectors, output)
-    say = notify if is_standard_output(output) else print
+    show = notify if is_standard_output(output) else print
     if result.before is None or result.after is None:
-        say("There are too few pairs to measure the gain on held-out words.")
+        show("There are too few pairs to measure the gain on held-out words.")
         return
-    say(f"On {result.held_out_pairs:,} pairs of held-out words:")
+    show(f"On {result.held_out_pairs:,} pairs of held-out words:")
     names = (f"mean cosine, {near}", f"mean cosine, {apart}", f"{near} is the nearer (AUC)")
     for name, before, after in zip(names, result.before, result.after, strict=True):
-        say(f"  {name:{len(names[-1]) + len(apart)}}{before:6.3f} -> {after:6.3f}")
+        show(f"  {name:{len(names[-1]) + len(apart)}}{before:6.3f} -> {after:6.3f}")

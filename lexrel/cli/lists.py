@@ -8,8 +8,13 @@ import typer
 
 import lexrel
 from lexrel.cli import options
-from lexrel.cli.outputs import check_apart, check_no_input, check_output, files_of_model
-from lexrel.cli.written import check_unedited, remember
+from lexrel.cli.edited_files import check_unedited, record_output
+from lexrel.cli.outputs import (
+    check_distinct_outputs,
+    check_not_an_input,
+    check_output,
+    files_of_model,
+)
 from lexrel.errors import LexrelError
 
 Terms = Annotated[
@@ -39,14 +44,15 @@ def _check_outputs(
     existing: Path | None,
     inputs: list[Path | None],
 ) -> None:
+    """Refuse an output or a review that would replace an input, the other, or a user's edits."""
     from lexrel.uses.review import check_review
 
     inputs = [*inputs, existing]
     check_output(output, inputs)
     if review:
-        check_no_input(review, inputs)
+        check_not_an_input(review, inputs)
         check_review(review, overwrite)
-        check_apart(review, output)
+        check_distinct_outputs(review, output)
     if not overwrite:
         check_unedited(output, from_existing=bool(existing))
 
@@ -80,7 +86,7 @@ def synonyms(
     encoding: options.Encoding = None,
 ) -> None:
     """Print the groups of terms that a search engine may treat as one, in Solr's format."""
-    from lexrel.api.given import given_terms
+    from lexrel.api.arguments import check_terms
     from lexrel.pairs.formats.solr import SynonymsFile, read_synonyms, write_synonyms
     from lexrel.pairs.formats.word_list import MAX_TERMS, read_word_list
     from lexrel.pairs.formats.writer import BINARY_SUFFIXES
@@ -96,19 +102,19 @@ def synonyms(
         output, review, overwrite, existing, [terms, corrections, *files_of_model(model)]
     )
     given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
-    # Engines read their file as UTF-8, so beside a list of terms --encoding is meant for the list.
+    # Search engines need their file in UTF-8. So if there is a list, --encoding is for the list.
     old = read_synonyms(existing, None if terms else encoding) if existing else SynonymsFile()
     relator = lexrel.load(
         model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
     )
-    found = find_synonyms(relator, given_terms(given), min_probability, keep_stop_words, old.rules)
+    found = find_synonyms(relator, check_terms(given), min_probability, keep_stop_words, old.rules)
     doubtful = find_doubts(relator, old.rules, keep_stop_words)
     if review:
-        # The review comes back as corrections. A byte-order mark keeps --encoding from being
-        # applied to it then.
+        # The user may give this review back as --corrections, with the same --encoding. A
+        # byte-order mark makes sure that it is still read as UTF-8 then.
         write_review(review, doubtful + found.review, relator.spellings, marked=bool(encoding))
     write_synonyms(output, found.rules, old.text)
-    remember(output, from_existing=bool(existing))
+    record_output(output, from_existing=bool(existing))
     if found.withheld:
         notify(
             "note: some synonyms of these terms got no rule, since it would cost other queries a "
@@ -116,10 +122,9 @@ def synonyms(
         )
     if existing:
         wrong = len({row.note.partition(":")[0] for row in doubtful})
-        notify(
-            f"added {len(found.rules):,} rules to {len(old.rules):,}, of which {wrong:,} look wrong"
-            + "; --review FILE lists them" * bool(wrong and not review)
-        )
+        added = f"added {len(found.rules):,} rules to {len(old.rules):,}"
+        hint = "; --review FILE lists them" if wrong and not review else ""
+        notify(f"{added}, of which {wrong:,} look wrong{hint}")
     else:
         grouped = sum(map(len, found.groups))
         notify(f"put {grouped:,} of {len(given):,} terms in {len(found.groups):,} groups")
@@ -181,7 +186,7 @@ def taxonomy(
         output, review, overwrite, existing, [terms, corrections, *files_of_model(model)]
     )
     given = read_word_list(terms, encoding, MAX_TERMS, column, header) if terms else []
-    # lexrel writes its trees in UTF-8, so beside a list of terms --encoding is meant for the list.
+    # lexrel writes its trees in UTF-8. So if there is a list of terms, --encoding is for the list.
     old = read_tree(existing, None if terms else encoding, language) if existing else NO_TREE
     relator = lexrel.load(
         model, device=device, corrections=corrections, lexicon=lexicon, encoding=encoding
@@ -197,5 +202,5 @@ def taxonomy(
     write_taxonomy(
         output, found.rows, drawn, old, language, base, found.doubts, corrected, found.rejection
     )
-    remember(output, from_existing=bool(existing))
+    record_output(output, from_existing=bool(existing))
     notify(summary(found.rows))

@@ -78,5 +78,6 @@ def print_json(value: object) -> None:
     print(json.dumps(value))
 
 
-def spelt(labels: Mapping[str, Value], spellings: Mapping[str, str]) -> dict[str, Value]:
+def respell_labels(labels: Mapping[str, Value], spellings: Mapping[str, str]) -> dict[str, Value]:
+    """Return the mapping with each label spelt as the user's file spelt it."""
     return {spellings.get(label, label): value for label, value in labels.items()}

@@ -1,4 +1,4 @@
-"""What a command checks of its outputs, before it does any work."""
+"""Checks on a command's outputs, which are made before any work is done."""
 
 import os
 import stat
@@ -28,7 +28,8 @@ def files_of_model(model: Path | None) -> set[Path]:
     return model_files(model_folder(model))
 
 
-def check_no_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
+def check_not_an_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Refuse an output that is one of the inputs under any name. None is standard output."""
     written = _identity(sys.stdout if output is None or is_standard_output(output) else output)
     for given in filter(None, inputs):
         if written and written == _identity(sys.stdin if given == Path("-") else given):
@@ -39,11 +40,12 @@ def check_no_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
 
 
 def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
-    check_no_input(output, inputs)
+    """Refuse an output that is an input, or that cannot be written."""
+    check_not_an_input(output, inputs)
     check_writable(output)
 
 
-def check_apart(one: Path, other: Path | None) -> None:
+def check_distinct_outputs(one: Path, other: Path | None) -> None:
     """Refuse two outputs that are the same file. None stands for standard output."""
     places = [
         None if is_standard_output(path) else path and path.resolve() for path in (one, other)

@@ -14,42 +14,45 @@ from lexrel.errors import LexrelError
 if TYPE_CHECKING:
     from lexrel import Scores
 
-# The rows of a table. Each has a name, and a cell of text for some of the metrics.
-Rows = Sequence[tuple[str, Mapping[str, str]]]
+# A row of the printed table: its name, and a cell of text for some of the metrics.
+Row = tuple[str, Mapping[str, str]]
 
 
-def number_row(name: str, values: Mapping[str, float]) -> Rows:
-    return [(name, {metric: f"{value:.3f}" for metric, value in values.items()})]
+def number_row(name: str, values: Mapping[str, float]) -> Row:
+    """Return a row that shows a number for each metric."""
+    return name, {metric: f"{value:.3f}" for metric, value in values.items()}
 
 
-def score_rows(name: str, scores: "Scores", intervals: bool = True) -> Rows:
+def score_rows(name: str, scores: "Scores") -> list[Row]:
+    """Return a row of a system's scores, and a row of their intervals."""
     ends = {metric: f"{low:.3f} to {high:.3f}" for metric, (low, high) in scores.intervals.items()}
-    return [*number_row(name, scores.headline), *[("  95% interval", ends)] * intervals]
+    return [number_row(name, scores.headline), ("  95% interval", ends)]
 
 
 def print_scores(
-    scores: "Scores", baseline: "Scores", more: Rows, spelt: Mapping[str, str]
+    scores: "Scores", baseline: "Scores", given: list[Row], spellings: Mapping[str, str]
 ) -> None:
-    """Print the model's scores, some more rows and the baseline's, and then each label's."""
+    """Print a table of the given rows and the baseline's scores, and then each label's scores."""
     from lexrel.evaluation.scores import HEADLINES
 
-    rows = [("", HEADLINES), *more]
+    rows = [("", HEADLINES), *given]
     if scores.spearman is None:
         name = "always yes" if scores.accuracy is None else "commonest label"
-        rows += score_rows(name, baseline, intervals=False)
+        rows.append(number_row(name, baseline.headline))
     width = max(len(name) for name in (*(name for name, _ in rows), *scores.labels))
-    shown = [metric for metric in HEADLINES if any(metric in cells for _, cells in more)]
+    shown = [metric for metric in HEADLINES if any(metric in cells for _, cells in given)]
     widths = {metric: max(len(cells.get(metric, "")) for _, cells in rows) for metric in shown}
     for name, cells in rows:
         print(name.ljust(width), *(cells.get(m, "").rjust(widths[m]) for m in shown), sep="  ")
     if scores.labels:
         print(f"\n{'':{width}}  precision  recall     F1    pairs")
-    for name, one in options.spelt(scores.labels, spelt).items():
+    for name, one in options.respell_labels(scores.labels, spellings).items():
         numbers = f"{one.precision:9.3f}  {one.recall:6.3f}  {one.f1:5.3f}  {one.pairs:7,}"
         print(f"{name:{width}}  {numbers}")
 
 
 def _renamings(given: Sequence[str], present: Collection[str]) -> dict[str, str]:
+    """Parse each --rename LABEL=RELATION. The label must be `present` in one of the files."""
     from lexrel.pairs.terms import tidy_label
     from lexrel.settings import unknown
 
@@ -98,7 +101,7 @@ def evaluate(
     all_rows: options.AllRows = False,
 ) -> None:
     """Score a model, or another system's predictions, against labelled or rated pairs."""
-    from lexrel.api.evaluating import prepare
+    from lexrel.api.evaluating import prepare_evaluation
     from lexrel.evaluation.significance import verdict
     from lexrel.pairs.label_names import labels_of, rename_labels
     from lexrel.pairs.predictions import read_predictions
@@ -113,7 +116,7 @@ def evaluate(
         )
     columns = Columns(left, right, label, header, encoding, all_rows)
     pairs, spellings = read_with_spellings(file, columns)
-    # One name serves both files.
+    # If --predicted is given once, it names the column in both files.
     names = [*(predicted or ()), *(predicted or (None, None))]
     files = [
         read_predictions(path, pairs, replace(columns, label=name), scores=bool(positive or graded))
@@ -126,11 +129,11 @@ def evaluate(
     files = [each.rename_labels(renamed) for each in files]
     relator = None if predictions else lexrel.load(model, device=device, lexicon=lexicon)
     positive = positive and renamed.get(positive.lower(), positive.lower())
-    gold, systems = prepare(
+    gold, systems = prepare_evaluation(
         file, rename_labels(pairs, renamed), relator, files, positive, fine, graded
     )
     scores, baseline = gold.score(systems[0]), gold.baseline()
-    rows, shown = [*score_rows("model", scores)], scores.as_json()
+    rows, shown = score_rows("model", scores), scores.as_json()
     if against:
         rival, effects = gold.score(systems[1]), gold.compare(*systems)
         tests = {

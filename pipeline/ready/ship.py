@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from lexrel.api.inputs import carry_sources, open_features
-from lexrel.api.judge_settings import JudgeSettings, Nearness
+from lexrel.api.judge_settings import CosineLimits, JudgeSettings
+from lexrel.api.vector_sources import copy_sources, open_features
 from lexrel.errors import LexrelError
 from lexrel.files import atomic, write_json
 from lexrel.models.core.base import Model
@@ -35,7 +35,7 @@ JUDGES = {
     MULTILINGUAL: JudgeSettings(
         english=False,
         merge_probability=0.3,
-        nearness=Nearness(
+        nearness=CosineLimits(
             merge_cosine=0.8, merge_margin=0.2, review_cosine=0.7, review_margin=0.05
         ),
     ),
@@ -64,7 +64,7 @@ def ship(group: GroupName) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (saved := folder / name).mkdir()
-        save_model(model, carry_sources(sources, saved), pairs, saved)
+        save_model(model, copy_sources(sources, saved), pairs, saved)
         JUDGES[name].add_to(saved)
         if english:
             index = WordIndex.of(stored_space(group, model.spaces[0]), INDEX_DIMENSIONS)

@@ -6,7 +6,7 @@ import pandas
 import pytest
 
 import lexrel
-from lexrel.api.holding_out import hold_out
+from lexrel.api.splitting import hold_out
 from lexrel.models.core.registry import create
 from lexrel.pairs.table import vocabulary
 from tests import toy

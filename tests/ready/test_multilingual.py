@@ -121,7 +121,7 @@ def test_spanish_pairs_train_on_its_encoders_by_default(step, multilingual, caps
     rows = [row for n, row in enumerate(ROWS) if row[2] == "synonym" or n % step == 0]
     relator = lexrel.train(rows, refit=True).model
     assert "--multilingual" in capsys.readouterr().err
-    assert relator.judge.inputs.places() == multilingual.judge.inputs.places()
+    assert relator.judge.sources.places() == multilingual.judge.sources.places()
     groups = relator.synonyms(TERMS)
     assert ["coche", "automóvil"] in groups and all(group in PAIRS for group in groups)
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.api.inputs import read_sources
 from lexrel.api.trained_judge import TrainedJudge
+from lexrel.api.vector_sources import read_sources
 from lexrel.evaluation.metrics import calibration_error
 from lexrel.files import write_json
 from lexrel.models.core.storage import load_model

@@ -4,7 +4,7 @@ from typing import cast
 
 import polars as pl
 
-from lexrel.api.inputs import open_features, read_sources
+from lexrel.api.vector_sources import open_features, read_sources
 from lexrel.files import atomic
 from lexrel.models.core.features import Features
 from lexrel.models.core.registry import create

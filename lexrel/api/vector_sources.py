@@ -1,4 +1,4 @@
-"""A saved model's inputs: its training pairs, and where it gets the vectors of any word."""
+"""Where a saved model gets its vectors: opening, checking and copying those sources."""
 
 import io
 import json
@@ -14,10 +14,11 @@ from lexrel.sources.verify import content_digest, files_of
 from lexrel.vectors.sources import NAMED, open_source
 from lexrel.vectors.table import VectorSource
 
-CARRIED_VECTORS = "vectors"
+COPIED_VECTORS = "vectors"
 
 
-def decoded_pairs(parquet: bytes) -> Pairs:
+def decode_pairs(parquet: bytes) -> Pairs:
+    """Read the training pairs that a model folder holds."""
     import polars as pl
 
     try:
@@ -27,6 +28,8 @@ def decoded_pairs(parquet: bytes) -> Pairs:
 
 
 def open_features(model: FeatureNeeds, sources: Sources, device: str | None = None) -> Features:
+    """Open those of the vector spaces and cross-encoders that the model reads."""
+
     def cross_encoders() -> Iterator[VectorSource]:
         from lexrel.vectors.pretrained.cross_encoder import CrossEncoder  # It imports torch.
 
@@ -38,7 +41,7 @@ def open_features(model: FeatureNeeds, sources: Sources, device: str | None = No
     return Features.of(model, space, cross_encoders())
 
 
-def open_checked(model: FeatureNeeds, sources: Sources, device: str | None) -> Features:
+def open_verified_features(model: FeatureNeeds, sources: Sources, device: str | None) -> Features:
     """Open a model's features, and check that any local vectors are those that it learnt from."""
     if not sources.checksums:
         return open_features(model, sources, device)
@@ -52,15 +55,17 @@ def open_checked(model: FeatureNeeds, sources: Sources, device: str | None) -> F
 
 
 def _local_path(name: str) -> Path | None:
+    """Return the file or folder that a source names, or None for one that is downloaded."""
     path = Path(name.removeprefix("hf:")).expanduser()
     return None if name in NAMED or (name.startswith("hf:") and not path.is_dir()) else path
 
 
-def _at(path: Path | str, name: str) -> str:
-    return "hf:" * name.startswith("hf:") + str(path)
+def _with_path(path: Path | str, name: str) -> str:
+    """Return the source's name with another path, keeping the prefix that marks a transformer."""
+    return f"hf:{path}" if name.startswith("hf:") else str(path)
 
 
-def pinned(sources: Sources) -> Sources:
+def pin_sources(sources: Sources) -> Sources:
     """Return the sources with absolute paths, and a checksum for each local file that had none."""
     checksums = dict(sources.checksums)
 
@@ -69,7 +74,7 @@ def pinned(sources: Sources) -> Sources:
             return name
         if place not in checksums:
             checksums[place] = {part: content_digest(file) for part, file in files_of(path).items()}
-        return _at(path.absolute(), name)
+        return _with_path(path.absolute(), name)
 
     return sources.renamed(pin).model_copy(update={"checksums": checksums})
 
@@ -84,6 +89,7 @@ def local_files(sources: Sources) -> dict[Path, str]:
 
 
 def _verify(found: Sources, known_as: Sources) -> None:
+    """Refuse a local file that does not match its checksum, and name it as `known_as` does."""
     for (file, checksum), shown in zip(
         local_files(found).items(), local_files(known_as), strict=True
     ):
@@ -95,39 +101,41 @@ def _verify(found: Sources, known_as: Sources) -> None:
 
 def carry_sources(sources: Sources, folder: Path) -> Sources:
     """Copy local vectors into a model's folder, so that it can be moved."""
-    sources = pinned(sources)
+    sources = pin_sources(sources)
 
-    def carried(name: str, place: str) -> str:
+    def copied(name: str, place: str) -> str:
         if place not in sources.checksums:
             return name
         origin = Path(name.removeprefix("hf:"))
-        copy = folder / CARRIED_VECTORS / place / origin.name
+        copy = folder / COPIED_VECTORS / place / origin.name
         for part in sources.checksums[place]:
             (copy / part).parent.mkdir(parents=True, exist_ok=True)
             if (origin / part).is_file():
                 shutil.copyfile(origin / part, copy / part)
-        return _at(f"./{copy.relative_to(folder).as_posix()}", name)
+        return _with_path(f"./{copy.relative_to(folder).as_posix()}", name)
 
-    moved = sources.renamed(carried)
-    _verify(_anchored(moved, folder), sources)
+    moved = sources.renamed(copied)
+    _verify(_resolve_paths(moved, folder), sources)
     return moved
 
 
-def _anchored(sources: Sources, folder: Path) -> Sources:
-    def anchored(name: str, _: str) -> str:
+def _resolve_paths(sources: Sources, folder: Path) -> Sources:
+    """Make absolute the paths that are relative to the model's folder."""
+
+    def resolved(name: str, _: str) -> str:
         path = name.removeprefix("hf:")
-        return _at((folder / path).absolute(), name) if path.startswith("./") else name
+        return _with_path((folder / path).absolute(), name) if path.startswith("./") else name
 
-    return sources.renamed(anchored)
+    return sources.renamed(resolved)
 
 
-def read_sources(folder: Path, whole: bool = True) -> Sources:
-    """Read a model folder's sources. With `whole`, fail if vectors that it carried are gone."""
+def read_sources(folder: Path, must_exist: bool = True) -> Sources:
+    """Read a model folder's sources. With `must_exist`, fail if its copied vectors are gone."""
     try:
         sources = Sources.parse(json.loads((folder / SOURCES).read_bytes()), SOURCES)
         for path in (name.removeprefix("hf:") for name in sources.places().values()):
-            if whole and path.startswith("./") and not (folder / path).exists():
+            if must_exist and path.startswith("./") and not (folder / path).exists():
                 raise LexrelError(f"{path} is missing")
     except (LexrelError, OSError, ValueError) as error:
         raise LexrelError(f"{folder} is damaged: {error}") from None
-    return _anchored(sources, folder)
+    return _resolve_paths(sources, folder)

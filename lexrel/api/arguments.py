@@ -1,4 +1,4 @@
-"""Pairs as a program gives them: rows, a data frame or a file."""
+"""Checks the pairs and terms that a program passes in: as rows, a data frame or a file."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set, Sized
 from itertools import islice
@@ -15,7 +15,7 @@ from lexrel.pairs.table import Pairs, make_pairs
 from lexrel.pairs.terms import INVISIBLE, check_term
 
 
-def _checked(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
+def _check_rows(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
     """Yield the rows as tuples. Refuse text, dicts and sets, which would unpack into nonsense."""
     wanted = f"each pair must be ({', '.join(shape)})"
     if isinstance(rows, str | PathLike) or not isinstance(rows, Iterable):
@@ -26,7 +26,7 @@ def _checked(rows: Any, shape: tuple[str, ...]) -> Iterator[Any]:
         if len(cells) != len(shape) or not all(isinstance(term, str) for term in cells[:2]):
             hint = "; of a dict, give .items()" if isinstance(rows, Mapping) else ""
             raise LexrelError(f"{wanted}, the terms as text, but one is {row!r:.60}{hint}")
-        # NumPy has a type of its own for text.
+        # NumPy's strings are converted, so that the answers hold plain ones.
         yield (*map(str, cells[:2]), *cells[2:])
 
 
@@ -48,22 +48,22 @@ def _frame_rows(frame: Any, columns: Columns, labelled: bool) -> Iterator[tuple[
         first = islice(zip(*values, strict=True), SAMPLE_ROWS)
         sample = [Row(0, list(map(cell_text, row))) for row in first]
         try:
-            places = find_columns(header, sample, columns, labelled, predictions=False)[
-                : 2 + labelled
-            ]
+            places = find_columns(header, sample, columns, labelled, predictions=False)
         except TableError as error:
             # The message names the command's options. In Python they are arguments of `train`.
             cause = error.with_remedy(columns.options() if labelled else ()).replace("--", "")
             raise LexrelError(f"the data frame: {cause}") from None
-    return zip(*(values[cast(int, place)] for place in places), strict=True)
+    wanted = islice(places, 3 if labelled else 2)
+    return zip(*(values[cast(int, place)] for place in wanted), strict=True)
 
 
-def asked_pairs(given: Any) -> Iterator[tuple[str, str]]:
+def check_pairs(given: Any) -> Iterator[tuple[str, str]]:
+    """Yield the unlabelled pairs of a list, an array or a data frame."""
     rows = _frame_rows(given, AUTOMATIC, labelled=False) if _is_frame(given) else given
-    return _checked(rows, ("left", "right"))
+    return _check_rows(rows, ("left", "right"))
 
 
-def given_terms(given: Any) -> Iterator[str]:
+def check_terms(given: Any) -> Iterator[str]:
     """Yield the checked terms of a list, an array or a column, without the blank ones."""
     if isinstance(given, str | PathLike) or not isinstance(given, Iterable) or _is_frame(given):
         raise LexrelError(f"the terms must be a list or one column, but this is {given!r:.60}")
@@ -90,7 +90,7 @@ def labelled_pairs(given: Any, columns: Columns) -> tuple[Pairs, dict[str, str]]
         raise LexrelError("column options are for a file or a data frame, not for rows")
     rows = [
         (check_term(left), check_term(right), _label(label))
-        for left, right, label in _checked(given, ("left", "right", "label"))
+        for left, right, label in _check_rows(given, ("left", "right", "label"))
     ]
     spellings = {label.lower(): label for _, _, label in reversed(rows)}
     return make_pairs((left, right, label.lower()) for left, right, label in rows), spellings

@@ -1,7 +1,7 @@
 """Remembers the files that lexrel wrote, so that it replaces none that a user keeps by hand.
 
-The record is an empty file in the cache, named by a digest of the content. So an output carries no
-mark. If the record is lost, lexrel only asks for --overwrite once more.
+The record is an empty file in the cache, named by a digest of the content, so the output itself
+needs no mark. If the record is lost, lexrel merely asks for --overwrite once more.
 """
 
 from contextlib import suppress
@@ -19,17 +19,19 @@ def _content(output: Path | None) -> bytes:
     return output.read_bytes() if output.is_file() else b""
 
 
-def _record(content: bytes, output: Path | None, from_existing: bool) -> Path:
-    # A run that adds nothing writes a copy of the user's own file, so there the place counts too.
+def _record_path(content: bytes, output: Path | None, from_existing: bool) -> Path:
+    # With --existing, a run that adds nothing writes an exact copy of the user's own file. So that
+    # the original is not taken for lexrel's, such a record also covers the output's path.
     place = bytes(output.resolve()) if output and from_existing else b""
     return cache_folder() / ".written" / digest(content, place)
 
 
-def remember(output: Path | None, from_existing: bool) -> None:
-    # The output is whole by now, so a cache that can't be written is no reason to fail.
+def record_output(output: Path | None, from_existing: bool) -> None:
+    """Note that lexrel wrote this file, so that a later run may replace it."""
+    # The output is complete by now, so a cache that can't be written is no reason to fail.
     with suppress(OSError):
         if content := _content(output):
-            record = _record(content, output, from_existing)
+            record = _record_path(content, output, from_existing)
             record.parent.mkdir(parents=True, exist_ok=True)
             record.touch()
 
@@ -37,10 +39,11 @@ def remember(output: Path | None, from_existing: bool) -> None:
 def check_unedited(output: Path | None, from_existing: bool) -> None:
     """Refuse an output that holds anything but what lexrel wrote.
 
-    What it wrote from an existing file holds the user's own work, so only such a run replaces that.
+    A file that was made with --existing holds the user's own work, so only another run with
+    --existing may replace it.
     """
     content = _content(output)
-    records = (_record(content, output, kind) for kind in (False, from_existing))
+    records = (_record_path(content, output, kind) for kind in (False, from_existing))
     if content and not any(map(Path.exists, records)):
         raise LexrelError(
             f"{output} exists, and may hold your own work; name another output, or give "

@@ -11,24 +11,33 @@ from lexrel.pairs.table import Pairs, Split, sides
 from lexrel.settings import unknown
 
 MAX_FOLDS = 20
-# Each split has a validation and a test share: of the pairs if random, of the words if lexical.
+# The shares for validation and test: of the pairs in a random split, of the words in a lexical one.
 SPLITS = {"random": (0.1, 0.2), "lexical": (0.2, 0.3)}
 
 
-def _divide(pairs: Pairs, model: Model, split: str, seed: int, tested: bool) -> Split:
-    build, (validation, test) = splitter(split, model.task.graded), SPLITS[split]
+def _divide(pairs: Pairs, model: Model, split: str, seed: int, with_test: bool) -> Split:
+    validation, test = SPLITS[split]
+    shares = (validation if model.needs_validation else 0, test if with_test else 0)
     # Vectors and models may ignore case, so Hot and hot are one word here.
-    return build(pairs, seed, validation * model.needs_validation, test * tested, str.lower)
+    return splitter(split, model.task.graded)(pairs, seed, *shares, str.lower)
 
 
-def _checked(
-    parts: Split, model: Model, split: str, remedy: str = "", tested: bool = True
+def _check_sizes(
+    parts: Split, model: Model, split: str, remedy: str = "", with_test: bool = True
 ) -> Split:
+    """Return the split, or refuse it if a part has too few different labels to be of use."""
     graded = model.task.graded
-    needed = (len(model.task.labels), 2 * model.needs_validation, tested * (1 + graded))
+    # A correlation needs two different ratings, while one label is enough for a test of classes.
+    test_labels = 2 if graded else 1
+    needed = (
+        len(model.task.labels),
+        2 if model.needs_validation else 0,
+        test_labels if with_test else 0,
+    )
+    if split == "lexical":
+        remedy += ", or use --split random"
     for (name, part), labels in zip(parts._asdict().items(), needed, strict=True):
         if part["label"].n_unique() < labels:
-            remedy += ", or use --split random" * (split == "lexical")
             raise LexrelError(
                 f"too few pairs: the {split} split leaves {len(part)} for {name}, which "
                 f"{'have no two ratings' if graded else 'lack a label'}; add pairs{remedy}"
@@ -39,14 +48,18 @@ def _checked(
 def _folds(
     pairs: Pairs, split: str, count: int, seed: int, graded: bool
 ) -> Iterator[tuple[Pairs, Pairs]]:
+    """Yield each fold's training and test pairs. A pair and its reverse are in the same fold.
+
+    A lexical split makes folds of the words, and leaves out a pair with a word on each side.
+    """
     from sklearn.model_selection import KFold, StratifiedGroupKFold
 
     terms = np.array([sorted(map(str.lower, pair)) for pair in sides(pairs)])
     if split == "random":
         keys, labels = list(map("\t".join, terms)), pairs["label"].to_list()
         labels = [""] * len(pairs) if graded else labels
-        dealer = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
-        yield from ((pairs[rest], pairs[test]) for rest, test in dealer.split(keys, labels, keys))
+        folds = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+        yield from ((pairs[rest], pairs[test]) for rest, test in folds.split(keys, labels, keys))
         return
     words, numbers = np.unique(terms, return_inverse=True)
     if len(words) < 2 * count:
@@ -61,19 +74,21 @@ def hold_out(pairs: Pairs, model: Model, split: str, seed: int, folds: int | Non
     if split not in SPLITS:
         raise LexrelError(unknown("split", split, list(SPLITS)))
     if folds is None:
-        return [_checked(_divide(pairs, model, split, seed, tested=True), model, split)]
+        return [_check_sizes(_divide(pairs, model, split, seed, with_test=True), model, split)]
     if not 2 <= folds <= MAX_FOLDS:
         raise LexrelError(f"folds must be from 2 to {MAX_FOLDS}, not {folds}")
     label, rarest = pairs["label"].value_counts().sort("count", "label").row(0)
     if rarest < folds and not model.task.graded:
         raise LexrelError(f"'{label}' has {rarest} pairs, which is too few for {folds} folds")
     parts = (
-        _divide(rest, model, split, seed, tested=False)._replace(test=test)
+        _divide(rest, model, split, seed, with_test=False)._replace(test=test)
         for rest, test in _folds(pairs, split, folds, seed, model.task.graded)
     )
-    return [_checked(part, model, split, ", give fewer --folds") for part in parts]
+    return [_check_sizes(part, model, split, ", give fewer --folds") for part in parts]
 
 
-def without_test(pairs: Pairs, model: Model, seed: int) -> Split:
+def split_without_test(pairs: Pairs, model: Model, seed: int) -> Split:
     """Return a split that trains on every pair, but for any that the model needs to validate on."""
-    return _checked(_divide(pairs, model, "random", seed, False), model, "random", tested=False)
+    return _check_sizes(
+        _divide(pairs, model, "random", seed, False), model, "random", with_test=False
+    )
