@@ -24,7 +24,7 @@ sys.meta_path.append(ExtraFinder)
 
 
 def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `lexrel --help` and light modules start at once.
+    # The API is imported on first use, so that `lexrel --help` and light modules start at once.
     if name in __all__:
         with MODEL_LOCK:
             return getattr(importlib.import_module("lexrel.api"), name)

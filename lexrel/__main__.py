@@ -1,3 +1,5 @@
+"""Lets `python -m lexrel` run the `lexrel` command."""
+
 from lexrel.cli import main
 
 if __name__ == "__main__":

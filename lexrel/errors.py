@@ -1,4 +1,4 @@
-"""The errors that commands print as one line, without a traceback."""
+"""lexrel's exceptions, and how a command prints them as one line, without a traceback."""
 
 import importlib
 import io
@@ -20,21 +20,23 @@ EXTRAS = {
 
 
 class LexrelError(Exception):
-    """A fault in what the user gave, with a message that names the cause."""
+    """A problem with the user's input or setup. Its message names the cause."""
 
 
 class Diverged(LexrelError):
-    """Training reached a loss that is not a number."""
+    """Training reached a loss that is NaN or infinite."""
 
 
 class MissingExtra(ModuleNotFoundError):
     """An optional package is not installed. The message gives the command that installs it.
 
-    It is no `LexrelError`, which the code that loads a model would report as a damaged folder.
+    It does not derive from `LexrelError`, because the code that loads a model reports any of those
+    as a damaged model folder.
     """
 
 
 def _how_to_install(module: str, extra: str) -> str:
+    """Word the message for a missing module, with the pip command that installs its extra."""
     from importlib.metadata import distributions
 
     # Given the name of an installed project, pip adds the extra's packages and fetches no other
@@ -53,13 +55,12 @@ class ExtraFinder:
 
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> None:
+        """Raise if lexrel itself imports the missing module, and otherwise let Python go on."""
         if name in EXTRAS:
             stack = traceback.walk_stack(sys._getframe(1))
             modules = (frame.f_globals.get("__name__", "") for frame, _ in stack)
-            importer = next(
-                (one for one in modules if not one.startswith("importlib._bootstrap")), ""
-            )
-            if importer.startswith("lexrel."):
+            callers = (each for each in modules if not each.startswith("importlib._bootstrap"))
+            if next(callers, "").startswith("lexrel."):
                 raise MissingExtra(_how_to_install(name, EXTRAS[name]), name=name)
 
 
@@ -72,11 +73,12 @@ def require(module: str, extra: str) -> ModuleType:
 
 
 def run_command(command: Callable[[], object]) -> None:
-    """Run a command line, turning faults in its input into one line and exit status 1."""
+    """Run a command line, and report a bad input or a failed write in one line, with status 1."""
+    # Python sets `sys.stdout` to None if the program was started with it closed.
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    # As an exception, a request to stop lets unfinished outputs be cleared away.
+    # Turn a request to stop into SystemExit, so that unfinished outputs are removed on the way out.
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         if signal.getsignal(signal.Signals[name]) is signal.SIG_DFL:
             signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
@@ -84,14 +86,15 @@ def run_command(command: Callable[[], object]) -> None:
         try:
             command()
         finally:
-            _flush_results()
+            _flush_stdout()
     except BrokenPipeError:
         sys.exit(1)
     except (LexrelError, MissingExtra, OSError) as error:
         sys.exit(f"error: {error}")
 
 
-def _flush_results() -> None:
+def _flush_stdout() -> None:
+    """Flush standard output while a failure, such as a full disk, can still be reported."""
     try:
         sys.stdout.flush()
     except OSError as error:

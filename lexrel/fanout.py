@@ -1,6 +1,6 @@
-"""Independent jobs on all cores, or on a Dask cluster.
+"""Runs independent jobs in parallel, on all local cores or on a Dask cluster.
 
-Each job gets one thread, so neither the number of workers nor their place changes a result.
+Each job gets one thread, so its result does not depend on how many workers there are or where.
 """
 
 import contextlib
@@ -19,11 +19,12 @@ from lexrel.progress import track
 Result = TypeVar("Result")
 CONNECT_SECONDS = 10
 # Jobs in one process take turns, as they share its working folder, thread limits and torch seed.
-_ONE_JOB_A_PROCESS = threading.RLock()
+_JOB_LOCK = threading.RLock()
 
 
-def _run(function: Callable[..., Result], arguments: tuple[Any, ...], folder: Path) -> Result:
-    with _ONE_JOB_A_PROCESS, contextlib.chdir(folder), contextlib.ExitStack() as restore:
+def _run_job(function: Callable[..., Result], arguments: tuple[Any, ...], folder: Path) -> Result:
+    """Run one job inside a worker, on one thread and with `folder` as the working folder."""
+    with _JOB_LOCK, contextlib.chdir(folder), contextlib.ExitStack() as restore:
         if torch := sys.modules.get("torch"):
             restore.callback(torch.set_num_threads, torch.get_num_threads())
             torch.set_num_threads(1)
@@ -32,6 +33,7 @@ def _run(function: Callable[..., Result], arguments: tuple[Any, ...], folder: Pa
 
 
 def _local_workers() -> int:
+    """Read `LEXREL_JOBS`. The default is -1, which is joblib's way to say all cores."""
     given = os.environ.get("LEXREL_JOBS") or "-1"
     if given != "-1" and not (given.isdecimal() and int(given)):
         raise LexrelError(f"LEXREL_JOBS must be a positive whole number, not '{given}'")
@@ -39,12 +41,15 @@ def _local_workers() -> int:
 
 
 def local_cores() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return (allowed or 1) if (workers := _local_workers()) == -1 else workers
+    """The number of cores to use: `LEXREL_JOBS`, or else all that this process may run on."""
+    if (workers := _local_workers()) != -1:
+        return workers
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextlib.contextmanager
 def _backend(single_job: bool) -> Iterator[None]:
+    """Point joblib at the Dask scheduler in `LEXREL_SCHEDULER`, or else at local processes."""
     from joblib import parallel_config
 
     address = os.environ.get("LEXREL_SCHEDULER")
@@ -68,20 +73,20 @@ def fan_out(
     description: str,
     in_order: bool = True,
 ) -> Iterator[Result]:
-    """Yield `function(*job)` for each job.
+    """Yield `function(*job)` for each job, in the jobs' order or else as each one finishes.
 
-    `LEXREL_JOBS` caps the local workers. `LEXREL_SCHEDULER` names a Dask scheduler, whose
-    workers must see the current folder at the same path.
+    `description` labels the progress bar. `LEXREL_JOBS` caps the local workers. `LEXREL_SCHEDULER`
+    names a Dask scheduler, whose workers must see the current folder at the same path.
     """
-    from joblib import Parallel, delayed  # Late, since the ready model starts without it.
+    from joblib import Parallel, delayed  # Imported here, because the base install lacks it.
 
     total = len(jobs) if isinstance(jobs, list) else None
     if total == 0:
         return
     with _backend(single_job=total == 1):
-        # A job stays one tuple. joblib would scatter large bare arguments to a Dask worker, and
-        # they would die with it.
+        # A job's arguments are passed as one tuple. If they were passed one by one, joblib would
+        # store the large ones on a Dask worker, and they would be lost if that worker died.
         results = Parallel(
             return_as="generator" if in_order else "generator_unordered", batch_size=1
-        )(delayed(_run)(function, job, Path.cwd()) for job in jobs)
+        )(delayed(_run_job)(function, job, Path.cwd()) for job in jobs)
         yield from track(results, description, total)

@@ -1,4 +1,8 @@
-"""Outputs that appear whole or not at all, and the folder for downloads."""
+"""Writes files and folders so that they appear whole or not at all, and locates the cache.
+
+An output is first built as a draft in a hidden scratch folder beside it, and then renamed into
+place. A lock file keeps two processes from writing the same output.
+"""
 
 import json
 import os
@@ -15,28 +19,30 @@ import platformdirs
 
 from lexrel.errors import LexrelError
 
+# The longest chain of symbolic links that `is_descriptor` follows.
 MAX_LINKS = 8
-# Polars and safetensors raise no OSError for a full disk, but quote its number like this.
-_RUST_FAULT = re.compile(r"\(os error (\d+)\)")
+# For a full disk, polars and safetensors raise their own errors, which quote the errno like this.
+_RUST_OS_ERROR = re.compile(r"\(os error (\d+)\)")
 
 
 def cache_folder() -> Path:
+    """The folder for downloads and reusable results: `LEXREL_CACHE`, or the user's cache."""
     return Path(os.environ.get("LEXREL_CACHE") or platformdirs.user_cache_dir("lexrel"))
 
 
-def _beside(target: Path, prefix: str) -> Path:
-    """A name beside `target`, cut so that it fits the 255 bytes that file systems allow."""
+def _prefixed(target: Path, prefix: str) -> Path:
+    """The target's path with a prefix on its name, cut to fit the limit of 255 bytes a name."""
     return target.with_name(prefix + os.fsencode(target.name)[:200].decode(errors="ignore"))
 
 
-def _scratch(target: Path) -> Path:
-    """The hidden folder beside `target` that holds its draft, and the old folder in a swap."""
-    return _beside(target, ".partial-")
+def _scratch_folder(target: Path) -> Path:
+    """The hidden folder that holds the target's draft, and its old version while they swap."""
+    return _prefixed(target, ".partial-")
 
 
-def _tidy(target: Path) -> None:
-    """Put back a folder that was moved aside and never replaced, and remove the scratch folder."""
-    scratch = _scratch(target)
+def _clean_up(target: Path) -> None:
+    """Remove the scratch folder, after restoring the old version if the swap was interrupted."""
+    scratch = _scratch_folder(target)
     if (scratch / "old").exists() and not target.exists():
         (scratch / "old").rename(target)
     shutil.rmtree(scratch, ignore_errors=True)
@@ -44,15 +50,21 @@ def _tidy(target: Path) -> None:
 
 @contextmanager
 def claim(target: Path, wait: bool = True) -> Iterator[None]:
-    """Be the only writer of `target`, and clear up after one that was killed. Claims may nest."""
+    """Lock `target` against other writers, and clean up after an earlier one that was killed.
+
+    A thread may claim a target that it already holds. Without `wait`, a target that another writer
+    holds is an error.
+    """
     from filelock import FileLock, Timeout
 
     with suppress(FileNotFoundError):
         target.stat()  # This reports a loop of links as an OSError, which `resolve` would not.
-    real = target.resolve()
-    if _scratch(real).is_symlink():
-        raise LexrelError(f"{_scratch(real)} is in the way of writing {target}; remove it")
-    lock = FileLock(_beside(real, ".partial-lock-"), is_singleton=True)
+    resolved = target.resolve()
+    if _scratch_folder(resolved).is_symlink():
+        raise LexrelError(
+            f"{_scratch_folder(resolved)} is in the way of writing {target}; remove it"
+        )
+    lock = FileLock(_prefixed(resolved, ".partial-lock-"), is_singleton=True)
     if lock.is_locked:
         yield
         return
@@ -64,18 +76,21 @@ def claim(target: Path, wait: bool = True) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, str(target)) from None
     with held:
         try:
-            _tidy(real)
+            _clean_up(resolved)
             yield
         finally:
-            _tidy(real)
-            # From filelock 4 on, a writer that waited for a removed file locks a new one instead.
+            _clean_up(resolved)
+            # Removing the lock file is safe from filelock 4 on: a waiting writer makes a new one.
             with suppress(OSError):
                 Path(lock.lock_file).unlink()
 
 
 def recover(folder: Path) -> None:
-    """Bring back a folder whose replacement was killed halfway, or wait for one under way."""
-    if not folder.exists() and (_scratch(Path(os.path.realpath(folder))) / "old").exists():
+    """Restore a folder that is missing because its writer was killed while replacing it.
+
+    If the writer is still running, this waits for it to finish.
+    """
+    if not folder.exists() and (_scratch_folder(Path(os.path.realpath(folder))) / "old").exists():
         with claim(folder):
             pass
 
@@ -84,23 +99,24 @@ def recover(folder: Path) -> None:
 def atomic(target: Path) -> Iterator[Path]:
     """Yield a path at which to make a file or folder; on success it replaces `target`.
 
-    A link is followed and a mode is kept. A pipe or a device is written as it is.
+    If the target is a symbolic link, what it points to is replaced. The target's permissions are
+    kept. A pipe or a device can't be replaced, so its own path is yielded.
     """
-    with _faults_named(target):
+    with _errors_naming(target):
         if target.exists() and not (target.is_file() or target.is_dir()):
             yield target
             return
         check_permission(target)
         with claim(target):
-            real = target.resolve()
-            draft = _scratch(real) / "new" / target.name
-            _scratch(real).mkdir(0o700, exist_ok=True)
+            resolved = target.resolve()
+            draft = _scratch_folder(resolved) / "new" / target.name
+            _scratch_folder(resolved).mkdir(0o700, exist_ok=True)
             draft.parent.mkdir(exist_ok=True)
             yield draft
-            _finish(draft, real)
-            if draft.is_dir() and real.is_dir():
-                real.rename(_scratch(real) / "old")
-            draft.replace(real)
+            _prepare_draft(draft, resolved)
+            if draft.is_dir() and resolved.is_dir():
+                resolved.rename(_scratch_folder(resolved) / "old")
+            draft.replace(resolved)
 
 
 def check_permission(target: Path) -> None:
@@ -109,10 +125,11 @@ def check_permission(target: Path) -> None:
         raise OSError(EACCES, os.strerror(EACCES), str(target))
 
 
-def _finish(draft: Path, target: Path) -> None:
-    """Give each part of the draft the mode and owner of the part that it replaces.
+def _prepare_draft(draft: Path, target: Path) -> None:
+    """Give each file and folder in the draft the mode and owner of the one that it replaces.
 
-    A new part gets what the umask allows. A file that replaces another is flushed to the disk.
+    A new one gets the mode that the umask allows. A file that replaces another is also flushed to
+    the disk, so that a crash can't lose both versions.
     """
     allowed = draft.parent.stat().st_mode & 0o777
     for part in (draft, *draft.rglob("*")):
@@ -131,14 +148,14 @@ def _finish(draft: Path, target: Path) -> None:
 
 
 @contextmanager
-def _faults_named(target: Path) -> Iterator[None]:
-    """Report a fault such as a full disk as an OSError that names `target`, and not its draft."""
+def _errors_naming(target: Path) -> Iterator[None]:
+    """Report an error such as a full disk as an OSError that names `target`, not its draft."""
     try:
         yield
     except LexrelError:
         raise
     except Exception as error:
-        if quoted := _RUST_FAULT.search(str(error)):
+        if quoted := _RUST_OS_ERROR.search(str(error)):
             raise OSError(int(quoted[1]), os.strerror(int(quoted[1])), str(target)) from None
         if isinstance(error, OSError) and error.errno:
             named = str(error.filename2 or error.filename or "")
@@ -148,6 +165,7 @@ def _faults_named(target: Path) -> Iterator[None]:
 
 
 def is_standard_output(target: Path | None) -> bool:
+    """Whether an output option means standard output, as it does when it is not given."""
     return target is None or target.as_posix() in ("-", "/dev/stdout", "/dev/fd/1")
 
 
@@ -167,7 +185,7 @@ def check_writable(target: Path | None) -> None:
 
 @contextmanager
 def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
-    """Standard output for None or `-`, and otherwise a file that appears whole or not at all."""
+    """Open standard output for None or `-`, or else a file that appears whole or not at all."""
     if target is None or is_standard_output(target):
         sys.stdout.flush()
         yield sys.stdout.buffer
@@ -175,7 +193,7 @@ def output_stream(target: Path | None) -> Iterator[IO[bytes]]:
         return
     check_writable(target)
     if is_descriptor(target):
-        with _faults_named(target), target.open("ab") as stream:
+        with _errors_naming(target), target.open("ab") as stream:
             yield stream
         return
     with atomic(target) as draft, draft.open("wb") as stream:
@@ -195,15 +213,18 @@ def is_descriptor(path: Path) -> bool:
 
 
 def write_bytes(target: Path, content: bytes) -> None:
+    """Write a file atomically, and create its folder if need be."""
     with atomic(target) as draft:
         draft.write_bytes(content)
 
 
 def write_text(target: Path, text: str) -> None:
+    """Write a UTF-8 file atomically, without translating its line endings."""
     write_bytes(target, text.encode())
 
 
 def write_json(target: Path, value: object, digits: int | None = None) -> None:
+    """Write indented JSON atomically. If `digits` is given, floats are rounded to that many."""
     if digits is not None:
         value = json.loads(json.dumps(value), parse_float=lambda text: round(float(text), digits))
     write_text(target, json.dumps(value, indent=2, ensure_ascii=False) + "\n")

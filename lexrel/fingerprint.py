@@ -1,8 +1,9 @@
 """Cache keys, made from all that went into a result: its data, its settings and its code.
 
-The code of a result is found by following names. It is all of the modules that compute the result,
-and of each module that they import, the functions and classes that they use and whatever runs on
-import. Comments, docstrings and the wording of errors and notices are left out.
+The code of a result is found by following names through the source, without importing it. The
+modules that compute the result count in full. Of each module that they import, only the functions
+and classes that they use count, along with the statements that run on import. Comments, docstrings
+and the wording of errors and notices are left out, so editing those reruns nothing.
 """
 
 import ast
@@ -19,22 +20,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 _PACKAGES = ("lexrel", "pipeline")
-# These modules move, check or report bytes, or say where and by which library a job runs. No result
-# depends on them beyond its rounding, so no key covers them.
+# No key covers these modules. They only move, check or report data, or choose where and with which
+# library a job runs, so they can't change a result by more than its rounding.
 PLUMBING = (
     *(f"lexrel.{name}" for name in ("errors", "fanout", "files", "fingerprint", "progress")),
     *(f"lexrel.{name}" for name in ("process", "settings", "sources", "telemetry")),
     *(f"lexrel.encoders.{name}" for name in ("device", "products")),
     *(f"pipeline.{name}" for name in ("costs", "params", "paths")),
 )
-# These stand in place of a name, for all of a module and for the part that runs on import.
+# These stand in for a name in a module. They mean all of it, and the statements that run on import.
 _WHOLE, _ON_IMPORT = "*", ""
-# Any other decorator might register its function somewhere, so that it runs without being named.
+# A function with one of these decorators runs only where it is named. Any other decorator might
+# register it somewhere, so the function is then treated as code that runs on import.
 _PLAIN_DECORATORS = {"cache", "lru_cache", "contextmanager", "dataclass"}
 
 
 def digest(*parts: object) -> str:
-    """A short key for bytes, and for values that JSON can hold."""
+    """Hash bytes and JSON-serialisable values into a key of 16 hex digits."""
     total = hashlib.sha256()
     for part in parts:
         content = part if isinstance(part, bytes) else json.dumps(part, sort_keys=True).encode()
@@ -42,8 +44,8 @@ def digest(*parts: object) -> str:
     return total.hexdigest()[:16]
 
 
-def _source(module: str) -> Path | None:
-    """The file of one of this project's modules. It is found without importing the module."""
+def _module_file(module: str) -> Path | None:
+    """Find a module's file without importing it. It is None for a module that no key covers."""
     package, *inner = module.split(".")
     if package not in _PACKAGES or not inner:
         return None
@@ -54,8 +56,8 @@ def _source(module: str) -> Path | None:
     return next(filter(Path.is_file, (place / "__init__.py", place.with_suffix(".py"))), None)
 
 
-def _message(node: ast.AST) -> ast.Call | None:
-    """The call that words an error or a notice, if this statement makes one."""
+def _message_call(node: ast.AST) -> ast.Call | None:
+    """If the statement raises an error or prints a notice, return the call that words it."""
     if isinstance(node, ast.Raise) and isinstance(call := node.exc, ast.Call):
         only_text = all(isinstance(each, ast.JoinedStr | ast.Constant) for each in call.args)
         return call if only_text or ast.unparse(call.func).endswith("Error") else None
@@ -65,17 +67,18 @@ def _message(node: ast.AST) -> ast.Call | None:
 
 
 def _walk(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, but it does not enter a message."""
+    """Yield a node and its descendants in source order, but not those inside a message."""
     yield node
-    if not _message(node):
+    if not _message_call(node):
         for child in ast.iter_child_nodes(node):
             yield from _walk(child)
 
 
 def _without_wording(source: str, tree: ast.Module) -> dict[int, str]:
-    """The source's lines by number, less its comments, its docstrings and its messages' arguments.
+    """Return the source's lines by number, less comments, docstrings and messages' arguments.
 
-    They are cut out of the text, because the syntax tree differs between Python versions.
+    They are cut out of the text, rather than out of the syntax tree, because the tree differs
+    between Python versions and a key must not.
     """
     lines = source.split("\n")
     kept = dict(enumerate(lines, 1))
@@ -84,9 +87,9 @@ def _without_wording(source: str, tree: ast.Module) -> dict[int, str]:
             kept.pop(token.start[0], None)
         elif token.type == tokenize.COMMENT:
             kept[token.start[0]] = lines[token.start[0] - 1][: token.start[1]].rstrip()
-    # From the end backwards, so that a cut moves nothing that has yet to be cut.
+    # Cut from the end backwards, so that the positions of the remaining nodes stay valid.
     for node in reversed([*_walk(tree)]):
-        if call := _message(node):
+        if call := _message_call(node):
             first, last = call.func.end_lineno or 0, call.end_lineno or 0
             # The tree counts columns in bytes.
             line = kept[first].encode()[: call.func.end_col_offset]
@@ -101,7 +104,7 @@ def _without_wording(source: str, tree: ast.Module) -> dict[int, str]:
 
 
 class _Piece(NamedTuple):
-    """A top-level statement, or one name of an import."""
+    """The unit of code that a key includes or omits: a top-level statement or imported name."""
 
     text: str
     # The names that it uses, which may be those of other pieces of its module.
@@ -110,8 +113,8 @@ class _Piece(NamedTuple):
     imports: frozenset[tuple[str, str]]
 
 
-def _imported(node: ast.AST, package: str) -> Iterator[tuple[str, str, str]]:
-    """For each name that an import binds: that name, the module, and the name in the module."""
+def _imports(node: ast.AST, package: str) -> Iterator[tuple[str, str, str]]:
+    """For each name that an import binds, yield it, the module, and the name in that module."""
     if isinstance(node, ast.Import):
         yield from ((alias.asname or _ON_IMPORT, alias.name, _WHOLE) for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
@@ -122,7 +125,7 @@ def _imported(node: ast.AST, package: str) -> Iterator[tuple[str, str, str]]:
             yield _ON_IMPORT if bound == _WHOLE else bound, module, alias.name
 
 
-def _names(node: ast.AST) -> Iterator[str]:
+def _names_used(node: ast.AST) -> Iterator[str]:
     """The names that a node uses, including those in its annotation, which may be in quotes."""
     if isinstance(node, ast.Name):
         yield node.id
@@ -130,7 +133,7 @@ def _names(node: ast.AST) -> Iterator[str]:
         yield from re.findall(r"\w+", ast.unparse(node.annotation))
 
 
-def _defined(node: ast.stmt) -> str:
+def _name_defined(node: ast.stmt) -> str:
     """The name of a function or class that runs only where it is named, or else `_ON_IMPORT`."""
     if not isinstance(node, ast.FunctionDef | ast.ClassDef):
         return _ON_IMPORT
@@ -138,7 +141,7 @@ def _defined(node: ast.stmt) -> str:
     return node.name if decorators <= _PLAIN_DECORATORS else _ON_IMPORT
 
 
-def _only_for_types(node: ast.stmt) -> bool:
+def _is_type_checking_block(node: ast.stmt) -> bool:
     return (
         isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING" and not node.orelse
     )
@@ -146,46 +149,47 @@ def _only_for_types(node: ast.stmt) -> bool:
 
 @cache
 def _pieces(source: str, package: str) -> dict[str, list[_Piece]]:
-    """A module's pieces, by the name of the function, class or import that each one defines."""
+    """Split a module into pieces, grouped by the name that each defines or else `_ON_IMPORT`."""
     tree = ast.parse(source)
     lines, pieces = _without_wording(source, tree), defaultdict(list)
     for node in tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
-            for bound, module, name in _imported(node, package):
+            for bound, module, name in _imports(node, package):
                 text = f"from {module} import {name} as {bound}"
                 pieces[bound].append(_Piece(text, frozenset(), frozenset({(module, name)})))
-        elif not _only_for_types(node):
+        elif not _is_type_checking_block(node):
             first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             span = range(first, (node.end_lineno or first) + 1)
             inner = list(_walk(node))
             piece = _Piece(
                 "\n".join(lines[number] for number in span if number in lines),
-                frozenset(name for each in inner for name in _names(each)),
-                frozenset(found[1:] for each in inner for found in _imported(each, package)),
+                frozenset(name for each in inner for name in _names_used(each)),
+                frozenset(found[1:] for each in inner for found in _imports(each, package)),
             )
-            pieces[_defined(node)].append(piece)
+            pieces[_name_defined(node)].append(piece)
     return dict(pieces)
 
 
 def code_files(*modules: str) -> dict[Path, str]:
-    """The code that these modules can run, as text, by the file of this project that holds it."""
-    read: dict[str, tuple[Path, dict[str, list[_Piece]]]] = {}
+    """Return the text of the code that these modules can run, for each file that holds some."""
+    parsed: dict[str, tuple[Path, dict[str, list[_Piece]]]] = {}
     reached: dict[str, set[str]] = defaultdict(set)
-    waiting = {(module, _WHOLE) for module in modules}
-    while waiting:
-        module, name = waiting.pop()
-        if name.isidentifier() and _source(f"{module}.{name}"):
-            waiting.add((f"{module}.{name}", _WHOLE))
-        if name in reached[module] or not (file := _source(module)):
+    pending = {(module, _WHOLE) for module in modules}
+    while pending:
+        module, name = pending.pop()
+        # In `from package import name`, the name may itself be a module.
+        if name.isidentifier() and _module_file(f"{module}.{name}"):
+            pending.add((f"{module}.{name}", _WHOLE))
+        if name in reached[module] or not (file := _module_file(module)):
             continue
-        if module not in read:
+        if module not in parsed:
             package = module if file.name == "__init__.py" else module.rpartition(".")[0]
-            read[module] = file, _pieces(file.read_text(encoding="utf-8"), package)
-        pieces = read[module][1]
+            parsed[module] = file, _pieces(file.read_text(encoding="utf-8"), package)
+        pieces = parsed[module][1]
         reached[module].add(name)
-        waiting |= {(module, each) for each in (pieces if name == _WHOLE else [_ON_IMPORT])}
+        pending |= {(module, each) for each in (pieces if name == _WHOLE else [_ON_IMPORT])}
         for piece in pieces.get(name, ()):
-            waiting |= piece.imports | {(module, used) for used in piece.uses & pieces.keys()}
+            pending |= piece.imports | {(module, used) for used in piece.uses & pieces.keys()}
     return {
         file: "\n".join(
             piece.text
@@ -193,7 +197,7 @@ def code_files(*modules: str) -> dict[Path, str]:
             for piece in pieces.get(name, ())
             if piece.text
         )
-        for module, (file, pieces) in read.items()
+        for module, (file, pieces) in parsed.items()
     }
 
 

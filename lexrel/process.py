@@ -4,19 +4,21 @@ import os
 import sys
 import threading
 
-# Held while a model loads or answers. Tokenizers, transformers' hooks and its lazy imports all
-# keep state, and one call uses every core anyway.
+# This lock is held while a model loads or predicts, because tokenizers, transformers' hooks and its
+# lazy imports all keep state. It costs little, since one call uses every core anyway.
 MODEL_LOCK = threading.RLock()
 
 
-def _in_child() -> None:
+def _after_fork_in_child() -> None:
     MODEL_LOCK.release()
-    # OpenMP's threads are not copied, and a child that waited for them would hang.
+    # A fork does not copy OpenMP's threads, so torch would hang if it waited for them.
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
 
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=MODEL_LOCK.acquire, after_in_parent=MODEL_LOCK.release, after_in_child=_in_child
+        before=MODEL_LOCK.acquire,
+        after_in_parent=MODEL_LOCK.release,
+        after_in_child=_after_fork_in_child,
     )

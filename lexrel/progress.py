@@ -1,4 +1,4 @@
-"""Progress and notices, always on standard error."""
+"""Progress bars and notices. They go to standard error, to keep standard output for results."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 Item = TypeVar("Item")
-_MOST_NAMED = 20
+_MAX_QUOTED = 20
 
 
-class _Bar(tqdm):
+class _DelayedBar(tqdm):
     def refresh(self, *args: Any, **kwargs: Any) -> None:
         """Draw the bar only after its delay. Otherwise any notice would make it appear at once."""
         if self.format_dict["elapsed"] >= self.delay:
@@ -18,9 +18,9 @@ class _Bar(tqdm):
 
 
 def progress_bar(description: str, total: float | None = None, unit: str = "it") -> tqdm:
-    """A bar that shows only once the work has proved long, and seldom when it goes to a log."""
+    """Make a bar that appears only once the work has proved long, and updates seldom in a log."""
     interval = 0.2 if sys.stderr.isatty() else 20.0
-    return _Bar(
+    return _DelayedBar(
         desc=description,
         total=total,
         unit=unit,
@@ -32,6 +32,7 @@ def progress_bar(description: str, total: float | None = None, unit: str = "it")
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    """Yield the items while a progress bar counts them."""
     with progress_bar(description, total) as bar:
         for item in items:
             yield item
@@ -39,10 +40,11 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
 
 
 def notify(message: str) -> None:
+    """Print a line on standard error without breaking a progress bar."""
     tqdm.write(message, file=sys.stderr)
 
 
 def first_few(items: Sequence[object]) -> str:
-    """The items for a notice, with only a count for the rest of a long list."""
-    named, more = ", ".join(map(repr, items[:_MOST_NAMED])), len(items) - _MOST_NAMED
-    return f"{named} and {more:,} more" if more > 0 else named
+    """Quote the first twenty items for a message, and say how many more there are."""
+    quoted, more = ", ".join(map(repr, items[:_MAX_QUOTED])), len(items) - _MAX_QUOTED
+    return f"{quoted} and {more:,} more" if more > 0 else quoted

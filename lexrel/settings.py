@@ -16,9 +16,10 @@ from lexrel.errors import LexrelError
 
 
 def as_list(value: Any) -> Any:
-    """A list may be written without brackets, as `random, lexical` or as its only item.
+    """Read a list that was written without brackets, as `random, lexical` or as its only item.
 
-    `dvc exp run -S` would spread a list in brackets over many lines of params.yaml.
+    That form exists because `dvc exp run -S` spreads a list in brackets over many lines of
+    params.yaml. Any other value is returned unchanged.
     """
     if isinstance(value, str):
         return [item.strip() for item in value.split(",")]
@@ -26,11 +27,14 @@ def as_list(value: Any) -> Any:
 
 
 class Settings(BaseModel):
+    """The base of all settings: an immutable pydantic model that refuses unknown names."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
-    def _name_misspellings(cls, values: Any) -> Any:
+    def _refuse_unknown_names(cls, values: Any) -> Any:
+        """Refuse an unknown name before pydantic does, so as to suggest the nearest known one."""
         if isinstance(values, dict) and cls.model_config["extra"] == "forbid":
             for name in values:
                 if name not in cls.model_fields:
@@ -40,12 +44,16 @@ class Settings(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _split_lists(cls, value: Any, info: ValidationInfo) -> Any:
+        """Let every setting that is a tuple be written without brackets."""
         kind = cls.model_fields[str(info.field_name)].annotation
         return as_list(value) if tuple in map(get_origin, (kind, *get_args(kind))) else value
 
     @classmethod
     def parse(cls, values: object, where: str) -> Self:
-        """Validate `values`; `where` is the dotted name under which the user wrote them."""
+        """Validate `values`, or raise a `LexrelError` that lists every problem.
+
+        `where` is the dotted name under which the user wrote the values, such as `models.cosine`.
+        """
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -58,7 +66,10 @@ class Settings(BaseModel):
 
 
 def unknown(kind: str, name: str, choices: list[str]) -> str:
-    """The message for a name that is not among `choices`."""
+    """Word the error for a name that is not among `choices`, suggesting the nearest one.
+
+    `kind` says what the name is of, as in "unknown source 'nltk/brwon'".
+    """
     near = difflib.get_close_matches(name, choices, n=1)
     hint = f"did you mean '{near[0]}'?" if near else f"choose from: {', '.join(choices) or 'none'}"
     return f"unknown {kind} '{name}'; {hint}"

@@ -12,4 +12,5 @@ OPT_OUTS = (
 
 
 def turn_off() -> None:
+    """Opt out of the libraries' telemetry. It must be called before they are imported."""
     os.environ.update(dict.fromkeys(OPT_OUTS, "1"))
