@@ -1,4 +1,4 @@
-"""The corpus as shards: text files with one tokenised sentence a line."""
+"""Tokenises the corpus and stores it as shards: text files with one sentence on each line."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +11,8 @@ SHARD_CHARACTERS = 1_000_000
 
 
 def _write_shard(path: Path, passages: list[str]) -> int:
-    # A new tokeniser for each shard, because spaCy keeps every string that one has seen.
+    """Split passages into sentences and tokens, write them, and return the number of tokens."""
+    # Each shard gets a new tokeniser, because spaCy keeps every string that one has seen.
     language = require("spacy", "spacy").blank("en")
     language.add_pipe("sentencizer")
     sentences = [
@@ -24,6 +25,7 @@ def _write_shard(path: Path, passages: list[str]) -> int:
 
 
 def _batches(passages: Iterator[str], characters: int) -> Iterator[list[str]]:
+    """Group the passages into lists that each hold about this many characters."""
     batch: list[str] = []
     size = 0
     for passage in passages:
@@ -37,7 +39,7 @@ def _batches(passages: Iterator[str], characters: int) -> Iterator[list[str]]:
 
 
 def write_shards(passages: Iterator[str], folder: Path, characters: int = SHARD_CHARACTERS) -> int:
-    """Write the shards and return the number of tokens."""
+    """Tokenise passages into shards of about `characters` each, and return the token count."""
     jobs = (
         (folder / f"{number:06}.txt", batch)
         for number, batch in enumerate(_batches(passages, characters))
@@ -46,8 +48,10 @@ def write_shards(passages: Iterator[str], folder: Path, characters: int = SHARD_
 
 
 def shards(folder: Path) -> list[Path]:
+    """The paths of the shards that `write_shards` put in a folder, in order."""
     return sorted(folder.glob("*.txt"))
 
 
 def sentences(shard: Path) -> list[list[str]]:
+    """Read a shard's sentences, each as a list of tokens."""
     return [line.split() for line in shard.read_text(encoding="utf-8").splitlines()]

@@ -1,4 +1,4 @@
-"""Vectors from counted contexts: positive PMI, then a truncated SVD."""
+"""Builds a vector space from counts of contexts, with positive PMI and a truncated SVD."""
 
 from collections import Counter
 from pathlib import Path
@@ -11,7 +11,7 @@ from lexrel.contexts.parsing import parsed_sentences
 from lexrel.contexts.settings import CountSettings
 from lexrel.errors import LexrelError
 from lexrel.fanout import fan_out
-from lexrel.vectors.table import Matrix, Vectors
+from lexrel.vectors.table import Vectors
 
 
 def count_shard(shard: Path, extractor: str, targets: set[str]) -> Counter[tuple[str, str]]:
@@ -26,34 +26,34 @@ def count_shard(shard: Path, extractor: str, targets: set[str]) -> Counter[tuple
 
 
 def positive_pmi(counts: sparse.csr_array) -> sparse.csr_array:
+    """Turn co-occurrence counts into pointwise mutual information, with negatives set to 0."""
     cells = counts.tocoo()
     expected = counts.sum(axis=1)[cells.row] * counts.sum(axis=0)[cells.col] / counts.sum()
     weights = np.maximum(np.log(cells.data / expected), 0)
     return sparse.csr_array((weights, (cells.row, cells.col)), shape=counts.shape)
 
 
-def reduce(weights: sparse.csr_array, dimensions: int, power: float) -> Matrix:
-    """The rows of a truncated SVD: U, with its columns scaled by the singular values to `power`."""
+def count_space(shards: list[Path], targets: set[str], settings: CountSettings) -> Vectors:
+    """Build vectors for the target words from the shards that `parse_corpus` wrote.
+
+    A word is left out if it has too few contexts, or if its vector would be all zeros.
+    """
+    # This import is late, so that the workers that count don't spend time on it.
     from sklearn.utils.extmath import randomized_svd
 
-    left, singular, _ = randomized_svd(weights.astype(np.float32), dimensions, random_state=0)
-    return left * singular**power
-
-
-def count_space(shards: list[Path], targets: set[str], settings: CountSettings) -> Vectors:
     # Memory is bounded by the parse's cap on sentences per target, not by the corpus.
     counts: Counter[tuple[str, str]] = Counter()
-    for counted in fan_out(
-        count_shard, [(s, settings.extractor, targets) for s in shards], "counting"
-    ):
-        counts.update(counted)
-    spread = Counter(context for _, context in counts)
+    jobs = [(shard, settings.extractor, targets) for shard in shards]
+    for shard_counts in fan_out(count_shard, jobs, "counting"):
+        counts.update(shard_counts)
     # The columns are the contexts that most words share. A context of only one word is useless.
-    ranked = sorted((c for c in spread if spread[c] > 1), key=lambda c: (-spread[c], c))
-    column = {context: number for number, context in enumerate(ranked[: settings.columns])}
+    word_counts = Counter(context for _, context in counts)
+    ranked = sorted((-count, context) for context, count in word_counts.items() if count > 1)
+    column = {context: number for number, (_, context) in enumerate(ranked[: settings.columns])}
     totals: Counter[str] = Counter()
     for (word, context), count in counts.items():
-        totals[word] += count * (context in column)
+        if context in column:
+            totals[word] += count
     words = sorted(word for word, total in totals.items() if total >= settings.min_count)
     if min(len(words), len(column)) < settings.dimensions:
         raise LexrelError(
@@ -65,6 +65,8 @@ def count_space(shards: list[Path], targets: set[str], settings: CountSettings) 
         [(n, row[w], column[c]) for (w, c), n in counts.items() if w in row and c in column]
     )
     matrix = sparse.csr_array((cells[:, 0], (cells[:, 1], cells[:, 2])), dtype=np.float64)
-    vectors = reduce(positive_pmi(matrix), settings.dimensions, settings.power)
+    weights = positive_pmi(matrix).astype(np.float32)
+    left, singular_values, _ = randomized_svd(weights, settings.dimensions, random_state=0)
+    vectors = left * singular_values**settings.power
     informative = np.flatnonzero(vectors.any(axis=1))
     return Vectors([words[n] for n in informative], vectors[informative], settings.extractor)

@@ -1,10 +1,11 @@
-"""Tag and parse, once, the sentences that hold a target word."""
+"""Tags and parses the corpus's sentences that hold a target word, and reads the parse back."""
 
 import random
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,10 +23,15 @@ SENTENCE_TOKENS = range(4, 61)
 
 
 class Token(NamedTuple):
+    """One token of a parsed sentence. Its text and lemma are in lower case."""
+
     text: str
     lemma: str
-    tag: str  # Penn Treebank
-    head: int  # position in the sentence; the root is its own head
+    # The part of speech, as a Penn Treebank tag.
+    tag: str
+    # The position of its syntactic head in the sentence. The root is its own head.
+    head: int
+    # The label of the dependency arc from its head.
     relation: str
 
 
@@ -35,11 +41,15 @@ def target_words(terms: list[str]) -> set[str]:
 
 
 def select_sentences(shards: list[Path], targets: set[str], cap: int) -> Iterator[list[list[str]]]:
-    """For each shard, the sentences that hold a target which fewer than `cap` earlier ones hold."""
+    """Yield the sentences of each shard that are worth parsing.
+
+    A sentence is selected if it holds a target, or its plural, that is in fewer than `cap` of the
+    sentences selected so far.
+    """
     plurals = {word + ending: word for word in sorted(targets) for ending in ("es", "s")}
     forms = plurals | {word: word for word in targets}
     seen: Counter[str] = Counter()
-    # Shuffled, so that the first text in the corpus does not fill every frequent word's share.
+    # The shards are shuffled, so that a frequent word's sentences don't all come from one text.
     for shard in random.Random(0).sample(shards, len(shards)):
         selected = []
         for sentence in corpus.sentences(shard):
@@ -57,6 +67,7 @@ def _parser(model: Path) -> Any:
 
 
 def _parse_shard(sentences: list[list[str]], model: Path, path: Path) -> Path:
+    """Parse tokenised sentences into a table with a row for each token, unless it exists."""
     if path.exists():
         return path
     from spacy.tokens import Doc
@@ -74,16 +85,16 @@ def _parse_shard(sentences: list[list[str]], model: Path, path: Path) -> Path:
 
 
 def parse_corpus(shards: list[Path], targets: set[str], cap: int, model: Path, folder: Path) -> int:
-    """Parse into `folder` and return the token count. Shards already there are kept.
+    """Parse the selected sentences with the spaCy `model`, and return the number of tokens.
 
-    A shard is named by what went into it, so a stale one is never taken for a finished one.
+    Each shard becomes a file in `folder`, named by a hash of its sentences, the model and the code.
+    So an interrupted run keeps its finished files, and never takes a stale file for a finished one.
     """
-    made_by = [content_digest(model), code_digest(__name__), version("spacy")]
-
-    def job(sentences: list[list[str]]) -> tuple[list[list[str]], Path, Path]:
-        return sentences, model, folder / f"{digest(made_by, sentences)}.parquet"
-
-    jobs = map(job, select_sentences(shards, targets, cap))
+    parser_key = [content_digest(model), code_digest(__name__), version("spacy")]
+    jobs = (
+        (sentences, model, folder / f"{digest(parser_key, sentences)}.parquet")
+        for sentences in select_sentences(shards, targets, cap)
+    )
     current = set(fan_out(_parse_shard, jobs, "parsing shards"))
     for stale in set(folder.glob("**/*.parquet")) - current:
         stale.unlink()
@@ -91,11 +102,6 @@ def parse_corpus(shards: list[Path], targets: set[str], cap: int, model: Path, f
 
 
 def parsed_sentences(shard: Path) -> Iterator[list[Token]]:
-    sentence: list[Token] = []
-    current = 0
-    for number, *fields in pl.read_parquet(shard).iter_rows():
-        if number != current:
-            yield sentence
-            sentence, current = [], number
-        sentence.append(Token(*fields))
-    yield sentence
+    """Yield the sentences in one of the files that `parse_corpus` wrote."""
+    for _, rows in groupby(pl.read_parquet(shard).iter_rows(), key=lambda row: row[0]):
+        yield [Token(*row[1:]) for row in rows]

@@ -8,6 +8,8 @@ from lexrel.settings import Settings
 
 
 class SkipgramSettings(Settings):
+    """How fastText trains a bag-of-words space. Each setting is one of its own options."""
+
     dimensions: PositiveInt = 300
     window: PositiveInt = 5
     negatives: PositiveInt = 15
@@ -29,8 +31,14 @@ class SkipgramSettings(Settings):
 
 
 class CountSettings(Settings):
+    """How a space is built from counts of contexts."""
+
+    # The kind of context to count; see `lexrel.contexts.extractors`.
     extractor: Literal["dependency", "domain", "function"]
     dimensions: PositiveInt = 300
+    # The number of distinct contexts that are kept before the SVD.
     columns: PositiveInt = 50_000
+    # A word needs this many occurrences of those contexts to get a vector.
     min_count: PositiveInt = 3
+    # Each dimension is scaled by its singular value raised to this power.
     power: NonNegativeFloat = 1.5

@@ -1,4 +1,4 @@
-"""The bag-of-words space: skip-gram with negative sampling, trained by fastText."""
+"""Trains the bag-of-words space with fastText, by skip-gram with negative sampling."""
 
 from pathlib import Path
 
@@ -9,8 +9,10 @@ from lexrel.progress import notify
 
 
 def train_skipgram(shards: list[Path], settings: SkipgramSettings, target: Path) -> None:
+    """Train on the corpus's shards in lower case, and save the fastText model at `target`."""
     fasttext = require("fasttext", "fasttext")
     with atomic(target) as draft:
+        # fastText needs one file. It is put beside the draft, so that it is removed afterwards.
         text = draft.with_suffix(".txt")
         with text.open("w", encoding="utf-8") as stream:
             for shard in shards:

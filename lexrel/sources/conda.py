@@ -1,4 +1,4 @@
-"""A conda-forge package, unpacked by micromamba for as long as it is needed."""
+"""Installs a conda-forge package with micromamba, so that data can be copied out of it."""
 
 import shutil
 import subprocess
@@ -13,7 +13,8 @@ TIMEOUT_SECONDS = 3600
 
 
 @contextmanager
-def installed(package: str, prefix: Path) -> Iterator[Path]:
+def temporary_install(package: str, prefix: Path) -> Iterator[Path]:
+    """Install the package alone at `prefix`, yield that folder, and remove it afterwards."""
     micromamba = shutil.which("micromamba")
     if micromamba is None:
         raise LexrelError("micromamba is not on PATH")
@@ -26,8 +27,8 @@ def installed(package: str, prefix: Path) -> Iterator[Path]:
             command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS
         )
         if result.returncode:
-            said = " ".join((result.stderr or result.stdout).split())[-300:]
-            raise LexrelError(f"micromamba failed: {said}")
+            output = " ".join((result.stderr or result.stdout).split())[-300:]
+            raise LexrelError(f"micromamba failed: {output}")
         yield prefix
     except subprocess.TimeoutExpired:
         raise LexrelError(f"micromamba did not finish in {TIMEOUT_SECONDS} s") from None

@@ -1,4 +1,8 @@
-"""The routes by which a source reaches the cache, in the order in which they are tried."""
+"""Brings a source into the cache by the first route that works.
+
+The routes are tried in this order: the local mirror that `LEXREL_MIRROR` names, the source's own
+address, and a conda-forge package that holds it.
+"""
 
 import os
 import shutil
@@ -20,66 +24,69 @@ NO_ADDRESS = "no working address is known"
 
 
 def fetch(name: str) -> Path:
-    """The verified file or folder of this name, in the cache."""
-    source = _declared(name)
+    """Return the path of the named file or folder in the cache, fetching it if need be."""
+    source = _source_named(name)
     try:
         with cache.locked(source):
-            if not cache.holds(source):
-                _obtain(source)
+            if not cache.has_intact_copy(source):
+                _try_routes(source)
     except OSError as error:
         raise LexrelError(f"cannot keep {name} in the cache (LEXREL_CACHE): {error}") from None
     return cache.location(source)
 
 
 def fetch_decompressed(name: str) -> Path:
-    """The content of a compressed source, unpacked once beside it."""
-    source = _declared(name)
+    """Return the path of a compressed source's content, which is unpacked once and kept."""
+    source = _source_named(name)
     target = cache.location(source).with_suffix(".unpacked")
     if not cache.is_stamped(target, source):
         packed = fetch(name)
         with cache.locked(source):
+            # Another process may have unpacked it while this one waited for the lock.
             if not cache.is_stamped(target, source):
-                draft = cache.workplace(source, "unpacking")
+                draft = cache.work_path(source, "unpacking")
                 decompress(packed, draft)
                 cache.stamp(draft.replace(target), source)
     return target
 
 
-def _declared(name: str) -> Source:
+def _source_named(name: str) -> Source:
     sources = catalog()
     if name not in sources:
         raise LexrelError(unknown("source", name, list(sources)))
     return sources[name]
 
 
-def _obtain(source: Source) -> None:
+def _try_routes(source: Source) -> None:
+    """Try each route in turn. If none works, raise an error that says why each one failed."""
     mirror = os.environ.get("LEXREL_MIRROR")
-    routes = {f"LEXREL_MIRROR={mirror or ''}": from_mirror}
-    routes[source.url or "its address"] = from_address
+    routes = {f"LEXREL_MIRROR={mirror or ''}": _from_mirror}
+    routes[source.url or "its address"] = _from_address
     if source.conda_package:
-        routes[f"conda-forge's {source.conda_package}"] = from_conda
-    faults = []
+        routes[f"conda-forge's {source.conda_package}"] = _from_conda
+    failures = []
     for place, route in routes.items():
         try:
             return route(source)
         except (LexrelError, OSError) as error:
-            faults.append(f"{place}: {error}")
-            if mirror or route is not from_mirror:
-                notify(f"{source.name} did not come from {faults[-1]}")
+            failures.append(f"{place}: {error}")
+            # Most users have no mirror, so its absence deserves no notice.
+            if mirror or route is not _from_mirror:
+                notify(f"{source.name} did not come from {failures[-1]}")
     raise LexrelError(
-        f"could not fetch {source.name} ({'; '.join(faults)}). "
+        f"could not fetch {source.name} ({'; '.join(failures)}). "
         f"Get it elsewhere, save it as FOLDER/{source.name} and set LEXREL_MIRROR=FOLDER"
     )
 
 
 def unreachable(name: str) -> str | None:
-    """Why `fetch` would fail, found without downloading; None if some route looks open."""
-    source = _declared(name)
-    kept = cache.location(source)
+    """Return why `fetch` would fail, or None if some route looks open. It downloads nothing."""
+    source = _source_named(name)
+    cached = cache.location(source)
     with suppress(LexrelError):
-        _in_mirror(source)
+        _mirror_path(source)
         return None
-    if kept.exists() or kept.with_suffix(".unpacked").exists():
+    if cached.exists() or cached.with_suffix(".unpacked").exists():
         return None
     from lexrel.sources.download import probe  # It imports requests, which slows every start.
 
@@ -87,7 +94,7 @@ def unreachable(name: str) -> str | None:
     return None if source.conda_package and shutil.which("micromamba") else fault
 
 
-def _in_mirror(source: Source) -> Path:
+def _mirror_path(source: Source) -> Path:
     """The path of the source in the mirror. For a folder, it may be that of its zip archive."""
     mirror = os.environ.get("LEXREL_MIRROR")
     if not mirror:
@@ -100,53 +107,58 @@ def _in_mirror(source: Source) -> Path:
     raise LexrelError("it is not there")
 
 
-def from_mirror(source: Source) -> None:
-    _admit(_in_mirror(source), source)
+def _from_mirror(source: Source) -> None:
+    _store(_mirror_path(source), source)
 
 
-def from_address(source: Source) -> None:
+def _from_address(source: Source) -> None:
+    """Download the source from its address, resuming a download that was interrupted."""
     from lexrel.sources.download import download
 
     if not source.url:
         raise LexrelError(NO_ADDRESS)
-    partial = cache.workplace(source, "partial")
+    partial = cache.work_path(source, "partial")
     # An earlier run's part may be of another version of the file. If the result is wrong, the
     # download starts once more from nothing.
     left_over = partial.exists() and partial.stat().st_size > 0
     download(source.url, partial, None if source.folder else source.size)
     try:
-        _admit(partial, source, move=True)
+        _store(partial, source, move=True)
     except LexrelError:
         partial.unlink(missing_ok=True)
         if not left_over:
             raise
-        from_address(source)
+        _from_address(source)
     partial.unlink(missing_ok=True)
 
 
-def from_conda(source: Source) -> None:
-    """Install the package once, and keep every declared folder that it holds."""
+def _from_conda(source: Source) -> None:
+    """Install the source's conda package, and keep every declared folder that it holds.
+
+    The other folders are kept too, so that a large package is installed only once.
+    """
     package = str(source.conda_package)
-    with conda.installed(package, cache.workplace(source, "conda")) as prefix:
-        _admit_installed(prefix, source)
+    with conda.temporary_install(package, cache.work_path(source, "conda")) as prefix:
+        _store_from_package(prefix, source)
         for other in catalog().values():
-            shared = (other.collection, other.conda_package) == (source.collection, package)
-            if shared and not cache.holds(other):
+            same_package = (other.collection, other.conda_package) == (source.collection, package)
+            if same_package and not cache.has_intact_copy(other):
                 try:
-                    _admit_installed(prefix, other)
+                    _store_from_package(prefix, other)
                 except LexrelError as error:
                     notify(f"{other.name} did not come from {package}: {error}")
 
 
-def _admit_installed(prefix: Path, source: Source) -> None:
+def _store_from_package(prefix: Path, source: Source) -> None:
+    """Put a source in the cache from the conda package that is installed at `prefix`."""
     found = next(prefix.glob(str(source.conda_folder)), None)
     if found is None:
         raise LexrelError(f"the package has no {source.conda_folder}")
-    # Copied, because these files are hard links into micromamba's own cache.
-    _admit(found, source)
+    # The files are copied rather than moved, because they are hard links into micromamba's cache.
+    _store(found, source)
 
 
-def _admit(path: Path, source: Source, move: bool = False) -> None:
+def _store(path: Path, source: Source, move: bool = False) -> None:
     """Verify a file, a folder or a folder's zip archive, and only then put it in the cache."""
     target = cache.location(source)
     with atomic(target) as draft:
@@ -161,6 +173,7 @@ def _admit(path: Path, source: Source, move: bool = False) -> None:
 
 
 def _unzip(archive: Path, folder: str, target: Path) -> None:
+    """Extract one folder of a zip archive to `target`."""
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         try:
             with zipfile.ZipFile(archive) as opened:
@@ -173,7 +186,7 @@ def _unzip(archive: Path, folder: str, target: Path) -> None:
 
 
 def _copy(path: Path, target: Path) -> None:
-    # Modes are not copied, since a mirror's read-only ones would make the copy hard to replace.
+    """Copy a file or folder without its modes: a read-only copy would be hard to replace."""
     if path.is_dir():
         target.mkdir()
         for child in path.iterdir():

@@ -1,4 +1,4 @@
-"""Whether a file or folder holds what the catalog declares."""
+"""Checks that a file or folder has the size and checksum that the catalog declares."""
 
 import hashlib
 from collections.abc import Collection
@@ -6,11 +6,12 @@ from pathlib import Path
 
 from lexrel.errors import LexrelError
 from lexrel.progress import notify, track
-from lexrel.sources.compression import blocks, is_compressed
+from lexrel.sources.compression import is_compressed, read_blocks
 from lexrel.sources.declared import Source
 
 
 def verify(path: Path, source: Source) -> None:
+    """Raise a `LexrelError` that says how `path` differs from the catalog's entry, if it does."""
     if path.is_dir() != (source.folder is not None):
         raise LexrelError(f"expected a {'folder' if source.folder else 'file'}")
     size = sum(file.stat().st_size for file in files_of(path, source.unchecked).values())
@@ -23,7 +24,10 @@ def verify(path: Path, source: Source) -> None:
 
 
 def files_of(path: Path, unchecked: Collection[str] = ()) -> dict[str, Path]:
-    """A folder's files by relative name, in order; for a file, that file."""
+    """Map the relative names of a folder's files to their paths, in sorted order.
+
+    Names in `unchecked` are left out. If `path` is a file, it is given under the empty name.
+    """
     if not path.is_dir():
         return {"": path}
     found = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}
@@ -31,7 +35,7 @@ def files_of(path: Path, unchecked: Collection[str] = ()) -> dict[str, Path]:
 
 
 def content_digest(path: Path, unchecked: Collection[str] = ()) -> str:
-    """A file's SHA-256; for a folder, that of the listing `sha256sum` prints for its files."""
+    """A file's SHA-256, or for a folder that of the listing `sha256sum` prints for its files."""
     digests = {}
     for name, file in track(files_of(path, unchecked).items(), f"verifying {path.name}"):
         with file.open("rb") as stream:
@@ -43,9 +47,10 @@ def content_digest(path: Path, unchecked: Collection[str] = ()) -> str:
 
 
 def _verify_stream(path: Path, source: Source) -> None:
+    """Check a file that has no known SHA-256 by decompressing it, which tests its checksum."""
     if not is_compressed(path):
         raise LexrelError("it is not a compressed file")
-    for _ in blocks(path, "verifying"):
+    for _ in read_blocks(path, "verifying"):
         pass
     checked = "its size and " if source.size is not None else ""
     notify(

@@ -1,1 +1,1 @@
-"""The vector table: sources, file formats and unknown words."""
+"""Word vectors: the table that holds them, their sources and files, and unknown words."""

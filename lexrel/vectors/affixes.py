@@ -1,8 +1,8 @@
-"""English word formation: the ways in which a word may come from a shorter one."""
+"""English prefixes and suffixes, and how to undo them to find a word's stem."""
 
 from collections.abc import Iterator
 
-SHORTEST_STEM = 3
+MIN_STEM_LENGTH = 3
 
 PREFIXES = tuple(
     f"{prefix}-"
@@ -21,14 +21,17 @@ SUFFIXES = tuple(
 NEUTRAL_ENDINGS = tuple(suffix[1:] for suffix in SUFFIXES if suffix not in ("-less", "-est"))
 
 
-def root(word: str, affix: str) -> str | None:
-    """The letters left without `affix`, which is written as `un-` or `-ness`."""
+def strip_affix(word: str, affix: str) -> str | None:
+    """Remove an affix, written as `un-` or `-ness`, from a word.
+
+    The result is None if the word lacks the affix, or if too little of it would be left.
+    """
     rest = word.removesuffix(affix[1:]) if affix[0] == "-" else word.removeprefix(affix[:-1])
-    return rest if SHORTEST_STEM <= len(rest) < len(word) else None
+    return rest if MIN_STEM_LENGTH <= len(rest) < len(word) else None
 
 
-def stems(rest: str, affix: str) -> Iterator[str]:
-    """How `rest` may have been spelt before the affix was added, likeliest first."""
+def stem_spellings(rest: str, affix: str) -> Iterator[str]:
+    """Yield the ways in which `rest` may have been spelt without the affix, likeliest first."""
     if affix[0] == "-":
         if rest.endswith("i"):
             yield rest[:-1] + "y"  # happi-ness

@@ -1,4 +1,4 @@
-"""Vectors: a word list with a float32 matrix."""
+"""The table of vectors that all of lexrel passes around: a word list with a float32 matrix."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -23,11 +23,14 @@ NLI_LABELS = ("contradiction", "entailment", "neutral")
 
 
 class VectorSource(Protocol):
+    """Anything that gives vectors for words: stored vectors, a transformer, or a table."""
+
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """What messages and saved models call the source."""
 
     def embed(self, words: Sequence[str]) -> "Vectors":
-        """A table with a row for each word: never missing, never zeros."""
+        """Return a table that has a row for each of the words. No row is all zeros."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,7 @@ class Vectors:
 
     words: list[str]
     matrix: Matrix
+    # The name of the `VectorSource` or the file that the rows came from.
     source: str = ""
     # Words that the source lacks, whose rows were built by the subword back-off.
     unknown: frozenset[str] = frozenset()
@@ -45,10 +49,12 @@ class Vectors:
         return self.source
 
     def embed(self, words: Sequence[str]) -> Self:
+        """Return the whole table, which must already hold the words."""
         return self
 
     @cached_property
     def index(self) -> dict[str, int]:
+        """The number of each word's row."""
         return {word: row for row, word in enumerate(self.words)}
 
     @property
@@ -56,17 +62,19 @@ class Vectors:
         return int(self.matrix.shape[1])
 
     def rows(self, words: Iterable[str]) -> Matrix:
+        """The matrix of these words' rows, in their order. A missing word is an error."""
         try:
             return self.matrix[[self.index[word] for word in words]]
         except KeyError as error:
             raise LexrelError(f"the table of {self.source} vectors has no row {error}") from None
 
     def coverage(self, words: Iterable[str]) -> float:
-        """The share of these distinct words that have a vector of their own."""
+        """The share of the distinct words that have a real vector, rather than an estimate."""
         distinct = set(words)
         return len((distinct & self.index.keys()) - self.unknown) / max(len(distinct), 1)
 
     def save(self, path: Path) -> None:
+        """Write the table to one safetensors file, atomically."""
         # The description is a tensor because safetensors caps its header at 100 MB.
         description = {
             "format_version": FORMAT_VERSION,
@@ -80,6 +88,7 @@ class Vectors:
 
     @classmethod
     def load(cls, path: Path) -> "Vectors":
+        """Read a table that `save` wrote."""
         try:
             tensors = load_file(path)
             description = json.loads(tensors["description"].tobytes())
@@ -92,4 +101,5 @@ class Vectors:
 
 
 def unit_length(matrix: Matrix) -> Matrix:
+    """Scale a vector, or each row of a matrix, to length 1. A vector of zeros stays zeros."""
     return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), 1e-12)

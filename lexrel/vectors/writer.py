@@ -1,4 +1,4 @@
-"""Writing vectors for other tools."""
+"""Writes vectors in a format that other tools read."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,11 @@ from lexrel.vectors.table import Vectors
 
 
 def write_word2vec(vectors: Vectors, path: Path) -> None:
-    """Write word2vec text. Spaces become underscores, and of terms then equal the first is kept."""
+    """Write a table in word2vec's text format.
+
+    The format allows no white space in a term, so each such character becomes an underscore. If
+    that makes two terms equal, only the first is written.
+    """
     rows: dict[str, int] = {}
     for row, word in enumerate(vectors.words):
         rows.setdefault(re.sub(r"\s", "_", word), row)

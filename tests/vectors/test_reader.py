@@ -90,7 +90,7 @@ def test_every_way_of_saving_gives_the_same_rows(saved, kind):
 
 @pytest.mark.parametrize("write", [binary, text])
 def test_rows_may_straddle_blocks(saved, monkeypatch, write):
-    monkeypatch.setattr(compression, "BLOCK", 67)
+    monkeypatch.setattr(compression, "BLOCK_BYTES", 67)
     rows = {f"word{number}": [number + 0.5, -number] for number in range(200)}
     path = saved(write(rows))
     assert as_dict(read_vectors(path)) == rows

@@ -1,1 +1,1 @@
-"""The formats of people's vector files."""
+"""Readers for each format of vector file, and the detection of a file's format."""

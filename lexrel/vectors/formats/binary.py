@@ -1,4 +1,4 @@
-"""word2vec's binary rows: a word, a space, float32 values and perhaps a newline."""
+"""Reads word2vec's binary format."""
 
 from collections.abc import Iterator
 
@@ -10,20 +10,24 @@ from lexrel.vectors.table import Matrix
 
 
 class BinaryFormat(RowFormat):
+    """A file whose rows are each a word, a space, float32 values and perhaps a newline."""
+
     def vector(self, values: bytes, number: int) -> Matrix:
         return np.frombuffer(values, dtype="<f4").astype(np.float32, copy=False)
 
-    def fault(self, number: int, cause: str) -> LexrelError:
+    def row_error(self, number: int, cause: str) -> LexrelError:
         return LexrelError(f"{self.path} (word2vec binary), row {number}: {cause}")
 
     def _split(self, blocks: Iterator[bytes]) -> Iterator[Row]:
         width = 4 * self.dimensions
-        buffer, passed, position, number = b"", 0, self.start, 1
+        # `buffer` starts `consumed` bytes into the file, and its next row starts at `position`.
+        buffer, consumed, position, number = b"", 0, self.start, 1
         for block in blocks:
             buffer += block
             while 0 <= (space := buffer.find(b" ", position)) < len(buffer) - width:
                 word = buffer[position:space].lstrip(b"\r\n")
-                # The token is a space, unless it is empty and the row would end as it should.
+                # Two spaces in a row mean that the word is itself a space. The exception is an
+                # empty word whose first value starts with that byte: then a newline ends the row.
                 if (
                     not word
                     and buffer[space + 1] == ord(" ")
@@ -35,19 +39,21 @@ class BinaryFormat(RowFormat):
                 position = space + 1 + width
                 values = buffer[space + 1 : position]
                 if len(word) > MAX_WORD_BYTES or b"\0" in word:
-                    raise self._no_word(number)
+                    raise self._missing_word_error(number)
                 if not np.isfinite(self.vector(values, number)).all():
-                    raise self.fault(number, "a value is NaN or infinite")
-                yield Row(word.decode(errors="replace"), values, passed + position, number)
+                    raise self.row_error(number, "a value is NaN or infinite")
+                yield Row(word.decode(errors="replace"), values, consumed + position, number)
                 number += 1
-            buffer, passed, position = buffer[position:], passed + position, 0
+            buffer, consumed, position = buffer[position:], consumed + position, 0
             if len(buffer) > MAX_WORD_BYTES + width + 2:
-                raise self._no_word(number)
+                raise self._missing_word_error(number)
         if buffer.strip():
-            raise self.fault(number, "the file is cut off, or its header's dimensions are wrong")
+            raise self.row_error(
+                number, "the file is cut off, or its header's dimensions are wrong"
+            )
 
-    def _no_word(self, number: int) -> LexrelError:
-        return self.fault(
+    def _missing_word_error(self, number: int) -> LexrelError:
+        return self.row_error(
             number,
             f"expected a word of at most {MAX_WORD_BYTES:,} bytes; "
             "the file is damaged, or its header's dimensions are wrong",

@@ -1,38 +1,36 @@
-"""Telling a vector file's format from its first bytes."""
+"""Tells a vector file's format from its first bytes. Its suffix is ignored."""
 
 import codecs
 import re
-from enum import Enum, auto
 from pathlib import Path
+from typing import Literal
 
 from lexrel.errors import LexrelError
-from lexrel.sources.compression import blocks
+from lexrel.sources.compression import read_blocks
 from lexrel.vectors.formats.binary import BinaryFormat
 from lexrel.vectors.formats.fasttext_model import MAGIC
 from lexrel.vectors.formats.rows import MAX_LINE_BYTES, RowFormat, check_dimensions
-from lexrel.vectors.formats.text import TextFormat, count_values, is_nameless
+from lexrel.vectors.formats.text import TextFormat, count_values, is_only_values
 
 _HEADER = re.compile(rb"(\d{1,18})[ \t]+(\d{1,18})")
 _FRACTION = re.compile(rb"\s*-?\d+\.\d+(e[-+]\d+)?\s")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
-class Container(Enum):
-    """The formats that a library loads whole."""
+def detect_format(path: Path) -> RowFormat | Literal["fasttext", "table"]:
+    """Return the layout of a file that is read row by row, or the name of another format.
 
-    FASTTEXT = auto()
-    TABLE = auto()
-
-
-def detect(path: Path) -> RowFormat | Container:
+    The other formats are loaded whole: a fastText model, or a table that `Vectors.save` wrote.
+    """
     if not path.is_file():
         cause = "is not a regular file" if path.exists() else "does not exist"
         raise LexrelError(f"the vector file {path} {cause}")
-    head = next(blocks(path), b"")
+    head = next(read_blocks(path), b"")
     if head.startswith(MAGIC):
-        return Container.FASTTEXT
+        return "fasttext"
+    # A safetensors file starts with its header's length in 8 bytes, and then the header's JSON.
     if head[4:10] == b'\0\0\0\0{"':
-        return Container.TABLE
+        return "table"
     body = head.removeprefix(codecs.BOM_UTF8).lstrip()
     if not body:
         raise LexrelError(f"{path} is empty")
@@ -47,19 +45,21 @@ def detect(path: Path) -> RowFormat | Container:
             raise LexrelError(f"{where}: the header announces no rows")
         kind = BinaryFormat if _is_binary(rest, dimensions) else TextFormat
         return kind(path, dimensions, rows, start + len(line + newline))
-    # The first token may be the white space that was stripped.
+    # There is no header. If the first line holds only numbers and follows two blanks, then its word
+    # is a space, which was stripped above. The second line tells how many numbers to expect.
     dimensions = count_values(rest.lstrip().partition(b"\n")[0])
-    if re.search(rb"[ \t]{2}\Z", head[:start]) and is_nameless(line, dimensions):
+    if re.search(rb"[ \t]{2}\Z", head[:start]) and is_only_values(line, dimensions):
         check_dimensions(dimensions, where)
         return TextFormat(path, dimensions, None, start - 2)
     dimensions = _dimensions_of(line.rstrip(), where)
-    # The head's last line may be cut short.
+    # Refuse a bare matrix. The last line is not examined, because the block may end inside it.
     if all(_FRACTION.match(row) for row in body.splitlines()[:-1] or [line] if row.strip()):
         raise LexrelError(f"{where}: the rows hold only numbers; each must start with its word")
     return TextFormat(path, dimensions, None, start)
 
 
 def _is_binary(rows: bytes, dimensions: int) -> bool:
+    """Whether the bytes that follow a header are word2vec's binary rows, rather than text."""
     if count_values(rows.lstrip().partition(b"\n")[0]) >= dimensions:
         return False
     # The first row does not parse as text. It is binary if it holds bytes that text would not.
@@ -68,6 +68,7 @@ def _is_binary(rows: bytes, dimensions: int) -> bool:
 
 
 def _dimensions_of(line: bytes, where: str) -> int:
+    """Count the values on the first line of a file with no header, or say what is wrong."""
     if b"\0" in line:
         raise LexrelError(f"{where}: neither UTF-8 text nor a binary format that lexrel reads")
     if b"\r" in line:

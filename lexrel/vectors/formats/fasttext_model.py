@@ -1,4 +1,4 @@
-"""fastText's .bin models, checked before the fasttext package sees them."""
+"""Reads fastText's .bin models, after checking that they are whole."""
 
 import mmap
 import struct
@@ -7,24 +7,29 @@ from pathlib import Path
 import numpy as np
 
 from lexrel.errors import LexrelError, require
+from lexrel.sources.compression import uncompressed_path
 from lexrel.vectors.formats.rows import check_dimensions
-from lexrel.vectors.formats.unpacked import unpacked
 from lexrel.vectors.table import Matrix
 
 MAGIC = struct.pack("<i", 793712314)
 _VERSIONS = (11, 12)
+# A model holds its training arguments, its dictionary, an input matrix and an output matrix.
+# These are the layouts of the arguments, the dictionary's header and each matrix's header.
 _ARGUMENTS = struct.Struct("<4xi12id")
 _DICTIONARY = struct.Struct("<3i2q")
 _MATRIX = struct.Struct("<?2q")
-_ENTRY_TAIL_BYTES = 10  # the word's terminator, its count and its type
+# In the dictionary, each word is followed by a zero byte, its count and its type.
+_ENTRY_TAIL_BYTES = 10
 
 
 class FastTextLexicon:
+    """A `Lexicon` over a fastText model, which can also build vectors for unknown words."""
+
     def __init__(self, path: Path) -> None:
         fasttext = require("fasttext", "fasttext")
         self._path = path
-        with unpacked(path) as plain:
-            _check(plain)
+        with uncompressed_path(path) as plain:
+            _check_size(plain)
             try:
                 self._model = fasttext.load_model(str(plain))
             except (ValueError, RuntimeError, MemoryError) as error:
@@ -35,7 +40,7 @@ class FastTextLexicon:
         return self.subwords(word) if self._model.get_word_id(word) >= 0 else None
 
     def subwords(self, word: str) -> Matrix:
-        """The word's vector. It is all zeros for an unknown word with no n-gram in the model."""
+        """fastText's vector for any word. It is zeros if the model has none of its n-grams."""
         vector = self._model.get_word_vector(word)
         if not np.isfinite(vector).all():
             raise LexrelError(f"{self._path}: the vector of '{word}' is NaN or infinite")
@@ -45,7 +50,7 @@ class FastTextLexicon:
         return self._model.get_words(on_unicode_error="replace")
 
 
-def _check(path: Path) -> None:
+def _check_size(path: Path) -> None:
     """Refuse a file whose sizes disagree, which fastText would load wrongly or hang on."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         try:
@@ -59,6 +64,7 @@ def _check(path: Path) -> None:
 
 
 def _expected_size(data: mmap.mmap, path: Path) -> int | None:
+    """Work out a model's size in bytes from its headers. It is None if the words are cut off."""
     version, dimensions, *arguments = _ARGUMENTS.unpack_from(data)
     buckets, _, longest_ngram = arguments[7:10]
     if version not in _VERSIONS:

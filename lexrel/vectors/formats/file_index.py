@@ -1,4 +1,4 @@
-"""Random access to a text or binary vector file, at 32 bytes of memory a word."""
+"""Looks words up in a text or word2vec binary file without loading its vectors."""
 
 import hashlib
 import mmap
@@ -9,23 +9,27 @@ from array import array
 import numpy as np
 
 from lexrel.errors import LexrelError
-from lexrel.sources.compression import blocks
+from lexrel.sources.compression import read_blocks, uncompressed_path
 from lexrel.vectors.formats.rows import RowFormat
-from lexrel.vectors.formats.unpacked import unpacked
 from lexrel.vectors.table import Matrix
 
 SAMPLE_WORDS = 100_000
 
 
 class FileIndex:
-    def __init__(self, layout: RowFormat) -> None:
-        self.dimensions = layout.dimensions
-        self._layout = layout
+    """A `Lexicon` that scans a file once, and then reads each row from a memory map.
+
+    It keeps only a hash of each word and the place of its row, which takes 32 bytes a word.
+    """
+
+    def __init__(self, file_format: RowFormat) -> None:
+        self.dimensions = file_format.dimensions
+        self._format = file_format
         self._first_words: list[str] = []
-        keys, self._ends, self._lengths, self._numbers = (array(code) for code in "qqII")
-        with unpacked(layout.path) as plain, plain.open("rb") as file:
-            for row in layout.rows(blocks(plain)):
-                keys.append(_key(row.word))
+        hashes, self._ends, self._lengths, self._numbers = (array(code) for code in "qqII")
+        with uncompressed_path(file_format.path) as plain, plain.open("rb") as file:
+            for row in file_format.rows(read_blocks(plain)):
+                hashes.append(_hash(row.word))
                 self._ends.append(row.end)
                 self._lengths.append(len(row.values))
                 self._numbers.append(row.number)
@@ -36,26 +40,28 @@ class FileIndex:
         weakref.finalize(self, os.close, self._descriptor)
         self._stamp = self._current_stamp()
         # Where a word has several rows, `np.unique` gives the first.
-        self._keys, self._rows = np.unique(np.frombuffer(keys, np.int64), return_index=True)
+        self._hashes, self._rows = np.unique(np.frombuffer(hashes, np.int64), return_index=True)
 
     def _current_stamp(self) -> tuple[int, int]:
+        """The file's size and modification time, which show if it has been written over."""
         found = os.fstat(self._descriptor)
         return found.st_size, found.st_mtime_ns
 
     def get(self, word: str) -> Matrix | None:
-        key = _key(word)
-        place = self._keys.searchsorted(key)
-        if place == len(self._keys) or self._keys[place] != key:
+        word_hash = _hash(word)
+        place = self._hashes.searchsorted(word_hash)
+        if place == len(self._hashes) or self._hashes[place] != word_hash:
             return None
         if self._current_stamp() != self._stamp:
-            raise LexrelError(f"{self._layout.path} was written over while it was in use")
+            raise LexrelError(f"{self._format.path} was written over while it was in use")
         row = self._rows[place]
         values = self._content[self._ends[row] - self._lengths[row] : self._ends[row]]
-        return self._layout.vector(values, self._numbers[row])
+        return self._format.vector(values, self._numbers[row])
 
     def sample(self) -> list[str]:
         return self._first_words
 
 
-def _key(word: str) -> int:
+def _hash(word: str) -> int:
+    """A 64-bit hash of the word, which is the same in every process."""
     return int.from_bytes(hashlib.blake2b(word.encode(), digest_size=8).digest(), signed=True)

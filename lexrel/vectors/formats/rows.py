@@ -1,4 +1,4 @@
-"""What the text and binary vector formats have in common."""
+"""The base class of the text and word2vec binary formats, which are read row by row."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -15,30 +15,36 @@ MAX_WORD_BYTES = 10_000
 
 
 class Row(NamedTuple):
+    """One word's row in a vector file."""
+
     word: str
     # The values stay unparsed, since most rows are never wanted.
     values: bytes
     # Where the values end in the decompressed file.
     end: int
+    # The line or row number, counted from 1, for error messages.
     number: int
 
 
 @dataclass(frozen=True)
 class RowFormat(ABC):
+    """The layout of one file whose rows are each a word and its values, and how to read it."""
+
     path: Path
     dimensions: int
+    # The number of rows that the header gives, or None if there is no header.
     announced_rows: int | None
     # The offset of the first row in the decompressed file.
     start: int
 
     def rows(self, blocks: Iterator[bytes]) -> Iterator[Row]:
-        """Every row of the file that `blocks` holds; a fault anywhere in it is an error."""
+        """Yield every row in the file's blocks of bytes, and check their number at the end."""
         count = 0
         for row in self._split(blocks):
             count += 1
             if self.announced_rows is not None and count > self.announced_rows:
                 cause = f"more rows than the {self.announced_rows:,} that the header announces"
-                raise self.fault(row.number, cause)
+                raise self.row_error(row.number, cause)
             yield row
         if count < (self.announced_rows or 0):
             raise LexrelError(
@@ -47,16 +53,20 @@ class RowFormat(ABC):
             )
 
     @abstractmethod
-    def vector(self, values: bytes, number: int) -> Matrix: ...
+    def vector(self, values: bytes, number: int) -> Matrix:
+        """Convert the `values` of a `Row` to a vector. `number` is for error messages."""
 
     @abstractmethod
-    def fault(self, number: int, cause: str) -> LexrelError: ...
+    def row_error(self, number: int, cause: str) -> LexrelError:
+        """Make an error that names the file and the line or row."""
 
     @abstractmethod
-    def _split(self, blocks: Iterator[bytes]) -> Iterator[Row]: ...
+    def _split(self, blocks: Iterator[bytes]) -> Iterator[Row]:
+        """Cut the file's blocks of bytes into rows, and refuse a malformed row."""
 
 
 def check_dimensions(dimensions: int, where: object) -> None:
+    """Refuse a vector size that only a damaged file would have. `where` starts the message."""
     if not 1 <= dimensions <= MAX_DIMENSIONS:
         raise LexrelError(
             f"{where}: {dimensions:,} dimensions; the limit is 1 to {MAX_DIMENSIONS:,}"

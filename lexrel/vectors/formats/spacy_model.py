@@ -1,4 +1,4 @@
-"""The vectors of a spaCy model, read from its folder without loading the pipeline."""
+"""Reads the vectors of a spaCy model from its folder, without loading its pipeline."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,8 @@ from lexrel.vectors.table import Matrix
 
 
 class SpacyLexicon:
+    """A `Lexicon` over the memory-mapped vectors of a spaCy model."""
+
     def __init__(self, model: Path) -> None:
         # Words such as "agent" are spaCy symbols, whose keys are not their hashes.
         self._key = require("spacy.strings", "spacy").get_string_id

@@ -13,6 +13,11 @@ from lexrel.vectors.table import Vectors
 
 
 class Encoder(Pretrained):
+    """A `VectorSource` that runs each term through a transformer and pools its token states.
+
+    With `own_pooling`, it pools as the model's authors chose, and otherwise it takes the mean.
+    """
+
     auto_class = "AutoModel"
 
     def __init__(self, name: str, device: str | None = None, own_pooling: bool = True) -> None:
@@ -23,6 +28,7 @@ class Encoder(Pretrained):
         self.recipe = (self.name, self.pools_its_own_way)
 
     def embed(self, words: Sequence[str]) -> Vectors:
+        """Return a row for each distinct word."""
         distinct = list(dict.fromkeys(words))
         # With no words, one is still needed to learn how wide a vector is.
         texts = [self._pooling.text(word) for word in distinct or ["a"]]

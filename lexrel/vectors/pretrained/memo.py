@@ -1,4 +1,7 @@
-"""Costly vectors, computed once on all cores and kept, so that an interrupted run resumes."""
+"""Computes a transformer's vectors on all cores, and caches them in chunks.
+
+No vector is computed twice, so an interrupted run resumes where it stopped.
+"""
 
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -20,8 +23,11 @@ CHUNK = 2048
 
 
 class FrozenNetwork(VectorSource, Protocol):
+    """A `VectorSource` that runs a pretrained transformer, and whose vectors can be cached."""
+
     # The folder that holds its weights, tokenizer and configuration.
     folder: Path
+    # The model's name with its exact revision, or the path of a local model.
     pinned: str
     device: Device
 
@@ -33,36 +39,40 @@ class FrozenNetwork(VectorSource, Protocol):
 def run_jobs(
     function: Callable[..., Result], jobs: list[tuple[Any, ...]], device: Device, description: str
 ) -> list[Result]:
-    """Run the jobs on every core, or with a GPU in this process, to load the network only once."""
+    """Run jobs that use a transformer on every core, or in this process if it is on a GPU.
+
+    With a GPU, each further process would load another copy of the network onto it.
+    """
     if torch_device(device) == "cuda":
         return [function(*job) for job in track(jobs, description, len(jobs))]
     return list(fan_out(function, jobs, description))
 
 
 def _compute(source: VectorSource, keys: list[str], folder: Path) -> None:
+    """Embed one chunk of keys, and save it in the cache's folder."""
     source.embed(keys).save(folder / f"{digest(keys)}.safetensors")
 
 
 def embed_once(
-    source: FrozenNetwork, keys: Sequence[str], if_all_kept: Callable[[], None] = lambda: None
+    source: FrozenNetwork, keys: Sequence[str], if_all_cached: Callable[[], None] = lambda: None
 ) -> Vectors:
     """Return `source.embed(keys)`, computing only the rows that are not yet in the cache.
 
-    Rows are reused only if the settings, the weights and the code are the same. `if_all_kept` is
-    called when there is nothing to compute.
+    Rows are reused only if the settings, the weights, the code and the libraries' versions are the
+    same. `if_all_cached` is called when there is nothing to compute.
     """
-    made_by = digest(
+    cache_key = digest(
         source.recipe,
         None if is_snapshot(source.folder, source.pinned) else content_digest(source.folder),
         code_digest(type(source).__module__),
         [version(library) for library in ("torch", "transformers")],
     )
-    folder = cache_folder() / "encoded" / made_by
+    folder = cache_folder() / "encoded" / cache_key
     rows = {key: row for row, key in enumerate(dict.fromkeys(keys))}
-    known = {key for path in folder.glob("*.safetensors") for key in Vectors.load(path).words}
-    missing = [key for key in rows if key not in known]
+    cached = {key for path in folder.glob("*.safetensors") for key in Vectors.load(path).words}
+    missing = [key for key in rows if key not in cached]
     if not missing:
-        if_all_kept()
+        if_all_cached()
     jobs = [(source, missing[at : at + CHUNK], folder) for at in range(0, len(missing), CHUNK)]
     run_jobs(_compute, jobs, source.device, "encoding")
     matrix = np.empty((0, 0), dtype=np.float32)
