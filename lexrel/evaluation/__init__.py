@@ -1,1 +1,1 @@
-"""Metrics and analyses of predictions."""
+"""Metrics, confidence intervals, significance tests and other analyses of predictions."""

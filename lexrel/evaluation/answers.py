@@ -1,11 +1,14 @@
-"""Reads a system's predictions in the terms of the test that they are scored on."""
+"""Converts a system's predictions to the form that a test set's labels have.
+
+A system may give relation names, yes and no, or scores, and so may the test set.
+"""
 
 from collections.abc import Collection
 
 import numpy as np
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.gold import NO_OR_YES, Answers, Kind
+from lexrel.evaluation.gold import Answers, Kind
 from lexrel.pairs.label_names import FULL_NAMES, NO, YES, are_yes_or_no, labels_of, match_label
 from lexrel.pairs.predictions import Predictions
 from lexrel.pairs.ratings import mostly_numbers, ratings
@@ -23,78 +26,89 @@ def means_yes(label: str, positive: str | None, true_labels: Collection[str]) ->
 
 
 def positive_relation(relations: Collection[str], positive: str | None, system: object) -> str:
-    """The one of a system's relations that a yes or a high rating stands for."""
-    for relation in (
-        match_label(positive or "", relations),
-        *(YES if are_yes_or_no(relations) else ()),
-    ):
+    """Pick the one of a system's relations that a yes or a high rating stands for.
+
+    `positive` is the user's choice, if there is one, and `system` names the system in errors.
+    """
+    candidates = [match_label(positive or "", relations)]
+    if are_yes_or_no(relations):
+        candidates += YES
+    for relation in candidates:
         if relation in relations:
             return relation
     if positive:
-        raise LexrelError(
-            f"--positive, for {system}: {unknown('relation', positive, [*relations])}"
-        )
+        hint = unknown("relation", positive, [*relations])
+        raise LexrelError(f"--positive, for {system}: {hint}")
     raise LexrelError(
         f"{system} tells several relations; give --positive RELATION, to say which one a yes or a "
         "high rating stands for"
     )
 
 
-def _labels(given: Predictions, true_labels: Collection[str]) -> Answers:
-    names = {label: match_label(label, true_labels) for label in labels_of(given.pairs)}
-    # Beside another word for no, a system's -1 says that it has no answer.
+def _as_labels(predictions: Predictions, true_labels: Collection[str]) -> Answers:
+    """Translate the predicted labels to the names that the test set uses."""
+    names = {label: match_label(label, true_labels) for label in labels_of(predictions.pairs)}
+    # If the system has another word for no, then its -1 means "no answer", and is not translated.
     if "-1" in names and len(NO.intersection(names)) > 1 and "-1" not in true_labels:
         names["-1"] = "-1"
-    if set(true_labels).isdisjoint([*names.values(), *given.probabilities]):
+    if set(true_labels).isdisjoint([*names.values(), *predictions.probabilities]):
         raise LexrelError(
-            f"{given.where} has none of the true labels, but ones like '{next(iter(names))}'; give "
-            "--predicted if that is the wrong column, or else --rename or --positive"
+            f"{predictions.where} has none of the true labels, but ones like "
+            f"'{next(iter(names))}'; give --predicted if that is the wrong column, or else "
+            "--rename or --positive"
         )
-    return Answers([names[label] for label in given.pairs["label"]])
+    return Answers([names[label] for label in predictions.pairs["label"]])
 
 
-def _scores(given: Predictions, positive: str | None) -> np.ndarray:
-    pairs, probabilities, where = given
+def _as_scores(predictions: Predictions, positive: str | None) -> np.ndarray:
+    """Each pair's probability of the positive relation, or else its prediction as a number."""
+    pairs, probabilities, where = predictions
     if probabilities:
         relation = positive_relation(probabilities, positive, where)
         pairs = pairs.with_columns(label=probabilities[relation].cast(str))
     return ratings(pairs, where)
 
 
-def _yes_or_no(given: Predictions, true_labels: Collection[str], positive: str | None) -> Answers:
-    said = labels_of(given.pairs)
-    understood = {*true_labels, *YES, *NO, *FULL_NAMES, *given.probabilities, positive}
-    if understood.issuperset(said):
-        accepted = [label for label in said if means_yes(label, positive, true_labels)]
-        if not (accepted or given.probabilities or {*true_labels, *NO}.issuperset(said)):
+def _as_yes_or_no(
+    predictions: Predictions, true_labels: Collection[str], positive: str | None
+) -> Answers:
+    """Convert predicted labels or scores to yes and no, along with scores to rank them by."""
+    pairs, probabilities, where = predictions
+    labels = labels_of(pairs)
+    known = {*true_labels, *YES, *NO, *FULL_NAMES, *probabilities, positive}
+    if known.issuperset(labels):
+        accepted = [label for label in labels if means_yes(label, positive, true_labels)]
+        if not (accepted or probabilities or {*true_labels, *NO}.issuperset(labels)):
             raise LexrelError(
-                f"{given.where} has the labels {', '.join(said[:8])}, and none of them counts as "
+                f"{where} has the labels {', '.join(labels[:8])}, and none of them counts as "
                 "yes; give --positive RELATION to say which does"
             )
-        yes = given.pairs["label"].is_in(accepted).to_numpy()
-        scores = _scores(given, positive) if given.probabilities else yes.astype(float)
-    elif mostly_numbers(said):
-        yes = (scores := _scores(given, positive)) >= 0.5
+        yes = pairs["label"].is_in(accepted).to_numpy()
+        scores = _as_scores(predictions, positive) if probabilities else yes.astype(float)
+    elif mostly_numbers(labels):
+        scores = _as_scores(predictions, positive)
         if scores.min() < 0 or scores.max() > 1:
-            notify(f"note: {given.where} has no F1, since its scores are not probabilities")
+            notify(f"note: {where} has no F1, since its scores are not probabilities")
             return Answers(scores=scores)
+        yes = scores >= 0.5
     else:
-        left, right, label = next(
-            row for row in given.pairs.iter_rows() if row[2] not in understood
-        )
+        left, right, label = next(row for row in pairs.iter_rows() if row[2] not in known)
         raise LexrelError(
-            f"{given.where}: {left} / {right} has '{label}', which is no known relation, no score, "
+            f"{where}: {left} / {right} has '{label}', which is no known relation, no score, "
             "and neither yes nor no"
         )
-    return Answers([NO_OR_YES[each] for each in yes.tolist()], scores)
+    return Answers(["yes" if is_yes else "no" for is_yes in yes.tolist()], scores)
 
 
 def answers_of(
-    given: Predictions, kind: Kind, true_labels: Collection[str], positive: str | None = None
+    predictions: Predictions, kind: Kind, true_labels: Collection[str], positive: str | None = None
 ) -> Answers:
-    """The predictions as labels among `true_labels`, as no and yes, or as scores."""
+    """Convert predictions to labels among `true_labels`, to yes and no, or to scores.
+
+    `kind` says which of those the test set needs. `positive` names the relation that counts as yes.
+    """
     if kind == "labels":
-        return _labels(given, true_labels)
+        return _as_labels(predictions, true_labels)
     if kind == "graded":
-        return Answers(scores=_scores(given, positive))
-    return _yes_or_no(given, true_labels, positive)
+        return Answers(scores=_as_scores(predictions, positive))
+    return _as_yes_or_no(predictions, true_labels, positive)

@@ -1,4 +1,4 @@
-"""Labelled pairs on which a system is scored, or two systems are compared."""
+"""Scores a system on labelled pairs, or compares two systems on them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -19,81 +19,91 @@ MAX_SCORED_LABELS = 1000
 
 
 class Answers(NamedTuple):
-    """What a system says of each pair: a label, a score that is higher for yes, or both."""
+    """A system's answer for each pair: a label, a score that is higher for yes, or both."""
 
     labels: Sequence[str] | None = None
     scores: np.ndarray | None = None
 
 
 class Gold:
-    """The labels of `pairs` are any names, the words no and yes, or ratings, as `kind` says."""
+    """A test set with its true labels, against which systems' answers are scored.
+
+    `kind` says whether the labels are names of classes, the words no and yes, or ratings. `where`
+    names the pairs in error messages.
+    """
 
     def __init__(self, pairs: Pairs, kind: Kind, where: object = "the held-out pairs") -> None:
         self.kind, self._truth = kind, pairs["label"]
         # Terms are numbered here once, since sorting a million strings for each metric is slow.
         terms = pairs["left"].clone().append(pairs["right"])
         self._words = terms.rank("dense").to_numpy().astype(np.int64).reshape(2, -1).T
-        # No score on so many pairs is surer than a perfect accuracy, whose interval is this wide.
-        self._least_margin = 1 - (LEVEL / 2) ** (1 / len(pairs))
+        # This is the width of the exact interval for a perfect accuracy on this many pairs. No
+        # score can be surer than that, so no interval's margin may be smaller.
+        self._min_margin = 1 - (LEVEL / 2) ** (1 / len(pairs))
         names = labels_of(pairs) if kind == "labels" else NO_OR_YES
         if len(names) > MAX_SCORED_LABELS:
             raise LexrelError(
                 f"{where}: there are {len(names):,} different labels, and the limit is "
                 f"{MAX_SCORED_LABELS:,}; is --label the right column?"
             )
-        self._number = {label: number for number, label in enumerate(names)}
-        self._targets = ratings(pairs, where) if kind == "graded" else self._numbered(self._truth)
+        self._label_numbers = {label: number for number, label in enumerate(names)}
+        # Labels that no test pair has are all equally wrong, so they share one extra number.
+        self._label_count = len(names) + 1
+        self._targets = ratings(pairs, where) if kind == "graded" else self._to_numbers(self._truth)
 
-    def _numbered(self, labels: Iterable[str]) -> np.ndarray:
-        """Labels that no pair really has are all equally wrong, so they share the last number."""
-        return np.array([self._number.get(label, len(self._number)) for label in labels])
+    def _to_numbers(self, labels: Iterable[str]) -> np.ndarray:
+        other = self._label_count - 1
+        return np.array([self._label_numbers.get(label, other) for label in labels])
 
-    def _by_metric(self, answers: Answers) -> dict[str, np.ndarray]:
-        """What each metric reads of the answers. One whose input is lacking is left out."""
-        said = None if answers.labels is None else self._numbered(answers.labels)
-        read: dict[Kind, dict[str, np.ndarray | None]] = {
-            "labels": dict.fromkeys(("accuracy", "macro_f1", "weighted_f1"), said),
-            "yes/no": {"f1": said, "average_precision": answers.scores},
+    def _metric_inputs(self, answers: Answers) -> dict[str, np.ndarray]:
+        """Map each metric that can be computed to its input: one row of labels or of scores."""
+        predicted = None if answers.labels is None else self._to_numbers(answers.labels)
+        inputs: dict[Kind, dict[str, np.ndarray | None]] = {
+            "labels": dict.fromkeys(("accuracy", "macro_f1", "weighted_f1"), predicted),
+            "yes/no": {"f1": predicted, "average_precision": answers.scores},
             "graded": {SPEARMAN: answers.scores},
         }
-        return {metric: each[None] for metric, each in read[self.kind].items() if each is not None}
+        return {
+            metric: each[None] for metric, each in inputs[self.kind].items() if each is not None
+        }
 
-    def _ends(
-        self, value: float, low: float, high: float, least: int, most: int
+    def _bounded(
+        self, value: float, low: float, high: float, minimum: int, maximum: int
     ) -> tuple[float, float]:
-        """The interval, widened to the least margin and cut off at the values that can occur."""
-        low, high = min(low, value - self._least_margin), max(high, value + self._least_margin)
-        return float(max(low, least)), float(min(high, most))
+        """Widen an interval to the minimum margin, and clip it to the possible range."""
+        low, high = min(low, value - self._min_margin), max(high, value + self._min_margin)
+        return float(max(low, minimum)), float(min(high, maximum))
 
     def score(self, answers: Answers) -> Scores:
+        """Compute every metric that applies to the answers, each with its 95% interval."""
         values: dict[str, Any] = {}
         intervals = {}
-        for metric, said in self._by_metric(answers).items():
-            found = interval(self._targets, self._words, said, metric, len(self._number) + 1)
+        for metric, predicted in self._metric_inputs(answers).items():
+            found = interval(self._targets, self._words, predicted, metric, self._label_count)
             values[metric] = found[0]
-            intervals[metric] = self._ends(*found, -1 if metric == SPEARMAN else 0, 1)
+            intervals[metric] = self._bounded(*found, -1 if metric == SPEARMAN else 0, 1)
         labels = by_label(self._truth.to_list(), answers.labels) if answers.labels else {}
         return Scores(len(self._truth), labels=labels, intervals=intervals, **values)
 
     def baseline(self, labels: Sequence[str] | None = None) -> Scores:
-        """The scores of one answer for all pairs: the commonest label, unless `labels` are given.
+        """Score the baseline that always gives the commonest label, or else the given `labels`.
 
-        Where the answer is yes or no it is yes, since no would have an F1 of 0.
+        On a yes/no test it always says yes, since always saying no would have an F1 of 0.
         """
         commonest = self._truth.mode().sort()[0] if self.kind == "labels" else "yes"
         labels = labels or [commonest] * len(self._truth)
         return self.score(Answers(None if self.kind == "graded" else labels, np.ones(len(labels))))
 
     def compare(self, ours: Answers, theirs: Answers) -> dict[str, Effect]:
-        """Our score minus theirs, with the paired test, for each metric that both have."""
-        rival, effects = self._by_metric(theirs), {}
-        for metric, said in self._by_metric(ours).items():
+        """For each metric that both systems have, test the difference of our score from theirs."""
+        rival, effects = self._metric_inputs(theirs), {}
+        for metric, predicted in self._metric_inputs(ours).items():
             if metric in rival:
-                contest = Contest(self._targets, self._words, [(1, said), (-1, rival[metric])])
-                lead, low, high, p_value = paired_test([contest], metric, len(self._number) + 1)
+                contest = Contest(self._targets, self._words, [(1, predicted), (-1, rival[metric])])
+                lead, low, high, p_value = paired_test([contest], metric, self._label_count)
                 widest = 2 if metric == SPEARMAN else 1
-                ends = self._ends(lead, low, high, -widest, widest)
-                # This is the chance that a coin favours the same system on every pair.
-                least_p = 0.5 ** (len(self._truth) - 1)
-                effects[metric] = Effect(lead, *ends, max(p_value, least_p))
+                ends = self._bounded(lead, low, high, -widest, widest)
+                # No p-value may be below the sign test's when one system wins on every pair.
+                min_p = 0.5 ** (len(self._truth) - 1)
+                effects[metric] = Effect(lead, *ends, max(p_value, min_p))
         return effects

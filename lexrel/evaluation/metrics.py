@@ -1,4 +1,7 @@
-"""Classification metrics. Targets and predictions are label numbers; of two, 1 is positive."""
+"""Classification metrics, and the choice of a decision threshold.
+
+Targets and predictions are arrays of label numbers. Where there are two labels, 1 is positive.
+"""
 
 from typing import NamedTuple
 
@@ -6,28 +9,32 @@ import numpy as np
 
 from lexrel.evaluation.ranking import SPEARMAN, average_precision, spearman
 
-# CogALex-V's official score. The first label, of unrelated words, has no weight in it.
+# CogALex-V's official score: the weighted F1 over all labels but the first, which is "unrelated".
 NO_RANDOM = "weighted_f1_no_random"
 
 
 class ClassScores(NamedTuple):
+    """Precision, recall, F1 and the number of true pairs, each with a value for every label."""
+
     precision: np.ndarray
     recall: np.ndarray
     f1: np.ndarray
     support: np.ndarray
 
     def weighted(self, values: np.ndarray) -> float:
+        """Average a value over the labels, weighting each by its number of true pairs."""
         return float(np.average(values, weights=self.support))
 
 
 def class_scores(targets: np.ndarray, predictions: np.ndarray, labels: int) -> ClassScores:
-    right = np.bincount(targets[targets == predictions], minlength=labels)
+    """Score each of `labels` classes. A score whose denominator is zero is given as 0."""
+    correct = np.bincount(targets[targets == predictions], minlength=labels)
     support = np.bincount(targets, minlength=labels)
     predicted = np.bincount(predictions, minlength=labels)
     return ClassScores(
-        precision=right / np.maximum(predicted, 1),
-        recall=right / np.maximum(support, 1),
-        f1=2 * right / np.maximum(support + predicted, 1),
+        precision=correct / np.maximum(predicted, 1),
+        recall=correct / np.maximum(support, 1),
+        f1=2 * correct / np.maximum(support + predicted, 1),
         support=support,
     )
 
@@ -35,9 +42,11 @@ def class_scores(targets: np.ndarray, predictions: np.ndarray, labels: int) -> C
 def summary(
     targets: np.ndarray, predictions: np.ndarray, probabilities: np.ndarray, objective: str = ""
 ) -> dict[str, float]:
-    """Positive-class figures for two labels, macro-F1 for more, and weighted F1 for both.
+    """Compute all the metrics that apply to a task, by name.
 
-    In a graded task the targets and the predictions are ratings, and there is one figure.
+    Every classification task gets weighted F1. With two labels there are also the positive label's
+    scores, and with more there is macro-F1. `objective` is the task's main metric. If it is
+    Spearman's correlation, the targets and predictions are ratings, and that is the only result.
     """
     if objective == SPEARMAN:
         return {SPEARMAN: spearman(targets, predictions)[0]}
@@ -59,14 +68,15 @@ def summary(
 
 def objective_from_counts(
     objective: str,
-    found: np.ndarray,
-    rejected: np.ndarray,
+    true_positives: np.ndarray,
+    true_negatives: np.ndarray,
     positives: np.ndarray | float,
     negatives: np.ndarray | float,
 ) -> np.ndarray:
-    """`f1` or `weighted_f1`, from the positives rightly found and negatives rightly rejected."""
-    errors = positives - found + negatives - rejected
-    positive_f1, negative_f1 = (2 * n / np.maximum(2 * n + errors, 1e-9) for n in (found, rejected))
+    """Compute `f1` or `weighted_f1` for two labels, from counts that may be arrays."""
+    errors = positives - true_positives + negatives - true_negatives
+    positive_f1 = 2 * true_positives / np.maximum(2 * true_positives + errors, 1e-9)
+    negative_f1 = 2 * true_negatives / np.maximum(2 * true_negatives + errors, 1e-9)
     if objective == "f1":
         return positive_f1
     return (positives * positive_f1 + negatives * negative_f1) / (positives + negatives)
@@ -75,18 +85,22 @@ def objective_from_counts(
 def best_threshold(
     scores: np.ndarray, targets: np.ndarray, objective: str, fixed: float | None = None
 ) -> tuple[float, float]:
-    """The threshold above which to say yes, and the `f1` or `weighted_f1` that it reaches."""
+    """Return the best threshold above which to say yes, and the objective's value there.
+
+    The objective is `f1` or `weighted_f1`. Of thresholds that tie, the middle one is taken. If
+    `fixed` is given, it is the only threshold that is tried.
+    """
     if fixed is None:
         levels = np.unique(scores.astype(np.float64))
         candidates = np.r_[levels[0] - 1, (levels[1:] + levels[:-1]) / 2, levels[-1] + 1]
     else:
         candidates = np.array([fixed])
     positives, negatives = np.sort(scores[targets == 1]), np.sort(scores[targets == 0])
-    missed, rejected = np.array(
-        [s.searchsorted(candidates, "right") for s in (positives, negatives)]
+    true_positives = len(positives) - positives.searchsorted(candidates, "right")
+    true_negatives = negatives.searchsorted(candidates, "right")
+    values = objective_from_counts(
+        objective, true_positives, true_negatives, len(positives), len(negatives)
     )
-    found = len(positives) - missed
-    values = objective_from_counts(objective, found, rejected, len(positives), len(negatives))
     tied = np.flatnonzero(values >= values.max() - 1e-12)
     best = tied[len(tied) // 2]
     return float(candidates[best]), float(values[best])
@@ -99,23 +113,29 @@ def likelihood(targets: np.ndarray, probabilities: np.ndarray) -> float:
 
 
 def linearised(confusion: np.ndarray, metric: str) -> tuple[float, np.ndarray]:
-    """The metric of a confusion matrix, and how much one more pair in each cell would move it."""
-    true, labels = confusion.sum(axis=1), len(confusion)
+    """Return a confusion matrix's metric, and its derivative with respect to each cell.
+
+    The derivative is the influence of a pair in that cell: how much one more such pair would move
+    the metric. The matrix has a row for each true label and a column for each predicted one.
+    """
+    support, labels = confusion.sum(axis=1), len(confusion)
     if metric == "accuracy":
-        value = float(confusion.trace() / true.sum())
-        return value, (np.eye(labels) - value) / true.sum()
-    sizes = np.maximum(true + confusion.sum(axis=0), 1e-9)
+        value = float(confusion.trace() / support.sum())
+        return value, (np.eye(labels) - value) / support.sum()
+    sizes = np.maximum(support + confusion.sum(axis=0), 1e-9)
     f1 = 2 * confusion.diagonal() / sizes
-    counted = np.arange(labels) >= (metric == NO_RANDOM)
-    pairs = max(true @ counted, 1e-9)
+    counted = np.arange(labels) >= (1 if metric == NO_RANDOM else 0)
+    pairs = max(support @ counted, 1e-9)
+    # Each of the other metrics is a weighted sum of the labels' F1 scores.
     weights = {
         "f1": np.arange(labels) == 1,
-        "macro_f1": (true > 0) / np.count_nonzero(true),
-        **dict.fromkeys(("weighted_f1", NO_RANDOM), true * counted / pairs),
+        "macro_f1": (support > 0) / np.count_nonzero(support),
+        **dict.fromkeys(("weighted_f1", NO_RANDOM), support * counted / pairs),
     }[metric]
     value, loss = float(weights @ f1), weights * f1 / sizes
     influence = np.diag(2 * weights / sizes) - loss[:, None] - loss
     if metric in ("weighted_f1", NO_RANDOM):
+        # One more pair also adds to the weight of its true label.
         influence += ((f1 - value) * counted / pairs)[:, None]
     return value, influence
 

@@ -1,4 +1,4 @@
-"""A system's answers against the true labels, for people to read."""
+"""The scores of one system on one test set, as the library returns and prints them."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -21,6 +21,8 @@ HEADLINES = {
 
 @dataclass(frozen=True)
 class LabelScores:
+    """The scores for one label. `pairs` is the number of pairs that truly have it."""
+
     precision: float
     recall: float
     f1: float
@@ -29,7 +31,7 @@ class LabelScores:
 
 @dataclass(frozen=True)
 class Scores:
-    """A score is None if it does not apply to the kind of labels."""
+    """A system's scores on a test set. A score is None if it does not apply to that set."""
 
     pairs: int
     accuracy: float | None = None
@@ -46,13 +48,16 @@ class Scores:
 
     @property
     def headline(self) -> dict[str, float]:
+        """The overall scores that apply, by name, in the order in which they are printed."""
         return {name: value for name in HEADLINES if (value := getattr(self, name)) is not None}
 
     def as_json(self) -> dict[str, Any]:
+        """The scores as plain values, without those that do not apply."""
         return {name: value for name, value in asdict(self).items() if value not in (None, {})}
 
 
 def by_label(truth: Sequence[str], predicted: Sequence[str]) -> dict[str, LabelScores]:
+    """Score each label that is true or predicted for some pair, in alphabetical order."""
     number = {label: n for n, label in enumerate(sorted({*truth, *predicted}))}
     targets, predictions = (np.array([number[x] for x in each]) for each in (truth, predicted))
     columns = (values.tolist() for values in class_scores(targets, predictions, len(number)))

@@ -13,7 +13,10 @@ MAX_PAIRS = 2000
 
 
 def switched_pairs(positives: Pairs, known: Pairs) -> Pairs:
-    """A seeded sample of switched `positives`, less those that `known` holds in either order."""
+    """Draw switched pairs from the `positives`, always the same ones.
+
+    A pair that `known` holds in either order is left out, since it may really be related.
+    """
     rows = np.random.default_rng(0).integers(len(positives), size=(2, MAX_PAIRS))
     sides = ["left", "right"]
     switched = pl.DataFrame([positives[side][row] for side, row in zip(sides, rows, strict=True)])

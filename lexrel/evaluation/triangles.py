@@ -1,4 +1,4 @@
-"""Antitransitive triangles: two words that share an antonym should not be antonyms."""
+"""Checks a model on triangles: two words that share an antonym should not be antonyms."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -11,26 +11,26 @@ from lexrel.pairs.table import Pairs
 
 
 def triangles(antonyms: Pairs) -> list[tuple[str, str, str]]:
-    """Each (word, one antonym, another) whose last two are not listed as antonyms themselves."""
-    opposed = defaultdict(set)
+    """List each (word, antonym, other antonym) whose last two are not antonyms themselves."""
+    antonyms_of = defaultdict(set)
     for left, right in antonyms.select("left", "right").rows():
-        opposed[left].add(right)
-        opposed[right].add(left)
+        antonyms_of[left].add(right)
+        antonyms_of[right].add(left)
     return [
         (word, a, b)
-        for word in sorted(opposed)
-        for a, b in combinations(sorted(opposed[word]), 2)
-        if b not in opposed[a]
+        for word in sorted(antonyms_of)
+        for a, b in combinations(sorted(antonyms_of[word]), 2)
+        if b not in antonyms_of[a]
     ]
 
 
 def triangle_shares(
     antonyms: Pairs, says_antonym: Callable[[Pairs], np.ndarray]
 ) -> dict[str, float]:
-    """The number of triangles, and the shares of them that a model gets right.
+    """Count the triangles among the antonyms, and the shares of them that a model gets right.
 
-    In `sides`, it calls both listed pairs antonyms. In `hold`, it also denies that the two antonyms
-    of the word are antonyms of each other.
+    `sides` is the share in which the model accepts both true pairs. `hold` is the share in which it
+    also rejects the third pair, which joins the word's two antonyms.
     """
     found = triangles(antonyms)
     if not found:

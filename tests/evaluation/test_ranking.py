@@ -8,7 +8,7 @@ from sklearn.metrics import average_precision_score
 from lexrel.evaluation.ranking import average_precision, spearman
 from lexrel.evaluation.significance import Contest, interval, paired_test
 from lexrel.evaluation.simulation import Sample, simulate
-from lexrel.evaluation.student import critical_value, two_tails
+from lexrel.evaluation.student import critical_value, two_sided_p
 
 tied = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=2, max_size=12)
 
@@ -37,7 +37,7 @@ def test_an_influence_is_what_one_more_copy_of_the_pair_does(metric, levels):
 @pytest.mark.parametrize("freedom", [1, 1.3, 2, 7.5, 100, 1e6])
 def test_students_distribution_is_scipys(freedom):
     for t in (0, 0.01, -1, 2, 12, 30):
-        assert two_tails(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), 1e-7, 0)
+        assert two_sided_p(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), 1e-7, 0)
     assert critical_value(0.05, freedom) == pytest.approx(stats.t.isf(0.025, freedom), 1e-7)
 
 

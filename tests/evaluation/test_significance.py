@@ -5,7 +5,7 @@ from sklearn.metrics import confusion_matrix, f1_score
 
 from lexrel.evaluation.metrics import NO_RANDOM, linearised
 from lexrel.evaluation.significance import Contest, holm, interval, paired_test, verdict
-from lexrel.evaluation.simulation import Sample, made_up, rare_label_sample, simulate
+from lexrel.evaluation.simulation import Sample, rare_label_sample, simulate, simulate_models
 
 TARGETS = np.arange(1000) % 2
 APART = np.arange(2000).reshape(-1, 2)
@@ -103,7 +103,7 @@ def test_the_simulated_noise_fools_a_test_that_ignores_either_kind(ignored):
     random, alarms = np.random.default_rng(0), []
     targets, words = tested = sample(2, 10 if ignored == "words" else 0, pairs=6000)
     for _ in range(100):
-        sides = made_up(random, tested, 2, 3, [1.0, 1.0])
+        sides = simulate_models(random, tested, 2, 3, [1.0, 1.0])
         blind = (
             lead(*(side[:1] for side in sides), targets, words)
             if ignored == "seeds"
