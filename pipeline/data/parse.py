@@ -1,3 +1,5 @@
+"""The `parse` stage, which reads the fetched files into tables of labelled pairs."""
+
 from typing import Any
 
 import polars as pl
@@ -17,7 +19,8 @@ from pipeline.params import GroupName, load_params, pick
 from pipeline.tables import write_facts, write_table
 
 
-def _read(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any]]:
+def _read_file(group: str, dataset: Dataset, file: str) -> tuple[Pairs, dict[str, Any]]:
+    """Read one of a dataset's files, and return its pairs and the counts for the report."""
     path = paths.made_by(f"fetch@{group}", paths.RAW / group / paths.raw_name(file))
     notes: dict[str, Any] = {}
     if dataset.format == "fallows":
@@ -39,19 +42,19 @@ def parse(group: GroupName) -> None:
     facts: dict[str, Any] = {}
     with atomic(paths.PAIRS / group) as folder:
         for name, dataset in pick(params.datasets, group, "group").items():
-            read = {file: _read(group, dataset, file) for file in dataset.files()}
-            for file, (pairs, counts) in read.items():
+            by_file = {file: _read_file(group, dataset, file) for file in dataset.files()}
+            for file, (pairs, counts) in by_file.items():
                 if task.graded:
-                    ratings(pairs, file)
+                    ratings(pairs, file)  # This refuses a label that is not a number.
                     counts["labels"] = {}
-                elif strange := sorted(counts["labels"].keys() - set(task.labels)):
+                elif unexpected := sorted(counts["labels"].keys() - set(task.labels)):
                     raise LexrelError(
-                        f"{file} has the labels {strange[:20]}, which are not among "
+                        f"{file} has the labels {unexpected[:20]}, which are not among "
                         f"{list(task.labels)}; map them in datasets.{group}.{name}.rename"
                     )
                 write_table(pairs, folder / name / f"{paths.raw_name(file)}.parquet")
             if dataset.file:
-                whole, facts[name] = read[dataset.file]
-                if dataset.same_as and not whole.equals(read[dataset.same_as][0]):
+                whole, facts[name] = by_file[dataset.file]
+                if dataset.same_as and not whole.equals(by_file[dataset.same_as][0]):
                     raise LexrelError(f"{dataset.file} and {dataset.same_as} give different pairs")
     write_facts(f"pairs/{group}", {"datasets": facts})

@@ -11,20 +11,25 @@ from pipeline.datasets import SplitSpec
 
 
 def _cross_validation(pairs: Pairs, spec: SplitSpec, draw: int, graded: bool) -> Iterator[Split]:
-    """Deal the pairs into folds, and yield a split that tests on each. A pair keeps its reverse."""
-    deal, folds = splitter("random", graded), []
-    for left in range(spec.folds, 1, -1):
-        pairs, _, fold = deal(pairs, f"{spec.seed}/{draw}", 0, 1 / left, str.lower)
+    """Deal the pairs into folds, and yield a split that tests on each fold.
+
+    A pair and its reverse always fall in the same part. `draw` numbers the round of
+    cross-validation, and each round has other folds.
+    """
+    split_randomly, folds = splitter("random", graded), []
+    for folds_left in range(spec.folds, 1, -1):
+        pairs, _, fold = split_randomly(pairs, f"{spec.seed}/{draw}", 0, 1 / folds_left, str.lower)
         folds.append(fold)
     folds.append(pairs)
     for number, test in enumerate(folds):
         rest = pl.concat(fold for fold in folds if fold is not test)
         share = spec.validation / (1 - spec.test)
-        yield deal(rest, f"{spec.seed}/{draw}/{number}", share, 0, str.lower)._replace(test=test)
+        parts = split_randomly(rest, f"{spec.seed}/{draw}/{number}", share, 0, str.lower)
+        yield parts._replace(test=test)
 
 
-def draws(pairs: Pairs, spec: SplitSpec, graded: bool) -> Iterator[Split]:
-    """Yield repeats without end. The first ones do not depend on how many are taken."""
+def draw_repeats(pairs: Pairs, spec: SplitSpec, graded: bool) -> Iterator[Split]:
+    """Yield the repeats of a split without end. Each depends only on the seed and its number."""
     for draw in count():
         if spec.build == "random":
             yield from _cross_validation(pairs, spec, draw, graded)

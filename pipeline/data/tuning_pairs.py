@@ -15,6 +15,8 @@ from pipeline.tables import read_split
 
 
 class SplitId(NamedTuple):
+    """Names one split of one dataset. It prints as `group/dataset/split`."""
+
     group: str
     dataset: str
     split: str
@@ -23,7 +25,7 @@ class SplitId(NamedTuple):
         return "/".join(self)
 
 
-class Source(Settings):
+class TuningSource(Settings):
     """Describes the tuning pairs that came from one split of one dataset."""
 
     # A hash of the split's train and validation parts, before any pair was removed.
@@ -38,48 +40,55 @@ class TuningData(Settings):
     Both mappings have keys of the form `group/dataset/split`.
     """
 
-    sources: dict[str, Source]
+    sources: dict[str, TuningSource]
     without: dict[str, str]
 
 
 def tunable_splits(
     params: Params, group: str, splits: Iterable[str] | None = None
 ) -> list[SplitId]:
-    """The group's splits, but no repeated one, since its repeats choose their own settings."""
-    every = [
+    """List a group's splits, or those with the given names, in the order of the names.
+
+    Repeated splits are left out, because each of their repeats chooses its own settings.
+    """
+    all_splits = [
         SplitId(group, name, split)
         for name, dataset in pick(params.datasets, group, "group").items()
         for split, spec in dataset.splits.items()
         if not spec.repeats
     ]
-    return every if splits is None else [p for split in splits for p in every if p.split == split]
+    if splits is None:
+        return all_splits
+    return [each for split in splits for each in all_splits if each.split == split]
 
 
 def pairs_digest(*tables: Pairs) -> str:
+    """Hash tables of pairs, so that a record can tell whether they have changed since."""
     return digest(*(table.write_csv() for table in tables))
 
 
 def tuning_pairs(
     sources: Iterable[SplitId], served: Iterable[SplitId], sample: int | None = None
 ) -> tuple[dict[SplitId, tuple[Pairs, Pairs]], TuningData]:
-    """Return the train and validation pairs of `sources` that are in no test set of `served`.
+    """Return the train and validation pairs of each of `sources`, and a record of them.
 
-    A pair counts in either word order. One tuned setting is used on several datasets, so each of
-    them loses the others' test pairs too. The second result describes the pairs, for the record.
+    `served` lists the splits on which the tuned settings will be scored. A pair that is in the test
+    part of any of those, in either word order, is left out: datasets overlap, so one dataset's
+    training pair may be another's test pair. `sample` caps the number of training pairs.
     """
-    tests = {str(place): read_split(*place).test for place in served}
-    barred = pl.concat(tests.values())
-    found, described = {}, {}
-    for place in sources:
-        whole = read_split(*place)[:2]
-        train, validation = (part.filter(unseen(barred, part)) for part in whole)
+    tests = {str(split_id): read_split(*split_id).test for split_id in served}
+    test_pairs = pl.concat(tests.values())
+    pairs, described = {}, {}
+    for split_id in sources:
+        whole = read_split(*split_id)[:2]
+        train, validation = (part.filter(unseen(test_pairs, part)) for part in whole)
         if min(train["label"].n_unique(), validation["label"].n_unique()) < 2:
-            raise LexrelError(f"{place} has too few pairs to tune on that stand in no test")
+            raise LexrelError(f"{split_id} has too few pairs to tune on that stand in no test")
         if sample and sample < len(train):
             train = train.sample(sample, seed=0)
-        found[place] = train, validation
-        described[str(place)] = Source(
+        pairs[split_id] = train, validation
+        described[str(split_id)] = TuningSource(
             key=pairs_digest(*whole), train=len(train), validation=len(validation)
         )
     without = {name: pairs_digest(test) for name, test in tests.items()}
-    return found, TuningData(sources=described, without=without)
+    return pairs, TuningData(sources=described, without=without)

@@ -1,3 +1,5 @@
+"""The `watch` stage, which lets `dvc exp run --temp` see the user's own files in data/own."""
+
 import os
 from pathlib import Path
 
@@ -5,9 +7,10 @@ from lexrel.files import write_text
 from pipeline import paths
 
 # Git ignores this file, so a temporary experiment always lacks it and runs the stage.
-LINKED = paths.DATA / "own.linked"
-# `check` waits for this one, which is in git, because a dry run fails on a missing dependency.
-ENDED = paths.KEYS / "watch"
+IGNORED_MARKER = paths.DATA / "own.linked"
+# The `check` stage depends on this second marker, so as to run after `watch`. It can't depend on
+# the first, because a dry run fails on a dependency that is missing. This one is in git.
+TRACKED_MARKER = paths.KEYS / "watch"
 
 
 def watch() -> None:
@@ -18,5 +21,5 @@ def watch() -> None:
             if not os.path.lexists(link := file.relative_to(workspace)):
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(file)
-    for marker in (LINKED, ENDED):
+    for marker in (IGNORED_MARKER, TRACKED_MARKER):
         write_text(marker, "linked\n")

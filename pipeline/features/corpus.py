@@ -1,3 +1,5 @@
+"""The `corpus` stage, which prepares the text that the context spaces are built from."""
+
 from itertools import chain
 from pathlib import Path
 
@@ -13,13 +15,13 @@ from pipeline.params import load_params, pick
 
 def corpus() -> None:
     """Stream NLTK's corpora, or a folder of text files, into shards of tokenised sentences."""
-    chosen = load_params().contexts.corpus
-    if chosen.folder:
-        lines = texts.folder_lines(Path(chosen.folder).expanduser())
+    settings = load_params().contexts.corpus
+    if settings.folder:
+        lines = texts.folder_lines(Path(settings.folder).expanduser())
     else:
         lines = chain.from_iterable(
             pick(texts.NLTK_CORPORA, name, "corpus")(sources.fetch(f"nltk/{name}"))
-            for name in chosen.nltk
+            for name in settings.nltk
         )
     with atomic(paths.CORPUS) as folder:
         tokens = write_shards(texts.passages(lines), folder)

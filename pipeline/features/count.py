@@ -1,3 +1,5 @@
+"""The `count` stage, which builds a context space from the parsed corpus."""
+
 from lexrel.contexts.counting import count_space
 from lexrel.contexts.parsing import target_words
 from pipeline import paths

@@ -1,3 +1,5 @@
+"""The `encode` stage, which stores a sentence encoder's vectors for a group's words."""
+
 from lexrel.vectors.pretrained.encoder import Encoder
 from lexrel.vectors.pretrained.memo import embed_once
 from pipeline import paths

@@ -1,3 +1,5 @@
+"""The `parse-corpus` stage, which gives the `count` stage its tagged and parsed sentences."""
+
 import shutil
 
 from lexrel import sources
@@ -16,6 +18,7 @@ def parse_corpus(group: GroupName) -> None:
     corpus = shards(paths.made_by("corpus", paths.CORPUS))
     targets = parsing.target_words(read_words(group))
     model = sources.fetch("spacy/en_core_web_lg")
+    # DVC deletes a stage's outputs before it runs, so unfinished work is kept somewhere else.
     work = paths.UNFINISHED / paths.PARSED.name
     tokens = parsing.parse_corpus(corpus, targets, cap, model, work)
     with atomic(paths.PARSED) as folder:

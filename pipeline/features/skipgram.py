@@ -1,3 +1,5 @@
+"""The `skipgram` stage, which builds a bag-of-words space from the corpus."""
+
 from lexrel.contexts.corpus import shards
 from lexrel.contexts.skipgram import train_skipgram
 from pipeline import paths
