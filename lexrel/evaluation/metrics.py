@@ -92,7 +92,9 @@ def best_threshold(
     """
     if fixed is None:
         levels = np.unique(scores.astype(np.float64))
-        candidates = np.r_[levels[0] - 1, (levels[1:] + levels[:-1]) / 2, levels[-1] + 1]
+        candidates: np.ndarray = np.r_[
+            levels[0] - 1, (levels[1:] + levels[:-1]) / 2, levels[-1] + 1
+        ]
     else:
         candidates = np.array([fixed])
     positives, negatives = np.sort(scores[targets == 1]), np.sort(scores[targets == 0])
