@@ -1,3 +1,5 @@
+"""The entry point of `python -m pipeline`, which runs one of the commands in commands.py."""
+
 import importlib
 import os
 import sys
@@ -11,8 +13,10 @@ from pipeline.costs import recorded
 from pipeline.params import load_params
 
 
-def _place_jobs(context: typer.Context) -> None:
+def _apply_execution_params(context: typer.Context) -> None:
     """Stages of the lexrel pipeline. Run them beside params.yaml."""
+    # Typer calls this before any command, and shows the docstring as the program's help. The values
+    # go into the environment, where worker processes find them and where the user's own ones win.
     if paths.PARAMS.exists() and context.invoked_subcommand not in ("starter", "paper"):
         execution = load_params().execution
         os.environ.setdefault("LEXREL_JOBS", str(execution.jobs or ""))
@@ -21,8 +25,9 @@ def _place_jobs(context: typer.Context) -> None:
 
 
 def build_app(commands: list[str]) -> typer.Typer:
+    """Return a Typer app with these commands. Each is the function of that name in its module."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_place_jobs)
+    app.callback()(_apply_execution_params)
     for command in commands:
         module = importlib.import_module(f"pipeline.{COMMANDS[command]}")
         app.command(command)(getattr(module, command.replace("-", "_")))

@@ -1,4 +1,7 @@
-"""The commands of `python -m pipeline`, each with the module that holds it."""
+"""The commands of `python -m pipeline`, each with the module that holds it.
+
+A command runs the function of the same name, with underscores in place of hyphens.
+"""
 
 COMMANDS = {
     "watch": "data.watch",
@@ -22,8 +25,8 @@ COMMANDS = {
     "finetune": "workflows.finetune",
     "score": "training.score",
     "score-outside": "training.outside",
-    "diff": "evaluation.diff",
-    "versus": "evaluation.versus",
+    "diff": "evaluation.comparison.diff",
+    "versus": "evaluation.comparison.versus",
     "audit": "evaluation.audit",
     "evaluate": "evaluation.evaluate",
     "evaluate-claims": "evaluation.claims",

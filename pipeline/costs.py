@@ -19,8 +19,8 @@ from lexrel.files import write_json
 from pipeline import paths
 
 _SAMPLING_SECONDS = 0.5
-# The stages of `make ready` are no part of the reproduction. The last two may end after the report
-# is written, and their costs would leave it out of date at once.
+# Stages with these prefixes are not recorded. The first two belong to `make ready`, and not to the
+# reproduction. The last two may end after the report is written, which shows the recorded costs.
 _UNRECORDED = ("ready-", "ship", "report", "mistakes")
 _least_cpu_seconds = _repeats_cpu_seconds = 0.0
 
@@ -49,6 +49,7 @@ class _Meter(threading.Thread):
 
 
 def _machine() -> str:
+    """Describe this machine's processor, memory and Python version in one line."""
     described = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
     named = re.search(r"model name\s*: (.*)", described)
     processor = named[1] if named else platform.machine()
@@ -57,6 +58,7 @@ def _machine() -> str:
 
 
 def read_costs() -> dict[str, dict[str, Any]]:
+    """Return the recorded time, memory and machine of each stage, by the stage's name."""
     return json.loads(paths.COSTS.read_bytes()) if paths.COSTS.exists() else {}
 
 

@@ -1,4 +1,4 @@
-"""The family of each architecture, so that a block of params.yaml need not name its own."""
+"""Finds the family of an architecture, so that a block of params.yaml need not name it."""
 
 import json
 from functools import cache
@@ -13,17 +13,21 @@ from lexrel.settings import unknown
 
 @cache
 def _families() -> dict[str, str]:
-    """Finding this out imports torch, so it is kept until the file of a family changes."""
+    """Map each architecture to its family.
+
+    Working this out imports torch, so the result is cached on disk until a family's file changes.
+    """
     files = sorted(Path(lexrel.models.__file__).parent.glob("*.py"))
     key = digest([file.name for file in files], *(file.read_bytes() for file in files))
-    if not (kept := cache_folder() / "families" / f"{key}.json").exists():
+    if not (cached := cache_folder() / "families" / f"{key}.json").exists():
         from lexrel.models.core.registry import family, modules
 
-        write_json(kept, {name: module for module in modules() for name in family(module)})
-    return json.loads(kept.read_bytes())
+        write_json(cached, {name: module for module in modules() for name in family(module)})
+    return json.loads(cached.read_bytes())
 
 
 def family_of(architecture: str) -> str:
+    """Return the name of the module in lexrel/models that defines the architecture."""
     if architecture not in _families():
         fault = unknown("architecture", architecture, sorted(_families()))
         raise LexrelError(f"{fault} (a block of another name needs `architecture` or `like`)")

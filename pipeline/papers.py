@@ -20,16 +20,20 @@ PAPERS_MODELS = {
 
 
 class Benchmark(Settings):
+    """The test sets behind one part of a paper's main table of scores."""
+
     group: str
     # The paper's own datasets. Any that a user adds to the group have no part in its results.
     datasets: tuple[str, ...]
     # The split that the paper's scores are filed under.
     split: str
-    # If the paper's own split is not published, the repeated one that its scores are set against.
+    # If the paper's own split is not published, this repeated split is compared with its scores.
     within: str | None = None
 
 
 class Paper(Settings):
+    """One reproduced paper, as data/published/papers.yaml describes it."""
+
     title: str
     source: str
     link: str
@@ -63,47 +67,53 @@ class PublishedScores:
         return [self._figures[key] for key in keys] if self._figures.keys() >= {*keys} else []
 
     def mean(self, model: str, datasets: Sequence[str], split: str, metric: str) -> float | None:
+        """The model's mean score over the datasets, or None if any of them has no score."""
         figures = self.figures(model, datasets, split, metric)
         return fmean(value for value, _ in figures) if figures else None
 
 
 @lru_cache(maxsize=1)
-def _parsed(text: str) -> dict[str, Paper]:
+def _parse_papers(text: str) -> dict[str, Paper]:
     written = read_yaml(text).items()
     return {about: Paper.parse(paper, f"{_PAPERS}: {about}") for about, paper in written}
 
 
 def read_papers() -> dict[str, Paper]:
     """The papers, keyed by the name that claims.yaml gives them under `about`."""
-    return _parsed(_PAPERS.read_text(encoding="utf-8"))
+    return _parse_papers(_PAPERS.read_text(encoding="utf-8"))
 
 
 def read_published_scores() -> PublishedScores:
+    """Read data/published/scores.csv."""
     return PublishedScores(pl.read_csv(paths.PUBLISHED / "scores.csv"))
 
 
-def _having(params: Params, group: str, split: str) -> list[str]:
+def _with_split(params: Params, group: str, split: str) -> list[str]:
     return [name for name, each in params.datasets.get(group, {}).items() if split in each.splits]
 
 
-def _own(names: list[str]) -> list[str]:
+def _used_by_papers(names: list[str]) -> list[str]:
+    """Keep those of the datasets that one of the reproduced papers used."""
     benchmarks = (each for paper in read_papers().values() for each in paper.benchmarks.values())
     own = {name for each in benchmarks for name in each.datasets}
     return [name for name in names if name in own]
 
 
 def main_datasets(params: Params, group: str, split: str) -> list[str]:
-    """The datasets of a group's mean on a split: the paper's own if it has any, and else all."""
-    return _own(_having(params, group, split)) or _having(params, group, split)
+    """The datasets that a group's mean is taken over: those of its paper if any, and else all."""
+    return _used_by_papers(_with_split(params, group, split)) or _with_split(params, group, split)
 
 
 def added_datasets(params: Params, group: str, split: str) -> list[str]:
-    """The datasets that stand beside a paper's own in its group, and are reported apart."""
+    """The datasets of a group that its paper did not use, which are reported separately."""
     main = main_datasets(params, group, split)
-    return [name for name in _having(params, group, split) if name not in main]
+    return [name for name in _with_split(params, group, split) if name not in main]
 
 
 def claimed_datasets(params: Params, claim: Claim, split: str) -> list[str]:
-    """A claim about a paper rests on the paper's own datasets, and any other on all the group's."""
-    names = _having(params, claim.group, split)
-    return _own(names) if claim.about in read_papers() else names
+    """The datasets on which a claim is tested.
+
+    A claim about a paper uses that paper's own datasets. Any other claim uses all of its group's.
+    """
+    names = _with_split(params, claim.group, split)
+    return _used_by_papers(names) if claim.about in read_papers() else names

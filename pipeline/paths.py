@@ -25,7 +25,7 @@ CONTEXTS = DATA / "contexts"
 FEATURES = DATA / "features"
 STUDIES = DATA / "studies"
 MODELS = DATA / "models"
-# Each repeat's predictions, so that a killed stage resumes. They are no output of DVC's.
+# Each repeat's predictions are kept here, so that a killed stage resumes. DVC does not track them.
 REPEATS = DATA / "repeats"
 # DVC resets a stage's outputs before an experiment, so an interrupted stage keeps its work here.
 UNFINISHED = DATA / "unfinished"
@@ -55,6 +55,7 @@ def made_by(stage: str, path: Path) -> Path:
 
 
 def raw_name(file: str) -> str:
+    """Flatten a dataset file's path into the single name under which data/raw stores it."""
     return "--".join(Path(file).parts[Path(file).is_absolute() :])
 
 
@@ -68,10 +69,12 @@ class FeatureTable(NamedTuple):
     inputs: str
 
     def is_among(self, inputs: str) -> bool:
+        """Whether a model block with this value of `inputs` may read the table."""
         return Path(self.inputs).is_relative_to(inputs)
 
 
 def space_table(group: str, space: str) -> FeatureTable:
+    """The table of a group's word vectors in a space: "words", "encoder" or a context space."""
     stage, inputs = {
         "words": (f"embed@{group}", "words"),
         "encoder": (f"encode@{group}", "pretrained/encoder"),
@@ -80,5 +83,6 @@ def space_table(group: str, space: str) -> FeatureTable:
 
 
 def cross_encoder_table(group: str) -> FeatureTable:
+    """The folder that holds the cross-encoders' outputs for a group's pairs."""
     inputs = "pretrained/readings"
     return FeatureTable(FEATURES / group / inputs, f"cross-encode@{group}", inputs)

@@ -15,6 +15,7 @@ REPEAT = "repeat"
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:
+    """Write a Parquet file that appears whole or not at all."""
     with atomic(path) as draft:
         table.write_parquet(draft)
 
@@ -31,10 +32,12 @@ def read_split(group: str, dataset: str, split: str, repeat: int | None = None) 
 
 
 def read_gold(group: str, dataset: str, split: str, repeat: int | None = None) -> Pairs:
+    """Read the test pairs of a split, or of one repeat of it, with their labels."""
     return _read_part(group, paths.GOLD / group / dataset / f"{split}.parquet", repeat)
 
 
 def read_words(group: str) -> list[str]:
+    """Read the list of all the words in a group's splits."""
     file = paths.made_by(f"split@{group}", paths.WORDS / f"{group}.txt")
     return file.read_text(encoding="utf-8").split("\n")[:-1]
 
@@ -50,14 +53,17 @@ def read_facts(name: str, stage: str | None = None) -> Any:
 
 
 def has_facts(name: str) -> bool:
+    """Whether `write_facts` has written a file of this name."""
     return (paths.FACTS / f"{name}.json").exists()
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:
+    """Write a CSV file that appears whole or not at all."""
     write_text(path, table.write_csv())
 
 
 def print_aligned(rows: list[list[str]]) -> None:
+    """Print rows of text in left-aligned columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())

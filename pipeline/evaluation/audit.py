@@ -1,3 +1,5 @@
+"""The `audit` stage, which looks in each split for leaks and for shortcuts open to a model."""
+
 import json
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from lexrel.pairs.table import Pairs, Split, vocabulary
 from pipeline import paths
 from pipeline.evaluation.overlap import overlaps
 from pipeline.evaluation.scope import Groups, benchmark_groups, kept_rows
-from pipeline.evaluation.scored import predictions_key, runs_for_switched_pairs
+from pipeline.evaluation.scored import Scored, predictions_key, runs_for_switched_pairs
 from pipeline.params import Params, load_params
 from pipeline.tables import read_gold, read_split, write_facts
 from pipeline.training.fit import parts_to_fit
@@ -32,7 +34,7 @@ def _baseline(params: Params, group: str, split: str, name: str, parts: Split) -
     If the group has a block of that name, its settings are used, so that the audit and the results
     show the same score.
     """
-    if name in params.trained(group):
+    if name in params.trained_blocks(group):
         model = create_model(params, group, name, split=split)
     else:
         model = create(name, params.groups[group].task, in_family=BASELINES[name])
@@ -41,24 +43,26 @@ def _baseline(params: Params, group: str, split: str, name: str, parts: Split) -
     return model.summary(parts.test, model.probabilities(parts.test, features))[model.task.metric]
 
 
-def _switched(params: Params, group: str, dataset: str, split: str, parts: Split) -> dict[str, Any]:
+def _switched_pair_shares(
+    params: Params, group: str, runs: list[Scored], parts: Split
+) -> dict[str, Any]:
     """Return the shares of true pairs and of switched pairs that each probed model accepts.
 
     A switched pair joins the left word of one positive pair to the right word of another. A model
     that accepts many has memorised words instead of learning the relation.
     """
-    if not (runs := runs_for_switched_pairs(params, group, dataset, split)):
+    if not runs:
         return {}
     labels = params.groups[group].task.labels
     positive = labels[-1]
     true = parts.test.filter(label=positive)
-    asked: list[Pairs] = [true, switched_pairs(true, pl.concat(parts).filter(label=positive))]
+    probes: list[Pairs] = [true, switched_pairs(true, pl.concat(parts).filter(label=positive))]
     shares = {}
-    for run, *_ in runs if len(asked[1]) else ():
-        model = load_model(run.trained())
+    for run, *_ in runs if len(probes[1]) else ():
+        model = load_model(run.trained_folder())
         features = stored_features(group, model)
-        said = (model.decide(model.probabilities(pairs, features)) for pairs in asked)
-        shares[run.model] = [float((each == len(labels) - 1).mean()) for each in said]
+        predicted = (model.decide(model.probabilities(pairs, features)) for pairs in probes)
+        shares[run.model] = [float((each == len(labels) - 1).mean()) for each in predicted]
     return shares
 
 
@@ -72,6 +76,7 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
     facts = paths.SPLITS / group / dataset / split / "facts.json"
     task = params.groups[group].task
     names = [name for name, family in BASELINES.items() if find(name, family).model.can_learn(task)]
+    probed = runs_for_switched_pairs(params, group, dataset, split)
     # There are too many distinct ratings to be worth counting.
     uncounted: dict[str, Any] = {"labels": {}} if task.graded else {}
     return {
@@ -88,8 +93,8 @@ def _audit(params: Params, group: str, dataset: str, split: str) -> dict[str, An
         "vectors": Path(vectors.source).name,
         "coverage": vectors.coverage(vocabulary(*parts)),
         "baselines": {n: _baseline(params, group, split, n, fitted) for n in names if not repeats},
-        "switched": _switched(params, group, dataset, split, parts),
-        "basis": predictions_key(runs_for_switched_pairs(params, group, dataset, split)),
+        "switched": _switched_pair_shares(params, group, probed, parts),
+        "basis": predictions_key(probed),
     }
 
 

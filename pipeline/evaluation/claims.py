@@ -1,4 +1,4 @@
-"""The `evaluate-claims` command."""
+"""The `evaluate-claims` stage, which tests each claim on the committed test decisions."""
 
 from collections.abc import Iterator, Mapping
 from statistics import fmean
@@ -15,7 +15,7 @@ from pipeline.params import Claim, Params, load_claims, load_params
 from pipeline.tables import write_facts
 
 # For tasks with two labels, these metrics are reported beside the one that is tested.
-_BESIDE = ("f1", "average_precision")
+_OTHER_METRICS = ("f1", "average_precision")
 
 
 def _published_lead(claim: Claim, datasets: list[str], metric: str) -> float | None:
@@ -30,8 +30,14 @@ def _published_lead(claim: Claim, datasets: list[str], metric: str) -> float | N
     return fmean(leads)
 
 
-def _family_size(params: Params, claims: Mapping[str, Claim], claim: Claim, pooled: bool) -> int:
-    """The number of tests that are corrected together. A main claim is tested on its own."""
+def _number_of_tests(
+    params: Params, claims: Mapping[str, Claim], claim: Claim, pooled: bool
+) -> int:
+    """The number of tests that Bonferroni's correction is taken over.
+
+    The pooled tests of one subject's claims are corrected together, and so are its tests on single
+    datasets. A main claim's pooled test is not corrected.
+    """
     alike = [each for each in claims.values() if each.about == claim.about]
     if pooled:
         return 1 if claim.main else sum(not each.main for each in alike)
@@ -39,14 +45,15 @@ def _family_size(params: Params, claims: Mapping[str, Claim], claim: Claim, pool
 
 
 def _rows(params: Params, claims: Mapping[str, Claim], name: str) -> Iterator[dict[str, Any]]:
+    """Yield the test of a claim pooled over its datasets, and then on each if it asks for that."""
     claim = claims[name]
     task, scored = params.groups[claim.group].task, runs_of_claim(params, claim)
     datasets = claimed_datasets(params, claim, claim.split)
 
     def lead_on(split: str, some: list[str]) -> Lead | None:
         runs = [each for each in scored if each.run.split == split and each.run.dataset in some]
-        whole = some and len(runs) == len(some) * len(claim.models)
-        return Lead(task, claim.compare, runs) if whole else None
+        complete = some and len(runs) == len(some) * len(claim.models)
+        return Lead(task, claim.compare, runs) if complete else None
 
     pools = {"all": datasets} | {dataset: [dataset] for dataset in datasets if claim.by_dataset}
     for pool, members in pools.items():
@@ -54,9 +61,10 @@ def _rows(params: Params, claims: Mapping[str, Claim], name: str) -> Iterator[di
             notify(f"not tested, for lack of scores on {claim.group}, {claim.split}: {name}")
             return
         # Bonferroni's correction widens the interval, so the verdict can be read off it.
-        tests = _family_size(params, claims, claim, pool == "all")
+        tests = _number_of_tests(params, claims, claim, pool == "all")
         effect, published = lead.effect(LEVEL / tests), _published_lead(claim, members, task.metric)
-        beside = lead_on(claim.published_split, members) if claim.published_split else None
+        single = lead_on(claim.published_split, members) if claim.published_split else None
+        by_repeat = lead.by_repeat() if params.is_repeated(claim.group, claim.split) else None
         yield {
             "claim": name,
             "about": claim.about,
@@ -67,18 +75,14 @@ def _rows(params: Params, claims: Mapping[str, Claim], name: str) -> Iterator[di
             "metric": task.metric,
             "seeds": lead.trainings,
             "collapsed": [[s.run.model, s.run.dataset] for s in lead.scored if s.collapsed],
-            "leads": {metric: lead.in_metric(metric) for metric in _BESIDE if task.binary},
+            "leads": {metric: lead.in_metric(metric) for metric in _OTHER_METRICS if task.binary},
             **effect._asdict(),
             "corrected_p": min(effect.p_value * tests, 1.0),
             "published": published,
             "verdict": claim_verdict(effect.low, effect.high, published),
-            "repeats": _spread(lead) if params.is_repeated(claim.group, claim.split) else None,
-            "on_published_split": beside.effect(LEVEL / tests)._asdict() if beside else None,
+            "repeats": {"lowest": min(by_repeat), "highest": max(by_repeat)} if by_repeat else None,
+            "on_published_split": single.effect(LEVEL / tests)._asdict() if single else None,
         }
-
-
-def _spread(lead: Lead) -> dict[str, float]:
-    return {"lowest": min(leads := lead.by_repeat()), "highest": max(leads)}
 
 
 def evaluate_claims(groups: Groups = None) -> None:

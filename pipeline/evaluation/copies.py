@@ -1,4 +1,7 @@
-"""Checks the test's level on real training: two copies of one model should not be told apart."""
+"""The `evaluate-copies` stage, which measures the paired test's false alarms on real training.
+
+Two copies of one model differ only in their seeds, so the test should not tell them apart.
+"""
 
 from typing import Any
 
@@ -12,7 +15,7 @@ from pipeline.params import Params, load_params
 from pipeline.tables import write_facts
 
 
-def _swapped(contest: Contest, random: np.random.Generator) -> Contest:
+def _swap_copies(contest: Contest, random: np.random.Generator) -> Contest:
     """Exchange the two copies in a random half of the repeats, as other seeds might have done."""
     assert contest.repeats is not None
     swaps = random.integers(2, size=contest.repeats.max() + 1).astype(bool)[contest.repeats]
@@ -22,12 +25,13 @@ def _swapped(contest: Contest, random: np.random.Generator) -> Contest:
 
 
 def _one_repeat(contest: Contest, repeat: int) -> Contest:
+    """Cut a contest down to one repeat, as if that were the only split."""
     rows = contest.repeats == repeat
     models = [(weight, decisions[:, rows]) for weight, decisions in contest.models]
     return Contest(contest.targets[rows], contest.words[rows], models)
 
 
-def _numbered(contests: list[Contest]) -> list[Contest]:
+def _number_words(contests: list[Contest]) -> list[Contest]:
     """Number the words once, since sorting them as text would take most of each test's time."""
     words = np.concatenate([each.words for each in contests])
     numbers = np.unique(words, return_inverse=True)[1].reshape(-1, 2)
@@ -36,16 +40,19 @@ def _numbered(contests: list[Contest]) -> list[Contest]:
 
 
 def _row(params: Params, group: str) -> dict[str, Any]:
+    """Test a group's two copies, and count false alarms on all the repeats and on each alone."""
     (model, copy), scored = params.evaluation.copies[group], runs_of_copies(params, group)
     lead = Lead(params.groups[group].task, {model: copy}, scored)
-    contests, repeats = _numbered(lead.contests()), lead.trainings
+    contests, repeats = _number_words(lead.contests()), lead.trainings
     random, draws = np.random.default_rng(0), params.evaluation.resamples
 
-    def told_apart(some: list[Contest]) -> bool:
+    def is_significant(some: list[Contest]) -> bool:
         return paired_test(some, lead.task.metric, len(lead.task.labels)).p_value < LEVEL
 
-    alarms = sum(told_apart([_swapped(each, random) for each in contests]) for _ in range(draws))
-    alone = sum(told_apart([_one_repeat(each, n) for each in contests]) for n in range(repeats))
+    alarms = sum(
+        is_significant([_swap_copies(each, random) for each in contests]) for _ in range(draws)
+    )
+    alone = sum(is_significant([_one_repeat(each, n) for each in contests]) for n in range(repeats))
     return {
         "group": group,
         "model": model,

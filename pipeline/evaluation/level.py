@@ -1,12 +1,16 @@
+"""The `evaluate-level` stage, which checks by simulation that the paired test holds its level."""
+
+from collections.abc import Iterator
 from typing import Any
 
 from lexrel.evaluation.simulation import Sample, rare_label_sample, simulate
 from lexrel.fanout import fan_out
+from pipeline.data.tuning_pairs import tunable_splits
 from pipeline.evaluation.scope import benchmark_groups
 from pipeline.params import Params, load_params
 from pipeline.tables import read_gold, write_facts
 
-# The made-up test sets have this many pairs, of which so few have the second label.
+# The size of the small synthetic test sets, and how many pairs of each have the rare label.
 _FEW_PAIRS, _RARE = 60, (1, 2, 5)
 
 
@@ -20,43 +24,44 @@ def _seeds(params: Params, group: str) -> int:
     return next((count for count in counts if count > 1), 3)
 
 
-def _simulated(params: Params, group: str, split: str, datasets: list[str]) -> dict[str, Any]:
-    task, seeds = params.groups[group].task, _seeds(params, group)
-    tests = [read_gold(group, dataset, split) for dataset in datasets]
-    samples = [Sample(task.targets(t), t.select("left", "right").to_numpy()) for t in tests]
-    draws = params.evaluation.resamples
-    return {
-        "data": datasets[0] if len(datasets) == 1 else group,
-        "split": split,
-        "labels": None if task.graded else len(task.labels),
-        "seeds": seeds,
-        "draws": draws,
-    } | simulate(samples, len(task.labels), task.metric, seeds, draws)._asdict()
+def _row(
+    data: str, split: str, samples: list[Sample], labels: int, metric: str, seeds: int, draws: int
+) -> dict[str, Any]:
+    """Simulate the test on these test sets. A graded task has 0 `labels`."""
+    row = {"data": data, "split": split, "labels": labels or None, "seeds": seeds, "draws": draws}
+    return row | simulate(samples, labels, metric, seeds, draws)._asdict()
 
 
-def _with_rare_label(rare: int, draws: int) -> dict[str, Any]:
-    """Macro-F1 weighs a rare label like any other, and `lexrel evaluate` sees a single run."""
-    rates = simulate([rare_label_sample(_FEW_PAIRS, rare)], 2, "macro_f1", 1, draws)
-    data = f"{_FEW_PAIRS} pairs, {rare} with a rare label"
-    return {
-        "data": data,
-        "split": "made up",
-        "labels": 2,
-        "seeds": 1,
-        "draws": draws,
-    } | rates._asdict()
+def _real_test_sets(params: Params, group: str) -> Iterator[tuple[str, str, list[Sample]]]:
+    """Yield the pooled test sets of each split that is not repeated, with a name and the split.
+
+    On the first of those splits, each dataset is also yielded by itself.
+    """
+    task = params.groups[group].task
+    splits = [s for s in params.groups[group].splits if not params.is_repeated(group, s)]
+    for split in splits:
+        samples = {}
+        for _, dataset, _ in tunable_splits(params, group, [split]):
+            gold = read_gold(group, dataset, split)
+            samples[dataset] = Sample(task.targets(gold), gold.select("left", "right").to_numpy())
+        if len(samples) > 1:
+            yield group, split, list(samples.values())
+        if len(samples) == 1 or split == splits[0]:
+            yield from ((dataset, split, [sample]) for dataset, sample in samples.items())
 
 
 def evaluate_level() -> None:
     """Run the paired test on made-up models of known scores, over the real test pairs."""
-    params, jobs = load_params(), []
+    params = load_params()
+    draws, jobs = params.evaluation.resamples, []
     for group in benchmark_groups(params):
-        datasets = params.datasets[group]
-        single = (s for s in params.groups[group].splits if not params.is_repeated(group, s))
-        for number, split in enumerate(single):
-            names = [name for name, dataset in datasets.items() if split in dataset.splits]
-            singles = [[name] for name in names if len(names) > 1 and not number]
-            jobs += [(params, group, split, some) for some in (names, *singles) if some]
-    rows = list(fan_out(_simulated, jobs, "simulating"))
-    rows += [_with_rare_label(rare, params.evaluation.resamples) for rare in _RARE]
-    write_facts("level", rows)
+        task, seeds = params.groups[group].task, _seeds(params, group)
+        for test_sets in _real_test_sets(params, group):
+            jobs.append((*test_sets, len(task.labels), task.metric, seeds, draws))
+    # These stand for `lexrel evaluate` on few pairs: a single run, scored by macro-F1, in which a
+    # rare label weighs as much as any other.
+    for rare in _RARE:
+        data = f"{_FEW_PAIRS} pairs, {rare} with a rare label"
+        sample = rare_label_sample(_FEW_PAIRS, rare)
+        jobs.append((data, "made up", [sample], 2, "macro_f1", 1, draws))
+    write_facts("level", list(fan_out(_row, jobs, "simulating")))

@@ -21,13 +21,15 @@ from pipeline.training.settings import resolve, search_file, search_for
 
 
 class Tuning(NamedTuple):
+    """A recorded search or choice, and the group on whose pairs it ran."""
+
     # The arguments of `python -m pipeline` that redo it, such as "search antonymy/siamese".
     command: str
     file: Path
     group: str
 
 
-def _takes_choice(params: Params, choice: Choice, run: Run) -> bool:
+def _depends_on_choice(params: Params, choice: Choice, run: Run) -> bool:
     """Whether a run on a repeated split trains with a setting that the choice has varied.
 
     It does not if its short list, or the paper's Table 5, gives that setting a value instead.
@@ -39,15 +41,15 @@ def _takes_choice(params: Params, choice: Choice, run: Run) -> bool:
     if params.block(run.group, run.model).family not in families:
         return False
     resolved = resolve(params, run.group, run.model, run.split).items()
-    afresh = {key for key, each in resolved if each.layer.kind in ("shortlist", "table5")}
-    used = dict(model.settings).keys() - model.idle_settings().keys() - afresh
+    overridden = {key for key, each in resolved if each.layer.kind in ("shortlist", "table5")}
+    used = dict(model.settings).keys() - model.idle_settings().keys() - overridden
     return any(len(choice.options[key]) > 1 for key in used & choice.options.keys())
 
 
 def _tunings(params: Params, group: str) -> dict[Tuning, dict[SplitId, None]]:
     """Map each search and choice for the group to the test sets that its result is scored on."""
     found: dict[Tuning, dict[SplitId, None]] = defaultdict(dict)
-    runs = [run for model in params.trained(group) for run in plan(params, group, model)]
+    runs = [run for model in params.trained_blocks(group) for run in plan(params, group, model)]
     for run in runs:
         layers = (each.layer for each in resolve(params, group, run.model, run.split).values())
         for name in dict.fromkeys(str(layer.block) for layer in layers if layer.kind == "search"):
@@ -58,15 +60,18 @@ def _tunings(params: Params, group: str) -> dict[Tuning, dict[SplitId, None]]:
     for name, choice in params.search.choices.items():
         if group in (choice.group, *choice.also_for):
             tuning = Tuning(f"choose {name}", paths.CHOICES / f"{name}.json", choice.group)
-            taking = (run for run in runs if run.repeated and _takes_choice(params, choice, run))
+            taking = (
+                run for run in runs if run.repeated and _depends_on_choice(params, choice, run)
+            )
             repeated = (SplitId(group, run.dataset, run.split) for run in taking)
             found[tuning] = dict.fromkeys([*tunable_splits(params, group), *repeated])
     return found
 
 
-def _at_hand(name: str) -> SplitId | None:
-    place = SplitId(*name.split("/"))
-    return place if Path(paths.SPLITS, *place).exists() else None
+def _local_split(name: str) -> SplitId | None:
+    """Parse "group/dataset/split", or return None if that split has not been made here."""
+    where = SplitId(*name.split("/"))
+    return where if Path(paths.SPLITS, *where).exists() else None
 
 
 def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
@@ -74,37 +79,43 @@ def _used_pairs(params: Params, tuning: Tuning) -> "Pairs | None":
     described = json.loads(tuning.file.read_bytes()).get("data")
     if described is None:  # A record with no description removed no test pairs.
         sources = tunable_splits(params, tuning.group, [params.search.splits[tuning.group]])
-        return pl.concat(part for place in sources for part in read_split(*place)[:2])
+        return pl.concat(part for where in sources for part in read_split(*where)[:2])
     data = TuningData.parse(described, str(tuning.file))
     parts: list[Pairs] = []
     for name, source in data.sources.items():
-        if not (place := _at_hand(name)):
+        if not (where := _local_split(name)):
             return None
-        parts += read_split(*place)[:2]
-        if (
-            pairs_digest(*parts[-2:]) != source.key
-            and place.dataset not in params.evaluation.overlap_allowed
-        ):
+        parts += read_split(*where)[:2]
+        allowed = where.dataset in params.evaluation.overlap_allowed
+        if pairs_digest(*parts[-2:]) != source.key and not allowed:
             raise LexrelError(
                 f"{tuning.file} was made on other pairs than {name} now has; run python -m "
-                f"pipeline {tuning.command}, or add {place.dataset} to evaluation.overlap_allowed"
+                f"pipeline {tuning.command}, or add {where.dataset} to evaluation.overlap_allowed"
             )
     used = pl.concat(parts)
+    # The record lists the test sets that it left out. One that has changed since does not count.
     for name, key in data.without.items():
-        if (place := _at_hand(name)) and pairs_digest(test := read_split(*place).test) == key:
-            used = used.filter(unseen(test, used))
+        if where := _local_split(name):
+            test = read_split(*where).test
+            if pairs_digest(test) == key:
+                used = used.filter(unseen(test, used))
     return used
 
 
-def _check_repeats(place: SplitId, repeats: int) -> None:
-    """A repeat picks its settings on its own training and validation pairs, so check those."""
+def _check_repeats(where: SplitId, repeats: int) -> None:
+    """Raise if a repeat's test pairs occur among its own training or validation pairs."""
     for repeat in range(repeats):
-        train, validation, test = read_split(*place, repeat)
+        train, validation, test = read_split(*where, repeat)
         if count := int((~unseen(pl.concat([train, validation]), test)).sum()):
             raise LexrelError(
-                f"{count:,} test pairs of {place}, repeat {repeat}, stand in its training or "
-                f"validation pairs; run dvc repro --force split@{place.group}"
+                f"{count:,} test pairs of {where}, repeat {repeat}, stand in its training or "
+                f"validation pairs; run dvc repro --force split@{where.group}"
             )
+
+
+def _row(group: str, tuning: str, splits: list[str], shared: int | None) -> dict[str, Any]:
+    """A row of overlap.json. `shared` counts the test pairs that were tuned on, if it is known."""
+    return {"group": group, "tuning": tuning, "meets": splits, "shared": shared}
 
 
 def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
@@ -112,34 +123,25 @@ def overlaps(params: Params, group: str) -> Iterator[dict[str, Any]]:
 
     Datasets in `evaluation.overlap_allowed` are counted but do not raise.
     """
-    for tuning, met in _tunings(params, group).items():
+    for tuning, test_sets in _tunings(params, group).items():
         if not tuning.file.exists():
             continue
         used, shared = _used_pairs(params, tuning), 0
-        for place in met:
-            count = 0 if used is None else int((~unseen(used, read_split(*place).test)).sum())
-            if count and place.dataset not in params.evaluation.overlap_allowed:
+        for where in test_sets:
+            count = 0 if used is None else int((~unseen(used, read_split(*where).test)).sum())
+            if count and where.dataset not in params.evaluation.overlap_allowed:
                 remedy = f"run python -m pipeline {tuning.command}"
-                if params.is_repeated(group, place.split):
+                if params.is_repeated(group, where.split):
                     remedy = "list the settings that it chose in search.shortlists, and in no block"
                 raise LexrelError(
-                    f"{count:,} test pairs of {place} stand in the data of {tuning.file}; "
-                    f"{remedy}, or add {place.dataset} to evaluation.overlap_allowed"
+                    f"{count:,} test pairs of {where} stand in the data of {tuning.file}; "
+                    f"{remedy}, or add {where.dataset} to evaluation.overlap_allowed"
                 )
             shared += count
-        yield {
-            "group": group,
-            "tuning": tuning.command,
-            "meets": list(dict.fromkeys(place.split for place in met)),
-            "shared": None if used is None else shared,
-        }
+        splits = list(dict.fromkeys(each.split for each in test_sets))
+        yield _row(group, tuning.command, splits, None if used is None else shared)
     for name, dataset in params.datasets[group].items():
         for split, spec in dataset.splits.items():
             if spec.repeats:
                 _check_repeats(SplitId(group, name, split), spec.repeats)
-                yield {
-                    "group": group,
-                    "tuning": f"repeats of {name}",
-                    "meets": [split],
-                    "shared": 0,
-                }
+                yield _row(group, f"repeats of {name}", [split], 0)

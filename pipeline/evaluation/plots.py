@@ -18,6 +18,7 @@ from pipeline.training.records import STALE
 
 
 def _write_scores(scored: list[Scored]) -> None:
+    """Write each model's mean test score on each group and split."""
     bars = [(f"{s.run.group}, {s.run.split}", s.name, s.record.mean("test")) for s in scored]
     table = pl.DataFrame(bars, schema=["panel", "model", "score"], orient="row")
     means = table.group_by("panel", "model", maintain_order=True).mean()
@@ -25,6 +26,7 @@ def _write_scores(scored: list[Scored]) -> None:
 
 
 def _write_learning_curves(scored: list[Scored]) -> None:
+    """Write each model's validation score by epoch, on its first test set."""
     # One dataset is enough to see whether patience and max_epochs suit a model.
     first = {(each.run.group, each.run.model): each for each in reversed(scored)}
     points = [
@@ -46,6 +48,7 @@ def _mark_thresholds(params: Params) -> None:
 
 
 def write_plots(params: Params) -> None:
+    """Write the files in reports/plots from the committed scores."""
     scored = []
     for group in benchmark_groups(params):
         for model in params.models.get(group, {}):

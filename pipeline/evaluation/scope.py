@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pipeline.params import Params, pick
+from pipeline.params import Params, check_names
 from pipeline.tables import has_facts, read_facts
 
 Groups = Annotated[
@@ -14,9 +14,9 @@ Groups = Annotated[
 
 
 def benchmark_groups(params: Params, named: list[str] | None = None) -> list[str]:
-    every = {group: None for group in params.datasets if params.groups[group].benchmark}
-    for group in named or ():
-        pick(every, group, "benchmark group")
+    """List the groups whose scores are reported, or only those of them that are `named`."""
+    every = [group for group in params.datasets if params.groups[group].benchmark]
+    check_names(named or (), every, "benchmark group")
     return [group for group in every if not named or group in named]
 
 

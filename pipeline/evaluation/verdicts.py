@@ -10,9 +10,10 @@ VERDICTS = (HOLDS, SMALLER, NOT_AS_LARGE, FAILS, UNCLEAR)
 
 
 def claim_verdict(low: float, high: float, published: float | None) -> str:
-    short = published is not None and high < published
+    """Judge a claim by the interval of its lead, and by the published lead if there is one."""
+    below_published = published is not None and high < published
     if low > 0:
-        return SMALLER if short else HOLDS
+        return SMALLER if below_published else HOLDS
     if high < 0:
         return FAILS
-    return NOT_AS_LARGE if short else UNCLEAR
+    return NOT_AS_LARGE if below_published else UNCLEAR

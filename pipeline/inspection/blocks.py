@@ -12,19 +12,13 @@ from lexrel.models.blend import Blend
 from lexrel.models.core.base import Model
 from lexrel.settings import as_list
 from pipeline.params import Params, Preset
-from pipeline.training.models import create_model, idle_settings
-from pipeline.training.runs import plan
-from pipeline.training.settings import (
-    Resolved,
-    resolve,
-    search_file,
-    search_for,
-    with_preset,
-)
+from pipeline.training.models import always_idle, create_model, idle_settings
+from pipeline.training.runs import plan, splits_of
+from pipeline.training.settings import Resolved, resolve, search_file, search_for, with_preset
 
 
 class _Use(NamedTuple):
-    """The model that one block gives on one split, with its resolved and its idle settings."""
+    """A block's model on one split, with its resolved settings and those that have no effect."""
 
     where: str
     model: Model
@@ -46,9 +40,10 @@ def without_pending_searches(params: Params, group: str, name: str, split: str) 
 
 
 def checked_model(params: Params, group: str, name: str, split: str) -> Model:
-    """The block's model on a split. A refusal says where the settings that it names came from.
+    """Create the block's model on a split, and if that fails, say where the bad values are from.
 
-    A block's settings differ by split, so its own key may clash with a value that it never wrote.
+    A key of the block can clash with a value from a search or from Table 5, which the user never
+    wrote.
     """
     known = without_pending_searches(params, group, name, split)
     try:
@@ -66,8 +61,9 @@ def checked_model(params: Params, group: str, name: str, split: str) -> Model:
 
 
 def _uses(params: Params, group: str, name: str) -> Iterator[_Use]:
+    """Yield the block's model on each of its splits."""
     block, where = params.block(group, name), params.block_path(group, name)
-    for split in dict.fromkeys(run.split for run in plan(params, group, name)):
+    for split in splits_of(plan(params, group, name)):
         known = without_pending_searches(params, group, name, split)
         model = checked_model(params, group, name, split)
         idle = idle_settings(model, block.family)
@@ -89,10 +85,10 @@ def _why_unused(use: _Use, source: str, key: str) -> str | None:
 
 
 def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> None:
+    """Raise if one of the block's own keys, or its preset, has no effect on any of its splits."""
     block, where = params.block(group, name), params.block_path(group, name)
-    for key in block.own_settings:
-        if all(key in use.idle for use in uses):
-            raise LexrelError(f"{where}.{key} has no effect: {uses[0].idle[key]}")
+    for key, reason in always_idle(block.own_settings, (use.idle for use in uses)).items():
+        raise LexrelError(f"{where}.{key} has no effect: {reason}")
     taken = {
         layer.kind
         for use in uses
@@ -107,6 +103,7 @@ def _check_block(params: Params, group: str, name: str, uses: list[_Use]) -> Non
 
 
 def _is_default(value: Any, field: FieldInfo) -> bool:
+    """Whether a value from params.yaml equals the field's default, however a list is written."""
     if isinstance(field.default, tuple):
         return [*map(str, as_list(value) or ())] == [*map(str, field.default)]
     return value == field.default
@@ -128,7 +125,7 @@ def check_blocks(params: Params) -> None:
     """Raise for a key that has no effect. A family with no blocks is not checked."""
     of_family: dict[str, list[_Use]] = defaultdict(list)
     for group in params.models:
-        for name, block in params.trained(group).items():
+        for name, block in params.trained_blocks(group).items():
             uses = list(_uses(params, group, name))
             _check_block(params, group, name, uses)
             of_family[block.family] += uses

@@ -9,7 +9,7 @@ from lexrel.models.core.registry import family
 from pipeline.params import GroupName, ModelName, Params, load_params
 from pipeline.tables import print_aligned
 from pipeline.training.models import create_model
-from pipeline.training.runs import plan
+from pipeline.training.runs import plan, splits_of
 from pipeline.training.settings import Layer, resolve, shortlist
 
 
@@ -25,6 +25,7 @@ def _text(value: Any) -> str:
 
 
 def _source(layer: Layer, name: str) -> str:
+    """Say where a value of the block `name` comes from."""
     if layer.kind == "block":
         return f"{'own key' if layer.block == name else 'parent block'}: {layer.source}"
     whose = "" if layer.block in (None, name) else "parent's "
@@ -32,6 +33,7 @@ def _source(layer: Layer, name: str) -> str:
 
 
 def _rows(params: Params, group: str, name: str, split: str) -> Iterator[_Row]:
+    """Yield a row for each setting of the block's model on one split."""
     model = create_model(params, group, name, split=split)
     given, idle = resolve(params, group, name, split), model.idle_settings()
     fixed = family(params.block(group, name).family)[model.architecture].fixed
@@ -40,22 +42,22 @@ def _rows(params: Params, group: str, name: str, split: str) -> Iterator[_Row]:
             source = f"architecture: {model.architecture}"
         else:
             source = _source(given[key].layer, name) if key in given else "class default"
-        listed = key in given and given[key].layer.kind == "shortlist"
-        values = shortlist(params, group, name)[key] if listed else [value]
+        on_shortlist = key in given and given[key].layer.kind == "shortlist"
+        values = shortlist(params, group, name)[key] if on_shortlist else [value]
         text = " or ".join(map(_text, values))
         yield _Row(key, text, source, f"no effect: {idle[key]}" if key in idle else "")
 
 
 def _print_table(params: Params, group: str, name: str, splits: list[str]) -> None:
-    """A setting gets a row for each split only where the splits differ in it."""
-    splits_of: dict[_Row, list[str]] = defaultdict(list)
+    """Print a block's settings. One that differs between splits gets a row for each value."""
+    splits_by_row: dict[_Row, list[str]] = defaultdict(list)
     for rows in zip(*(_rows(params, group, name, split) for split in splits), strict=True):
         for row, split in zip(rows, splits, strict=True):
-            splits_of[row].append(split)
+            splits_by_row[row].append(split)
     table = [["setting", "value", "from", ""]]
-    for (setting, *rest), some in splits_of.items():
+    for (setting, *rest), some in splits_by_row.items():
         table.append([setting if some == splits else f"{setting} ({', '.join(some)})", *rest])
-    if splits_of:
+    if splits_by_row:
         print_aligned(table)
     else:
         print("It has no settings.")
@@ -65,10 +67,10 @@ def settings(group: GroupName, model: ModelName) -> None:
     """Print each setting that a model trains with, and where its value comes from."""
     params = load_params()
     runs, block = plan(params, group, model), params.block(group, model)
-    splits = list(dict.fromkeys(run.split for run in runs))
+    splits = splits_of(runs)
     for split in splits:  # A fault in the block should show before anything is printed.
         create_model(params, group, model, split=split)
-    where, seeds = params.block_path(group, model), block.seeds or params.groups[group].seeds
+    where, seeds = params.block_path(group, model), params.seeds(group, model)
     print(f"{where}: {params.architecture(group, model)}, of the family {block.family}")
     for key, values in {"splits": splits, "seeds": seeds}.items():
         source = where if getattr(block, key) else f"groups.{group}"

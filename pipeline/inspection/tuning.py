@@ -11,20 +11,15 @@ from pydantic import ValidationError
 from lexrel.errors import LexrelError
 from lexrel.models.core.registry import create, family, modules
 from pipeline.inspection.blocks import without_pending_searches
-from pipeline.params import Choice, Params, pick
-from pipeline.training.models import create_model, idle_settings, shortlisted
+from pipeline.params import Choice, Params, check_names, pick
+from pipeline.training.models import always_idle, create_model, idle_settings, shortlisted
 from pipeline.training.runs import plan
-from pipeline.tuning.search import searched_splits, space_name
+from pipeline.tuning.search import searched_splits
 
 
 def _refuse_idle(where: str, keys: Iterable[str], idle_by_model: Iterable[dict[str, str]]) -> None:
     """Raise if one of the keys has no effect on any of the models."""
-    always: dict[str, str] = {}
-    for number, idle in enumerate(idle_by_model):
-        always = {key: idle[key] for key in (always if number else keys) if key in idle}
-        if not always:
-            return
-    for key, reason in always.items():
+    for key, reason in always_idle(keys, idle_by_model).items():
         raise LexrelError(f"{where}.{key} has no effect on any model that tries it: {reason}")
 
 
@@ -66,13 +61,12 @@ def _idle_in_variants(
 
 def _check_spaces(params: Params) -> None:
     """Check each search space. One that no search uses only needs to be named after a family."""
-    for name in params.search.spaces:
-        pick(dict.fromkeys(modules()), name, "family in search.spaces:")
+    check_names(params.search.spaces, modules(), "family in search.spaces:")
     idle_by_space: dict[str, list[Iterator[dict[str, str]]]] = defaultdict(list)
     for search in params.search.trials:
         group, model, split, _ = searched_splits(params, search)
-        name = space_name(params, group, model)
-        space = params.search.spaces[name]
+        name = params.block(group, model).family
+        space = pick(params.search.spaces, name, "space in search.spaces:")
         _check_values(params, group, model, f"search.spaces.{name}", space)
         # Each value is tried on its own, since one setting's value can give another an effect.
         variants = [{key: value} for key, values in space.items() for value in values]
@@ -83,11 +77,10 @@ def _check_spaces(params: Params) -> None:
 
 def _check_shortlists(params: Params) -> None:
     """Check each short list against the models that run on a repeated split."""
-    for name in params.search.shortlists:
-        pick(dict.fromkeys(modules()), name, "family in search.shortlists:")
+    check_names(params.search.shortlists, modules(), "family in search.shortlists:")
     idle: dict[str, list[dict[str, str]]] = defaultdict(list)
     for group in params.models:
-        for model, block in params.trained(group).items():
+        for model, block in params.trained_blocks(group).items():
             options = params.search.shortlists.get(block.family, {})
             for split in {run.split for run in plan(params, group, model) if run.repeated}:
                 _check_values(params, group, model, f"search.shortlists.{block.family}", options)
@@ -98,19 +91,19 @@ def _check_shortlists(params: Params) -> None:
 
 
 def _check_choice(params: Params, name: str, choice: Choice) -> None:
+    """Check one entry of `search.choices`, and that each of its options affects some model."""
     where, group = f"search.choices.{name}", choice.group
-    for other in choice.also_for:
-        pick(params.datasets, other, f"group in {where}.also_for:")
-    for split in (split for split in choice.splits if params.is_repeated(group, split)):
-        raise LexrelError(f"{where}.splits: {split} is repeated, and so uses search.shortlists")
+    check_names(choice.also_for, params.datasets, f"group in {where}.also_for:")
+    for split in choice.splits:
+        if params.is_repeated(group, split):
+            raise LexrelError(f"{where}.splits: {split} is repeated, and so uses search.shortlists")
     if choice.by and pick(params.groups, group, "group").task.graded:
         raise LexrelError(f"{where}.by: ratings have no likelihood; remove it")
     if choice.cross_encoder is not None:
-        readers = pick(params.pretrained, group, "group in pretrained:").cross_encoders
-        if choice.cross_encoder >= len(readers):
-            raise LexrelError(f"{where}.cross_encoder must be below {len(readers)}")
-        for setting in choice.options:
-            pick(dict.fromkeys(("layer", "template")), setting, f"setting in {where}.options:")
+        encoders = pick(params.pretrained, group, "group in pretrained:").cross_encoders
+        if choice.cross_encoder >= len(encoders):
+            raise LexrelError(f"{where}.cross_encoder must be below {len(encoders)}")
+        check_names(choice.options, ("layer", "template"), f"setting in {where}.options:")
     idle: list[dict[str, str]] = []
     for model in choice.models:
         split = plan(params, group, model, splits=list(choice.splits))[0].split
@@ -125,9 +118,9 @@ def _check_choice(params: Params, name: str, choice: Choice) -> None:
 
 
 def check_tuning(params: Params) -> None:
+    """Check the whole `search` section of params.yaml."""
     _check_spaces(params)
     _check_shortlists(params)
     for name, choice in params.search.choices.items():
         _check_choice(params, name, choice)
-    for name in params.search.run:
-        pick(params.search.trials, name, "search in search.run:")
+    check_names(params.search.run, params.search.trials, "search in search.run:")

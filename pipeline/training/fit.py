@@ -22,10 +22,10 @@ from lexrel.pairs.splits import splitter
 from lexrel.pairs.table import Split
 from pipeline.tables import read_split
 from pipeline.training.models import stored_features
-from pipeline.training.runs import FACTS, HELD_OUT, PREDICTIONS, Run
+from pipeline.training.runs import RUN_FILE, TEST_FILE, VALIDATION_FILE, Run
 
 
-def _seen_from(folder: Path, name: str) -> str:
+def _relative_source(folder: Path, name: str) -> str:
     """Make a local source's path relative to a model folder, and leave other names unchanged.
 
     Hundreds of models share the project's vector files, so they refer to them instead of copying.
@@ -33,7 +33,8 @@ def _seen_from(folder: Path, name: str) -> str:
     path = Path(name.removeprefix("hf:"))
     if path.is_absolute() or not path.exists():
         return name
-    return "hf:" * name.startswith("hf:") + f"./{Path(os.path.relpath(path, folder)).as_posix()}"
+    relative = f"./{Path(os.path.relpath(path, folder)).as_posix()}"
+    return f"hf:{relative}" if name.startswith("hf:") else relative
 
 
 def parts_to_fit(group: str, dataset: str, split: str, repeat: int | None = None) -> Split:
@@ -45,8 +46,11 @@ def parts_to_fit(group: str, dataset: str, split: str, repeat: int | None = None
     return parts._replace(validation=parts.validation.filter(unseen(parts.test, parts.validation)))
 
 
-def with_share(parts: Split, task: Task, share: float, seed: int) -> Split:
-    """Keep this share of each label's training pairs. A seed's larger shares hold its smaller."""
+def subsample_train(parts: Split, task: Task, share: float, seed: int) -> Split:
+    """Keep this share of each label's training pairs.
+
+    For one seed the samples are nested, so that a learning curve only ever adds pairs.
+    """
     if share == 1:
         return parts
     kept = splitter("random", task.graded)(parts.train, seed, 0, share).test
@@ -66,7 +70,8 @@ class Fitted(NamedTuple):
     test: np.ndarray
 
 
-def trained(untrained: Model, run: Run, parts: Split, features: Features) -> list[Fitted]:
+def fit_from_scratch(untrained: Model, run: Run, parts: Split, features: Features) -> list[Fitted]:
+    """Train a model for each of the run's seeds, or just one if the seed makes no difference."""
     distinct = run.seeds if untrained.varies_with_seed(parts.train) else run.seeds[:1]
     return [
         Fitted(model, *(model.probabilities(pairs, features) for pairs in parts[1:]))
@@ -74,13 +79,14 @@ def trained(untrained: Model, run: Run, parts: Split, features: Features) -> lis
     ]
 
 
-def what_was_learnt(model: Model, validation: dict[str, float]) -> dict[str, Any]:
-    """The facts about one training that its run.json keeps."""
+def training_summary(model: Model, validation: dict[str, float]) -> dict[str, Any]:
+    """The validation scores, the learning curve and the device, which go into run.json."""
     history = [float(value) for value in model.state.get("history", ())]
     return {"validation": validation, "history": history, "device": model.device}
 
 
 def write_predictions(model: Model, probabilities: np.ndarray, file: Path) -> None:
+    """Write each pair's probabilities, and the model's decision on them, as Parquet."""
     columns = {"prediction": model.decide(probabilities), "probabilities": probabilities}
     pl.DataFrame(columns).write_parquet(file)
 
@@ -95,31 +101,33 @@ def fit(
 ) -> None:
     """Fit the run's seeds with `method`, and save a model folder for each.
 
-    `files` maps the name of each vector source that the pipeline built to its path.
+    `facts` go into each folder's run.json. `files` maps the name of each vector source that the
+    pipeline built to its path. `share` is the block's `train_share`.
     """
     start = time.process_time()
     features = stored_features(run.group, untrained)
     parts = parts_to_fit(run.group, run.dataset, run.split)
-    parts = with_share(parts, untrained.task, share, run.seeds[0])
+    parts = subsample_train(parts, untrained.task, share, run.seeds[0])
     fitted = method(untrained, run, parts, features)
     sources = features.sources(parts.train).renamed(
-        lambda name, _: _seen_from(run.folder(), files.get(name, name))
+        lambda name, _: _relative_source(run.folder(), files.get(name, name))
     )
-    each = (time.process_time() - start) / len(run.seeds)
-    for seed, (model, held_out, tested) in zip(run.seeds, cycle(fitted)):
-        learnt = what_was_learnt(model, model.summary(parts.validation, held_out))
+    seconds_per_seed = (time.process_time() - start) / len(run.seeds)
+    # A model with no random part was fitted only once, and is saved under every seed.
+    for seed, (model, on_validation, on_test) in zip(run.seeds, cycle(fitted)):
+        summary = training_summary(model, model.summary(parts.validation, on_validation))
         if members := getattr(model, "members", None):
-            learnt["weights"] = dict(zip(members, model.state["pooling"].tolist(), strict=True))
-        write_json(run.timing(seed), each + model.resumed_cpu_seconds)
-        with atomic(run.spare(seed)) as draft:
+            summary["weights"] = dict(zip(members, model.state["pooling"].tolist(), strict=True))
+        write_json(run.timing(seed), seconds_per_seed + model.resumed_cpu_seconds)
+        with atomic(run.backup(seed)) as draft:
             save_model(model, sources, parts.train, draft)
-            write_predictions(model, held_out, draft / HELD_OUT)
-            write_predictions(model, tested, draft / PREDICTIONS)
-            write_json(draft / FACTS, facts | learnt)
+            write_predictions(model, on_validation, draft / VALIDATION_FILE)
+            write_predictions(model, on_test, draft / TEST_FILE)
+            write_json(draft / RUN_FILE, facts | summary)
         restore(run, seed)
 
 
 def restore(run: Run, seed: int) -> None:
-    """Copy the seed's backup folder (`Run.spare`) to its place among the stage's outputs."""
+    """Copy the seed's backup folder (`Run.backup`) to its place among the stage's outputs."""
     with atomic(run.folder(seed)) as draft:
-        shutil.copytree(run.spare(seed), draft)
+        shutil.copytree(run.backup(seed), draft)

@@ -34,17 +34,18 @@ class _Answers(NamedTuple):
     unanswered: int
 
 
-def _is_answer(task: Task, said: str) -> bool:
-    is_number = not math.isnan(as_number(said))
+def _is_answer(task: Task, answer: str) -> bool:
+    """Whether the text is a label, or a yes, a no or a score where the task allows one."""
+    is_number = not math.isnan(as_number(answer))
     if task.graded:
         return is_number
-    return said in task.labels or (task.binary and (said in YES | NO or is_number))
+    return answer in task.labels or (task.binary and (answer in YES | NO or is_number))
 
 
-def _refuse_other_names(task: Task, given: Predictions, answered: np.ndarray) -> None:
-    """Raise if the answers that are no label are too many to be a system's doubts.
+def _check_enough_are_labels(task: Task, given: Predictions, answered: np.ndarray) -> None:
+    """Raise if so many answers are not labels that they cannot just be abstentions.
 
-    They are more likely the wrong column, or another name for a label that never occurs.
+    More likely the wrong column was read, or the system has another name for one of the labels.
     """
     share, distinct = 1 - answered.mean(), given.pairs.filter(answered)["label"].n_unique()
     if share > 0.5 or (share > 0.1 and distinct < len(task.labels)):
@@ -64,7 +65,8 @@ def _wrong_answers(task: Task, targets: np.ndarray) -> np.ndarray:
     return np.where(targets == first, second, first)
 
 
-def _in_our_terms(task: Task, given: Predictions) -> tuple[np.ndarray, np.ndarray]:
+def _decisions_and_probabilities(task: Task, given: Predictions) -> tuple[np.ndarray, np.ndarray]:
+    """Convert a file's valid answers to the arrays that our own models give."""
     if task.graded:
         scores = np.asarray(answers_of(given, "graded", ()).scores)
         return scores, np.empty((len(scores), 0))
@@ -79,8 +81,8 @@ def _in_our_terms(task: Task, given: Predictions) -> tuple[np.ndarray, np.ndarra
     return decisions, np.eye(len(task.labels))[decisions]
 
 
-def _read(params: Params, run: Run, file: Path, gold: Pairs) -> _Answers:
-    """Read a file of predictions. An answer that is no label, such as "unsure", counts as wrong."""
+def _read_answers(params: Params, run: Run, file: Path, gold: Pairs) -> _Answers:
+    """Read a file of predictions. An answer that is not a label, like "unsure", counts as wrong."""
     if not file.is_file():
         pairs = paths.TEST_PAIRS / run.group / f"{run.dataset}.{run.split}.tsv"
         raise LexrelError(f"there is no file {file}; it should answer the pairs in {pairs}")
@@ -90,25 +92,25 @@ def _read(params: Params, run: Run, file: Path, gold: Pairs) -> _Answers:
     rename = params.datasets[run.group][run.dataset].rename
     given = given.rename_labels({label: name for label, name in rename.items() if name})
     given = given.rename_labels({x: match_label(x, task.labels) for x in labels_of(given.pairs)})
-    answered = np.array([_is_answer(task, said) for said in given.pairs["label"]])
-    _refuse_other_names(task, given, answered)
+    answered = np.array([_is_answer(task, answer) for answer in given.pairs["label"]])
+    _check_enough_are_labels(task, given, answered)
     decisions = _wrong_answers(task, task.targets(gold))
     probabilities = np.empty((len(gold), 0)) if task.graded else np.eye(len(task.labels))[decisions]
-    chances = {name: column.filter(answered) for name, column in given.probabilities.items()}
-    kept = Predictions(given.pairs.filter(answered), chances, given.where)
-    decisions[answered], probabilities[answered] = _in_our_terms(task, kept)
-    if doubts := given.pairs.filter(~answered)["label"].to_list():
+    scores = {name: column.filter(answered) for name, column in given.probabilities.items()}
+    kept = Predictions(given.pairs.filter(answered), scores, given.where)
+    decisions[answered], probabilities[answered] = _decisions_and_probabilities(task, kept)
+    if invalid := given.pairs.filter(~answered)["label"].to_list():
         notify(
-            f"{file}: {len(doubts):,} of {len(gold):,} answers are no label, and count as wrong: "
-            f"{first_few([*dict.fromkeys(said[:40] for said in doubts)])}"
+            f"{file}: {len(invalid):,} of {len(gold):,} answers are no label, and count as wrong: "
+            f"{first_few([*dict.fromkeys(answer[:40] for answer in invalid)])}"
         )
-    return _Answers(decisions, probabilities, len(doubts))
+    return _Answers(decisions, probabilities, len(invalid))
 
 
 def _record(params: Params, run: Run) -> Record:
     gold = read_gold(run.group, run.dataset, run.split)
     files = params.outside[run.model].files_by_seed(run.dataset, run.split)
-    read = {seed: _read(params, run, file, gold) for seed, file in files.items()}
+    read = {seed: _read_answers(params, run, file, gold) for seed, file in files.items()}
     scored = seed_scores(params, run, gold, {seed: each[:2] for seed, each in read.items()})
     seeds = {n: s.model_copy(update={"unanswered": read[n].unanswered}) for n, s in scored.items()}
     key = run_key(params, run, (), False)

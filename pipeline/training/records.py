@@ -24,7 +24,7 @@ from pipeline.training.runs import Run, how_to_train
 
 Part: TypeAlias = Literal["validation", "test"]
 STALE = " (stale)"
-# This stands in place of an outside system's vectors.
+# The results show this in place of the name of an outside system's vectors.
 NOT_RUN_HERE = "not run here"
 
 
@@ -34,6 +34,7 @@ class Origin(Settings):
     spaces: tuple[str, ...]
     cross_encoder: bool
     vectors: str
+    # Whether the run used a pretrained transformer.
     pretrained: bool
     key: Key
 
@@ -48,6 +49,8 @@ class Origin(Settings):
 
 
 class SeedScores(Settings):
+    """The scores and the test decisions of one seed, or of one repeat."""
+
     # An outside system has no validation scores.
     validation: dict[str, float] = Field(default_factory=dict)
     test: dict[str, float]
@@ -59,7 +62,7 @@ class SeedScores(Settings):
     weights: dict[str, float] = Field(default_factory=dict)
     # Where the model was trained. It is not known for an outside system.
     device: str = ""
-    # For an outside system, the number of answers that were no label, and so count as wrong.
+    # For an outside system, the number of answers that were not labels, and so count as wrong.
     unanswered: int = 0
     # For a repeat: its number of test pairs, and the settings that it picked from its short list.
     pairs: int | None = None
@@ -75,7 +78,9 @@ class Record(Settings):
     labels: tuple[str, ...]
     metric: str
     test_pairs: int
+    # A digest of the labelled test pairs.
     test_key: str
+    # The mean test score, and the two ends of its 95% interval.
     interval: tuple[float, float, float]
     # The confusion matrix, summed over the seeds. Rows are true labels, and columns predicted ones.
     # A graded task has none.
@@ -86,21 +91,26 @@ class Record(Settings):
 
     @property
     def graded(self) -> bool:
+        """Whether the labels are ratings."""
         return self.metric == SPEARMAN
 
     @property
     def repeated(self) -> bool:
+        """Whether `seeds` holds the repeats of a repeated split."""
         return any(scores.pairs for scores in self.seeds.values())
 
     @property
     def parts(self) -> tuple[Part, ...]:
+        """The parts of the split that have scores. An outside system has only the test."""
         validated = all(scores.validation for scores in self.seeds.values())
         return ("validation", "test") if validated else ("test",)
 
     def mean(self, part: Part) -> float:
+        """The mean score in the record's metric, over the seeds or repeats."""
         return fmean(getattr(scores, part)[self.metric] for scores in self.seeds.values())
 
     def decisions(self) -> np.ndarray:
+        """The test decisions of every seed, as `all_decisions` gives them."""
         return all_decisions(self.seeds.values(), self.test_pairs)
 
 
@@ -113,13 +123,13 @@ def all_decisions(seeds: Iterable[SeedScores], test_pairs: int) -> np.ndarray:
     return np.concatenate(rows).reshape(-1, test_pairs)
 
 
-def tested_pairs(gold: Pairs, trainings: int) -> Pairs:
-    """The test pairs of a run with so many seeds or repeats. It may have only the first repeats."""
-    return gold.filter(pl.col(REPEAT) < trainings) if REPEAT in gold else gold
+def first_repeats(gold: Pairs, count: int) -> Pairs:
+    """Keep the test pairs of the first `count` repeats, or all if the split is not repeated."""
+    return gold.filter(pl.col(REPEAT) < count) if REPEAT in gold else gold
 
 
 def contest(task: Task, gold: Pairs, models: Sequence[tuple[float, np.ndarray]]) -> Contest:
-    """Set weighted decisions beside their test pairs, for an interval or a paired test."""
+    """Combine the test pairs with each model's weight and decisions, for a significance test."""
     repeats = gold[REPEAT].to_numpy() if REPEAT in gold else None
     return Contest(task.targets(gold), gold.select("left", "right").to_numpy(), models, repeats)
 
@@ -130,16 +140,19 @@ def unseen_metric(task: Task) -> str:
 
 
 def pack(decisions: np.ndarray, labels: int) -> str:
+    """Encode integers below `labels` in Base64, with a row of packed bits for each binary digit."""
     bits = decisions >> np.arange((labels - 1).bit_length())[:, None] & 1
     return base64.b64encode(np.packbits(bits, axis=1).tobytes()).decode()
 
 
 def unpack(packed: str, pairs: int) -> np.ndarray:
+    """Decode the decisions on this many pairs from what `pack` wrote."""
     rows = np.frombuffer(base64.b64decode(packed), np.uint8).reshape(-1, (pairs + 7) // 8)
     return 2 ** np.arange(len(rows)) @ np.unpackbits(rows, axis=1, count=pairs)
 
 
 def records_file(group: str, model: str) -> Path:
+    """The file that holds a model's records, one on each line."""
     return paths.SCORES / group / f"{model}.runs.jsonl"
 
 
@@ -162,4 +175,4 @@ def differences(params: Params, run: Run, record: Record) -> list[str]:
         # Fine-tuning takes hours, so a change to the code alone does not make its record stale.
         del now["code"]
     changed = [part for part, key in now.items() if origin.key.get(part, key) != key]
-    return changed + ["seeds"] * (set(record.seeds) != set(run.seeds))
+    return changed if set(record.seeds) == set(run.seeds) else [*changed, "seeds"]

@@ -8,15 +8,15 @@ from lexrel.files import atomic, write_json
 from lexrel.fingerprint import digest
 from lexrel.models.core.base import Model
 from lexrel.tuning.tuner import Holdout, best_of
-from pipeline.training.fit import parts_to_fit, what_was_learnt, with_share, write_predictions
+from pipeline.training.fit import parts_to_fit, subsample_train, training_summary, write_predictions
 from pipeline.training.models import stored_features
-from pipeline.training.runs import FACTS, PREDICTIONS, Run
+from pipeline.training.runs import RUN_FILE, TEST_FILE, Run
 
 
-def _picked(winner: Model, candidates: Sequence[Model]) -> dict[str, Any]:
+def _chosen_settings(winner: Model, candidates: Sequence[Model]) -> dict[str, Any]:
     """The winner's value for each setting in which the candidates differ."""
-    listed = [each.settings.model_dump(mode="json") for each in candidates]
-    varied = {key for key in listed[0] if any(each[key] != listed[0][key] for each in listed)}
+    settings = [each.settings.model_dump(mode="json") for each in candidates]
+    varied = {key for key in settings[0] if any(each[key] != settings[0][key] for each in settings)}
     return winner.settings.model_dump(mode="json", include=varied)
 
 
@@ -25,15 +25,17 @@ def fit_repeat(
 ) -> None:
     """Train each candidate on the run's one repeat, and keep the one that validates best."""
     start, [repeat] = time.process_time(), run.seeds
-    # No two trainings of a model share a seed, so that the spread over repeats includes its luck.
+    # Each repeat has its own seed, so that the variance over repeats includes that of training.
     seed = int(digest(first_seed, run.dataset, repeat), 16) % 2**31
     parts = parts_to_fit(run.group, run.dataset, run.split, repeat)
-    parts = with_share(parts, candidates[0].task, share, seed)
+    parts = subsample_train(parts, candidates[0].task, share, seed)
     holdout = Holdout(parts.train, parts.validation, seed)
     model, metrics = best_of(candidates, lambda each: stored_features(run.group, each), holdout)
-    tested = model.probabilities(parts.test, stored_features(run.group, model))
-    learnt = what_was_learnt(model, {model.task.metric: metrics[model.task.metric]})
+    on_test = model.probabilities(parts.test, stored_features(run.group, model))
+    summary = training_summary(model, {model.task.metric: metrics[model.task.metric]})
     write_json(run.timing(repeat), time.process_time() - start)
     with atomic(run.folder(repeat)) as draft:
-        write_json(draft / FACTS, facts | learnt | {"picked": _picked(model, candidates)})
-        write_predictions(model, tested, draft / PREDICTIONS)
+        write_json(
+            draft / RUN_FILE, facts | summary | {"picked": _chosen_settings(model, candidates)}
+        )
+        write_predictions(model, on_test, draft / TEST_FILE)

@@ -1,5 +1,6 @@
 """Lists the runs that a model's block in params.yaml asks for, and where each is stored."""
 
+from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -8,7 +9,7 @@ import typer
 
 from lexrel.errors import LexrelError
 from pipeline import paths
-from pipeline.params import Params, Probe, load_params, pick
+from pipeline.params import Params, Probe, check_names, load_params, pick
 
 Datasets = Annotated[list[str] | None, typer.Option(help="Only this dataset. May be repeated.")]
 Splits = Annotated[list[str] | None, typer.Option(help="Only this split. May be repeated.")]
@@ -16,9 +17,12 @@ Seeds = Annotated[
     list[int] | None, typer.Option(min=0, max=2**31, help="Only this seed. May be repeated.")
 ]
 
-FACTS = "run.json"
-HELD_OUT = "validation.parquet"
-PREDICTIONS = "test.parquet"
+# Beside the model, a seed's folder holds a record of its training, and its predictions for the
+# validation and the test pairs.
+RUN_FILE = "run.json"
+VALIDATION_FILE = "validation.parquet"
+TEST_FILE = "test.parquet"
+BACKUPS = paths.UNFINISHED / paths.MODELS.name
 
 
 class Run(NamedTuple):
@@ -34,32 +38,42 @@ class Run(NamedTuple):
     seeds: tuple[int, ...]
     repeated: bool = False
 
+    @property
+    def test_set(self) -> tuple[str, str]:
+        """The dataset and the split, by which a model's records are looked up."""
+        return self.dataset, self.split
+
     def _under(self, root: Path, seed: int) -> Path:
         return Path(root, self.group, self.model, self.dataset, self.split, str(seed))
 
     def folder(self, seed: int | None = None) -> Path:
+        """The folder of one seed or repeat, by default the first."""
         seed = self.seeds[0] if seed is None else seed
         return self._under(paths.REPEATS if self.repeated else paths.MODELS, seed)
 
-    def spare(self, seed: int) -> Path:
+    def backup(self, seed: int) -> Path:
         """The path of a backup of the seed's folder, which is kept until the stage finishes."""
-        return self._under(paths.UNFINISHED / paths.MODELS.name, seed)
+        return self._under(BACKUPS, seed)
 
     def timing(self, seed: int) -> Path:
         """The file that holds the CPU-seconds which the seed took."""
         return self._under(paths.TIMINGS, seed).with_suffix(".json")
 
-    def trained(self, seed: int | None = None) -> Path:
+    def trained_folder(self, seed: int | None = None) -> Path:
+        """Like `folder`, but if it is missing, raise an error that says how to train it."""
         if not (folder := self.folder(seed)).exists():
-            raise LexrelError(f"{folder} is missing; make it with: {how_to_train(*self[:2])}")
+            remedy = how_to_train(self.group, self.model)
+            raise LexrelError(f"{folder} is missing; make it with: {remedy}")
         return folder
 
 
 def stage_of(params: Params, group: str, model: str) -> str:
+    """The name of the DVC stage that writes a model's scores."""
     return f"score-outside@{model}" if params.is_outside(group, model) else f"train-{group}@{model}"
 
 
 def how_to_train(group: str, model: str) -> str:
+    """The command that trains or scores a model, for an error message to suggest."""
     params = load_params()
     if model in params.finetune.get(group, ()):
         return f"python -m pipeline finetune {group} {model}"
@@ -81,18 +95,16 @@ def plan(
     A repeated split is run whole, so it is left out when `seeds` are given.
     """
     block, defaults = params.block(group, name), pick(params.groups, group, "group")
-    every = pick(params.datasets, group, "group")
-    chosen = {n: pick(every, n, f"dataset in {group}:") for n in datasets or every}
-    known = {kind: None for dataset in every.values() for kind in dataset.splits}
-    kinds = dict.fromkeys(splits or block.splits or defaults.splits)
-    for split in kinds:
-        pick(known, split, f"split for models.{group}.{name}:")
-    repeated = [split for split in kinds if params.is_repeated(group, split)]
-    if seeds and repeated and (splits or len(repeated) == len(kinds)):
+    in_group = pick(params.datasets, group, "group")
+    chosen = {each: pick(in_group, each, f"dataset in {group}:") for each in datasets or in_group}
+    split_names = dict.fromkeys(splits or block.splits or defaults.splits)
+    check_names(split_names, params.split_names(group), f"split for models.{group}.{name}:")
+    repeated = [split for split in split_names if params.is_repeated(group, split)]
+    if seeds and repeated and (splits or len(repeated) == len(split_names)):
         raise LexrelError(f"--seed has no effect on {repeated[0]}, whose repeats are all trained")
-    distinct = tuple(dict.fromkeys(seeds or block.seeds or defaults.seeds))
+    distinct = tuple(dict.fromkeys(seeds or params.seeds(group, name)))
     runs = []
-    for split, (dataset, described) in product(kinds, chosen.items()):
+    for split, (dataset, described) in product(split_names, chosen.items()):
         if not (spec := described.splits.get(split)):
             continue
         if not spec.repeats:
@@ -101,13 +113,13 @@ def plan(
             numbers = tuple(range(spec.repeats))[: block.repeats]
             runs.append(Run(group, name, dataset, split, numbers, repeated=True))
     if not runs:
-        raise LexrelError(f"{', '.join(chosen)} has no split {' or '.join(kinds)}")
+        raise LexrelError(f"{', '.join(chosen)} has no split {' or '.join(split_names)}")
     return runs
 
 
-def first_seed(params: Params, run: Run) -> int:
-    """The block's first seed, from which each repeat derives a seed of its own."""
-    return (params.block(run.group, run.model).seeds or params.groups[run.group].seeds)[0]
+def splits_of(runs: Iterable[Run]) -> list[str]:
+    """The distinct splits of these runs, in order."""
+    return list(dict.fromkeys(run.split for run in runs))
 
 
 def single_runs(params: Params, group: str, name: str) -> list[Run]:
@@ -116,6 +128,7 @@ def single_runs(params: Params, group: str, name: str) -> list[Run]:
 
 
 def probed_runs(params: Params, probe: Probe) -> list[Run]:
+    """The runs that an analysis looks into: one for each dataset that has the probe's split."""
     runs = single_runs(params, probe.group, probe.model)
-    pick(dict.fromkeys(run.split for run in runs), probe.split, f"split of {probe.model}:")
+    check_names([probe.split], splits_of(runs), f"split of {probe.model}:")
     return [run for run in runs if run.split == probe.split]

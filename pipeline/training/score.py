@@ -1,3 +1,8 @@
+"""The `score` command, which scores stored predictions on the test labels and records the result.
+
+It runs in a process of its own, so that the process that trains never opens a test label.
+"""
+
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,11 +16,11 @@ from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import summary
 from lexrel.evaluation.significance import interval
 from lexrel.files import write_json, write_text
-from lexrel.fingerprint import digest
 from lexrel.pairs.audit import unseen
 from lexrel.pairs.table import Pairs
 from lexrel.progress import notify
 from pipeline import paths
+from pipeline.data.tuning_pairs import pairs_digest
 from pipeline.params import GroupName, ModelName, Params, load_params
 from pipeline.tables import REPEAT, print_aligned, read_gold, read_split
 from pipeline.training.records import (
@@ -26,15 +31,15 @@ from pipeline.training.records import (
     all_decisions,
     contest,
     differences,
+    first_repeats,
     pack,
     read_records,
     records_file,
-    tested_pairs,
     unseen_metric,
 )
 from pipeline.training.runs import (
-    FACTS,
-    PREDICTIONS,
+    RUN_FILE,
+    TEST_FILE,
     Datasets,
     Run,
     Seeds,
@@ -44,7 +49,8 @@ from pipeline.training.runs import (
 )
 
 
-def _test_of(run: Run, gold: Pairs, seed: int) -> Pairs:
+def _test_pairs(run: Run, gold: Pairs, seed: int) -> Pairs:
+    """The test pairs of one seed, which on a repeated split are those of its repeat."""
     return gold.filter(pl.col(REPEAT) == seed) if run.repeated else gold
 
 
@@ -54,21 +60,21 @@ def seed_scores(
     """Score each seed's or repeat's decisions and probabilities on its test labels."""
     task, found = params.groups[run.group].task, {}
     if run.repeated:
-        # No test pair of a repeat stands in its training pairs, so all of them are unseen.
+        # All of a repeat's test pairs are unseen in training, so they need no separate score.
         new = np.zeros(0, dtype=bool)
     else:
         new = unseen(read_split(run.group, run.dataset, run.split).train, gold)
-    for seed, (said, probabilities) in answers.items():
-        targets = task.targets(_test_of(run, gold, seed))
-        test = summary(targets, said, probabilities, task.objective)
+    for seed, (predicted, probabilities) in answers.items():
+        targets = task.targets(_test_pairs(run, gold, seed))
+        test = summary(targets, predicted, probabilities, task.objective)
         if new.any():
-            on_new = summary(targets[new], said[new], probabilities[new], task.objective)
+            on_new = summary(targets[new], predicted[new], probabilities[new], task.objective)
             test[unseen_metric(task)] = on_new["f1" if task.binary else task.metric]
         if task.graded:
-            decisions = pack(np.unique(said, return_inverse=True)[1], len(said))
+            decisions = pack(np.unique(predicted, return_inverse=True)[1], len(predicted))
         else:
-            decisions = pack(said, len(task.labels))
-        pairs = len(said) if run.repeated else None
+            decisions = pack(predicted, len(task.labels))
+        pairs = len(predicted) if run.repeated else None
         found[seed] = SeedScores(test=test, decisions=decisions, pairs=pairs)
     return found
 
@@ -81,6 +87,7 @@ def new_record(
     seeds: dict[int, SeedScores],
     history: Sequence[float] = (),
 ) -> Record:
+    """Put the seeds' scores together, and add their interval and their confusion matrix."""
     task, seeds = params.groups[run.group].task, dict(sorted(seeds.items()))
     decisions, labels, confusion = all_decisions(seeds.values(), len(gold)), len(task.labels), []
     targets, words, _, repeats = contest(task, gold, ())
@@ -94,7 +101,7 @@ def new_record(
         labels=task.labels,
         metric=task.metric,
         test_pairs=len(gold),
-        test_key=digest(gold.write_csv()),
+        test_key=pairs_digest(gold),
         interval=interval(targets, words, decisions, task.metric, labels, repeats),
         confusion=confusion,
         history=np.round(history, 4).tolist(),
@@ -107,24 +114,28 @@ def _record(params: Params, run: Run, earlier: Record | None = None) -> Record:
 
     The other seeds of `earlier` are kept if they had the same features, key and test pairs.
     """
-    gold = tested_pairs(read_gold(run.group, run.dataset, run.split), len(run.seeds))
-    facts = {seed: json.loads((run.trained(seed) / FACTS).read_bytes()) for seed in run.seeds}
+    gold = first_repeats(read_gold(run.group, run.dataset, run.split), len(run.seeds))
+    facts = {
+        seed: json.loads((run.trained_folder(seed) / RUN_FILE).read_bytes()) for seed in run.seeds
+    }
     origin = Origin.model_validate(facts[run.seeds[0]]["origin"])
     # Seeds must have read the same pairs and features. Repeats each have pairs of their own.
     shared = "origin" if run.repeated else "inputs"
     inputs = facts[run.seeds[0]].get(shared)
-    alike = earlier and (earlier.origin, earlier.test_key) == (origin, digest(gold.write_csv()))
-    seeds = dict(earlier.seeds) if earlier and alike else {}
+    compatible = earlier and (earlier.origin, earlier.test_key) == (origin, pairs_digest(gold))
+    seeds = dict(earlier.seeds) if earlier and compatible else {}
     answers = {}
     for seed in run.seeds:
-        table = pl.read_parquet(run.folder(seed) / PREDICTIONS, glob=False)
-        if len(table) != len(_test_of(run, gold, seed)) or facts[seed].get(shared) != inputs:
-            raise LexrelError(f"{run.folder(seed)} is out of date; run {how_to_train(*run[:2])}")
+        table = pl.read_parquet(run.folder(seed) / TEST_FILE, glob=False)
+        if len(table) != len(_test_pairs(run, gold, seed)) or facts[seed].get(shared) != inputs:
+            remedy = how_to_train(run.group, run.model)
+            raise LexrelError(f"{run.folder(seed)} is out of date; run {remedy}")
         answers[seed] = table["prediction"].to_numpy(), table["probabilities"].to_numpy()
     for seed, scores in seed_scores(params, run, gold, answers).items():
         kept = ("validation", "weights", "device", "picked")
-        learnt = {name: facts[seed][name] for name in kept if name in facts[seed]}
-        seeds[seed] = scores.model_copy(update=learnt)
+        from_training = {name: facts[seed][name] for name in kept if name in facts[seed]}
+        seeds[seed] = scores.model_copy(update=from_training)
+    # The record keeps the learning curve of its lowest seed, which may come from `earlier`.
     history = facts[min(seeds)]["history"] if min(seeds) in facts else earlier and earlier.history
     return new_record(params, run, gold, origin, seeds, history or ())
 
@@ -137,7 +148,7 @@ def write_records(params: Params, group: str, model: str, records: dict[Run, Rec
     by_split = defaultdict(list)
     for run, record in records.items():
         # A record can be stale here if a command retrained only some runs after a change.
-        split = run.split + STALE * bool(differences(params, run, record))
+        split = run.split + STALE if differences(params, run, record) else run.split
         by_split[split].append(record)
         means = {part: {record.metric: record.mean(part)} for part in record.parts}
         found["datasets"][run.dataset][split] = means
@@ -147,27 +158,27 @@ def write_records(params: Params, group: str, model: str, records: dict[Run, Rec
     write_json(paths.SCORES / group / f"{model}.json", found, digits=4)
 
 
+def _describe_seeds(record: Record) -> str:
+    if record.repeated:
+        return f"{len(record.seeds)} repeats"
+    return f"seeds {', '.join(map(str, record.seeds))}"
+
+
 def print_records(model: str, records: list[Record]) -> None:
+    """Print a table of a model's mean scores on each test set, and on each split as a whole."""
     first, parts = records[0], records[0].parts
-    over = (
-        f"{len(each.seeds)} repeats"
-        if each.repeated
-        else f"seeds {', '.join(map(str, each.seeds))}"
-        for each in records
-    )
-    means = " or ".join(dict.fromkeys(over))
-    print(f"{model} ({first.origin.vectors}): {first.metric}, mean over {means}")
+    over = " or ".join(dict.fromkeys(map(_describe_seeds, records)))
+    print(f"{model} ({first.origin.vectors}): {first.metric}, mean over {over}")
     rows = [["split", "dataset", *parts, "95% interval"]]
     for split in dict.fromkeys(record.split for record in records):
         some = [record for record in records if record.split == split]
         for record in some:
-            interval = "{1:.3f} to {2:.3f}".format(*record.interval)
-            rows.append(
-                [split, record.dataset, *(f"{record.mean(p):.3f}" for p in parts), interval]
-            )
+            means = (f"{record.mean(part):.3f}" for part in parts)
+            _, low, high = record.interval
+            rows.append([split, record.dataset, *means, f"{low:.3f} to {high:.3f}"])
         if len(some) > 1:
-            cells = (f"{fmean(record.mean(part) for record in some):.3f}" for part in parts)
-            rows.append([split, "mean", *cells, ""])
+            means = (f"{fmean(record.mean(part) for record in some):.3f}" for part in parts)
+            rows.append([split, "mean", *means, ""])
     print_aligned(rows)
 
 
@@ -182,18 +193,20 @@ def score(
     params = load_params()
     chosen = {run: _record(params, run) for run in plan(params, group, model, dataset, split, seed)}
     earlier = read_records(group, model) if dataset or split or seed else {}
-    recorded, left_out = {}, {run[2:4]: set(run.seeds) for run in chosen}
+    # Only the runs that params.yaml asks for are recorded. If the options chose just some of
+    # those, the others keep their earlier scores.
+    recorded, unrecorded = {}, {run.test_set: set(run.seeds) for run in chosen}
     for run in plan(params, group, model):
-        where = run.dataset, run.split
-        seeds = tuple(seed for seed in run.seeds if seed in left_out.get(where, ()))
+        scored_now = unrecorded.get(run.test_set, set())
+        seeds = tuple(seed for seed in run.seeds if seed in scored_now)
+        scored_now.difference_update(seeds)
         if run in chosen:
             recorded[run] = chosen[run]
         elif seeds:
-            recorded[run] = _record(params, run._replace(seeds=seeds), earlier.get(where))
-        elif where in earlier:
-            recorded[run] = earlier[where]
-        left_out.get(where, set()).difference_update(seeds)
+            recorded[run] = _record(params, run._replace(seeds=seeds), earlier.get(run.test_set))
+        elif run.test_set in earlier:
+            recorded[run] = earlier[run.test_set]
     write_records(params, group, model, recorded)
-    if any(left_out.values()):
+    if any(unrecorded.values()):
         notify("note: runs that params.yaml does not ask for are printed, but not recorded")
     print_records(model, list(chosen.values()))

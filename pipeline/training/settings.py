@@ -1,8 +1,10 @@
 """Resolves a model's settings from their sources, of which each overrides those before it.
 
 The order is the family, the parent block, the preset and the block's own keys. The class's defaults
-fill in the rest when the model is created. On a repeated split no search's winner is used, because
-the search has seen its test pairs. The paper's own settings and the family's short list stand in.
+fill in the rest when the model is created.
+
+A repeated split never uses a search's best settings, because the search has seen its test pairs. It
+uses the paper's own settings and the family's short list instead.
 """
 
 import csv
@@ -34,11 +36,14 @@ class Layer(NamedTuple):
 
 
 class Resolved(NamedTuple):
+    """The final value of a setting, and the layer that gave it."""
+
     value: Any
     layer: Layer
 
 
 def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
+    """The architecture's row in the antonym paper's Table 5, or None if it has none."""
     with _TABLE5.open(encoding="utf-8") as stream:
         for row in csv.DictReader(stream):
             if (row.pop("model"), row.pop("dataset")) == (architecture, _TABLE5_DATA.get(group)):
@@ -47,17 +52,12 @@ def published_settings(group: str, architecture: str) -> dict[str, Any] | None:
 
 
 def table5_row(group: str, architecture: str) -> dict[str, Any] | None:
-    """The paper's settings for a network of this shape, which pre-training does not change."""
+    """Like `published_settings`, but a pre-trained network takes the row of the plain one."""
     return published_settings(group, architecture.removesuffix("-pretrained"))
 
 
-def _table5_preset(group: str, architecture: str) -> dict[str, Any]:
-    if published := published_settings(group, architecture):
-        return published
-    raise LexrelError(f"the table5 preset has no row for {architecture} in {group}")
-
-
 def search_file(search: str) -> Path:
+    """The file that records a search, whose name is like "antonymy/siamese"."""
     return paths.SEARCHES / f"{search}.json"
 
 
@@ -74,6 +74,7 @@ def search_for(params: Params, group: str, name: str, split: str) -> str:
 
 
 def recorded_winner(search: str, wanted_by: str) -> dict[str, Any]:
+    """The best settings of a recorded search. `wanted_by` names the key that asked, for errors."""
     if not (file := search_file(search)).is_file():
         raise LexrelError(
             f"{wanted_by} wants a search, but none is recorded for it; run python -m pipeline "
@@ -82,30 +83,30 @@ def recorded_winner(search: str, wanted_by: str) -> dict[str, Any]:
     return json.loads(file.read_bytes())["best"]["settings"]
 
 
-def _winner(params: Params, group: str, name: str, split: str) -> Layer:
-    search = search_for(params, group, name, split)
-    winner = recorded_winner(search, f"{params.block_path(group, name)}.preset")
-    return Layer("search", search_file(search).as_posix(), winner, name)
-
-
 def _block_layers(params: Params, group: str, name: str, split: str | None) -> Iterator[Layer]:
+    """Yield the layer of a block's preset, if it has one, and then that of its own keys."""
     block, where = params.block(group, name), params.block_path(group, name)
+    architecture = params.architecture(group, name)
     if block.preset == "table5":
-        published = _table5_preset(group, params.architecture(group, name))
+        if not (published := published_settings(group, architecture)):
+            raise LexrelError(f"the table5 preset has no row for {architecture} in {group}")
         yield Layer("table5", _TABLE5.as_posix(), published, name)
-    if block.takes_winner and params.is_repeated(group, split):
-        published = table5_row(group, params.architecture(group, name)) or {}
-        yield Layer("table5", _TABLE5.as_posix(), published, name)
+    elif block.takes_winner and params.is_repeated(group, split):
+        yield Layer("table5", _TABLE5.as_posix(), table5_row(group, architecture) or {}, name)
     elif block.takes_winner and split:
-        yield _winner(params, group, name, split)
+        search = search_for(params, group, name, split)
+        best = recorded_winner(search, f"{where}.preset")
+        yield Layer("search", search_file(search).as_posix(), best, name)
     yield Layer("block", where, block.own_settings, name)
 
 
 def shortlist(params: Params, group: str, name: str) -> dict[str, list[Any]]:
-    """The values that each repeat picks from, for the settings that no own key of a block fixes."""
-    fixed = {
-        key for each in params.lineage(group, name) for key in fixed_by_block(params, group, each)
-    }
+    """The values among which each repeat of a repeated split chooses, by setting.
+
+    This is the family's short list, without the settings that the block or its parent fixes.
+    """
+    blocks = params.lineage(group, name)
+    fixed = {key for block in blocks for key in fixed_by_block(params, group, block)}
     options = params.search.shortlists.get(params.block(group, name).family, {})
     return {key: values for key, values in options.items() if key not in fixed}
 
@@ -139,7 +140,8 @@ def resolve(
     return resolved
 
 
-def _member(params: Params, group: str, name: str, split: str | None) -> dict[str, Any]:
+def _member_settings(params: Params, group: str, name: str, split: str | None) -> dict[str, Any]:
+    """The architecture and the settings of one member of a blend."""
     if params.block(group, name).blends:
         raise LexrelError(f"{group}.{name} is a blend, and so cannot be a member of one")
     architecture = {"architecture": params.architecture(group, name)}
@@ -156,7 +158,7 @@ def given_settings(
     """Return the values that `resolve` finds. For a blend, add its members' settings."""
     given = {key: each.value for key, each in resolve(params, group, name, split, variant).items()}
     if blends := params.block(group, name).blends:
-        members = {each: _member(params, group, each, split) for each in blends}
+        members = {each: _member_settings(params, group, each, split) for each in blends}
         given["members"] = (variant or {}).get("members", members)
     return given
 

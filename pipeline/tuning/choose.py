@@ -1,3 +1,5 @@
+"""The `choose` command, which runs the grid searches under `search.choices` in params.yaml."""
+
 from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import fmean
@@ -25,21 +27,22 @@ from pipeline.tuning.validate import Outcome, Variant, mean_scores, validate
 
 
 def _models(params: Params, choice: Choice, changes: dict[str, Any]) -> dict[str, dict[str, Model]]:
-    def created(name: str, split: str) -> Model:
+    """Create the choice's untrained models with these changes, by split and then by name."""
+
+    def create(name: str, split: str) -> Model:
         used = with_preset(params, choice.group, name, choice.preset) if choice.preset else params
         return create_model(used, choice.group, name, changes, split)
 
-    return {
-        split: {name: created(name, split) for name in choice.models} for split in choice.splits
-    }
+    return {split: {name: create(name, split) for name in choice.models} for split in choice.splits}
 
 
-def _with_readings(group: str, readings: Sequence[Vectors], model: Model) -> Features:
-    return Features.of(model, partial(stored_space, group), readings)
+def _features_with(group: str, outputs: Sequence[Vectors], model: Model) -> Features:
+    """The model's stored word vectors, with these cross-encoder outputs in place of stored ones."""
+    return Features.of(model, partial(stored_space, group), outputs)
 
 
-def _reading_variants(
-    params: Params, choice: Choice, number: int, options: list[dict[str, Any]], pairs: Pairs
+def _cross_encoder_variants(
+    params: Params, choice: Choice, number: int, pairs: Pairs
 ) -> Iterator[Variant]:
     """Yield a variant for each option of layer and template of the cross-encoder `number`.
 
@@ -47,48 +50,41 @@ def _reading_variants(
     """
     given, keys = params.pretrained[choice.group].cross_encoders, pair_keys(pairs)
     others = [embed_once(CrossEncoder(s), keys) for n, s in enumerate(given) if n != number]
-    wanted = [
-        CrossEncoderSettings.parse(given[number].model_dump() | o, "options") for o in options
-    ]
+    current = given[number].model_dump()
+    wanted = [CrossEncoderSettings.parse(current | option, "options") for option in choice.variants]
     layers = sorted({each.layer for each in wanted})
     by_template = {each.template: CrossEncoder(each) for each in wanted}
     jobs = [(encoder, keys, layers) for encoder in by_template.values()]
     tables = run_jobs(CrossEncoder.at_layers, jobs, check_device(None), "reading")
-    read = dict(zip(by_template, tables, strict=True))
+    at_layers = dict(zip(by_template, tables, strict=True))
     for each in wanted:
-        tried = read[each.template][layers.index(each.layer)]
-        readings = [*others[:number], tried, *others[number:]]
-        yield Variant(_models(params, choice, {}), partial(_with_readings, choice.group, readings))
+        tried = at_layers[each.template][layers.index(each.layer)]
+        outputs = [*others[:number], tried, *others[number:]]
+        yield Variant(_models(params, choice, {}), partial(_features_with, choice.group, outputs))
 
 
 def _trial(option: dict[str, Any], outcome: Outcome, metric: str) -> dict[str, Any]:
-    return {
-        "settings": option,
-        "validation": {
-            split: round(mean_scores(models.values())[metric], 4)
-            for split, models in outcome.items()
-        },
-        "models": {
-            split: {name: round(scores[metric], 4) for name, scores in models.items()}
-            for split, models in outcome.items()
-        },
-    }
+    """The record of one combination: on each split, the mean score and each model's own."""
+    means, by_model = {}, {}
+    for split, models in outcome.items():
+        means[split] = round(mean_scores(models.values())[metric], 4)
+        by_model[split] = {name: round(scores[metric], 4) for name, scores in models.items()}
+    return {"settings": option, "validation": means, "models": by_model}
 
 
 def _choose(params: Params, choice: Choice) -> dict[str, Any]:
-    served = [
-        p for group in (choice.group, *choice.also_for) for p in tunable_splits(params, group)
-    ]
-    pairs, data = tuning_pairs(
-        tunable_splits(params, choice.group, choice.splits), served, choice.sample
-    )
+    """Score every combination of a choice's options, and return the record for reports/choices."""
+    groups = choice.group, *choice.also_for
+    excluded = [split for group in groups for split in tunable_splits(params, group)]
+    sources = tunable_splits(params, choice.group, choice.splits)
+    pairs, data = tuning_pairs(sources, excluded, choice.sample)
     options = choice.variants
     if choice.cross_encoder is None:
         features = partial(stored_features, choice.group)
         variants = [Variant(_models(params, choice, option), features) for option in options]
     else:
         used = pl.concat(part for parts in pairs.values() for part in parts)
-        variants = list(_reading_variants(params, choice, choice.cross_encoder, options, used))
+        variants = list(_cross_encoder_variants(params, choice, choice.cross_encoder, used))
     model = variants[0].models[choice.splits[0]][choice.models[0]]
     scores = validate(variants, pairs, choice.seeds, choice.word_disjoint, choice.resplit)
     metric = choice.by or model.task.metric

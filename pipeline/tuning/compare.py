@@ -1,4 +1,7 @@
+"""The `compare` command, which tries settings given on the command line and records nothing."""
+
 from functools import partial
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -6,8 +9,8 @@ import typer
 from lexrel.errors import LexrelError
 from pipeline.data.tuning_pairs import tunable_splits, tuning_pairs
 from pipeline.params import GroupName, ModelName, load_params, read_yaml
-from pipeline.training.models import create_model, idle_settings, stored_features
-from pipeline.training.runs import single_runs
+from pipeline.training.models import always_idle, create_model, idle_settings, stored_features
+from pipeline.training.runs import single_runs, splits_of
 from pipeline.tuning.validate import Variant, validate
 
 
@@ -27,10 +30,9 @@ def compare(
         ),
     ] = False,
 ) -> None:
-    """Score variants of a model's settings on each split, with no test pair of the group's."""
+    """Score variants of a model's settings on validation data. No test pair is used."""
     params = load_params()
-    runs = single_runs(params, group, model)
-    splits = {run.split: None for run in runs if split in (None, run.split)}
+    splits = [s for s in splits_of(single_runs(params, group, model)) if split in (None, s)]
     changed: list[Any] = [read_yaml(text) for text in changes]
     if not splits or not all(isinstance(change, dict) for change in changed):
         raise LexrelError(
@@ -38,21 +40,16 @@ def compare(
             "'{name: value}'"
         )
     features = partial(stored_features, group)
-    variants = [
-        Variant(
-            {kind: {model: create_model(params, group, model, change, kind)} for kind in splits},
-            features,
-        )
-        for change in changed
-    ]
-    family = params.block(group, model).family
-    idle = [idle_settings(m[model], family) for each in variants for m in each.models.values()]
-    for key in (key for change in changed for key in change):
-        if all(key in reasons for reasons in idle):
-            raise LexrelError(f"{key} has no effect on {model}: {idle[0][key]}")
+    family, variants, idle = params.block(group, model).family, [], []
+    for change in changed:
+        models = {each: create_model(params, group, model, change, each) for each in splits}
+        variants.append(Variant({each: {model: models[each]} for each in splits}, features))
+        idle += [idle_settings(each, family) for each in models.values()]
+    for key, reason in always_idle(chain(*changed), idle).items():
+        raise LexrelError(f"{key} has no effect on {model}: {reason}")
     pairs, _ = tuning_pairs(tunable_splits(params, group, splits), tunable_splits(params, group))
     for text, found in zip(changes, validate(variants, pairs, seeds, word_disjoint), strict=True):
-        for kind in found:
-            scores = found[kind][model]
+        for each, by_model in found.items():
+            scores = by_model[model]
             shown = [f"{m} {v:.4f}" for m, v in scores.items() if m not in ("precision", "recall")]
-            print(model, text, *shown, f"split {kind}", sep="\t", flush=True)
+            print(model, text, *shown, f"split {each}", sep="\t", flush=True)

@@ -1,3 +1,5 @@
+"""The `search` command, which runs the random searches under `search.trials` in params.yaml."""
+
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -15,7 +17,7 @@ from pipeline import paths
 from pipeline.data.tuning_pairs import SplitId, TuningData, tunable_splits, tuning_pairs
 from pipeline.params import Params, load_params, pick
 from pipeline.training.models import create_model, stored_features, vectors_label
-from pipeline.training.runs import plan, single_runs
+from pipeline.training.runs import plan, single_runs, splits_of
 from pipeline.training.settings import (
     fixed_by_block,
     recorded_winner,
@@ -26,18 +28,13 @@ from pipeline.training.settings import (
 )
 
 
-def space_name(params: Params, group: str, model: str) -> str:
-    name = params.block(group, model).family
-    pick(params.search.spaces, name, "space in search.spaces:")
-    return name
-
-
 def _search_space(params: Params, group: str, model: str) -> Space:
     """Return the family's search space, with the block's own keys fixed at the block's values.
 
     Those keys override the search's result, so trying other values would be misleading.
     """
-    space = params.search.spaces[space_name(params, group, model)]
+    family = params.block(group, model).family
+    space = pick(params.search.spaces, family, "space in search.spaces:")
     fixed = fixed_by_block(params, group, model)
     drawn = {key: values for key, values in space.items() if key not in fixed}
     return drawn | {key: [fixed[key]] for key in space if key in fixed}
@@ -52,23 +49,20 @@ def searched_splits(params: Params, name: str) -> tuple[str, str, str, set[str]]
         raise LexrelError(
             f"{name} cannot be searched on {split}; its repeats use search.shortlists"
         )
-    served = {
-        run.split
-        for run in single_runs(params, group, model)
-        if search_for(params, group, model, run.split) == name
-    }
+    splits = splits_of(single_runs(params, group, model))
+    served = {each for each in splits if search_for(params, group, model, each) == name}
     return group, model, split, served | {split}
 
 
-def _tests_met(params: Params, name: str) -> list[SplitId]:
+def _test_sets_served(params: Params, name: str) -> list[SplitId]:
     """List the test sets on which this search's best settings will be scored.
 
     They include the test sets of the searches that start from this one's result.
     """
     group, _, _, served = searched_splits(params, name)
     later = [other for other in params.search.trials if params.search.started_from(other) == name]
-    met = tunable_splits(params, group, sorted(served))
-    return met + [place for other in later for place in _tests_met(params, other)]
+    own = tunable_splits(params, group, sorted(served))
+    return own + [each for other in later for each in _test_sets_served(params, other)]
 
 
 def _table5_trials(group: str, architecture: str, space: Space) -> list[dict[str, Any]]:
@@ -86,7 +80,8 @@ def _table5_trials(group: str, architecture: str, space: Space) -> list[dict[str
     return [trial | {"activation": activation} for activation in activations]
 
 
-def _starts(params: Params, name: str, space: Space) -> list[dict[str, Any]]:
+def _first_trials(params: Params, name: str, space: Space) -> list[dict[str, Any]]:
+    """The settings that a search tries before it draws any, as `search.start_from` asks."""
     if not (earlier := params.search.started_from(name)):
         return []
     group, model, *_ = searched_splits(params, name)
@@ -97,39 +92,38 @@ def _starts(params: Params, name: str, space: Space) -> list[dict[str, Any]]:
     return [start | fixed for start in starts]
 
 
-def _described(params: Params, name: str) -> tuple[Search, int, TuningData]:
+def _prepare(params: Params, name: str) -> tuple[Search, int, TuningData]:
     """Return the search, its number of trials, and a description of the pairs that it uses."""
-    chosen = params.search
-    budget = pick(chosen.trials, name, "search in search.trials:")
+    section = params.search
+    budget = pick(section.trials, name, "search in search.trials:")
     group, model, split, _ = searched_splits(params, name)
-    datasets = chosen.datasets.get(group, params.datasets[group])
-    sources = [
-        place for place in tunable_splits(params, group, [split]) if place.dataset in datasets
-    ]
+    datasets = section.datasets.get(group, params.datasets[group])
+    sources = [each for each in tunable_splits(params, group, [split]) if each.dataset in datasets]
     if not sources:
         raise LexrelError(f"search.datasets.{group} names no dataset that has the split {split}")
-    pairs, data = tuning_pairs(sources, _tests_met(params, name), chosen.sample.get(group))
+    pairs, data = tuning_pairs(sources, _test_sets_served(params, name), section.sample.get(group))
     space = _search_space(params, group, model)
     search = Search(
         space,
-        # A trial's settings take the place of the block's preset, so they override the parent
-        # block's.
+        # A trial's settings replace the block's preset, and override those of its parent block.
         partial(create_model, with_preset(params, group, model, None), group, model, split=split),
         sorted(pairs.values(), key=lambda parts: len(parts[0])),
         partial(stored_features, group),
-        chosen.prunes(group),
-        chosen.seed,
-        _starts(params, name, space),
+        section.prunes(group),
+        section.seed,
+        _first_trials(params, name, space),
     )
     # If the budget covers every combination, try each once. Random draws would repeat some and miss
     # others.
-    if len(grid := list(islice(search.grid(), budget + 1))) in range(1, budget + 1):
+    grid = list(islice(search.grid(), budget + 1))
+    if 0 < len(grid) <= budget:
         return replace(search, starts=grid), len(grid), data
     return search, budget, data
 
 
 def describe_search(params: Params, name: str) -> Search:
-    return _described(params, name)[0]
+    """Return the search of this name in `search.trials`, with its pairs, without running it."""
+    return _prepare(params, name)[0]
 
 
 def _fingerprint(search: Search) -> str:
@@ -144,8 +138,8 @@ def _fingerprint(search: Search) -> str:
     )
 
 
-def _record(trial: Trial, datasets: list[str]) -> dict[str, Any]:
-    """A trial that was pruned, or that diverged, lacks some datasets and so has no mean."""
+def _trial_record(trial: Trial, datasets: list[str]) -> dict[str, Any]:
+    """The record of one trial. One that was pruned or diverged lacks datasets, and has no mean."""
     finished = len(trial.scores) == len(datasets)
     return {
         "settings": trial.settings,
@@ -163,11 +157,13 @@ def search(
     """Search a model's settings on validation data. An interrupted search resumes."""
     params = load_params()
     for name in names or params.search.trials:
-        described, budget, data = _described(params, name)
+        described, budget, data = _prepare(params, name)
         studies = paths.STUDIES / name / _fingerprint(described)
-        smallest_first = sorted(data.sources, key=lambda place: data.sources[place].train)
-        datasets = [place.split("/")[1] for place in smallest_first]
-        trials = [_record(trial, datasets) for trial in run_search(described, budget, studies)]
+        smallest_first = sorted(data.sources, key=lambda each: data.sources[each].train)
+        datasets = [each.split("/")[1] for each in smallest_first]
+        trials = [
+            _trial_record(trial, datasets) for trial in run_search(described, budget, studies)
+        ]
         finished = [trial for trial in trials if trial["validation"] is not None]
         if not finished:
             raise LexrelError(f"every trial of {name} diverged; see search.spaces")

@@ -17,6 +17,8 @@ from pipeline.data.tuning_pairs import SplitId
 
 
 class Variant(NamedTuple):
+    """One combination of settings to try: the models that have it, and their features."""
+
     # The untrained models, by split and then by name. A search's result can differ between splits.
     models: Mapping[str, Mapping[str, Model]]
     features: OpenFeatures
@@ -27,7 +29,11 @@ Outcome: TypeAlias = dict[str, dict[str, Metrics]]
 
 
 def _holdout(parts: tuple[Pairs, Pairs], seed: int, redraw: str | None, graded: bool) -> Holdout:
-    """With `redraw`, the pairs are pooled, and a split of that kind is drawn for this seed."""
+    """Return the pairs on which one seed trains, validates and is scored.
+
+    With `redraw`, train and validation are pooled, and the pairs to score on are split off the pool
+    by that method. Otherwise the validation pairs are scored.
+    """
     if not redraw:
         return Holdout(*parts, seed)
     rest, _, scored = splitter(redraw, graded)(pl.concat(parts), seed, 0, 0.3)
@@ -36,6 +42,7 @@ def _holdout(parts: tuple[Pairs, Pairs], seed: int, redraw: str | None, graded: 
 
 
 def mean_scores(scores: Collection[Mapping[str, float]]) -> dict[str, float]:
+    """Average each metric over these sets of scores."""
     return {metric: fmean(each[metric] for each in scores) for metric in next(iter(scores))}
 
 
@@ -49,6 +56,7 @@ def validate(
     """Train and score each variant on every dataset and seed, and return its mean metrics."""
     redraw = "lexical" if word_disjoint else "random" if resplit else None
     rounds = []
+    # Variants that read the same features go into one round, where they may share a training.
     for features, place in product(dict.fromkeys(each.features for each in variants), pairs):
         models = {
             (number, place.split, name): model

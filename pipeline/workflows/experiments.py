@@ -1,3 +1,5 @@
+"""The `experiments` and `apply` commands, which list DVC's experiments and bring one back."""
+
 import csv
 import re
 import subprocess
@@ -12,12 +14,15 @@ from pipeline.params import Params
 from pipeline.tables import print_aligned
 from pipeline.workflows.workspace import run_module
 
-_MEAN = re.compile(r"reports/scores/[^/]+/(.+)\.json:(validation|test)\.(.+)\.\w+")
+_MEAN_SCORE_COLUMN = re.compile(
+    r"reports/scores/[^/]+/(?P<model>.+)\.json:(?P<part>validation|test)\.(?P<split>.+)\.\w+"
+)
 
 
 def _heading(column: str) -> str | None:
-    if mean := _MEAN.fullmatch(column):
-        return "{0} {2} {1}".format(*mean.groups())
+    """A short name for a column of `dvc exp show`, or None if it is neither a score nor a param."""
+    if mean := _MEAN_SCORE_COLUMN.fullmatch(column):
+        return mean.expand(r"\g<model> \g<split> \g<part>")
     setting = column.removeprefix("params.yaml:")
     return setting if setting.partition(".")[0] in Params.model_fields else None
 
@@ -39,8 +44,8 @@ def experiments() -> None:
 def apply(name: Annotated[str, typer.Argument(help="A DVC experiment.")]) -> None:
     """Bring an experiment into the workspace, as `dvc exp apply` does in a fully built clone.
 
-    That command then wants to check out every output of the graph, and fails on any that was never
-    made here. Only DVC's Python interface can pass over those.
+    `dvc exp apply` checks out every output of the graph, and fails on any that was never made here.
+    Only DVC's Python interface can skip those.
     """
     from dvc.exceptions import DvcException
     from dvc.repo import Repo

@@ -1,4 +1,5 @@
-import os
+"""The `finetune` command, which trains the models that take too long for `dvc repro`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -20,27 +21,24 @@ def finetune(
 ) -> None:
     """Train the blocks under `finetune` in params.yaml, one at a time. A killed run resumes."""
     params = load_params()
-    groups = (
-        {group: pick(params.finetune, group, "group in finetune:")} if group else params.finetune
-    )
-    chosen = [
-        (name, each, pick(blocks, each, f"model in finetune.{name}:"))
-        for name, blocks in groups.items()
-        for each in ([model] if model else blocks)
-    ]
+    chosen = []
+    for group_name in [group] if group else params.finetune:
+        blocks = pick(params.finetune, group_name, "group in finetune:")
+        for name in [model] if model else blocks:
+            chosen.append(
+                (group_name, name, pick(blocks, name, f"model in finetune.{group_name}:"))
+            )
     # These blocks have no DVC stage, so nothing else checks their settings after a change.
     check()
-    for name, each, _ in chosen:
-        for transformer in create_model(params, name, each).tuned_models:
+    # Find every transformer now, so that a wrong name does not fail the run hours into it.
+    for group_name, name, _ in chosen:
+        for transformer in create_model(params, group_name, name).tuned_models:
             locate(transformer)
-    for name, each, block in chosen:
-        notify(f"> {name}: {each}")
-        members = [m for m in block.blends or () if m not in params.finetune[name]]
-        needed = [f"split@{name}", *(f"train-{name}@{member}" for member in members)]
+    for group_name, name, block in chosen:
+        notify(f"> {group_name}: {name}")
+        members = [m for m in block.blends or () if m not in params.finetune[group_name]]
+        needed = [f"split@{group_name}", *(f"train-{group_name}@{member}" for member in members)]
         run_module(Path(), "dvc", "repro", *needed)
-        # Setting DVC_STAGE makes `train` record its cost, as it does when DVC runs it.
-        os.environ["DVC_STAGE"] = f"train-{name}@{each}"
-        try:
-            run_module(Path(), "pipeline", "train", name, each)
-        finally:
-            del os.environ["DVC_STAGE"]
+        run_module(
+            Path(), "pipeline", "train", group_name, name, stage=f"train-{group_name}@{name}"
+        )

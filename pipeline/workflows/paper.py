@@ -1,3 +1,5 @@
+"""The `paper` command, which reruns the pipeline on the word vectors that the papers used."""
+
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -5,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from lexrel.encoders.hub import locate
 from lexrel.errors import LexrelError
 from lexrel.progress import notify
 from lexrel.sources import catalog
@@ -19,7 +22,7 @@ PAPERS_VECTORS = {VECTOR_FILES[name]: name for name in ("fasttext-cc", "levy-bow
 
 def changes_for(params: Params, sources: Collection[str]) -> list[str]:
     """Return the params.yaml overrides that switch to these of the papers' vector sources."""
-    changes = ["vectors.words=fasttext-cc"] * ("fasttext-cc" in sources)
+    changes = ["vectors.words=fasttext-cc"] if "fasttext-cc" in sources else []
     if "dependency" in params.contexts.spaces and "levy-deps" in sources:
         changes.append("contexts.spaces.dependency=levy-deps")
     # The baselines that CENN is compared with read the group's word vectors. For a fair comparison,
@@ -33,7 +36,7 @@ def changes_for(params: Params, sources: Collection[str]) -> list[str]:
     return changes
 
 
-def _needed(params: Params) -> list[str]:
+def _other_downloads(params: Params) -> list[str]:
     """List the files that a full run downloads, other than the papers' vectors."""
     files = [f for group in params.datasets.values() for d in group.values() for f in d.files()]
     if not params.contexts.corpus.folder:
@@ -46,11 +49,9 @@ def _needed(params: Params) -> list[str]:
 def paper(
     stages: Annotated[list[str] | None, typer.Argument(help="Stages to run; all if none.")] = None,
 ) -> None:
-    """Probe every address, then run an experiment on those of the papers' vectors that answer."""
-    from lexrel.encoders.transformer import locate
-
+    """Run an experiment on those of the papers' own vectors that can be downloaded."""
     params = load_params()
-    names = [*PAPERS_VECTORS, *_needed(params)]
+    names = [*PAPERS_VECTORS, *_other_downloads(params)]
     with ThreadPoolExecutor(8) as pool:
         faults = {n: f for n, f in zip(names, pool.map(unreachable, names), strict=True) if f}
     for name, fault in faults.items():

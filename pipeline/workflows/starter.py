@@ -1,3 +1,5 @@
+"""The `starter` command behind `make run`, which tries the whole pipeline on a little data."""
+
 import contextlib
 import os
 import subprocess
@@ -10,11 +12,11 @@ from lexrel.errors import LexrelError
 from pipeline import paths
 from pipeline.workflows.workspace import lay_out, run_module, starter_params
 
+_FOLDER = Path("runs/starter")
+
 
 def starter(
-    folder: Annotated[Path, typer.Option(help="Where the run keeps everything.")] = Path(
-        "runs/starter"
-    ),
+    folder: Annotated[Path, typer.Option(help="Where the run keeps everything.")] = _FOLDER,
 ) -> None:
     """Take a sample of the WordNet pairs through the pipeline, for every model."""
     from pipeline.report.write import score_tables
@@ -26,9 +28,8 @@ def starter(
     lay_out(folder, starter_params())
     if not (folder / ".dvc").exists():
         run_module(folder, "dvc", "init", "--no-scm", "--quiet")
-    os.environ["LEXREL_JOBS"] = (
-        os.environ.get("LEXREL_JOBS") or "1"
-    )  # The jobs are so small that starting worker processes would take longer than running them.
+    # The jobs are so small that starting worker processes would take longer than running them.
+    os.environ["LEXREL_JOBS"] = os.environ.get("LEXREL_JOBS") or "1"
     stages = ("report", "mistakes")
     dry = run_module(folder, "dvc", "repro", "--dry", "--force", *stages, stdout=subprocess.PIPE)
     run_module(folder, "pipeline.workflows.batch", input=dry.stdout)

@@ -1,4 +1,4 @@
-"""A copy of the pipeline in a folder of its own, to run on other data."""
+"""Makes a copy of the pipeline in a folder of its own, and runs commands in a folder."""
 
 import os
 import re
@@ -24,11 +24,18 @@ _UNUSED = ("seeds", "splits", "repeats", "preset")
 _OUTSIDE_METRICS = re.compile(r"^metrics:\n(?: .*\n)+", re.MULTILINE)
 
 
-def run_module(folder: Path, *command: str, **options: Any) -> subprocess.CompletedProcess:
-    """Run `python -m` in a folder. Its output goes to standard error unless `stdout` is given."""
+def run_module(
+    folder: Path, *command: str, stage: str = "", **options: Any
+) -> subprocess.CompletedProcess:
+    """Run `python -m` in a folder. Its output goes to standard error unless `stdout` is given.
+
+    With `stage`, a command of the pipeline records its cost under that name, as it does under DVC.
+    """
     # DVC's stages call `python`, which must resolve to the running interpreter.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "DVC_NO_ANALYTICS": "1"}
+    if stage:
+        environment["DVC_STAGE"] = stage
     options.setdefault("stdout", sys.stderr)
     ended = subprocess.run([sys.executable, "-m", *command], cwd=folder, env=environment, **options)
     if ended.returncode:
@@ -57,6 +64,7 @@ def starter_params() -> dict[str, Any]:
 
 
 def lay_out(folder: Path, params: dict[str, Any]) -> None:
+    """Copy the code, the committed data and dvc.yaml to `folder`, and write these params there."""
     for name in _FOLDERS:
         shutil.rmtree(folder / name, ignore_errors=True)
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("ready"))

@@ -13,11 +13,11 @@ from scipy.stats import spearmanr
 from lexrel.errors import LexrelError
 from lexrel.evaluation.significance import Contest, paired_test
 from pipeline.check import check
-from pipeline.evaluation import diff as diffing
 from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
+from pipeline.evaluation.comparison import diff as diffing
+from pipeline.evaluation.comparison.common import workspace_gold
 from pipeline.evaluation.evaluate import evaluate
-from pipeline.evaluation.labels import workspace_gold
 from pipeline.evaluation.level import evaluate_level
 from pipeline.inspection.settings import settings
 from pipeline.params import load_params

@@ -15,10 +15,10 @@ from pipeline.check import check
 from pipeline.data.split import split
 from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
+from pipeline.evaluation.comparison.common import workspace_gold
+from pipeline.evaluation.comparison.versus import versus
 from pipeline.evaluation.copies import evaluate_copies
 from pipeline.evaluation.evaluate import evaluate
-from pipeline.evaluation.labels import workspace_gold
-from pipeline.evaluation.versus import versus
 from pipeline.params import load_params
 from pipeline.report.write import report
 from pipeline.tables import read_facts, read_gold, read_split

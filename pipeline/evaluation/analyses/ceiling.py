@@ -15,7 +15,7 @@ from pipeline.data.tuning_pairs import SplitId, pairs_digest, tunable_splits
 from pipeline.params import GroupName, ModelName, Params, load_params, pick
 from pipeline.tables import write_facts
 from pipeline.training.fit import parts_to_fit
-from pipeline.training.runs import HELD_OUT, Datasets, Splits, plan
+from pipeline.training.runs import VALIDATION_FILE, Datasets, Splits, plan
 
 
 class Judged(Settings):
@@ -39,14 +39,18 @@ def errors(
     for run in (run for run in plan(params, group, model, dataset, split) if not run.repeated):
         validation = parts_to_fit(group, run.dataset, run.split).validation
         notify(f"{SplitId(group, run.dataset, run.split)} has the key {pairs_digest(validation)}")
-        numbers = pl.read_parquet(run.trained() / HELD_OUT, glob=False)["prediction"]
-        said = (params.groups[group].task.labels[number] for number in numbers)
-        for row, (pair, answer) in enumerate(zip(validation.rows(), said, strict=True)):
+        numbers = pl.read_parquet(run.trained_folder() / VALIDATION_FILE, glob=False)["prediction"]
+        predicted = (params.groups[group].task.labels[number] for number in numbers)
+        for row, (pair, answer) in enumerate(zip(validation.rows(), predicted, strict=True)):
             if answer != pair[-1]:
                 print(run.dataset, run.split, row, *pair, answer, sep="\t")
 
 
 def _ceiling(params: Params, place: SplitId, judged: Judged) -> dict[str, Any] | None:
+    """Score a model with all its errors, and with only those that are the dataset's fault.
+
+    Return None if the errors were judged on other validation pairs than the split now has.
+    """
     task, validation = params.groups[place.group].task, parts_to_fit(*place).validation
     if pairs_digest(validation) != judged.key:
         notify(f"{place}: the errors in {paths.JUDGED} are of other validation pairs")
@@ -54,10 +58,10 @@ def _ceiling(params: Params, place: SplitId, judged: Judged) -> dict[str, Any] |
     targets, labels = task.targets(validation), len(task.labels)
 
     def score_with(*causes: str) -> float:
-        said = targets.copy()
+        predicted = targets.copy()
         for row, (answer, cause) in judged.errors.items():
-            said[row] = task.labels.index(answer) if cause in causes else said[row]
-        confusion = np.bincount(targets * labels + said, minlength=labels**2)
+            predicted[row] = task.labels.index(answer) if cause in causes else predicted[row]
+        confusion = np.bincount(targets * labels + predicted, minlength=labels**2)
         return linearised(confusion.reshape(labels, labels), task.metric)[0]
 
     return place._asdict() | {
@@ -71,7 +75,7 @@ def _ceiling(params: Params, place: SplitId, judged: Judged) -> dict[str, Any] |
 
 
 def evaluate_ceiling() -> None:
-    """Score each judged model as if only the errors that are the dataset's own were left."""
+    """Estimate the best possible scores, by keeping only the errors that the dataset causes."""
     params, written = load_params(), json.loads(paths.JUDGED.read_bytes())
     rows = (
         _ceiling(params, place, Judged.parse(written[str(place)], f"{paths.JUDGED}: {place}"))

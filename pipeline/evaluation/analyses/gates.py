@@ -1,3 +1,5 @@
+"""The `evaluate-gates` stage, which makes the data of the entailment paper's Figures 3 to 5."""
+
 from typing import Any
 
 import numpy as np
@@ -17,16 +19,13 @@ from pipeline.training.runs import probed_runs
 
 
 def evaluate_gates() -> None:
-    """Figures 3 to 5 of the entailment paper."""
+    """Record CENN's scores at each threshold, and the weight that its gates give each context."""
     params = load_params()
     case_dataset, left, right = params.evaluation.case_study or ("", "", "")
-    facts: dict[str, Any] = {
-        "basis": probe_key(params, params.evaluation.gates),
-        "weights": {},
-    }
+    facts: dict[str, Any] = {"basis": probe_key(params, params.evaluation.gates), "weights": {}}
     sweep = []
     for run in probed_runs(params, params.evaluation.gates):
-        model = load_model(run.trained())
+        model = load_model(run.trained_folder())
         if not isinstance(model, Cenn):
             raise LexrelError("evaluation.gates.model must be of the cenn family")
         features = stored_features(run.group, model)

@@ -4,9 +4,7 @@ This shows how much of a network's lead comes from its loss, and how much from i
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
@@ -16,17 +14,18 @@ from lexrel.fanout import fan_out
 from lexrel.models.core.storage import load_model
 from lexrel.models.parasiamese import Parasiamese
 from pipeline.evaluation.scored import Scored, gold_of, predictions_key, runs_for_rules
-from pipeline.params import Params, load_claims, load_params
+from pipeline.params import load_claims, load_params
 from pipeline.tables import write_facts
 from pipeline.training.fit import parts_to_fit
 from pipeline.training.models import stored_features
 
 
-def _f1(said: np.ndarray, targets: np.ndarray) -> float:
-    return float(class_scores(targets, said.astype(int), 2).f1[1])
+def _f1(predicted: np.ndarray, targets: np.ndarray) -> float:
+    return float(class_scores(targets, predicted.astype(int), 2).f1[1])
 
 
 def _in_region(distances: np.ndarray, margin: float) -> np.ndarray:
+    """Accept the pairs whose parasiamese distance is below the margin and siamese one above it."""
     return (distances[:, 0] < margin) & (distances[:, 1] > margin)
 
 
@@ -37,12 +36,12 @@ def _under_each_rule(scored: Scored, seed: int) -> dict[str, float]:
     validation.
     """
     run = scored.run
-    model = load_model(run.trained(seed))
+    model = load_model(run.trained_folder(seed))
     if not isinstance(model, Parasiamese):
         raise LexrelError(f"evaluation.rules: {run.model} is not of the parasiamese family")
     features = stored_features(run.group, model)
     parts = parts_to_fit(run.group, run.dataset, run.split).validation, gold_of(scored)
-    held_out, tested = (model.task.targets(pairs) for pairs in parts)
+    validation_targets, test_targets = (model.task.targets(pairs) for pairs in parts)
     distances = [model.distances(pairs, features) for pairs in parts]
     outputs = {
         "parasiamese": [each[:, 0] for each in distances],
@@ -51,15 +50,17 @@ def _under_each_rule(scored: Scored, seed: int) -> dict[str, float]:
     }
     found = {}
     for rule, (on_validation, on_test) in outputs.items():
-        threshold, _ = best_threshold(-on_validation, held_out, "f1")
-        found[rule] = _f1(-on_test > threshold, tested)
+        threshold, _ = best_threshold(-on_validation, validation_targets, "f1")
+        found[rule] = _f1(-on_test > threshold, test_targets)
     margins = np.quantile(distances[0], np.linspace(0, 1, 201))
-    margin = max(margins, key=lambda each: _f1(_in_region(distances[0], each), held_out))
-    found["regions"] = _f1(_in_region(distances[1], margin), tested)
+    margin = max(margins, key=lambda m: _f1(_in_region(distances[0], m), validation_targets))
+    found["regions"] = _f1(_in_region(distances[1], margin), test_targets)
     return {"own": scored.record.seeds[seed].test["f1"]} | found
 
 
-def _rescored(params: Params) -> Iterator[tuple[str, dict[str, Any]]]:
+def evaluate_rules() -> None:
+    """Score the trained antonym networks under each decision rule. Trains nothing."""
+    params, facts = load_params(), {}
     for name in params.evaluation.rules:
         runs = runs_for_rules(params, load_claims(params)[name])
         jobs = [(each, seed) for each in runs for seed in each.record.seeds]
@@ -71,9 +72,5 @@ def _rescored(params: Params) -> Iterator[tuple[str, dict[str, Any]]]:
             for model, found in by_model.items()
         }
         vectors = sorted({each.record.origin.vectors for each in runs})
-        yield name, {"basis": predictions_key(runs), "vectors": vectors, "f1": means}
-
-
-def evaluate_rules() -> None:
-    """Score the trained antonym networks under each decision rule. Trains nothing."""
-    write_facts("rules", dict(_rescored(load_params())))
+        facts[name] = {"basis": predictions_key(runs), "vectors": vectors, "f1": means}
+    write_facts("rules", facts)

@@ -1,3 +1,5 @@
+"""The `evaluate-triangles` stage, which makes the data of the antonym paper's Tables 2 and 4."""
+
 from collections import Counter
 from typing import Any
 
@@ -32,14 +34,11 @@ def _examples(params: Params, model: Parasiamese, run: Run) -> dict[str, Any]:
         for space in model.spaces
     }
     parts = read_split(run.group, run.dataset, run.split)
-    holds = {name: ~unseen(part, examples) for name, part in parts._asdict().items()}
-    rows = [
-        {"left": left, "right": right, "published": published, "ours": ours}
-        | {"parts": [name for name, held in holds.items() if held[row]]}
-        for row, ((left, right, *published), ours) in enumerate(
-            zip(examples.rows(), model.outputs(examples, Features(spaces)).tolist(), strict=True)
-        )
-    ]
+    in_part = {name: ~unseen(part, examples) for name, part in parts._asdict().items()}
+    outputs, rows = model.outputs(examples, Features(spaces)).tolist(), []
+    for number, (left, right, *published) in enumerate(examples.rows()):
+        row = {"left": left, "right": right, "published": published, "ours": outputs[number]}
+        rows.append(row | {"parts": [name for name in in_part if in_part[name][number]]})
     return {
         "examples": rows,
         "not_in_dataset": sorted(set(words) - set(vocabulary(*parts))),
@@ -48,10 +47,10 @@ def _examples(params: Params, model: Parasiamese, run: Run) -> dict[str, Any]:
 
 
 def evaluate_triangles() -> None:
-    """Tables 2 and 4 of the antonym paper: the four regions, and antitransitive triangles."""
+    """Count a parasiamese network's test pairs in each region, and its antitransitive triangles."""
     params = load_params()
     run = probed_runs(params, params.evaluation.triangles)[0]
-    model = load_model(run.trained())
+    model = load_model(run.trained_folder())
     if not isinstance(model, Parasiamese):
         raise LexrelError("evaluation.triangles.model must be of the parasiamese family")
     features = stored_features(run.group, model)
@@ -72,5 +71,4 @@ def evaluate_triangles() -> None:
             lambda pairs: model.decide(model.probabilities(pairs, features)),
         ),
     }
-    facts |= _examples(params, model, run)
-    write_facts("triangles", facts)
+    write_facts("triangles", facts | _examples(params, model, run))

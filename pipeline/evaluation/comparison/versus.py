@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.significance import holm, verdict
-from pipeline.evaluation.labels import workspace_gold
+from pipeline.evaluation.comparison.common import ByDataset, verdict_cells, workspace_gold
 from pipeline.evaluation.leads import Lead
 from pipeline.evaluation.scored import Scored, scored_runs, shared_runs
 from pipeline.params import GroupName, ModelName, Params, load_params
@@ -15,7 +14,7 @@ from pipeline.training.records import STALE
 from pipeline.training.runs import how_to_train
 
 
-def _scored(params: Params, group: str, model: str, rival: str) -> list[Scored]:
+def _comparable_runs(params: Params, group: str, model: str, rival: str) -> list[Scored]:
     """Both models' runs on the test sets that they share, those on a repeated split first."""
     if model == rival:
         raise LexrelError(f"give two different models, and not {model} twice")
@@ -27,7 +26,8 @@ def _scored(params: Params, group: str, model: str, rival: str) -> list[Scored]:
     return sorted(scored, key=lambda each: not each.run.repeated)
 
 
-def _cells(lead: Lead, models: tuple[str, str]) -> list[str]:
+def _score_cells(lead: Lead, models: tuple[str, str]) -> list[str]:
+    """The first cells of a row: the split, the data, the trainings and the two scores."""
     first = lead.scored[0].run
     data = first.dataset if len(lead.datasets) == 1 else f"{len(lead.datasets)} datasets"
     kind = ("repeat" if first.repeated else "seed") + ("s" if lead.trainings > 1 else "")
@@ -39,26 +39,22 @@ def versus(
     group: GroupName,
     model: ModelName,
     rival: Annotated[str, typer.Argument(help="Another block, or an outside system.")],
-    by_dataset: Annotated[
-        bool, typer.Option("--by-dataset", help="Test each dataset by itself.")
-    ] = False,
+    by_dataset: ByDataset = False,
 ) -> None:
     """Test a model's lead over a rival, on each split that both were scored on. Trains nothing."""
     params = load_params()
-    scored = _scored(params, group, model, rival)
+    scored = _comparable_runs(params, group, model, rival)
     task = params.groups[group].task
     pools: dict[tuple[str, str], list[Scored]] = {}
     for each in scored:
         workspace_gold(group, each.run.dataset, each.run.split)
         pools.setdefault((each.run.split, each.run.dataset if by_dataset else ""), []).append(each)
     leads = [Lead(task, {model: rival}, some) for some in pools.values()]
-    effects = [lead.effect() for lead in leads]
     rows = [["split", "data", "over", model, rival, "lead", "95% interval", "verdict"]]
-    for lead, effect, p in zip(leads, effects, holm([e.p_value for e in effects]), strict=True):
-        outcome = verdict(effect.difference, p, "better", "worse")
-        outcome += STALE if any(each.stale for each in lead.scored) else ""
-        figures = [f"{effect.difference:+.3f}", f"{effect.low:+.3f} to {effect.high:+.3f}"]
-        rows.append([*_cells(lead, (model, rival)), *figures, outcome])
+    for lead, cells in zip(leads, verdict_cells([lead.effect() for lead in leads]), strict=True):
+        rows.append([*_score_cells(lead, (model, rival)), *cells])
+        if any(each.stale for each in lead.scored):
+            rows[-1][-1] += STALE
     print_aligned(rows)
     vectors = {each.run.model: each.record.origin.vectors for each in scored}
     print(f"\nTest scores in {task.metric}. Vectors: {vectors[model]} against {vectors[rival]}.")

@@ -17,6 +17,8 @@ _RECORDS = "*/*.runs.jsonl"
 
 
 class Revision(NamedTuple):
+    """The params and the score records at one point in the project's history."""
+
     # Each value of params.yaml as text, by its dotted name.
     params: dict[str, str]
     # By group, model, split and dataset.
@@ -24,17 +26,21 @@ class Revision(NamedTuple):
 
 
 def _git(*arguments: str) -> bytes:
-    """What the command prints, which is nothing if it fails."""
+    """Run git and return its output, which is empty if it fails."""
     ended = subprocess.run(["git", *arguments], capture_output=True)
     return b"" if ended.returncode else ended.stdout
 
 
 def _commit(name: str) -> str:
-    """DVC keeps an experiment as refs/exps/<the commit it started from>/<name>."""
+    """Resolve the name of a git revision or of a DVC experiment to something that git can read.
+
+    DVC keeps an experiment as refs/exps/<the commit it started from>/<name>. If several have the
+    name, those that started from HEAD are preferred.
+    """
     if found := _git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"):
         return found.decode().strip()
-    listed = _git("for-each-ref", "--format=%(refname)", "refs/exps").decode().split()
-    named = [ref for ref in listed if ref.split("/")[4:] == [name]]
+    refs = _git("for-each-ref", "--format=%(refname)", "refs/exps").decode().split()
+    named = [ref for ref in refs if ref.split("/")[4:] == [name]]
     if not (head := _git("rev-parse", "HEAD").decode().strip()):
         raise LexrelError("this folder is in no git repository that has a commit")
     named = [ref for ref in named if "".join(ref.split("/")[2:4]) == head] or named
@@ -46,6 +52,7 @@ def _commit(name: str) -> str:
 
 
 def _files(name: str) -> dict[Path, bytes]:
+    """Read params.yaml and the files of scores, as they are in a revision."""
     if name == WORKSPACE:
         return {file: file.read_bytes() for file in (paths.PARAMS, *paths.SCORES.glob(_RECORDS))}
     if not (archive := _git("archive", _commit(name), str(paths.PARAMS), paths.SCORES.as_posix())):
@@ -55,18 +62,22 @@ def _files(name: str) -> dict[Path, bytes]:
         return {Path(file): stream.read() for file, stream in streams if stream}
 
 
-def _flat(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
-    """A list is given as params.yaml writes it, so that its brackets make no difference."""
+def _flatten(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    """Yield the dotted name and the text of each value in nested params.
+
+    A list is written without brackets, so that the two ways to write one compare as equal.
+    """
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         value = dict(enumerate(value))
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from _flat(inner, f"{name}.{key}" if name else key)
+            yield from _flatten(inner, f"{name}.{key}" if name else key)
     else:
         yield name, ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def read_revision(name: str) -> Revision:
+    """Read a git revision, a DVC experiment, or the files on disk if the name is "workspace"."""
     files, records = _files(name), {}
     for file in sorted(file for file in files if file.match(_RECORDS)):
         model = file.name.removesuffix(".runs.jsonl")
@@ -75,4 +86,4 @@ def read_revision(name: str) -> Revision:
                 records[file.parent.name, model, record.split, record.dataset] = record
         except ValueError:
             raise LexrelError(f"{file} in {name} is damaged, or older than version 0.3.0") from None
-    return Revision(dict(_flat(read_yaml(files[paths.PARAMS].decode()))), records)
+    return Revision(dict(_flatten(read_yaml(files[paths.PARAMS].decode()))), records)

@@ -1,4 +1,4 @@
-"""The `diff` command, which says whether the scores that moved between two revisions really did."""
+"""The `diff` command, which tests whether scores differ significantly between two revisions."""
 
 from collections import defaultdict
 from statistics import fmean
@@ -7,16 +7,16 @@ from typing import Annotated, NamedTuple
 import typer
 
 from lexrel.errors import LexrelError
-from lexrel.evaluation.significance import Effect, holm, paired_test, verdict
-from lexrel.fingerprint import digest
+from lexrel.evaluation.significance import Effect, paired_test
 from lexrel.models.core.task import Task
 from pipeline import paths
-from pipeline.evaluation.labels import workspace_gold
-from pipeline.evaluation.revisions import WORKSPACE, Revision, read_revision
+from pipeline.data.tuning_pairs import pairs_digest
+from pipeline.evaluation.comparison.common import ByDataset, verdict_cells, workspace_gold
+from pipeline.evaluation.comparison.revisions import WORKSPACE, Revision, read_revision
 from pipeline.evaluation.scored import all_scored, outdated_stages
 from pipeline.params import load_params
 from pipeline.tables import print_aligned
-from pipeline.training.records import Part, Record, contest, tested_pairs
+from pipeline.training.records import Part, Record, contest, first_repeats
 
 _NOTE = (
     "Each figure is a mean over the datasets and trainings. Choose by validation, whose change is\n"
@@ -42,12 +42,14 @@ def _obstacle(group: str, split: str, change: _Change) -> str:
     if (old.labels, old.metric) != (new.labels, new.metric):
         return "the labels or the metric differ"
     gold = workspace_gold(group, dataset, split)
-    if gold is None or digest(tested_pairs(gold, len(new.seeds)).write_csv()) != new.test_key:
+    if gold is None or pairs_digest(first_repeats(gold, len(new.seeds))) != new.test_key:
         return f"data/gold lacks these test pairs; with their params, run dvc repro split@{group}"
     return ""
 
 
 def _moved(change: _Change) -> bool:
+    """Whether the test pairs, the metric or any test decision differs between the revisions."""
+
     def scored(record: Record | None) -> object:
         decisions = record and [seed.decisions for seed in record.seeds.values()]
         return record and (record.test_key, record.metric, decisions)
@@ -56,11 +58,12 @@ def _moved(change: _Change) -> bool:
 
 
 def _effect(group: str, split: str, changes: list[_Change]) -> Effect:
+    """Run the paired test of the new decisions against the old, pooled over the datasets."""
     contests = []
     for dataset, old, new in changes:
         gold = workspace_gold(group, dataset, split)
         assert old and new and gold is not None
-        gold = tested_pairs(gold, len(new.seeds))
+        gold = first_repeats(gold, len(new.seeds))
         task = Task(labels=new.labels, objective="spearman" if new.graded else "f1")
         contests.append(contest(task, gold, [(1.0, new.decisions()), (-1.0, old.decisions())]))
         metric, labels = new.metric, len(new.labels)
@@ -74,7 +77,8 @@ def _means(changes: list[_Change], part: Part) -> list[float | None]:
     return [fmean(values) if values else None for values in known]
 
 
-def _cells(changes: list[_Change], obstacle: str) -> list[str]:
+def _score_cells(changes: list[_Change], obstacle: str) -> list[str]:
+    """The cells for the data, the metric, the change on validation and the two test scores."""
     metrics = dict.fromkeys(record.metric for each in changes for record in each[1:] if record)
     before, after = _means(changes, "validation")
     validation = "" if obstacle or before is None or after is None else f"{after - before:+.3f}"
@@ -84,44 +88,42 @@ def _cells(changes: list[_Change], obstacle: str) -> list[str]:
 
 
 def _score_rows(old: Revision, new: Revision, by_dataset: bool) -> list[list[str]]:
-    by_model = defaultdict(list)
+    """Make a row for each model and split whose decisions moved, with a verdict where possible."""
+    pools = defaultdict(list)
     for key in new.records | old.records:
-        change = _Change(key[3], old.records.get(key), new.records.get(key))
-        by_model[key[: 4 if by_dataset else 3]].append(change)
-    rows, tested = [], []
-    for (group, model, split, *_), changes in by_model.items():
+        group, model, split, dataset = key
+        change = _Change(dataset, old.records.get(key), new.records.get(key))
+        pools[group, model, split, dataset if by_dataset else ""].append(change)
+    rows, effects = [], {}
+    for (group, model, split, _), changes in pools.items():
+        if not any(map(_moved, changes)):
+            continue
         by_obstacle = defaultdict(list)
-        for change in changes if any(map(_moved, changes)) else ():
+        for change in changes:
             by_obstacle[_obstacle(group, split, change)].append(change)
         for obstacle, some in by_obstacle.items():
             if any(map(_moved, some)):
-                rows.append([f"{group}/{model}", split, *_cells(some, obstacle)])
+                rows.append([f"{group}/{model}", split, *_score_cells(some, obstacle)])
                 if obstacle:
                     rows[-1] += ["", "", f"no verdict: {obstacle}"]
                 else:
-                    tested.append((rows[-1], _effect(group, split, some)))
-    corrected = holm([effect.p_value for _, effect in tested])
-    for (row, (difference, low, high, _)), p_value in zip(tested, corrected, strict=True):
-        outcome = verdict(difference, p_value, "better", "worse")
-        row += [f"{difference:+.3f}", f"{low:+.3f} to {high:+.3f}", outcome]
+                    effects[len(rows) - 1] = _effect(group, split, some)
+    for row, cells in zip(effects, verdict_cells([*effects.values()]), strict=True):
+        rows[row] += cells
     return rows
 
 
 def diff(
     old: Annotated[str, typer.Argument(help="A git revision or a DVC experiment.")] = "HEAD",
     new: Annotated[str, typer.Argument(help="Another, or the workspace.")] = WORKSPACE,
-    by_dataset: Annotated[
-        bool, typer.Option("--by-dataset", help="Test each dataset by itself.")
-    ] = False,
+    by_dataset: ByDataset = False,
 ) -> None:
     """Print the params that changed, and test each score that moved. Trains nothing."""
     if not paths.PARAMS.exists():
         raise LexrelError(f"there is no {paths.PARAMS} here; run this in the project's folder")
     before, after = read_revision(old), read_revision(new)
-    values = (
-        [k, before.params.get(k, "-"), after.params.get(k, "-")]
-        for k in before.params | after.params
-    )
+    names = before.params | after.params
+    values = ([name, before.params.get(name, "-"), after.params.get(name, "-")] for name in names)
     if changed := [row for row in values if row[1] != row[2]]:
         print_aligned([["param", old, new], *changed])
     else:
@@ -136,5 +138,5 @@ def diff(
     if new == WORKSPACE and changed:
         params = load_params()
         if waiting := [*outdated_stages(params, all_scored(params))]:
-            more = f" and {len(waiting) - 5} more" * (len(waiting) > 5)
+            more = f" and {len(waiting) - 5} more" if len(waiting) > 5 else ""
             print(f"These have yet to run with the new params: {', '.join(waiting[:5])}{more}.")
