@@ -5,23 +5,28 @@
 vectors:
   # spacy-lg | fasttext-cc | levy-bow5 | levy-deps | hf:<model> | corpus-<space> | a vector file
   words: spacy-lg
-  by_group:  # other word vectors for one group, such as `entailment: levy-bow5`
+  by_group:  # overrides `words` for one group, as in `entailment: levy-bow5`
     cogalex-vi: 
       hf:sentence-transformers/LaBSE@836121a0533e5664b21c7aacc5d22951f2b8b25b
   # DVC embeds again when this path changes. With corpus-<space>, set it to data/contexts.
   watch: data/own
 
-# Datasets by group. A file is a name in lexrel/sources/catalog.toml, or a path.
-#   file      the whole dataset          same_as  a second file that must give the same pairs
+# The datasets, by group. A file is a name in lexrel/sources/catalog.toml, or a path.
+#   file      holds the whole dataset
+#   same_as   a second file, which must give the same pairs as `file`
 #   format    table | underscored (a table with _ for each space) | fallows
-#   rename    file's label -> task's label (null drops it)
-#   label     the name or number of the labels' column, where the files do not tell
-#   sample    draw the splits from at most this many pairs; not beside a published split
-#   splits    {files: ...} is published, with {part} for train, val and test, or as
-#             {train: ..., validation: ..., test: ...}, each a file or a list of them; with
-#             cut: random | left-word it has no validation file, and a share of train is held out;
-#             {build: random | lexical} is ours, with shares of the pairs or of the words; with
-#             repeats it is drawn that many times, as folds of the pairs or partitions of the words
+#   rename    maps the file's labels to the task's; null drops the pairs with that label
+#   label     the name or number of the labels' column, if it cannot be detected
+#   sample    draw the splits from at most this many pairs; a published split does not allow this
+#   splits    each split by name, with either `files` or `build`
+# A split with `files` is a published one:
+#   files     a name in which {part} stands for train, val and test, or else a mapping
+#             {train: ..., validation: ..., test: ...}, each with a file or a list of files
+#   cut       random | left-word: there is no validation file, so hold out a share of train
+# A split with `build` is drawn here:
+#   build     random divides the pairs, and lexical divides the words, so that no two parts share one
+#   validation, test   the shares of the pairs or of the words that go to these parts
+#   repeats   draw it this many times, as folds of the pairs or as new partitions of the words
 datasets:
   antonymy:
     nguyen-adjective:
@@ -97,12 +102,12 @@ datasets:
         random: {files: 'lrc/EVALution/{part}.tsv'}
   cogalex-v:
     cogalex-v:
-      splits:  # no test pair has a left word of train, so validation is cut the same way
+      splits:  # test and train share no left word, so validation is cut in the same way
         random:
           files: lrc/CogALexV/{part}.tsv
           cut: left-word
           validation: 0.1
-  cogalex-vi:  # `pooled` trains on three languages at once, which is all that Italian can do
+  cogalex-vi:  # `pooled` trains on three languages, as Italian must, since it has only a test set
     cogalex-vi-english:
       format: underscored
       splits:
@@ -160,8 +165,8 @@ datasets:
         random: {files: 'hyperlex/random.{part}.txt'}
         lexical: {files: 'hyperlex/lexical.{part}.txt'}
 
-# What each group's models learn, and the seeds and splits of a model that names none.
-#   labels     2 to 50; of two, the second is positive
+# Each group's task, and the seeds and splits of those of its models that name none. In a task:
+#   labels     2 to 50 names; if there are two, the second is the positive class
 #   objective  what validation maximises: f1 (with more than two labels, macro-F1) | weighted_f1 |
 #              weighted_f1_no_random (without the first label, which must be random) |
 #              spearman (each label is a rating, and the task lists no labels)
@@ -221,7 +226,7 @@ groups:
         hypernym: hyponym
         hyponym: hypernym
         other: other
-    benchmark: false  # these pairs come from WordNet, as do several test sets
+    benchmark: false  # not reported, because these pairs and several test sets both come from WordNet
   multilingual:  # the same English pairs, for encoders that read many languages
     seeds: 0
     splits: lexical
@@ -235,15 +240,15 @@ groups:
         other: other
     benchmark: false
 
-# CENN's context spaces.
+# The vector spaces that the CENN model reads, one for each kind of context.
 contexts:
-  # The source of each; any value of vectors.words will do.
+  # The source of each space. Any value that vectors.words accepts is allowed.
   spaces:
     bag-of-words: spacy-lg
     dependency: corpus-dependency
     domain: corpus-domain
     function: corpus-function
-    # cenn-corpus-only reads these two, so it keeps the corpus when those above are changed.
+    # The model cenn-corpus-only reads these two, so it stays on the corpus if those above change.
     corpus-bag-of-words: corpus-bag-of-words
     corpus-dependency: corpus-dependency
   watch: data/contexts  # DVC embeds the contexts again when this path changes
@@ -251,7 +256,7 @@ contexts:
     nltk: brown, gutenberg, reuters, movie_reviews, abc, state_union, webtext, 
       europarl_raw, framenet_v17
     folder:  # a folder of text files, plain or compressed, to use instead of NLTK's corpora
-  sentences_per_word: 100  # a sentence is parsed while one of its target words has fewer
+  sentences_per_word: 100  # stop parsing sentences for a dataset's word once it has this many
   skipgram:
     bag-of-words:
       dimensions: 300
@@ -264,8 +269,8 @@ contexts:
       subword_lengths: 4, 5
       subword_buckets: 200000
       threads: 1  # more is faster, but then no two runs give the same vectors
-  # PPMI over at most `columns` contexts, then U times the singular values to the `power`.
-  # A word needs `min_count` contexts to get a row of its own.
+  # Count-based spaces: a PPMI matrix of at most `columns` contexts is reduced by SVD, and the vectors
+  # are U times the singular values raised to `power`. A word needs `min_count` contexts to get a row.
   counted:
     dependency:
       extractor: dependency
@@ -286,9 +291,9 @@ contexts:
       min_count: 3
       power: 1.5
 
-# Frozen transformers, by group, each with its revision. A cross-encoder reads each pair of `splits`
-# both ways round, with each word set into `template`, and gives its logits and the mean token state
-# of `layer`.
+# Each group's frozen transformers, pinned to a revision. The encoder embeds single words. A
+# cross-encoder reads each pair of `splits` in both orders, with each word put into `template`. Its
+# features are its logits and the mean token state of `layer`.
 pretrained:
   antonymy:
     encoder: 
@@ -366,7 +371,8 @@ pretrained:
       template: a {}
     splits: random, lexical
 
-# More entries of `datasets` and `pretrained`, which only `make ready` uses, for the shipped fusions.
+# More entries of `datasets` and `pretrained`. Only `make ready` uses them, to train the fusion
+# models that ship with the library.
 ready:
   datasets:
     relations:
@@ -374,7 +380,7 @@ ready:
         file: data/starter/wordnet-pairs.tsv
         splits:
           lexical: {build: lexical, seed: 0, validation: 0.15, test: 0.25}
-          random: {build: random, seed: 0}  # it drops no pair, so every pair gets its features
+          random: {build: random, seed: 0}  # this drops no pair, so every pair gets features
     multilingual:
       wordnet-multilingual:
         file: data/starter/wordnet-pairs.tsv
@@ -401,32 +407,32 @@ ready:
         template: '{}'
       splits: random, lexical
 
-# Settings that all the models of a family share. A family is a file in lexrel/models/. These are
-# the defaults of its settings class, so `lexrel train` has the same; a test holds them equal.
-# Only the antonym paper's `score`, `triplet_margin` and `input_norm` differ from the library's.
+# Settings that all the models of a family share. A family is a file in lexrel/models/. The values
+# equal the defaults of the family's settings class, which `lexrel train` uses, and a test checks
+# that. The exceptions are the antonym paper's `score`, `triplet_margin` and `input_norm`.
 families:
   parasiamese:  # the searches override the layers, margins, activation, learning rate and patience
     hidden: 200  # the widths of the base network's hidden layers
     positive_margin: 2.0
     negative_margin: 4.0
-    triplet_margin: negative  # the negative margin, or the `gap` between the two
+    triplet_margin: negative  # negative (the negative margin) | gap (between the two margins)
     activation: relu  # relu | tanh | sigmoid
     distance: squared  # squared (section 3) | euclidean (equation 2)
-    score: repelled  # held against the acceptance margin: repelled | parasiamese | difference | regions
-    directions: before-hinge  # where a symmetric network adds them: after-hinge | before-hinge
+    score: repelled  # the decision rule: repelled | parasiamese | difference | regions
+    directions: before-hinge  # where both word orders are summed: after-hinge | before-hinge
     pulls: antonyms  # what a network without repelling pulls together: antonyms | synonyms
-    acceptance_margin:  # empty takes the best on validation
+    acceptance_margin:  # if empty, the best margin on validation is used
     centre: true  # subtract the training words' mean vector
-    input_norm: 4.0  # then scale each vector to this length; empty leaves it
+    input_norm: 4.0  # then scale each vector to this length; if empty, do not scale
     optimizer: adam  # adam | sgd
     learning_rate: 0.001
     batch_size: 64
     max_epochs: 60
     patience: 10  # epochs without a better validation score before training stops
-    stop_on: objective  # that score: the group's objective | loss
+    stop_on: objective  # the validation score that `patience` watches: objective | loss
     device: auto  # auto | cpu | cuda; auto follows execution.device
     precision: float32  # bfloat16 is quicker only on hardware that has it
-    stack_seeds:  # train a run's seeds as one network; empty does so on CUDA
+    stack_seeds:  # train a run's seeds as one network; if empty, only on CUDA
   moe:
     experts: 256
     subspace: 4
@@ -439,7 +445,7 @@ families:
     patience: 8
   distiller:
     layers: 80, 60
-    contrast: 1.0  # weight of a loss on antonymy minus synonymy; 0 leaves the hinges alone
+    contrast: 1.0  # weight of a loss on antonymy minus synonymy; 0 keeps only the hinge losses
     trees: 100
     input_norm: 4.0
     learning_rate: 0.01
@@ -447,7 +453,7 @@ families:
     patience: 10
   cenn:  # the recorded searches override threshold, input_norm and both learning rates
     contexts: bag-of-words, dependency, domain, function
-    threshold: 0.45  # applied to the output of equation 5; empty takes the best on validation
+    threshold: 0.45  # applied to the output of equation 5; if empty, it is fitted on validation
     input_norm: 2.0
     learning_rate: 1.0
     batch_size: 100
@@ -460,16 +466,16 @@ families:
     gammas: 0.25, 1.0
   fusion:
     spaces: words, encoder
-    shape: true  # negating prefixes, shared starts and ends, lengths
-    graph: true  # signed paths through the training pairs, where there are two symmetric labels
+    shape: true  # use spelling: negating prefixes, shared starts and ends, and lengths
+    graph: true  # use signed paths through the training pairs, if there are two symmetric labels
     landmarks: 4096  # training pairs that every pair is compared with
-    components:  # keep only so many main axes of each vector, for a smaller model
+    components:  # keep only this many principal components of each vector, for a smaller model
     penalty: 0.02  # the ridge regression's penalty, relative to the kernel's diagonal
-    # The kernel's terms. A sharpness is the factor in the term's exponent.
-    product_weight: 1.0  # left word like left word, and right like right
+    # The kernel is a weighted sum of terms. A sharpness is the factor in its term's exponent.
+    product_weight: 1.0  # the two pairs' left words are similar, and so are their right words
     product_sharpness: 1.0
     difference_weight: 1.0  # the two pairs' difference vectors are parallel
-    single_weight: 0.1  # each word by itself, where order matters
+    single_weight: 0.1  # each word's similarity by itself, for tasks in which order matters
     scalar_weight: 1.0  # cosines, word shape and NLI logits
     scalar_sharpness: 0.25
     state_weight: 4.0  # the cross-encoders' states
@@ -478,25 +484,28 @@ families:
     model: 
       cross-encoder/nli-deberta-v3-base@6c749ce3425cd33b46d187e45b92bbf96ee12ec7
     template: '{}'
-    frozen_layers:  # the lowest layers, which stay as they are; empty is 4 of 12, and 12 of 24
-    dropped_layers:  # the highest, which are cut off; empty is a sixth
-    rank: 16  # the rank of the update to each linear map in the layers between
+    frozen_layers:  # how many of the lowest layers are frozen; if empty, 4 of 12, or 12 of 24
+    dropped_layers:  # how many of the highest layers are removed; if empty, a sixth
+    rank: 16  # the rank of the update to each linear map in the remaining layers
     learning_rate: 0.001
     batch_size: 32
-    max_epochs: 4  # the learning rate falls to 0 over these
+    max_epochs: 4  # the learning rate falls to 0 over these epochs
     patience: 2
     device: auto
 
-# The models of each group. A block's name is its architecture, unless it gives one.
-#   inputs   what DVC makes for it beside the word vectors: words (nothing more) | contexts |
-#            contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
-#   like     another block, whose architecture and settings it starts from; that one has no `like`
-#   preset   table5 takes the paper's own settings, and search the winner in reports/search
-#   splits, seeds   instead of the group's; a repeated split is run only by the blocks that name it
-#   repeats         run on only the first so many repeats of a repeated split
-#   train_share     the share of the training pairs that each seed draws and learns from
-# Any other key is a setting of the block's own. Settings apply in this order, and the last one wins:
-# the class's defaults, the family, like, preset, the own keys. `python -m pipeline settings` shows them.
+# The models of each group, one block for each. A block's name is its architecture, unless it has the
+# key `architecture` or `like`.
+#   inputs   the features that DVC must make for it, beside the word vectors: words (no others) |
+#            contexts | contexts/<space> | pretrained | pretrained/encoder | pretrained/readings
+#            (the cross-encoders' outputs)
+#   like     a parent block, whose architecture and settings it inherits; a parent has no `like`
+#   preset   table5 takes the antonym paper's settings, and search the best ones in reports/search
+#   splits, seeds   replace the group's; a repeated split is run only by the blocks that name it
+#   repeats         run on only this many of the repeats of a repeated split
+#   train_share     each seed trains on a random sample of this share of the training pairs
+# Any other key is a setting of the model. Settings apply in this order, and the last one wins: the
+# class's defaults, the family, the parent block, the preset, and the block's own keys.
+# `python -m pipeline settings GROUP MODEL` shows each value and where it comes from.
 models:
   antonymy:
     siamese:
@@ -546,7 +555,7 @@ models:
       preset: search
       splits: random, repeated
       repeats: 5
-    siamese-pulling-synonyms:  # the control that the paper lacks
+    siamese-pulling-synonyms:  # a control that the antonym paper does not run
       inputs: words
       preset: search
       architecture: siamese
@@ -568,7 +577,7 @@ models:
       preset: search
       splits: random, lexical, repeated
       repeats: 5
-    parasiamese-reseeded:  # a copy, to show that the test does not tell equal models apart
+    parasiamese-reseeded:  # a copy with other seeds, for evaluation.copies
       inputs: words
       like: parasiamese
       seeds: 100
@@ -580,7 +589,7 @@ models:
     nli-zero-shot: {inputs: pretrained/readings}
     fusion: {inputs: pretrained, product_sharpness: 2.0}
     fusion-lite: {inputs: pretrained/encoder}
-    parasiamese-encoder:  # the main comparison on other vectors
+    parasiamese-encoder:  # this block and the next repeat the main comparison on the encoder's vectors
       inputs: pretrained/encoder
       like: parasiamese
       spaces: encoder
@@ -741,7 +750,7 @@ models:
     cosine: {inputs: words}
     fusion: {inputs: pretrained, state_sharpness: 0.25, scalar_weight: 0.5}
     fusion-lite: {inputs: pretrained/encoder}
-  relations:  # `make ready` ships this fusion, which must be small; fusion-lite shares its choice
+  relations:  # `make ready` ships this fusion, so it is small; relations-ridge also tunes fusion-lite
     fusion:
       inputs: pretrained
       spaces: encoder
@@ -758,11 +767,11 @@ models:
       spaces: encoder
       components: 160
       landmarks: 1400
-      shape: false  # those features are of English spelling
+      shape: false  # the spelling features suit only English
 
-# Blocks like those above, which take hours. `dvc repro` leaves them alone; `make finetune` trains
-# them in this order, and their scores join the same report.
-#   blends   other blocks of the group, which validation weighs
+# Model blocks that take hours to train, so `dvc repro` skips them. `make finetune` trains them in
+# this order, and their scores appear in the same report.
+#   blends   the blocks whose predictions this one combines, with weights fitted on validation
 finetune:
   evalution:
     finetuned:
@@ -823,13 +832,14 @@ finetune:
 #   my-llm: {group: antonymy, files: 'data/own/my-llm/{dataset}.{split}.tsv'}
 outside: {}
 
-# Random search, on validation data. `make search` runs every entry of `trials`, and records the
-# outcome in reports/search. A model block with `preset: search` then trains with its winner.
-# No pair of a test that the winner will meet is used, in either order.
+# Random search for the models' settings, on validation data. `make search` runs every entry of
+# `trials`, and records it in reports/search. A block with `preset: search` then trains with the best
+# settings found. A search leaves out the pairs, in either order, of every test set on which those
+# settings will be scored.
 search:
-  # `run` has the entries that `dvc repro` searches anew, before it trains. It needs its brackets.
+  # The entries of `trials` that `dvc repro` searches again before it trains. This list needs brackets.
   run: []
-  # By group/model, or by group/model/split for a split with a search of its own.
+  # The number of trials, by group/model, or by group/model/split if a split has its own search.
   trials:
     antonymy/siamese: 100
     antonymy/half-twin: 100
@@ -874,9 +884,9 @@ search:
     entailment/lr-diff: 24
     entailment/svm-concat: 24
     entailment/svm-diff: 24
-  # By family. Each value is equally likely, among those that are valid with the ones above it. A
-  # setting that the searched block gives itself is held at that value instead. A space with no more
-  # combinations than the search has trials is run whole.
+  # The values that a search draws from, by family. Each is equally likely, among those that are valid
+  # with the settings drawn before it. A setting that the block itself gives is not searched. If a
+  # space has no more combinations than the search has trials, each combination is tried once.
   spaces:
     moe:
       experts: 64, 128, 256
@@ -906,10 +916,11 @@ search:
       input_norm: 1.0, 2.0, 4.0
       centre: true, false
       threshold: 0.25, 0.35, 0.45, 0.55
-  # By family. A search has seen the test pairs of a repeated split, so its winner is not used there.
-  # Each repeat starts from the paper's Table 5, if that has the model, and picks one combination of
-  # these values on its own validation pairs. Every family has two trainings to pick from. A single
-  # value is the paper's own, or a usual default. An empty margin or threshold is fitted on validation.
+  # The short lists for repeated splits, by family. A search has seen the test pairs of a repeated
+  # split, so its result cannot be used there. Instead, each repeat starts from the antonym paper's
+  # Table 5, if that has the model, and picks one combination of these values on its own validation
+  # pairs. The lists give every family two trainings to pick from. A single value is the
+  # paper's own, or a usual default. An empty margin or threshold is fitted on validation.
   shortlists:
     parasiamese:
       activation: tanh, relu
@@ -939,22 +950,23 @@ search:
       kernels: linear, rbf
       costs: 1.0
       gammas: 0.5
+  # The split on which each group's searches run.
   splits: {antonymy: random, dictionary: random, entailment: partition}
-  # The datasets that a group's trials run on, where that is not all. Any others take the winner.
+  # The datasets that a group's trials run on; the default is all. The others use the result too.
   datasets: {antonymy: [nguyen-adjective, nguyen-verb, nguyen-noun]}
-  # A search of the first group begins with its namesake's winner in the second, and then with its
-  # row of Table 5 under each activation.
+  # Each search in the first group begins by trying the same model's best settings from the second
+  # group, and then the model's row of Table 5 with each activation.
   start_from: {dictionary: antonymy}
   sample: {}  # by group, the most training pairs that a trial learns from
-  prune: antonymy  # the groups whose weak trials skip the larger datasets; true is all, false none
+  prune: antonymy  # the groups whose weak trials skip the larger datasets; true means all, false none
   seed: 0
-  # Settings that several models share. `python -m pipeline choose` tries every combination of the
-  # options, and records the outcome in reports/choices. Copy its winner into this file.
-  #   also_for       other groups that take the winner, whose test pairs are left out too
-  #   cross_encoder  the options are for that one of the group's, counted from 0
-  #   word_disjoint  score on words held out of train and validation, anew for each seed
-  #   resplit        likewise on pairs held out of them, where validation alone is too small
-  #   by             likelihood, which is steadier on few pairs than the task's metric
+  # Grid searches over settings that several models share. `python -m pipeline choose` tries every
+  # combination of `options`, and records it in reports/choices. Copy the best one into this file.
+  #   also_for       other groups that use the result, so that their test pairs are left out too
+  #   cross_encoder  the index, from 0, of the group's cross-encoder that the options apply to
+  #   word_disjoint  score on words held out of train and validation, drawn again for each seed
+  #   resplit        score on pairs held out in the same way, if validation alone is too small
+  #   by             likelihood ranks the options more steadily on few pairs than the task's metric
   choices:
     input:  # this and the next three settle what the antonym paper leaves open
       group: antonymy
@@ -1006,7 +1018,7 @@ search:
         patience: 5
         activation: relu
         directions: before-hinge, after-hinge
-    activation-and-rule:  # which reading of the paper makes Table 5's settings work
+    activation-and-rule:  # finds which interpretation of the paper makes Table 5's settings work
       group: antonymy
       splits: random
       also_for: dictionary
@@ -1102,7 +1114,7 @@ search:
       seeds: 6
       word_disjoint: true
       options: {template: ['{}', 'It is {}.'], layer: [3, 4, 5]}
-    relations-base:  # the shipped fusion keeps the bare words, which are read twice as fast
+    relations-base:  # the shipped fusion uses no template, because bare words are read twice as fast
       group: relations
       splits: lexical
       models: fusion
@@ -1264,10 +1276,11 @@ search:
         scalar_sharpness: 0.25, 1.0
 
 evaluation:
-  resamples: 1000  # draws of the simulation that checks the tests' level
-  claims:  # to test instead of those in data/published/claims.yaml, in the same form
+  resamples: 1000  # the number of draws in each simulation that checks the significance test
+  claims:  # if given, these replace the claims in data/published/claims.yaml, in the same form
   case_study: baroni2012, chicken, solid  # the dataset and the pair of CENN's Figure 5
-  # The audit asks these models about switched pairs. They must not need a cross-encoder.
+  # The audit tests these models on switched pairs, which join the left word of one positive pair to
+  # the right word of another. The models must not need a cross-encoder.
   switched_pairs:
     antonymy: repelling-pair-sym-twin, moe-asd, fusion-lite
     dictionary: repelling-pair-sym-twin, moe-asd
@@ -1277,15 +1290,15 @@ evaluation:
   # The model of the antonym paper's Tables 2 and 4, and that of the CENN paper's Figures 3 to 5.
   triangles: {group: dictionary, split: random, model: repelling-pair-sym-twin}
   gates: {group: entailment, split: lexical, model: cenn}
-  # Two blocks that differ only in their seeds, on which `evaluate-level` checks the test.
+  # Two blocks that differ only in their seeds, on which `evaluate-copies` checks the paired test.
   copies:
     antonymy: parasiamese, parasiamese-reseeded
     entailment: scenn, scenn-reseeded
-  # Datasets whose test pairs may have tuned a setting. For any other the audit fails on that.
+  # The audit fails if a setting was tuned on test pairs, unless their dataset is listed here.
   overlap_allowed: []
 
 # Where the jobs of a stage run. No result depends on this, and no work is redone for it.
 execution:
-  jobs:  # local worker processes; empty takes every core
+  jobs:  # the number of local worker processes; if empty, one for each core
   scheduler:  # a Dask scheduler's address, such as tcp://127.0.0.1:8786
-  device: auto  # cpu | cuda | auto, which gives a GPU to the transformers alone
+  device: auto  # cpu | cuda | auto, which puts only the transformers on a GPU

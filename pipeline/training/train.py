@@ -165,7 +165,7 @@ def _remove_unplanned(runs: list[Run]) -> None:
             if folder.is_dir():
                 shutil.rmtree(folder)
             else:
-                folder.unlink()  # A killed job can leave its lock outdated.
+                folder.unlink()  # A killed job can leave its lock behind.
 
 
 def _cpu_seconds(runs: list[Run]) -> float:
