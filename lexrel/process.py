@@ -9,7 +9,7 @@ import threading
 MODEL_LOCK = threading.RLock()
 
 
-def _after_fork_in_child() -> None:
+def _reset_child() -> None:
     MODEL_LOCK.release()
     # A fork does not copy OpenMP's threads, so torch would hang if it waited for them.
     if torch := sys.modules.get("torch"):
@@ -20,5 +20,5 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=MODEL_LOCK.acquire,
         after_in_parent=MODEL_LOCK.release,
-        after_in_child=_after_fork_in_child,
+        after_in_child=_reset_child,
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from lexrel.vectors.table import Matrix, Vectors
+from lexrel.vectors.table import Matrix
 
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 
@@ -21,21 +21,6 @@ class Lexicon(Protocol):
 
     def sample(self) -> Sequence[str]:
         """All or many of the words, always the same ones, for the back-off to learn from."""
-
-
-class TableLexicon:
-    """A `Lexicon` over a table that is held in memory."""
-
-    def __init__(self, table: Vectors) -> None:
-        self.table = table
-        self.dimensions = table.dimensions
-
-    def get(self, word: str) -> Matrix | None:
-        row = self.table.index.get(word)
-        return None if row is None else self.table.matrix[row]
-
-    def sample(self) -> Sequence[str]:
-        return self.table.words
 
 
 def split_term(term: str) -> list[str]:

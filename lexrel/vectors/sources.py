@@ -16,7 +16,7 @@ from lexrel.vectors.formats.fasttext_model import FastTextLexicon
 from lexrel.vectors.formats.file_index import FileIndex
 from lexrel.vectors.formats.rows import RowFormat
 from lexrel.vectors.formats.spacy_model import SpacyLexicon
-from lexrel.vectors.lexicon import Lexicon, TableLexicon, look_up, without_surrogates
+from lexrel.vectors.lexicon import Lexicon, look_up, without_surrogates
 from lexrel.vectors.reader import read_table
 from lexrel.vectors.table import Matrix, Vectors, VectorSource
 
@@ -45,8 +45,8 @@ class StoredVectors:
                 estimated.add(word)
                 row = self._estimate(without_surrogates(word))
             matrix[position] = row
-        if isinstance(lexicon, TableLexicon):
-            estimated |= lexicon.table.unknown.intersection(distinct)
+        if isinstance(lexicon, Vectors):
+            estimated |= lexicon.unknown.intersection(distinct)
         return Vectors(distinct, matrix, self.name, frozenset(estimated))
 
     @cached_property
@@ -65,7 +65,7 @@ def _open_file(path: Path) -> Lexicon:
     file_format = detect_format(path)
     if isinstance(file_format, RowFormat):
         return FileIndex(file_format)
-    return FastTextLexicon(path) if file_format == "fasttext" else TableLexicon(read_table(path))
+    return FastTextLexicon(path) if file_format == "fasttext" else read_table(path)
 
 
 def _spacy_lg() -> Lexicon:

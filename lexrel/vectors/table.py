@@ -35,7 +35,10 @@ class VectorSource(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """A table with one row for each word. It is also a `VectorSource` for the words it holds."""
+    """A table with one row for each word.
+
+    It can also serve as a `VectorSource` or a `Lexicon` for the words that it holds.
+    """
 
     words: list[str]
     matrix: Matrix
@@ -60,6 +63,14 @@ class Vectors:
     @property
     def dimensions(self) -> int:
         return int(self.matrix.shape[1])
+
+    def get(self, word: str) -> Matrix | None:
+        """The row of exactly this spelling, or None."""
+        return self.matrix[self.index[word]] if word in self.index else None
+
+    def sample(self) -> list[str]:
+        """All of the words, for the back-off to learn from."""
+        return self.words
 
     def rows(self, words: Iterable[str]) -> Matrix:
         """The matrix of these words' rows, in their order. A missing word is an error."""

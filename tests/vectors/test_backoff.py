@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lexrel.vectors.backoff import hashed_ngrams
-from lexrel.vectors.lexicon import TableLexicon
 from lexrel.vectors.sources import StoredVectors
 from lexrel.vectors.table import Vectors, unit_length
 
@@ -19,7 +18,7 @@ ROWS |= {f"un{word}": 3 * unit_length(AXES[word] + AXES["not"]) for word in NEGA
 
 def source(rows=ROWS):
     table = Vectors(list(rows), np.array(list(rows.values()), dtype=np.float32))
-    return StoredVectors("toy", lambda: TableLexicon(table))
+    return StoredVectors("toy", lambda: table)
 
 
 def embed(word):

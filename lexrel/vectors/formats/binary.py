@@ -4,19 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lexrel.errors import LexrelError
 from lexrel.vectors.formats.rows import MAX_WORD_BYTES, Row, RowFormat
 from lexrel.vectors.table import Matrix
+
+_NO_WORD = (
+    f"expected a word of at most {MAX_WORD_BYTES:,} bytes; "
+    "the file is damaged, or its header's dimensions are wrong"
+)
 
 
 class BinaryFormat(RowFormat):
     """A file whose rows are each a word, a space, float32 values and perhaps a newline."""
 
+    position_label = " (word2vec binary), row"
+
     def vector(self, values: bytes, number: int) -> Matrix:
         return np.frombuffer(values, dtype="<f4").astype(np.float32, copy=False)
-
-    def row_error(self, number: int, cause: str) -> LexrelError:
-        return LexrelError(f"{self.path} (word2vec binary), row {number}: {cause}")
 
     def _split(self, blocks: Iterator[bytes]) -> Iterator[Row]:
         width = 4 * self.dimensions
@@ -39,22 +42,13 @@ class BinaryFormat(RowFormat):
                 position = space + 1 + width
                 values = buffer[space + 1 : position]
                 if len(word) > MAX_WORD_BYTES or b"\0" in word:
-                    raise self._missing_word_error(number)
+                    raise self.error(number, _NO_WORD)
                 if not np.isfinite(self.vector(values, number)).all():
-                    raise self.row_error(number, "a value is NaN or infinite")
+                    raise self.error(number, "a value is NaN or infinite")
                 yield Row(word.decode(errors="replace"), values, consumed + position, number)
                 number += 1
             buffer, consumed, position = buffer[position:], consumed + position, 0
             if len(buffer) > MAX_WORD_BYTES + width + 2:
-                raise self._missing_word_error(number)
+                raise self.error(number, _NO_WORD)
         if buffer.strip():
-            raise self.row_error(
-                number, "the file is cut off, or its header's dimensions are wrong"
-            )
-
-    def _missing_word_error(self, number: int) -> LexrelError:
-        return self.row_error(
-            number,
-            f"expected a word of at most {MAX_WORD_BYTES:,} bytes; "
-            "the file is damaged, or its header's dimensions are wrong",
-        )
+            raise self.error(number, "the file is cut off, or its header's dimensions are wrong")

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from lexrel.errors import LexrelError
 from lexrel.vectors.table import Matrix
@@ -36,6 +36,8 @@ class RowFormat(ABC):
     announced_rows: int | None
     # The offset of the first row in the decompressed file.
     start: int
+    # In an error message, this stands between the file's path and the row's number.
+    position_label: ClassVar[str]
 
     def rows(self, blocks: Iterator[bytes]) -> Iterator[Row]:
         """Yield every row in the file's blocks of bytes, and check their number at the end."""
@@ -44,7 +46,7 @@ class RowFormat(ABC):
             count += 1
             if self.announced_rows is not None and count > self.announced_rows:
                 cause = f"more rows than the {self.announced_rows:,} that the header announces"
-                raise self.row_error(row.number, cause)
+                raise self.error(row.number, cause)
             yield row
         if count < (self.announced_rows or 0):
             raise LexrelError(
@@ -56,9 +58,9 @@ class RowFormat(ABC):
     def vector(self, values: bytes, number: int) -> Matrix:
         """Convert the `values` of a `Row` to a vector. `number` is for error messages."""
 
-    @abstractmethod
-    def row_error(self, number: int, cause: str) -> LexrelError:
+    def error(self, number: int, cause: str) -> LexrelError:
         """Make an error that names the file and the line or row."""
+        return LexrelError(f"{self.path}{self.position_label} {number}: {cause}")
 
     @abstractmethod
     def _split(self, blocks: Iterator[bytes]) -> Iterator[Row]:

@@ -19,6 +19,8 @@ _FLOAT32_MAX = float(np.finfo(np.float32).max)
 class TextFormat(RowFormat):
     """A file whose lines are each a word and its numbers, separated by spaces or tabs."""
 
+    position_label = ", line"
+
     def vector(self, values: bytes, number: int) -> Matrix:
         fields = values.split()
         if len(fields) != self.dimensions:
@@ -28,11 +30,8 @@ class TextFormat(RowFormat):
         except ValueError:
             raise self._non_numeric_error(number, fields) from None
         if not np.abs(vector).max() <= _FLOAT32_MAX:
-            raise self.row_error(number, "a value is NaN, infinite or too large")
+            raise self.error(number, "a value is NaN, infinite or too large")
         return vector.astype(np.float32)
-
-    def row_error(self, number: int, cause: str) -> LexrelError:
-        return LexrelError(f"{self.path}, line {number}: {cause}")
 
     def _split(self, blocks: Iterator[bytes]) -> Iterator[Row]:
         # Without its numerals, a regular row's values are just this run of separators.
@@ -41,7 +40,7 @@ class TextFormat(RowFormat):
         for number, raw in enumerate(self._lines(blocks), 1):
             begin, end = end, end + len(raw)
             if len(raw) > MAX_LINE_BYTES:
-                raise self.row_error(number, f"longer than the limit of {MAX_LINE_BYTES:,} bytes")
+                raise self.error(number, f"longer than the limit of {MAX_LINE_BYTES:,} bytes")
             if begin < self.start:
                 raw, begin = raw[self.start - begin :], self.start
             if not (line := raw.rstrip()):
@@ -75,21 +74,19 @@ class TextFormat(RowFormat):
         word = word.strip()
         if b"\t" in word or b"\r" in word:
             shown = word[:40].decode(errors="replace")
-            raise self.row_error(
-                number, f"expected one word before the numbers, but found {shown!r}"
-            )
+            raise self.error(number, f"expected one word before the numbers, but found {shown!r}")
         if values.translate(None, _NUMERALS).strip():
-            raise self.row_error(number, "a value is NaN or infinite")
+            raise self.error(number, "a value is NaN or infinite")
         return word, values
 
     def _ragged_error(self, number: int, found: int) -> LexrelError:
         cause = "the row is cut off or ragged" if found < self.dimensions else "the row is ragged"
-        return self.row_error(number, f"{cause}: expected {self.dimensions} values, found {found}")
+        return self.error(number, f"{cause}: expected {self.dimensions} values, found {found}")
 
     def _non_numeric_error(self, number: int, fields: list[bytes]) -> LexrelError:
         wrong = [field for field in fields if not NUMBER.fullmatch(field)] or fields
         shown = wrong[-1][:30].decode(errors="replace")
-        return self.row_error(number, f"expected {self.dimensions} numbers, but found {shown!r}")
+        return self.error(number, f"expected {self.dimensions} numbers, but found {shown!r}")
 
     @staticmethod
     def _lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
