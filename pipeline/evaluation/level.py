@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from lexrel.evaluation.ranking import SPEARMAN
 from lexrel.evaluation.simulation import Sample, rare_label_sample, simulate
 from lexrel.fanout import fan_out
 from pipeline.data.tuning_pairs import tunable_splits
@@ -27,8 +28,9 @@ def _seeds(params: Params, group: str) -> int:
 def _row(
     data: str, split: str, samples: list[Sample], labels: int, metric: str, seeds: int, draws: int
 ) -> dict[str, Any]:
-    """Simulate the test on these test sets. A graded task has 0 `labels`."""
-    row = {"data": data, "split": split, "labels": labels or None, "seeds": seeds, "draws": draws}
+    """Simulate the test on these test sets, and return the row for level.json."""
+    shown = None if metric == SPEARMAN else labels
+    row = {"data": data, "split": split, "labels": shown, "seeds": seeds, "draws": draws}
     return row | simulate(samples, labels, metric, seeds, draws)._asdict()
 
 
