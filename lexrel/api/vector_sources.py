@@ -99,7 +99,7 @@ def _verify(found: Sources, known_as: Sources) -> None:
             )
 
 
-def carry_sources(sources: Sources, folder: Path) -> Sources:
+def copy_sources(sources: Sources, folder: Path) -> Sources:
     """Copy local vectors into a model's folder, so that it can be moved."""
     sources = pin_sources(sources)
 
