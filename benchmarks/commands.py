@@ -18,6 +18,7 @@ from benchmarks.inputs import sample_pairs, sample_terms
 from benchmarks.measuring import command_cost, in_new_process, timed
 from lexrel.pairs.audit import leakage
 from lexrel.pairs.reader import read_pairs
+from lexrel.pairs.table import sides
 from lexrel.vectors.reader import read_vectors
 from lexrel.vectors.table import Vectors
 from lexrel.vectors.writer import write_word2vec
@@ -50,7 +51,7 @@ def _python_call(command: str) -> Callable[[], object]:
         return TERMS.read_text(encoding="utf-8").splitlines()
 
     calls: dict[str, Callable[[], object]] = {
-        "predict": lambda: deque(relator.predict_many(read_pairs(PAIRS).drop("label"))),
+        "predict": lambda: deque(relator.predict_many(sides(read_pairs(PAIRS)))),
         "related": lambda: relator.related("tool", "synonym", candidates=terms()),
         "synonyms": lambda: relator.synonyms(terms()),
         "taxonomy": lambda: relator.taxonomy(terms()),

@@ -186,7 +186,7 @@ def train(
     sources = pin_sources(features.sources(table)).model_copy(update={"own_pooling": own_pooling})
     _check_coverage(features, vocabulary(used))
 
-    judge_settings = _judge_settings(task, multilingual, default_vectors=not vectors)
+    judge_settings = _judge_settings(task, bool(multilingual), default_vectors=not vectors)
 
     def fit(parts: Split) -> Relator:
         fresh = type(model)(model.architecture, model.settings, task)
