@@ -102,8 +102,9 @@ def predict(
     all_rows: options.AllRows = False,
 ) -> None:
     """Say how two words relate, or do so for every row of a file."""
+    from lexrel.pairs.formats.source import STANDARD_INPUT
     from lexrel.pairs.formats.writer import check_suffix
-    from lexrel.pairs.reader import STANDARD_INPUT, Columns, open_table
+    from lexrel.pairs.reader import Columns, open_table
 
     if len(terms or ()) != (0 if input_file else 2):
         raise LexrelError("give two terms (quote a phrase), or else --input FILE")

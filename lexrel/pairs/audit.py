@@ -1,4 +1,4 @@
-"""What a pair table holds, and what a test table shares with a training table."""
+"""Counts what a pair table holds, and what a test table shares with a training table."""
 
 from typing import Any
 
@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexrel.pairs.table import Pairs, reverse, vocabulary
+from lexrel.pairs.table import Pairs, reverse, sides, vocabulary
 
 SIDES = ["left", "right"]
 
 
 def describe(pairs: Pairs) -> dict[str, Any]:
-    """Counts of a table's pairs, words and labels.
+    """Count a table's pairs, words and labels.
 
     `duplicates` counts rows that repeat an earlier one, and `conflicts` pairs with two labels.
     """
@@ -27,26 +27,24 @@ def describe(pairs: Pairs) -> dict[str, Any]:
 
 
 def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
-    """Count test rows, except `shared_words` and `test_words`, which count words.
+    """Count the test rows that the training table gives away, wholly or in part.
 
+    Every count is of test rows, except `shared_words` and `test_words`, which count words.
     `reversed` leaves out the rows counted in `same_order`. `other_label` looks at the same order
     only, because reversing a pair rightly changes a label such as hypernym.
     Letter case is ignored; `other_case` counts the leaks, in either order, that differ in it.
     """
     exact = _in_either_order(test, train)
-    train, test = _in_lower_case(train), _in_lower_case(test)
-    same_order = _among(test, train, SIDES)
+    train, test = _lower_case(train), _lower_case(test)
+    same_order = _is_in(test, train, SIDES)
     leaked = _in_either_order(test, train)
     train_words, test_words = set(vocabulary(train)), set(vocabulary(test))
-    words_seen = [
-        (left in train_words) + (right in train_words)
-        for left, right in test.select(SIDES).iter_rows()
-    ]
+    words_seen = [(left in train_words) + (right in train_words) for left, right in sides(test)]
     return {
         "test_pairs": len(test),
         "same_order": int(same_order.sum()),
         "reversed": int((leaked & ~same_order).sum()),
-        "other_label": int((same_order & ~_among(test, train, [*SIDES, "label"])).sum()),
+        "other_label": int((same_order & ~_is_in(test, train, [*SIDES, "label"])).sum()),
         "other_case": int((leaked & ~exact).sum()),
         "test_words": len(test_words),
         "shared_words": len(train_words & test_words),
@@ -57,18 +55,19 @@ def leakage(train: Pairs, test: Pairs) -> dict[str, int]:
 
 
 def unseen(train: Pairs, test: Pairs) -> NDArray[np.bool_]:
-    """Mark the test pairs that train holds in neither order, in any letter case."""
-    return ~_in_either_order(_in_lower_case(test), _in_lower_case(train))
+    """Return a mask of the test pairs that train holds in neither order, in any letter case."""
+    return ~_in_either_order(_lower_case(test), _lower_case(train))
 
 
 def _in_either_order(pairs: Pairs, others: Pairs) -> NDArray[np.bool_]:
-    return _among(pairs, others, SIDES) | _among(pairs, reverse(others), SIDES)
+    return _is_in(pairs, others, SIDES) | _is_in(pairs, reverse(others), SIDES)
 
 
-def _in_lower_case(pairs: Pairs) -> Pairs:
+def _lower_case(pairs: Pairs) -> Pairs:
     return pairs.with_columns(pl.col(SIDES).str.to_lowercase())
 
 
-def _among(pairs: Pairs, others: Pairs, columns: list[str]) -> NDArray[np.bool_]:
+def _is_in(pairs: Pairs, others: Pairs, columns: list[str]) -> NDArray[np.bool_]:
+    """Return a mask of the pairs whose values in these columns also occur in a row of `others`."""
     known = set(others.select(columns).iter_rows())
     return np.array([row in known for row in pairs.select(columns).iter_rows()], dtype=bool)

@@ -18,11 +18,13 @@ _SHORT_NAMES = {
     "holonym": "partof part_of",
     "other": "random random-n random-j random-v unrelated",
 }
+# This maps each name of a relation, short or full, to the full one.
 FULL_NAMES = {name: full for full, short in _SHORT_NAMES.items() for name in (full, *short.split())}
-_FLAGS = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no")
+_YES_OR_NO = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no")
 
 
 def labels_of(pairs: Pairs) -> list[str]:
+    """Return the table's distinct labels, sorted."""
     return pairs["label"].unique().sort().to_list()
 
 
@@ -32,8 +34,11 @@ def rename_labels(pairs: Pairs, names: Mapping[str, str | None]) -> Pairs:
 
 
 def match_label(label: str, known: Collection[str]) -> str:
-    """The one name among `known` for the label's relation. If there is none, the label stays."""
-    meanings = FULL_NAMES | (_FLAGS if are_yes_or_no(known) else {})
+    """Return the name among `known` that means the same as `label`, such as `antonym` for `ant`.
+
+    If there is no such name, or more than one, the label is returned as it is.
+    """
+    meanings = FULL_NAMES | (_YES_OR_NO if are_yes_or_no(known) else {})
     same = [name for name in known if meanings.get(name, name) == meanings.get(label, label)]
     return same[0] if len(same) == 1 else label
 

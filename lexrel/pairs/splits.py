@@ -1,4 +1,8 @@
-"""Seeded splits that depend on neither the order of the rows nor the process."""
+"""Splits a pair table into train, validation and test.
+
+A split depends only on its seed and on the set of rows: not on their order, and not on the process.
+`validation` and `test` are the shares of those two parts, and train gets the rest.
+"""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -24,7 +28,7 @@ def random_split(
     fold: Fold = str,
     by_label: bool = True,
 ) -> Split:
-    """Split each label by the given shares; (a, b), (b, a) and their repeats stay together."""
+    """Split at random, stratified if `by_label`. Both orders of a pair go to the same part."""
     _check_shares(validation, test)
     keys = ["\t".join(sorted(map(fold, words))) for words in sides(pairs)]
     labels: dict[str, list[str]] = defaultdict(list)
@@ -36,35 +40,35 @@ def random_split(
         strata[frozenset(its_labels)][key] = len(its_labels)
     part_of: dict[str, int] = {}
     for sizes in strata.values():
-        part_of |= _deal(sizes, seed, validation, test)
-    return _gather(pairs, (part_of[key] for key in keys))
+        part_of |= _assign_parts(sizes, seed, validation, test)
+    return _split_rows(pairs, (part_of[key] for key in keys))
 
 
 def lexical_split(
     pairs: Pairs, seed: Seed, validation: float = 0.2, test: float = 0.3, fold: Fold = str
 ) -> Split:
-    """Partition the vocabulary by the given shares, and drop the pairs that straddle two parts."""
+    """Split the vocabulary, so that no word is in two parts. Pairs across parts are dropped."""
     _check_shares(validation, test)
-    part_of = _deal(Counter(set(map(fold, vocabulary(pairs)))), seed, validation, test)
-    parts = (
-        part_of[fold(left)] if part_of[fold(left)] == part_of[fold(right)] else None
-        for left, right in sides(pairs)
-    )
-    return _gather(pairs, parts)
+    part_of = _assign_parts(Counter(set(map(fold, vocabulary(pairs)))), seed, validation, test)
+    parts = ((part_of[fold(left)], part_of[fold(right)]) for left, right in sides(pairs))
+    return _split_rows(pairs, (left if left == right else None for left, right in parts))
 
 
 def left_word_split(
     pairs: Pairs, seed: Seed, validation: float = 0.05, test: float = 0.25, fold: Fold = str
 ) -> Split:
-    """Split the pairs by the given shares; those with the same left word stay together."""
+    """Split at random, but keep all pairs that have the same left word in one part."""
     _check_shares(validation, test)
     words = [fold(left) for left, _ in sides(pairs)]
-    part_of = _deal(Counter(words), seed, validation, test)
-    return _gather(pairs, (part_of[word] for word in words))
+    part_of = _assign_parts(Counter(words), seed, validation, test)
+    return _split_rows(pairs, (part_of[word] for word in words))
 
 
 def splitter(kind: str, graded: bool) -> Callable[..., Split]:
-    """The split of this name. Ratings are dealt out as one label, since most of them are rare."""
+    """Return the function that makes a `lexical`, a `left-word` or a `random` split.
+
+    A random split of `graded` pairs is not stratified, since most ratings occur only a few times.
+    """
     others = {"lexical": lexical_split, "left-word": left_word_split}
     return others.get(kind) or partial(random_split, by_label=not graded)
 
@@ -77,25 +81,27 @@ def _check_shares(validation: float, test: float) -> None:
         )
 
 
-def _deal(sizes: Counter[str], seed: Seed, validation: float, test: float) -> dict[str, int]:
-    """Line the groups up in a seeded order; each goes to the part in which its middle falls."""
+def _assign_parts(
+    sizes: Counter[str], seed: Seed, validation: float, test: float
+) -> dict[str, int]:
+    """Assign each group to a part, given the groups' sizes.
+
+    The groups are lined up in the order of their seeded hashes, and the line is cut at the shares.
+    A group that lies across a cut goes to the part in which its middle falls.
+    """
     total, passed, part_of = sizes.total(), 0, {}
     for key in sorted(sizes, key=lambda key: hashlib.sha256(f"{seed}\t{key}".encode()).digest()):
         middle = (passed + sizes[key] / 2) / total
-        part_of[key] = (
-            TEST if middle < test else VALIDATION if middle < test + validation else TRAIN
-        )
+        in_validation = middle < test + validation
+        part_of[key] = TEST if middle < test else VALIDATION if in_validation else TRAIN
         passed += sizes[key]
     return part_of
 
 
-def _gather(pairs: Pairs, parts: Iterable[int | None]) -> Split:
+def _split_rows(pairs: Pairs, parts: Iterable[int | None]) -> Split:
+    """Put each row into its part, or drop it if that is None. Each part is sorted."""
     import polars as pl
 
     part_of_row = pl.Series(list(parts), dtype=pl.Int8)
-    return Split(
-        *(
-            pairs.filter(part_of_row == part).sort("left", "right", "label")
-            for part in (TRAIN, VALIDATION, TEST)
-        )
-    )
+    tables = (pairs.filter(part_of_row == part) for part in (TRAIN, VALIDATION, TEST))
+    return Split(*(table.sort("left", "right", "label") for table in tables))

@@ -13,12 +13,15 @@ Pairs: TypeAlias = "pl.DataFrame"
 
 
 class Split(NamedTuple):
+    """The three parts of a dataset."""
+
     train: Pairs
     validation: Pairs
     test: Pairs
 
 
 def make_pairs(rows: Iterable[tuple[str, str, str]]) -> Pairs:
+    """Make a pair table from rows of (left, right, label)."""
     import polars as pl
 
     schema = dict.fromkeys(("left", "right", "label"), pl.String)
@@ -26,24 +29,27 @@ def make_pairs(rows: Iterable[tuple[str, str, str]]) -> Pairs:
 
 
 def concat_unique(tables: Iterable[Pairs]) -> Pairs:
+    """Join the tables end to end, and keep only the first of any identical rows."""
     import polars as pl
 
     return pl.concat(tables).unique(maintain_order=True)
 
 
 def sides(pairs: Pairs) -> list[tuple[str, str]]:
-    """Each pair's two terms. It runs no polars query, since one would hang in a forked process."""
+    """List each pair's two terms. This runs no polars query, which would hang after a fork."""
     return list(zip(pairs["left"].to_list(), pairs["right"].to_list(), strict=True))
 
 
 def vocabulary(*tables: Pairs) -> list[str]:
+    """Return the tables' distinct terms, sorted."""
     return sorted({word for pairs in tables for side in ("left", "right") for word in pairs[side]})
 
 
 def reverse(pairs: Pairs) -> Pairs:
+    """Swap the two terms of each pair. The labels stay as they are."""
     return pairs.with_columns(left="right", right="left")
 
 
 def pair_keys(pairs: Pairs) -> list[str]:
-    """Each pair and then its reverse, as keys into a table of cross-encoder readings."""
+    """Return two keys for each pair, one in each order, into a table of cross-encoder vectors."""
     return [key for a, b in sides(pairs) for key in (f"{a}\t{b}", f"{b}\t{a}")]

@@ -11,7 +11,7 @@ import pytest
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.formats.rows import SAMPLE_ROWS
-from lexrel.pairs.formats.text import numbered_lines
+from lexrel.pairs.formats.source.text import numbered_lines
 from lexrel.pairs.reader import Columns, open_table, read_pairs
 
 PAIRS = [("Wet", "dry", "antonym"), ("null", "nan", "other"), ("up", "dówn", "antonym")]

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.formats import binary, writer
-from lexrel.pairs.formats.stream import DITTO_MARKS
+from lexrel.pairs.formats import writer
+from lexrel.pairs.formats.source import binary
 from lexrel.pairs.formats.writer import WRITERS, write_rows
-from lexrel.pairs.reader import Columns, open_table, read_pairs
+from lexrel.pairs.reader import DITTO_MARKS, Columns, open_table, read_pairs
 
 HEADER = ["left", "right", "label"]
 TERMS = st.text("aé0\"'=-+@,;|#\\ ", min_size=1, max_size=6).map(

@@ -1,4 +1,8 @@
-"""Pairs from Fallows' Complete Dictionary of Synonyms and Antonyms, as HTML or as text."""
+"""Derives pairs from Samuel Fallows' Complete Dictionary of Synonyms and Antonyms.
+
+Project Gutenberg has the book as HTML and as text. Both are scans with many errors, so `entries`
+parses them leniently, and this module mends broken words and drops what is left illegible.
+"""
 
 import re
 import unicodedata
@@ -25,37 +29,42 @@ MAX_WORDS = 5
 
 
 class FallowsParse(NamedTuple):
+    """The book's pairs, its number of entries, and how often each reason dropped something."""
+
     pairs: Pairs
     entries: int
     dropped: dict[str, int]
 
 
 def read_fallows(path: Path) -> FallowsParse:
+    """Pair each headword with its synonyms and its antonyms. Each unordered pair is kept once."""
     entries = split_entries(_read_book(path))
     if not entries:
         raise LexrelError(f"{path}: no 'KEY:' entries, so this is not Fallows' dictionary")
     dropped: Counter[str] = Counter()
-    lists = [_lower(found) for entry in entries for found in word_lists(entry, dropped)]
+    lists = [_normalise(found) for entry in entries for found in word_lists(entry, dropped)]
+    # How often the book uses each term tells a whole word from the pieces of a broken one.
     uses = Counter(term for found in lists for term in (*found.headwords, *found.terms))
     listings: dict[frozenset[str], list[tuple[str, str, str]]] = defaultdict(list)
     for headwords, label, terms in lists:
-        mended = _mend(terms, uses)
-        for left, right in product(_legible(headwords, dropped), _legible(mended, dropped)):
+        lefts = _keep_legible(headwords, dropped)
+        for left, right in product(lefts, _keep_legible(_join_broken_words(terms, uses), dropped)):
             listings[frozenset((left, right))].append((left, right, label))
     rows = []
-    for words, listed in listings.items():
+    for words, mentions in listings.items():
         if len(words) == 1:
             dropped["word paired with itself"] += 1
-        elif len({label for _, _, label in listed}) > 1:
+        elif len({label for _, _, label in mentions}) > 1:
             dropped["pair listed as both synonyms and antonyms"] += 1
         else:
-            rows.append(listed[0])
-            dropped["pair listed again, reversed"] += len(set(listed)) - 1
-            dropped["pair listed again, in the same order"] += len(listed) - len(set(listed))
+            rows.append(mentions[0])
+            dropped["pair listed again, reversed"] += len(set(mentions)) - 1
+            dropped["pair listed again, in the same order"] += len(mentions) - len(set(mentions))
     return FallowsParse(make_pairs(rows), len(entries), dict((+dropped).most_common()))
 
 
 def _read_book(path: Path) -> str:
+    """Return the book's text without markup, with its Unicode and its apostrophes normalised."""
     text, _ = webencodings.decode(path.read_bytes(), "utf-8")
     if HTML_TAG.search(text):
         try:
@@ -65,34 +74,34 @@ def _read_book(path: Path) -> str:
     return unicodedata.normalize("NFKC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
-def _lower(found: WordList) -> WordList:
-    return WordList(
-        [headword.lower() for headword in found.headwords],
-        found.label,
-        [term.lower().replace("- ", "-") for term in found.terms],
-    )
+def _normalise(found: WordList) -> WordList:
+    """Put the words in lower case, and close the gap after a hyphen at the end of a line."""
+    terms = [term.lower().replace("- ", "-") for term in found.terms]
+    return WordList([headword.lower() for headword in found.headwords], found.label, terms)
 
 
-def _mend(terms: list[str], uses: Counter[str]) -> list[str]:
+def _join_broken_words(terms: list[str], uses: Counter[str]) -> list[str]:
     """Join words broken by a comma, space or hyphen, where the book itself attests the whole."""
     mended: list[str] = []
     for term in terms:
-        solid = re.sub("[ -]", "", term)
+        joined = re.sub("[ -]", "", term)
         if mended and _are_halves(mended[-1], term, uses):
             mended[-1] += term
         else:
-            mended.append(solid if uses[solid] > uses[term] else term)
+            mended.append(joined if uses[joined] > uses[term] else term)
     return mended
 
 
 def _are_halves(start: str, end: str, uses: Counter[str]) -> bool:
+    """Whether two neighbouring terms are more likely one word that a stray comma has cut."""
     whole = uses[start + end]
     if FRAGMENT.fullmatch(start) or FRAGMENT.fullmatch(end):
         return whole > 0
     return whole > 0 and whole >= min(uses[start], uses[end])
 
 
-def _legible(terms: list[str], dropped: Counter[str]) -> list[str]:
+def _keep_legible(terms: list[str], dropped: Counter[str]) -> list[str]:
+    """Keep the items that look like terms, and count the others in `dropped`."""
     kept = []
     for term in terms:
         words = term.split()

@@ -1,76 +1,86 @@
-"""What is known of a table before it is read, and where among a file's rows it starts."""
+"""What a reader expects of its table, and where among a file's rows that table starts."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lexrel.pairs.formats.contents import RELATION, Column, is_like, kind_of, words_over_figures
+from lexrel.pairs.formats import contents
 from lexrel.pairs.formats.rows import MAX_TITLE_ROWS, Row, TableError
 
 
 class Layout(NamedTuple):
-    """How pairs, a term list or a tree is told from the rest of its file."""
+    """The rules by which one kind of table (pairs, a term list or a tree) is found in a file."""
 
     # Whether a row names the columns in known words. Only such a header is sought under titles.
-    names_columns: Callable[[Row], bool]
-    # Whether such a row is surely no data, so that it is refused if it stands below data.
-    is_no_data: Callable[[Row], bool] = lambda row: row.filled() > 1
-    # Whether the table's first row, which has no such names, is a header over the other rows.
-    is_header: Callable[[Row, list[Row]], bool] = words_over_figures
-    # Whether these lines may each be a single cell, so that a comma in them may be a term's own.
-    may_be_whole: Callable[[list[str]], bool] = lambda _: False
-    # Whether these lines are surely single cells, whatever they hold.
-    are_whole: Callable[[list[str]], bool] = lambda _: False
-    least_columns: int = 1
-    # What the user said: whether there is a header, and whether an option names one of its columns.
+    is_known_header: Callable[[Row], bool]
+    # Whether a known header can't be a row of data. If so, it is an error to find it below data.
+    cannot_be_data: Callable[[Row], bool] = lambda row: row.count_filled() > 1
+    # Whether the table's first row, which has no known names, is a header over the other rows.
+    is_header: Callable[[Row, list[Row]], bool] = contents.has_words_over_figures
+    # Whether these lines may be single cells, so that a comma in them may belong to a term.
+    may_be_one_column: Callable[[list[str]], bool] = lambda _: False
+    # Whether these lines are surely single cells, whatever separators they hold.
+    is_one_column: Callable[[list[str]], bool] = lambda _: False
+    min_columns: int = 1
+    # Whether the user gave --header or --no-header. None means neither.
     has_header: bool | None = None
-    named: bool = False
-    # No row below the header is a comment or another header.
+    # Whether the user chose a column by its name, which implies a header.
+    by_name: bool = False
+    # Whether the user said that no row below the header is a comment or another header.
     all_rows: bool = False
 
-    def start(self, rows: list[Row]) -> tuple[int, bool]:
-        """The index of the table's first row, below any titles, and whether it is a header."""
-        known = (n for n, row in enumerate(rows[:MAX_TITLE_ROWS]) if self.names_columns(row))
+    def find_start(self, rows: list[Row]) -> tuple[int, bool]:
+        """Return the index of the table's first row, below any titles, and if it is a header."""
+        top = rows[:MAX_TITLE_ROWS]
+        known = (n for n, row in enumerate(top) if self.is_known_header(row))
         if self.has_header is not False and (at := next(known, None)) is not None:
-            header, data = rows[at], _first_data(rows[:at], rows[at], rows[at + 1 :])
-            if data is None or (self.named and header.filled() > 1):
+            header, data = rows[at], _first_data_row(rows[:at], rows[at], rows[at + 1 :])
+            if data is None or (self.by_name and header.count_filled() > 1):
                 return at, True
-            if self.is_no_data(header) and not (self.has_header or self.all_rows):
+            if self.cannot_be_data(header) and not (self.has_header or self.all_rows):
                 cause = f"this looks like a header, but line {data.line} like a row of the table"
                 remedy = f"give --no-header, or --left {header.cell(0)!r} if the table starts here"
                 raise TableError(cause, header.line, remedy, "put the header on the first line")
-        if self.has_header is None and _is_from_pandas(rows):
+        if self.has_header is None and _has_pandas_header(rows):
             return 0, True
-        at = next((n for n, row in enumerate(rows[:MAX_TITLE_ROWS]) if row.filled() > 1), 0)
-        if rows[at].filled() < self.least_columns:
+        # With no known header, the table starts at the first row that has several cells.
+        at = next((n for n, row in enumerate(top) if row.count_filled() > 1), 0)
+        if rows[at].count_filled() < self.min_columns:
             cause = rows[at].fault or "there is only one column"
             raise TableError(cause, rows[at].line, "part them by tabs, commas, semicolons or |")
-        if rows[at].spaced > rows[-1].spaced and words_over_figures(rows[at + 1], rows[at + 2 :]):
-            at += 1  # That row was a title with a comma in it.
-        if (headed := self.has_header) is None:
-            headed = self.named or self.is_header(rows[at], rows[at + 1 :])
-        # Where a row may have a single cell, only a header or an empty row ends the titles.
-        titled = headed or self.least_columns > 1 or _is_set_off(rows[:at], rows[at])
-        return at if titled else 0, headed
+        is_prose = rows[at].spaced and not rows[-1].spaced
+        if is_prose and contents.has_words_over_figures(rows[at + 1], rows[at + 2 :]):
+            at += 1  # That row was a title with a comma in it, and the header is the next one.
+        if (has_header := self.has_header) is None:
+            has_header = self.by_name or self.is_header(rows[at], rows[at + 1 :])
+        # Where a row of data may have a single cell, the rows above are titles only if a header or
+        # an empty row follows them.
+        has_titles = has_header or self.min_columns > 1 or _are_set_apart(rows[:at], rows[at])
+        return at if has_titles else 0, has_header
 
 
-def _is_set_off(above: list[Row], row: Row) -> bool:
+def _are_set_apart(above: list[Row], row: Row) -> bool:
+    """Whether one to three rows stand above this row, with an empty line after them."""
     return 0 < len(above) <= 3 and above[-1].line + 1 < row.line
 
 
-def _is_from_pandas(rows: list[Row]) -> bool:
-    """pandas gives its index no name, and numbers the columns that have none."""
+def _has_pandas_header(rows: list[Row]) -> bool:
+    """Whether pandas wrote the first row: it leaves its index unnamed, or numbers the columns."""
     names = rows[0].cells
-    indexed = names[:1] == [""] and Column.of(rows[1:3], 0).values == ["0", "1"]
+    indexed = names[:1] == [""] and contents.Column.from_rows(rows[1:3], 0).values == ["0", "1"]
     return len(names) > 1 and (indexed or names == [*map(str, range(len(names)))])
 
 
-def _first_data(above: list[Row], header: Row, below: list[Row]) -> Row | None:
-    """The first row above the header that could be a row of the table, and so is no title."""
-    one_column = all(row.filled() < 2 for row in (header, *below))
-    # A few capitalised lines that stand apart are titles, unless the terms of a list look the same.
-    if _is_set_off(above, header) and all(row.cell(0)[:1].isupper() for row in above):
+def _first_data_row(above: list[Row], header: Row, below: list[Row]) -> Row | None:
+    """Return the first row above the header that could be data, or None if all are titles."""
+    one_column = all(row.count_filled() < 2 for row in (header, *below))
+    # A few capitalised lines that stand apart are titles, unless the terms of a list look the same
+    # or the lines hold a relation's name.
+    if _are_set_apart(above, header) and all(row.cell(0)[:1].isupper() for row in above):
         alike = one_column and 2 * sum(row.cell(0)[:1].isupper() for row in below) >= len(below)
-        if not (alike or any(kind_of(cell) is RELATION for row in above for cell in row.cells)):
+        kinds = [contents.cell_kind(cell) for row in above for cell in row.cells]
+        if not (alike or contents.RELATION in kinds):
             return None
-    wide = (row for row in above if row.filled() > 1 and row.spaced <= header.spaced)
-    return next(iter(above) if one_column else (row for row in wide if is_like(row, below)), None)
+    if one_column:
+        return above[0] if above else None
+    wide = (row for row in above if row.count_filled() > 1 and (header.spaced or not row.spaced))
+    return next((row for row in wide if contents.fits_columns(row, below)), None)

@@ -1,4 +1,4 @@
-"""What every file format is read into: numbered rows of text."""
+"""The numbered rows of text that every file format is read into, and the errors about them."""
 
 import json
 import math
@@ -11,54 +11,66 @@ from lexrel.errors import LexrelError
 
 # The layout of a file is judged from this many rows, so that the rest can stream.
 SAMPLE_ROWS = 500
-# A header is looked for among this many rows.
+# A header is looked for among this many rows at the top of a file.
 MAX_TITLE_ROWS = 30
-OPTION = re.compile(r"(?<!\S)--[a-z-]+")
+_OPTION = re.compile(r"(?<!\S)--[a-z-]+")
 
 
 class Row(NamedTuple):
+    """One row of a file, with the number of the line on which it starts."""
+
     line: int
     cells: list[str]
-    fault: str = ""  # why it can't be read; the rows after it still can
-    text: str = ""  # the line as it stands in a delimited file
-    spaced: bool = False  # a space follows each of its separators, as in prose
+    # Why the row can't be read, if it can't. The rows after it may still be good.
+    fault: str = ""
+    # The line as it stands in a delimited file. Other formats leave it empty.
+    text: str = ""
+    # Whether a space follows each comma or semicolon, which suggests that the line is prose.
+    spaced: bool = False
 
-    def filled(self) -> int:
+    def count_filled(self) -> int:
+        """Count the cells that are not blank."""
         return sum(map(bool, map(str.strip, self.cells)))
 
     def cell(self, place: int) -> str:
+        """Return the trimmed cell at this index, or an empty string if the row is too short."""
         return self.cells[place].strip() if place < len(self.cells) else ""
 
 
-# This row marks a point at which a pipe had nothing more to give for the moment.
+# This stands among the rows of a pipe wherever the pipe had nothing more to give for the moment.
+# A reader that meets it hands on what it has, so that a user who types pairs gets answers at once.
 PAUSE = Row(0, [])
 
 
 class Rows(NamedTuple):
+    """A file's rows, with what its format says about them."""
+
     rows: Iterator[Row]
-    has_names: bool = False  # the format itself names its columns, and they are the first row
+    # Whether the format itself names the columns, as Parquet does. The names are the first row.
+    has_names: bool = False
+    # What messages call a row's number.
     unit: str = "line"
 
 
-class Formatted(str):
-    """A spreadsheet's date or number whose format makes it show as some other text."""
+class FormattedCell(str):
+    """A spreadsheet's date or number that is shown as some other text than the one stored."""
 
 
-class Nested(str):
-    """A list or an object that stands in a cell, as JSON."""
+class NestedCell(str):
+    """A cell that holds a list or an object, written as JSON."""
 
 
-def advised(cause: str, remedies: Sequence[str], options: Collection[str]) -> str:
-    """The cause, followed by the first remedy that names no option but those in `options`."""
-    working = (one for one in remedies if all(name in options for name in OPTION.findall(one)))
-    return "; ".join([cause, *islice(working, 1)])
+def add_remedy(cause: str, remedies: Sequence[str], options: Collection[str]) -> str:
+    """Append to the cause the first remedy that needs no command-line option beyond `options`."""
+    usable = (one for one in remedies if all(name in options for name in _OPTION.findall(one)))
+    return "; ".join([cause, *islice(usable, 1)])
 
 
 class TableError(LexrelError):
-    """A fault in a table, to which the reader adds the file's name and a remedy.
+    """A fault in a table. `open_source` catches it, and adds the file's name and a remedy.
 
-    Not every option reaches every file. So a remedy that names an option is followed by one
-    that says how to mend the file instead, and the reader shows the first that would work.
+    Not every command has every option. So a remedy that names an option is usually followed by one
+    that says how to mend the file instead, and the user sees the first that would work.
     """
 
     def __init__(self, cause: str, line: int | None = None, *remedies: str) -> None:
@@ -66,39 +78,42 @@ class TableError(LexrelError):
         self.line, self.remedies = line, remedies
 
     def with_remedy(self, options: Collection[str]) -> str:
-        return advised(str(self), self.remedies, options)
+        """Return the message for a command that has these options."""
+        return add_remedy(str(self), self.remedies, options)
 
 
 class NoRows(TableError):
-    """A header with nothing under it."""
+    """The table has a header, but no rows under it."""
 
 
 def peekable(rows: Iterator[Row]) -> Iterator[Row]:
+    """Wrap the rows so that `peek` and `peek_sample` can look ahead in them."""
     return tee(rows, 1)[0]
 
 
-def ahead(rows: Iterator[Row]) -> Iterator[Row]:
-    """The coming rows of a `peekable`, without using them up."""
+def peek(rows: Iterator[Row]) -> Iterator[Row]:
+    """Iterate over the coming rows of a `peekable` without using them up."""
     return tee(rows)[1]
 
 
-def arrived(rows: Iterator[Row], wait: bool = True) -> list[Row]:
-    """A sample of the coming rows that are not empty, without using them up.
+def peek_sample(rows: Iterator[Row]) -> list[Row]:
+    """Return the first rows of a `peekable` that are not empty, without using them up.
 
-    On a pipe it stops at the first pause; with `wait`, only after a row that is no comment.
+    On a pipe, the sample ends at the first pause after a row that is not a comment.
     """
     sample: list[Row] = []
-    for row in ahead(rows):
-        if row.filled() or row.fault:
+    only_comments = True
+    for row in peek(rows):
+        if row.count_filled() or row.fault:
             sample.append(row)
-            wait = wait and "".join(row.cells).startswith(("#", "//"))
-        if len(sample) == SAMPLE_ROWS or (row is PAUSE and not wait):
+            only_comments = only_comments and "".join(row.cells).startswith(("#", "//"))
+        if len(sample) == SAMPLE_ROWS or (row is PAUSE and not only_comments):
             break
     return sample
 
 
 def cell_text(value: object) -> str:
-    """A typed cell as its author wrote it, before a program made it a number or a truth value."""
+    """Turn a typed value back into the text that its author wrote: 7.0 is `7`, and NaN is empty."""
     match value:
         case None:
             return ""
@@ -109,6 +124,6 @@ def cell_text(value: object) -> str:
         case bool():
             return json.dumps(value)
         case list() | dict():
-            return Nested(json.dumps(value, ensure_ascii=False, default=str))
+            return NestedCell(json.dumps(value, ensure_ascii=False, default=str))
         case _:
             return str(value)

@@ -1,4 +1,4 @@
-"""Solr's synonyms format, which Elasticsearch and OpenSearch read too."""
+"""Reads and writes Solr's synonyms format, which Elasticsearch and OpenSearch read too."""
 
 import codecs
 import re
@@ -10,10 +10,11 @@ from lexrel.errors import LexrelError
 from lexrel.files import output_stream
 from lexrel.pairs.formats.rows import SAMPLE_ROWS, TableError
 from lexrel.pairs.formats.source import open_source
-from lexrel.pairs.formats.text import MAX_LINE_LENGTH
+from lexrel.pairs.formats.source.text import MAX_LINE_LENGTH
 from lexrel.pairs.formats.word_list import MAX_TERMS
 
-_MEANINGFUL = re.compile(r"[\\,#]|=(?=>)")
+# Inside a term, these characters must be escaped with a backslash.
+_SPECIAL = re.compile(r"[\\,#]|=(?=>)")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 # Java trims these from the ends of a term.
 _BLANK = "".join(map(chr, range(33)))
@@ -41,19 +42,22 @@ _HEADER = re.compile(
 
 
 class Rule(NamedTuple):
-    """`inputs => outputs`, or without outputs a group in which each term stands for all."""
+    """One line of a synonyms file: `inputs => outputs`, or a group of equivalent `inputs`."""
 
     inputs: list[str]
     outputs: list[str] | None = None
-    # Its number in the file, if it was read from one.
+    # The number of its line, if it was read from a file.
     line: int = 0
 
     @property
     def terms(self) -> list[str]:
+        """The terms on both sides of the rule."""
         return self.inputs + (self.outputs or [])
 
 
 class SynonymsFile(NamedTuple):
+    """A synonyms file's rules, and its exact text, to which new rules can be appended."""
+
     text: str = ""
     rules: Sequence[Rule] = ()
 
@@ -71,7 +75,8 @@ def _split(text: str, separator: str) -> list[str]:
     return parts
 
 
-def _terms(side: str) -> list[str]:
+def _parse_terms(side: str) -> list[str]:
+    """Parse the terms on one side of a rule."""
     # Lucene passes over two commas in a row, but not over a space between them.
     terms = [_ESCAPED.sub(r"\1", part).strip(_BLANK) for part in _split(side, ",") if part]
     if not terms or not all(terms):
@@ -86,11 +91,14 @@ def parse_rule(line: str, number: int = 0) -> Rule:
     inputs, *outputs = _split(line, "=>")
     if outputs[1:]:
         raise LexrelError("the rule has more than one =>")
-    return Rule(_terms(inputs), _terms(*outputs) if outputs else None, number)
+    return Rule(_parse_terms(inputs), _parse_terms(*outputs) if outputs else None, number)
 
 
 def _refuse_other_formats(lines: list[tuple[int, str]]) -> None:
-    """Lucene takes nearly any line for a rule, so another format shows only in most lines."""
+    """Refuse a file that is probably in another format, given its first numbered lines.
+
+    Lucene takes nearly any line for a rule, so no single line is proof, and the majority decides.
+    """
     for name, pattern in _OTHER_FORMATS.items():
         found = [(number, line) for number, line in lines if re.match(pattern, line)]
         if 2 * len(found) > len(lines):
@@ -109,11 +117,12 @@ def read_synonyms(path: Path, encoding: str | None = None) -> SynonymsFile:
     with open_source(path, encoding) as source:
         if source.format:
             raise TableError(_NOT_SOLR.format(source.format))
+        # Decoding drops a byte-order mark, but the text must be written back with it.
         mark = "\ufeff" if source.stream.peek(3).startswith(codecs.BOM_UTF8) else ""
-        text, rules, terms = source.whole_text(), [], set[str]()
-        every = enumerate(re.split(r"\r\n?|\n", text), 1)
+        text, rules, terms = source.read_text(), [], set[str]()
+        numbered = enumerate(re.split(r"\r\n?|\n", text), 1)
         # Elasticsearch trims each line first, so a comment may be indented.
-        lines = [(n, line) for n, line in every if line.strip(_BLANK)[:1] not in ("", "#")]
+        lines = [(n, line) for n, line in numbered if line.strip(_BLANK)[:1] not in ("", "#")]
         _refuse_other_formats(lines[:SAMPLE_ROWS])
         for number, line in lines:
             try:
@@ -122,23 +131,23 @@ def read_synonyms(path: Path, encoding: str | None = None) -> SynonymsFile:
                 raise TableError(f"{error}: {line[:60]!r}", number) from None
             terms.update(map(str.lower, rules[-1].terms))
             if max(len(terms), len(rules)) > MAX_TERMS:
-                raise TableError(
-                    f"it has more than {MAX_TERMS:,} terms or rules, which is the limit"
-                )
+                cause = f"it has more than {MAX_TERMS:,} terms or rules, which is the limit"
+                raise TableError(cause)
     return SynonymsFile(mark + text, rules)
+
+
+def _format_rule(rule: Rule) -> str:
+    sides = filter(None, (rule.inputs, rule.outputs))
+    escaped = ([_SPECIAL.sub(r"\\\g<0>", term) for term in side] for side in sides)
+    return " => ".join(map(", ".join, escaped))
 
 
 def write_synonyms(path: Path | None, rules: Iterable[Rule], existing: str = "") -> None:
     """Write the `existing` text, and then a line for each rule. None is standard output."""
-    lines = [
-        " => ".join(
-            ", ".join(_MEANINGFUL.sub(r"\\\g<0>", term) for term in side)
-            for side in filter(None, (rule.inputs, rule.outputs))
-        )
-        for rule in rules
-    ]
-    if existing and lines:
-        lines = [*[""] * (not existing.endswith(("\n", "\r"))), "", "# Added by lexrel", *lines]
+    lines = list(map(_format_rule, rules))
     line_end = "\r\n" if "\r\n" in existing else "\n"
+    if existing and lines:
+        existing += "" if existing.endswith(("\n", "\r")) else line_end
+        lines = ["", "# Added by lexrel", *lines]
     with output_stream(path) as stream:
         stream.write((existing + "".join(line + line_end for line in lines)).encode())

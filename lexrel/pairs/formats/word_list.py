@@ -1,21 +1,22 @@
-"""People's term lists: one term a line, or one column of a table."""
+"""Reads a user's list of terms: one term a line, or one column of a table."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lexrel.pairs.formats.cells import Width, checked_cell
-from lexrel.pairs.formats.column_names import ID_NAME, REMARK, plain
-from lexrel.pairs.formats.columns import COLUMN_NUMBER, position, shown_columns
-from lexrel.pairs.formats.contents import ADDRESS, BINARY, Column
+from lexrel.pairs.formats.cells import RowWidth, check_cell
+from lexrel.pairs.formats.column_names import ID_NAME, REMARK, plain_name
+from lexrel.pairs.formats.columns import COLUMN_NUMBER, column_index, quote_columns
+from lexrel.pairs.formats.contents import ADDRESS, BINARY, FIGURE, Column
 from lexrel.pairs.formats.grid import Grid
-from lexrel.pairs.formats.header import can_only_be_a_header
+from lexrel.pairs.formats.header import can_only_be_header
 from lexrel.pairs.formats.layout import Layout
 from lexrel.pairs.formats.rows import NoRows, Row, TableError
 from lexrel.pairs.formats.source import open_source
 
-# The most that `synonyms` takes.
+# The most terms that `lexrel synonyms` takes.
 MAX_TERMS = 100_000
+# The command-line options that a message about a list may suggest.
 OPTIONS = ("--column", "--header", "--no-header", "--encoding", "--existing")
 
 # A header for terms may have only these words in front, since "long term" is itself a term.
@@ -26,16 +27,16 @@ _TERM_HEADER = re.compile(
 # A name such as `Customer search term` is too loose to find a header by, but in a header it
 # makes its column as likely as one with a usual name.
 _LOOSE_TERM_HEADER = re.compile(r".*(?:terms?|keywords?|quer(?:y|ies)|phrases?)(?:text|string)?")
-# Any of these could be a term. A row of several, with nothing else, is a header.
-_ANY_HEADER = re.compile(f"name|title|label|count|frequency|hits|link|{REMARK.pattern}")
-# A line of a synonyms file: a mapping, or a comma that is not a term's own as in `cable, 2m`.
-_RULE = re.compile(r'[^"\t]*?(?:[^\s\\]\s*=>\s*[^\s,]|,(?! *\d))')
-_IF_NO_RULES = (
+# Names of other columns. Each could be a term, but a row of several and nothing else is a header.
+_OTHER_HEADER = re.compile(f"name|title|label|count|frequency|hits|link|{REMARK.pattern}")
+# A line of a synonyms file has `=>`, or a comma that is not a term's own as that of `cable, 2m` is.
+_SYNONYM_RULE = re.compile(r'[^"\t]*?(?:[^\s\\]\s*=>\s*[^\s,]|,(?! *\d))')
+_RULES_REMEDY = (
     "give a synonyms file to `lexrel synonyms --existing`; for a table, give --column; "
     "if each line is one term, put it in quotation marks"
 )
-# What a line seems to hold beside its term: a bullet, a count, or another column.
-_EXTRA = re.compile(r"^\s*(?:[-*\u2022]|\d+[.)]?) |[\s,]\d+\s*$|\w[,;|] ?[^\W\d]")
+# What a line may hold beside its term: a bullet, a count, or another column.
+_MORE_THAN_A_TERM = re.compile(r"^\s*(?:[-*\u2022]|\d+[.)]?) |[\s,]\d+\s*$|\w[,;|] ?[^\W\d]")
 
 
 def read_word_list(
@@ -45,25 +46,27 @@ def read_word_list(
     column: str | None = None,
     header: bool | None = None,
 ) -> list[str]:
-    """The file's distinct terms, in their order. `-` is standard input.
+    """Read a file's distinct terms, in their order. `-` is standard input.
 
-    `column` is a header or a number from 1. Where it or `header` is None, the file tells.
+    `column` is a name or a number from 1, and `header` says whether there is a header. Either is
+    worked out from the file if it is None. A file with more than `limit` terms is refused.
     """
-    name = plain(column) if column and not COLUMN_NUMBER.fullmatch(column) else None
+    name = plain_name(column) if column and not COLUMN_NUMBER.fullmatch(column) else None
     layout = Layout(
-        lambda row: name in map(plain, row.cells) if name else _names_columns(row),
-        may_be_whole=lambda _: not column or bool(name),
+        lambda row: name in map(plain_name, row.cells) if name else _is_known_header(row),
+        may_be_one_column=lambda _: not column or bool(name),
         has_header=header,
-        named=bool(name),
+        by_name=bool(name),
     )
     terms: dict[str, None] = {}
     with open_source(path, encoding, OPTIONS) as source:
         grid = Grid(source, layout)
-        place = position(column, "--column", grid.names)
+        place = column_index(column, "--column", grid.names)
         if place is None:
-            place = _term_column(grid)
-            _note_the_reading(grid, place, header)
-        for line, term in _terms(grid, place):
+            _refuse_synonyms_file(grid)
+            place = _find_term_column(grid)
+            _note_guesses(grid, place, header)
+        for line, term in _read_column(grid, place):
             terms[term] = None
             if limit and len(terms) > limit:
                 raise TableError(f"there are more than {limit:,} terms, which is the limit", line)
@@ -72,91 +75,96 @@ def read_word_list(
     return list(terms)
 
 
-def _names_terms(cell: str) -> bool:
-    """Whether the cell is a header such as `Search term`. `#word` is a hashtag."""
-    return bool(_TERM_HEADER.fullmatch(plain(cell))) and not re.match(r"\s*[#@]\w", cell)
+def _is_term_header(cell: str) -> bool:
+    """Whether the cell is a name such as `Search term`. The hashtag `#word` is not one."""
+    return bool(_TERM_HEADER.fullmatch(plain_name(cell))) and not re.match(r"\s*[#@]\w", cell)
 
 
-def _names_columns(row: Row) -> bool:
-    filled = [cell for cell in row.cells if cell.strip()]
-    usual, other = sum(map(_names_terms, filled)), sum(map(_any_header, filled))
-    # With a space after its commas, `query, search` is more likely a term or a rule of synonyms.
-    only_names = len(filled) > 1 and usual + other == len(filled)
+def _is_other_header(cell: str) -> bool:
+    return bool(_OTHER_HEADER.fullmatch(plain_name(cell)) or ID_NAME.fullmatch(cell.strip()))
+
+
+def _is_known_header(row: Row) -> bool:
+    """Whether the row names a column of terms, or consists of several usual column names."""
+    cells = [cell for cell in row.cells if cell.strip()]
+    for_terms, for_others = sum(map(_is_term_header, cells)), sum(map(_is_other_header, cells))
+    if (len(cells) > 1 and for_terms + for_others == len(cells)) or can_only_be_header(row):
+        return True
     # A year can name a column, but any other number makes the row a term with its count.
-    counted = any(re.fullmatch(r"(?!(?:19|20)\d\d$)\d+", cell.strip()) for cell in filled)
-    return only_names or can_only_be_a_header(row) or (usual > 0 and not (row.spaced or counted))
+    has_count = any(re.fullmatch(r"(?!(?:19|20)\d\d$)\d+", cell.strip()) for cell in cells)
+    # With a space after its commas, `query, search` is more likely a term or a rule of synonyms.
+    return for_terms > 0 and not (row.spaced or has_count)
 
 
-def _any_header(cell: str) -> bool:
-    return bool(_ANY_HEADER.fullmatch(plain(cell)) or ID_NAME.fullmatch(cell.strip()))
-
-
-def _terms(grid: Grid, place: int) -> Iterator[tuple[int, str]]:
-    """Yield each term with its line. What does not belong to the table is refused."""
-    width = Width(1, len(grid.columns))
-    figures = [c.place for c in grid.columns if c.figures and c.place != place]
+def _read_column(grid: Grid, place: int) -> Iterator[tuple[int, str]]:
+    """Yield each term with its line. A heading or a footnote among rows with figures is refused."""
+    width = RowWidth(1, len(grid.columns))
+    figures = [c.place for c in grid.columns if c.mostly(FIGURE) and c.place != place]
     for row in grid:
-        if figures and (grid.after_a_gap or not grid.header):
-            lone = len(row.cells) == 1 and place == 0
+        if figures and (grid.after_gap or not grid.header):
+            alone = len(row.cells) == 1 and place == 0
             beside = "".join(map(row.cell, figures))
-            if lone or (grid.after_a_gap and re.fullmatch(r"[^\W\d]{2}\D*", beside)):
+            if alone or (grid.after_gap and re.fullmatch(r"[^\W\d]{2}\D*", beside)):
                 cause = f"{row.cell(0)[:60]!r} has no figure beside it, as the table's rows do"
                 raise TableError(cause, row.line, "delete any heading, footnote or second table")
         if row.cell(place):
-            yield row.line, checked_cell(width.fitted(row)[place], row.line)
+            yield row.line, check_cell(width.fit(row)[place], row.line)
         else:
-            grid.passed_over.append(row.line)
+            grid.skipped_lines.append(row.line)
+
+
+def _refuse_synonyms_file(grid: Grid) -> None:
+    """Refuse a file with no header and no counts, if most of its lines look like synonym rules."""
+    filled = [c for c in grid.columns if c.values]
+    has_counts = len(filled) > 1 and any(c.mostly(FIGURE) for c in filled)
+    lines = [row for row in grid.sample if not row.text.startswith("#")]
+    rules = [row for row in lines if _SYNONYM_RULE.match(row.text.strip(",\r\n"))]
+    if not (grid.header or has_counts) and 2 * len(rules) > len(lines):
+        example, width = rules[0].text.strip()[:60], len(rules[0].cells)
+        cause = f"this is a synonyms file, not a list of terms, to judge by {example!r}"
+        if width > 1 and all(len(row.cells) == width for row in lines):
+            cause = f"either the terms could be in any of the {width} columns, or {cause}"
+        raise TableError(cause, rules[0].line, _RULES_REMEDY)
 
 
 def _holds_no_terms(column: Column) -> bool:
     """Whether it holds remarks, figures, addresses, yes and no, or row numbers such as q1, q2."""
-    values = column.values
-    numbered = (
-        all(re.fullmatch(rf"[a-z_-]*0*{n}", v) for n, v in enumerate(values, s)) for s in (0, 1)
-    )
-    other = column.figures or column.remarks or column.mostly(ADDRESS) or any(numbered)
-    return other or all(map(BINARY.fullmatch, values))
+    for start in (0, 1):
+        if all(re.fullmatch(rf"[a-z_-]*0*{n}", v) for n, v in enumerate(column.values, start)):
+            return True
+    other = column.mostly(FIGURE) or column.is_remark or column.mostly(ADDRESS)
+    return other or all(map(BINARY.fullmatch, column.values))
 
 
-def _term_column(grid: Grid) -> int:
-    """The column whose header says so, else the only one that can hold the terms."""
+def _find_term_column(grid: Grid) -> int:
+    """Find the column whose header names terms, or else the only one that can hold them."""
     names, columns = grid.names, grid.columns
     filled = [c for c in columns if c.values] or columns[:1]
-    lines = [row for row in grid.body if not row.text.startswith("#")]
-    rules = [row for row in lines if _RULE.match(row.text.strip(",\r\n"))]
-    counted = len(filled) > 1 and any(c.figures for c in filled)
-    if not (grid.header or counted) and 2 * len(rules) > len(lines):
-        rule = rules[0]
-        cause = (
-            f"this is a synonyms file, not a list of terms, to judge by {rule.text.strip()[:60]!r}"
-        )
-        if len({len(row.cells) for row in lines}) == 1 < len(rule.cells):
-            cause = f"either the terms could be in any of the {len(rule.cells)} columns, or {cause}"
-        raise TableError(cause, rule.line, _IF_NO_RULES)
     possible = [c for c in filled if not _holds_no_terms(c)]
-    if named := [c for c in columns if _names_terms(names.cells[c.place])]:
+    if named := [c for c in columns if _is_term_header(names.cells[c.place])]:
         loose = [c for c in possible if _LOOSE_TERM_HEADER.fullmatch(c.name)]
-        named = [c for c in columns if c in loose or (c in named and not c.figures)] or named
+        named = [c for c in columns if c in loose or (c in named and not c.mostly(FIGURE))] or named
     likely = [c for c in possible if not ID_NAME.fullmatch(names.cell(c.place))]
     # A column that repeats itself may be a status, and then the ids beside it may be the terms.
-    if any(c.variety < len(c.values) for c in likely):
+    if any(c.has_repeats for c in likely):
         likely = possible
-    found = named or likely or [c for c in filled if not c.figures] or filled
+    found = named or likely or [c for c in filled if not c.mostly(FIGURE)] or filled
     if len(found) > 1:
-        shown = shown_columns(names, [c.place for c in found])
+        shown = quote_columns(names, [c.place for c in found])
         raise TableError(f"the terms could be in {shown}", names.line, "give --column")
     return found[0].place
 
 
-def _note_the_reading(grid: Grid, place: int, header: bool | None) -> None:
-    """Say how the file was read, where text that could be a term is left out or is kept whole."""
-    note, first = grid.source.note, next(iter(grid.body), grid.names)
+def _note_guesses(grid: Grid, place: int, header: bool | None) -> None:
+    """Tell the user of each guess that left out a possible term, or kept a line in one piece."""
+    note, first = grid.source.note, next(iter(grid.sample), grid.names)
     if grid.header and not (header or grid.all_rows):
         remark = f"read as a header, with the terms under {grid.names.cell(place)!r}"
         note([grid.names.line], remark, "if it is a term, give --no-header")
-    if not grid.header and first.filled() > 1 and first.text and "\t" not in first.text:
+    if not grid.header and first.count_filled() > 1 and first.text and "\t" not in first.text:
         remark = f"read as a table, with the term {first.cell(place)!r}"
         note([first.line], remark, "if each line is one term, put it in quotation marks")
-    whole = [r.line for r in grid.body if len(r.cells) == 1 and _EXTRA.search(r.text)]
-    if len(whole) >= max(2, len(grid.body) / 2):
-        note(whole, "each is read as one term", "to make columns, put a tab in every line")
+    one_cell = (row for row in grid.sample if len(row.cells) == 1)
+    unsplit = [row.line for row in one_cell if _MORE_THAN_A_TERM.search(row.text)]
+    if len(unsplit) >= max(2, len(grid.sample) / 2):
+        note(unsplit, "each is read as one term", "to make columns, put a tab in every line")

@@ -1,4 +1,4 @@
-"""Tables written as they are produced, in the format that the file's suffix names."""
+"""Writes a table row by row, in the format that the file's suffix names."""
 
 import codecs
 import csv
@@ -21,17 +21,19 @@ Records: TypeAlias = Iterable[Sequence[str | float]]
 PARQUET_BATCH = 20_000
 MAX_SHEET_ROWS, MAX_CELL_LENGTH = 1_048_576, 32_767
 
-NEEDS_QUOTES_IN_TSV = re.compile(r'^ |^"|[\t\r\n]')
+_NEEDS_QUOTES = re.compile(r'^ |^"|[\t\r\n]')
 # A cell that a spreadsheet would compute, even after spaces. One with apostrophes in front matches
 # too, so that the reader can always take exactly one off.
 FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)[\s']*[=+\-@]")
 # XML can't hold these. openpyxl refuses only some, and with the rest writes a broken file.
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 BINARY_SUFFIXES = {".xlsx", ".parquet"}
+# Any unknown suffix gets TSV, except these, under which TSV would pass for another format.
 MISLEADING_SUFFIXES = {".xls", ".ods", ".json", ".gz", ".zip"}
 
 
 def check_suffix(path: Path | None) -> str:
+    """Return an output file's suffix in lower case. Refuse one whose format can't be written."""
     suffix = path.suffix.lower() if path else ""
     if suffix in MISLEADING_SUFFIXES:
         raise LexrelError(f"{path}: name a file that ends in one of {', '.join(WRITERS)}")
@@ -51,10 +53,10 @@ def write_rows(path: Path | None, header: list[str], rows: Records, marked: bool
 
 
 def _write_tsv(stream: IO[bytes], header: list[str], rows: Records) -> None:
-    # Not the csv module, which would also quote 6" nail and so puzzle cut and awk.
+    # The csv module would also quote a cell such as `6" nail`, which would confuse cut and awk.
     for row in chain([header], rows):
         cells = (
-            '"' + cell.replace('"', '""') + '"' if NEEDS_QUOTES_IN_TSV.search(cell) else cell
+            '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
             for cell in map(str, row)
         )
         stream.write(("\t".join(cells) + "\n").encode(errors="replace"))
@@ -69,7 +71,7 @@ def _write_csv(stream: IO[bytes], header: list[str], rows: Records) -> None:
 
 
 def _write_json_lines(stream: IO[bytes], header: list[str], rows: Records) -> None:
-    names = _distinct(header)
+    names = _unique_names(header)
     for row in rows:
         record = json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False, default=float)
         stream.write((record + "\n").encode(errors="replace"))
@@ -91,7 +93,7 @@ def _write_workbook(stream: IO[bytes], header: list[str], rows: Records) -> None
                 "character or a noncharacter; write .tsv instead"
             )
         cell = WriteOnlyCell(sheet, value)
-        cell.data_type = "s"  # never a formula
+        cell.data_type = "s"  # This keeps text such as `=1+1` from becoming a formula.
         return cell
 
     # Whatever openpyxl leaves open after a fault prints a traceback when it is collected.
@@ -111,14 +113,14 @@ def _write_workbook(stream: IO[bytes], header: list[str], rows: Records) -> None
 
 
 def _write_parquet(stream: IO[bytes], header: list[str], rows: Records) -> None:
-    """Polars can't append to a file, so batches are spilled and then joined."""
+    """Write each batch to a temporary file and then join them, since polars can't append."""
     import polars as pl
 
     remaining = iter(rows)
     batch = list(islice(remaining, PARQUET_BATCH))
     schema = {
         name: pl.String if isinstance(cell, str) else pl.Float64
-        for name, cell in zip(_distinct(header), batch[0] if batch else header, strict=True)
+        for name, cell in zip(_unique_names(header), batch[0] if batch else header, strict=True)
     }
     with tempfile.TemporaryDirectory() as scratch:
         parts: list[Path] = []
@@ -132,7 +134,8 @@ def _write_parquet(stream: IO[bytes], header: list[str], rows: Records) -> None:
             shutil.copyfileobj(joined, stream)
 
 
-def _distinct(header: list[str]) -> list[str]:
+def _unique_names(header: list[str]) -> list[str]:
+    """Append underscores to repeated names, since JSON and Parquet need unique ones."""
     names: list[str] = []
     for name in header:
         while name in names:

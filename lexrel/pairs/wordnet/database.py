@@ -1,4 +1,4 @@
-"""The WordNet 3.0 database files, read into synsets and senses (see WordNet's wndb(5))."""
+"""Reads WordNet 3.0's database files, which its wndb(5) describes, into synsets and senses."""
 
 import re
 from collections import defaultdict
@@ -10,31 +10,42 @@ from typing import NamedTuple
 from lexrel.errors import LexrelError
 
 FILE_SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+# A sense key gives the word class as a digit. 5 is a satellite adjective.
 SENSE_KEY_CLASSES = dict(zip("12345", "nvara", strict=True))
 
+# WordNet's symbols for some kinds of pointer.
 ANTONYM, HYPERNYM, INSTANCE_OF, SIMILAR, USAGE = "!", "@", "@i", "&", ";u"
 
 
 class Pointer(NamedTuple):
+    """A link from one synset to another, whose kind is one of WordNet's symbols."""
+
     symbol: str
     target: "Synset"
-    words: tuple[str, str] | None  # where it joins two words, not two whole synsets
+    # The two words that it joins, or None if it joins the two whole synsets.
+    words: tuple[str, str] | None
 
 
 @dataclass(eq=False, repr=False)
 class Synset:
+    """A set of synonyms with its definition. Synsets are compared and hashed by identity."""
+
+    # The part of speech: n, v, a or r.
     word_class: str
-    topic: int  # the number of its lexicographer file
+    # The number of its lexicographer file, such as 5 for noun.animal.
+    topic: int
+    # Whether it is an adjective that is defined as similar to a head adjective.
     is_satellite: bool
     words: list[str]
     gloss: str
     pointers: list[Pointer] = field(default_factory=list)
 
     def follow(self, *symbols: str) -> list["Synset"]:
+        """Return the synsets to which pointers of these kinds lead."""
         return [pointer.target for pointer in self.pointers if pointer.symbol in symbols]
 
     def ancestors(self) -> dict["Synset", int]:
-        """Every more general synset, with its distance."""
+        """Return every more general synset, with its distance in hypernym links."""
         found: dict[Synset, int] = {}
         queue = [(self, 0)]
         for synset, distance in queue:
@@ -46,17 +57,24 @@ class Synset:
 
 
 class Sense(NamedTuple):
+    """One meaning of a word."""
+
     synset: Synset
-    rank: int  # from 1, within the word class
-    tags: int  # uses in WordNet's sense-tagged texts
+    # Its rank by frequency, from 1, among the word's senses in the same word class.
+    rank: int
+    # How often it occurs in WordNet's sense-tagged texts.
+    tags: int
 
 
 class WordNet(NamedTuple):
+    """All of the synsets, and the senses of each word, which is looked up in lower case."""
+
     synsets: list[Synset]
-    senses: dict[str, list[Sense]]  # by lower-case word
+    senses: dict[str, list[Sense]]
 
 
 def read_wordnet(folder: Path) -> WordNet:
+    """Read the folder that holds `data.noun`, `index.sense` and the other database files."""
     try:
         synsets = _read_synsets(folder)
         return WordNet(list(synsets.values()), _read_senses(folder, synsets))
@@ -73,6 +91,7 @@ def _records(path: Path) -> Iterator[str]:
 
 
 def _read_synsets(folder: Path) -> dict[str, Synset]:
+    """Read the synsets, keyed by their word class and their offset, as in `n02084071`."""
     synsets, pointer_fields = {}, {}
     for word_class, suffix in FILE_SUFFIXES.items():
         for record in _records(folder / f"data.{suffix}"):
@@ -83,6 +102,8 @@ def _read_synsets(folder: Path) -> dict[str, Synset]:
             synset = Synset(word_class, int(topic), kind == "s", words, gloss.strip())
             synsets[word_class + offset] = synset
             pointer_fields[synset] = " ".join(rest[end + 1 : end + 1 + 4 * int(rest[end])])
+    # A pointer may lead to a later synset, so pointers are resolved once all have been read. Each
+    # has four fields, and the last holds the numbers of its two words, or zeros, in hexadecimal.
     for synset, fields in pointer_fields.items():
         for symbol, offset, kind, ends in zip(*[iter(fields.split())] * 4, strict=True):
             target = synsets[kind.replace("s", "a") + offset]
@@ -93,6 +114,7 @@ def _read_synsets(folder: Path) -> dict[str, Synset]:
 
 
 def _read_senses(folder: Path, synsets: dict[str, Synset]) -> dict[str, list[Sense]]:
+    """Read each word's senses, sorted by word class and then by rank."""
     # Only this index has each sense's count under its key. The sense numbers in cntlist are those
     # of an older WordNet, and would give hundreds of words the counts of their other senses.
     senses = defaultdict(list)

@@ -1,4 +1,7 @@
-"""A table of everyday word pairs from WordNet, with five labels in equal shares."""
+"""Derives the starter pairs: everyday word pairs from WordNet, with five labels in equal shares.
+
+The labels are antonym, synonym, hypernym, hyponym and other.
+"""
 
 import random
 from collections import Counter, defaultdict
@@ -19,7 +22,7 @@ MAX_PAIRS_PER_WORD = 24
 
 
 def derive_pairs(wordnet_folder: Path, size: int = 20_000, seed: int = 0) -> Pairs:
-    """The `size` clearest pairs, or fewer where WordNet runs out of a relation."""
+    """Return the `size` clearest pairs, or fewer where WordNet runs out of a relation."""
     if size < LABELS:
         raise LexrelError(f"size must be at least {LABELS}, one pair for each label, not {size}")
     wordnet = read_wordnet(wordnet_folder)
@@ -28,20 +31,21 @@ def derive_pairs(wordnet_folder: Path, size: int = 20_000, seed: int = 0) -> Pai
     selection = Selection(wordnet, generator)
     take, quota = selection.take, size // LABELS
 
-    # WordNet's own antonyms are few and sure, and each word brings the other's sense to mind:
-    # they stand even for minor senses, and where a rare sense relates the words otherwise.
+    # WordNet's direct antonyms are few and reliable, and each word brings the other's sense to
+    # mind. So they are taken even for minor senses, and even if a rare sense has another relation.
     direct = take("antonym", kinds.direct_antonyms(all_words), round(0.6 * quota), verify=False)
     take("antonym", kinds.indirect_antonyms(words), quota - len(direct))
     take("synonym", kinds.synonyms(words), quota)
-    kind_of = take("hypernym", kinds.hypernyms(words), 2 * quota)
+    # Half of the hypernym pairs are reversed below, and so become the hyponyms.
+    hypernyms = take("hypernym", kinds.hypernyms(words), 2 * quota)
     related = [pair for pairs in selection.chosen.values() for pair in pairs]
 
     take("other", kinds.co_hyponyms(words), round(0.3 * quota))
     take("other", kinds.linked(words, kinds.PART_OF), round(0.1 * quota))
     take("other", kinds.linked(words, kinds.ASSOCIATED), round(0.15 * quota))
-    # Dealing the same words out again keeps a word from giving its label away.
-    take("other", _redealt(kind_of, generator), round(0.15 * quota))
-    take("other", _redealt(related, generator), quota - len(selection.chosen["other"]))
+    # Unrelated pairs of the same words keep a model from guessing the label from one word alone.
+    take("other", _mismatch(hypernyms, generator), round(0.15 * quota))
+    take("other", _mismatch(related, generator), quota - len(selection.chosen["other"]))
 
     rows = []
     for label, pairs in selection.chosen.items():
@@ -52,7 +56,7 @@ def derive_pairs(wordnet_folder: Path, size: int = 20_000, seed: int = 0) -> Pai
 
 
 class Selection:
-    """Takes the best candidates: each unordered pair once, and only under its one true label."""
+    """The pairs chosen so far, by label. No two of them have the same words, in either order."""
 
     def __init__(self, wordnet: WordNet, generator: random.Random) -> None:
         self.chosen: dict[str, list[Candidate]] = defaultdict(list)
@@ -62,6 +66,12 @@ class Selection:
     def take(
         self, label: str, candidates: Iterable[Candidate], count: int, verify: bool = True
     ) -> list[Candidate]:
+        """Choose up to `count` of the best candidates for a label, and return them.
+
+        Scores are jittered by up to a tenth, for variety. With `verify`, a pair must have this
+        relation in WordNet and no other, or none at all for the label "other".
+        """
+        expected = set() if label == "other" else {label}
         jittered = [(pair.score * self._generator.uniform(0.9, 1), pair) for pair in candidates]
         taken: list[Candidate] = []
         uses: Counter[str] = Counter()
@@ -69,11 +79,10 @@ class Selection:
             if len(taken) >= count:
                 break
             key = frozenset((pair.left, pair.right))
-            if len(key) == 1 or key in self._taken:
+            overused = any(uses[word] >= MAX_PAIRS_PER_WORD for word in key)
+            if len(key) == 1 or key in self._taken or overused:
                 continue
-            if any(uses[word] >= MAX_PAIRS_PER_WORD for word in key):
-                continue
-            if verify and relations(self._wordnet, pair.left, pair.right) != {label} - {"other"}:
+            if verify and relations(self._wordnet, pair.left, pair.right) != expected:
                 continue
             taken.append(pair)
             self._taken.add(key)
@@ -82,8 +91,8 @@ class Selection:
         return taken
 
 
-def _redealt(pairs: list[Candidate], generator: random.Random) -> Iterator[Candidate]:
-    """Each left word with another pair's right word, mostly of the same word class."""
+def _mismatch(pairs: list[Candidate], generator: random.Random) -> Iterator[Candidate]:
+    """Pair each left word with a random pair's right word, mostly of the same word class."""
     by_class = defaultdict(list)
     for pair in pairs:
         by_class[pair.word_class].append(pair)

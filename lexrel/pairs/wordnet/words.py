@@ -1,4 +1,4 @@
-"""Which of WordNet's words are everyday ones, and in which senses."""
+"""Finds which of WordNet's words are everyday, inoffensive ones, and in which senses."""
 
 import math
 import re
@@ -8,11 +8,13 @@ from typing import TypeAlias
 
 from lexrel.pairs.wordnet.database import USAGE, Sense, Synset, WordNet
 
-# How surely each word calls a synset to mind, from 0 to 1.
+# For each synset, how surely each of its words calls it to mind, from 0 to 1.
 Salience: TypeAlias = dict[Synset, dict[str, float]]
 
+# A word counts as fully familiar from this many uses on.
 FAMILIAR_USES = 40
 
+# One or two words in lower case, with a vowel, which rules out most abbreviations.
 PLAIN = re.compile(r"(?=.*[aeiouy])[a-z]{2,}(?:[ -][a-z]{2,})?")
 OFFENSIVE_USAGES = {"ethnic slur", "disparagement", "derogation", "obscenity"}
 OFFENSIVE_GLOSS = re.compile(
@@ -38,6 +40,7 @@ def gloss_counts(wordnet: WordNet) -> Counter[str]:
 
 
 def salience(wordnet: WordNet) -> Salience:
+    """Score each everyday word in each sense, by the word's familiarity and the sense's share."""
     in_glosses = gloss_counts(wordnet)
     found: Salience = defaultdict(dict)
     for word, senses in wordnet.senses.items():
@@ -58,6 +61,7 @@ def salience(wordnet: WordNet) -> Salience:
 
 
 def filter_by_salience(words: Salience, threshold: float) -> Salience:
+    """Keep the words whose salience is at least `threshold`, and the synsets that have any."""
     return {
         synset: clear
         for synset, scores in words.items()
@@ -66,6 +70,7 @@ def filter_by_salience(words: Salience, threshold: float) -> Salience:
 
 
 def _is_plain(word: str, tags: int, in_glosses: int) -> bool:
+    """Whether the word is a content word, given its counts in tagged texts and glosses."""
     abbreviation = len(word) == 2 and tags < 20
     # "are" is in WordNet only as a unit of area, yet it fills the glosses.
     function_word = in_glosses > 150 * (tags + 1)
@@ -82,6 +87,7 @@ def _is_common_sense(word: str, synset: Synset) -> bool:
 
 
 def _inflected_uses(word: str, wordnet: WordNet) -> float:
+    """Estimate how often the word is used as a form of another word, as `arms` is of `arm`."""
     ending = re.search("(?<!s)s$|ed$|ing$", word)
     if not ending:
         return 0
@@ -93,8 +99,9 @@ def _inflected_uses(word: str, wordnet: WordNet) -> float:
 
 
 def is_offensive_word(word: str, senses: list[Sense]) -> bool:
-    """Whether to leave a word out as offensive. A common one such as "queen" may have a rare
-    offensive sense and still stay.
+    """Whether to leave a word out as offensive, in all of its senses.
+
+    A common word such as "queen" stays if its offensive senses are not its first ones.
     """
     ranks = [sense.rank for sense in senses if is_offensive(sense.synset)]
     attested = sum(sense.tags for sense in senses) >= 10
@@ -102,5 +109,6 @@ def is_offensive_word(word: str, senses: list[Sense]) -> bool:
 
 
 def is_offensive(synset: Synset) -> bool:
+    """Whether WordNet marks the synset as offensive, by a usage pointer or in its gloss."""
     usages = {word for usage in synset.follow(USAGE) for word in usage.words}
     return bool(usages & OFFENSIVE_USAGES or OFFENSIVE_GLOSS.search(synset.gloss))
