@@ -19,6 +19,7 @@ from pipeline.__main__ import build_app
 from pipeline.params import Params, load_params, read_yaml
 from tests import toy
 from tests.cli.conftest import command  # noqa: F401
+from tests.guides import GUIDES
 from tests.test_docs import MANUAL
 
 # These train a transformer or a whole group, map 20,000 pairs, or read a trained run.
@@ -34,7 +35,9 @@ def blocks(page, language):
 def examples(page):
     """Each command line, with the output that is shown for it."""
     lines = (line.strip() for block in blocks(page, "sh") for line in block.splitlines())
-    shown = (re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", b, re.M) for b in blocks(page, "console"))
+    # test_guides.py runs a guide's sessions, with the files that the guide itself shows.
+    sessions = [] if page.resolve() in GUIDES else blocks(page, "console")
+    shown = (re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, re.M) for session in sessions)
     return [(line, "") for line in lines if line] + [pair for pairs in shown for pair in pairs]
 
 
@@ -58,11 +61,6 @@ def files(tmp_path, monkeypatch):
     write_rows(Path("ratings.txt"), ["WORD1", "WORD2", "AVG_SCORE"], toy.rated_pairs()[:60].rows())
     Path("terms.txt").write_text("sofa\ncouch\nlamp\n")
     Path("begriffe.txt").write_text("groß\nklein\nSofa\nCouch\nMöbel\n", encoding="utf-8")
-    Path("categories.txt").write_text(
-        "Furniture\nBeds & Accessories\nBunk Beds\nChairs\nRocking Chairs\nTables\nDesks\n"
-    )
-    Path("tree.txt").write_text("Furniture > Seating > Chairs\n")
-    Path("current.txt").write_text("lamp, light\n")
     write_word2vec(toy.vectors(), Path("glove.txt"))
     Path("glove.txt.gz").write_bytes(gzip.compress(Path("glove.txt").read_bytes()))
 
@@ -83,14 +81,13 @@ def test_the_quick_commands_run_and_print_what_is_shown(quick, files, command): 
             assert printed == word or float(printed) == pytest.approx(float(word), abs=0.005)
 
 
-@pytest.mark.parametrize(
-    "programs",
-    pages_with(
-        lambda p: (
-            [b for b in blocks(p, "python") if not SLOW.search(b)] * (p.name not in RUN_ELSEWHERE)
-        )
-    ),
-)
+def quick_programs(page):
+    if page.name in RUN_ELSEWHERE:
+        return []
+    return [block for block in blocks(page, "python") if not SLOW.search(block)]
+
+
+@pytest.mark.parametrize("programs", pages_with(quick_programs))
 def test_the_python_examples_run(programs, files):
     for program in programs:
         names = {}

@@ -1,4 +1,4 @@
-"""The manual's links, and what it says of the code."""
+"""The manual's length and links, and what it says of the code."""
 
 import json
 import re
@@ -25,7 +25,7 @@ def prose(page):
 
 
 def anchors(page):
-    """As GitHub makes them."""
+    """Return the anchors that GitHub gives the page's headings."""
     headings = re.findall(r"^#+ (.*)", prose(page), re.M)
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
@@ -36,6 +36,14 @@ def test_links_lead_to_a_file_and_to_one_heading(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchors(target).count(anchor) == 1, f"{file}#{anchor}"
+
+
+def test_the_readme_has_at_most_120_lines():
+    assert len(MANUAL[0].read_text(encoding="utf-8").splitlines()) <= 120
+
+
+def test_the_manual_has_at_most_24_000_words():
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in MANUAL) <= 24_000
 
 
 def test_the_readme_lists_every_page_and_the_code_names_no_other():
@@ -66,7 +74,7 @@ def test_the_report_gives_every_claim_its_verdict():
         assert f"| {row['claim']} | {row['verdict']}" in report
 
 
-def test_the_guides_new_model_is_found_and_learns(tmp_path, monkeypatch):
+def test_the_manuals_new_model_is_found_and_learns(tmp_path, monkeypatch):
     [code] = re.findall(r"```python\n(.*?)```", Path("docs/extending.md").read_text(), re.S)
     (tmp_path / "bilinear.py").write_text(code)
     monkeypatch.setattr(lexrel.models, "__path__", [*lexrel.models.__path__, str(tmp_path)])
