@@ -828,7 +828,7 @@ finetune:
       blends: fusion, finetuned, finetuned-sentence
       splits: lexical
 
-# Systems that were run elsewhere, each with its files of predictions. docs/extending.md has more.
+# Systems that were run elsewhere, each with its files of predictions. docs/scoring.md has more.
 #   my-llm: {group: antonymy, files: 'data/own/my-llm/{dataset}.{split}.tsv'}
 outside: {}
 
