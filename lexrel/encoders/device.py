@@ -1,4 +1,4 @@
-"""Where a network runs."""
+"""Chooses whether a network runs on the CPU or on a GPU."""
 
 import os
 import warnings
@@ -13,7 +13,7 @@ Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 
 
 def check_device(device: str | None) -> Device:
-    """The device, checked. If none is given, it is that of `LEXREL_DEVICE`, or else `auto`."""
+    """Validate a device's name. The default is the value of `LEXREL_DEVICE`, or else `auto`."""
     device = device or os.environ.get("LEXREL_DEVICE") or "auto"
     if device not in get_args(Device):
         raise LexrelError(unknown("device", str(device), list(get_args(Device))))
@@ -22,9 +22,9 @@ def check_device(device: str | None) -> Device:
 
 @cache
 def _gpu_fault() -> str:
-    """Why a small product fails on the GPU, or "" if it works.
+    """Try a small matrix product on the GPU, and return its error, or "" if it works.
 
-    PyTorch also reports CUDA for a card that is too old for its kernels.
+    The trial is needed because PyTorch also reports CUDA for a card that is too old for it.
     """
     import torch
 
@@ -39,14 +39,15 @@ def _gpu_fault() -> str:
 
 @cache
 def _note_once(fault: str) -> None:
+    """Tell the user that the GPU is not used. The cache keeps the note from being repeated."""
     notify(f"note: using the CPU, because a small product failed on the GPU: {fault}")
 
 
 def torch_device(device: Device, small: bool = False) -> Literal["cpu", "cuda"]:
-    """The device that a network runs on. `LEXREL_DEVICE` decides for one whose own is `auto`.
+    """Resolve a network's `device` setting. If that is `auto`, `LEXREL_DEVICE` decides.
 
-    If both say `auto`, a transformer gets a working GPU. A `small` network stays on the CPU, where
-    it trains as quickly.
+    If both say `auto`, a transformer gets the GPU, provided that it works. A `small` network stays
+    on the CPU, where it trains as quickly.
     """
     device = check_device(None if device == "auto" else device)
     if device == "cpu" or (device == "auto" and small):

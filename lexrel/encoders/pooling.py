@@ -12,49 +12,58 @@ from safetensors import SafetensorError
 from safetensors.torch import load
 from torch import Tensor, nn
 
-from lexrel.encoders.hub import fetch_modules
+from lexrel.encoders.hub import fetch_pooling_files
 from lexrel.errors import LexrelError
 
 
 def _weighted_mean(states: Tensor, start: int) -> Tensor:
-    places = torch.arange(start + 1, states.shape[1] + 1).to(states)
-    return (states[:, start:] * places[:, None]).sum(dim=1) / places.sum()
+    """Average the token states from `start` on, each weighted by its position in the text."""
+    positions = torch.arange(start + 1, states.shape[1] + 1).to(states)
+    return (states[:, start:] * positions[:, None]).sum(dim=1) / positions.sum()
 
 
-# Each pooling mode, under its newer and its older name in sentence-transformers. `start` is the
-# first token that is pooled.
-_MODES: dict[tuple[str, str], Callable[[Tensor, int], Tensor]] = {
-    ("cls", "cls_token"): lambda states, start: states[:, start],
-    ("max", "max_tokens"): lambda states, start: states[:, start:].amax(dim=1),
-    ("mean", "mean_tokens"): lambda states, start: states[:, start:].mean(dim=1),
-    ("mean_sqrt_len_tokens",) * 2: lambda states, start: (
+# The pooling modes of sentence-transformers. `start` is the first token that is pooled.
+_MODES: dict[str, Callable[[Tensor, int], Tensor]] = {
+    "cls": lambda states, start: states[:, start],
+    "max": lambda states, start: states[:, start:].amax(dim=1),
+    "mean": lambda states, start: states[:, start:].mean(dim=1),
+    "mean_sqrt_len_tokens": lambda states, start: (
         states[:, start:].sum(dim=1) / (states.shape[1] - start) ** 0.5
     ),
-    ("weightedmean", "weightedmean_tokens"): _weighted_mean,
-    ("lasttoken",) * 2: lambda states, _: states[:, -1],
+    "weightedmean": _weighted_mean,
+    "lasttoken": lambda states, _: states[:, -1],
 }
-_BY_NAME = {name: pool for (name, _), pool in _MODES.items()}
+# Older models have a flag "pooling_mode_NAME" for each mode, in which some names have a suffix.
+_FLAG_SUFFIXES = {"cls": "_token", "max": "_tokens", "mean": "_tokens", "weightedmean": "_tokens"}
 
 
 @dataclass(frozen=True)
 class Pooling:
     """How token states become a term's vector. By default it is their mean, with no prompt."""
 
+    # With several modes, their vectors are concatenated.
     modes: tuple[str, ...] = ("mean",)
+    # The text that is put before each term, and whether its tokens are pooled too.
     prompt: str = ""
     pools_prompt: bool = True
     lowercase: bool = False
+    # The layers that are applied to the pooled vector, in order.
     after: tuple[Callable[[Tensor], Tensor], ...] = ()
 
     def text(self, term: str) -> str:
+        """Return the text that the encoder is given for a term."""
         return (self.prompt + term).lower() if self.lowercase else self.prompt + term
 
     def vectors(self, states: Tensor, tokenizer: Any) -> Tensor:
+        """Pool token states of the shape (texts, tokens, width) into a vector for each text."""
         start = 0
         if self.prompt and not self.pools_prompt:
-            added = tokenizer(self.text(""), return_special_tokens_mask=True)["special_tokens_mask"]
-            start = min(len(added) - added[-1], states.shape[1] - 1)
-        pooled = torch.cat([_BY_NAME[mode](states, start) for mode in self.modes], dim=1).cpu()
+            # Skip the prompt's tokens. Tokenized alone it may gain a closing token, which does not
+            # count, and at least one token is always left to pool.
+            encoded = tokenizer(self.text(""), return_special_tokens_mask=True)
+            special = encoded["special_tokens_mask"]
+            start = min(len(special) - special[-1], states.shape[1] - 1)
+        pooled = torch.cat([_MODES[mode](states, start) for mode in self.modes], dim=1).cpu()
         for step in self.after:
             pooled = step(pooled)
         return pooled
@@ -63,49 +72,52 @@ class Pooling:
     def of(cls, folder: Path, pinned: str) -> Self:
         """Read the settings from the files that sentence-transformers saves beside a model."""
 
-        def settings(file: str, needed: bool = False) -> Any:
+        def read_json(file: str, required: bool = False) -> Any:
             if (folder / file).is_file():
                 return json.loads((folder / file).read_bytes())
-            if needed:
+            if required:
                 raise ValueError(f"{file} is missing")
             return {}
 
         if not any(folder.glob("*_Pooling/config.json")):
-            fetch_modules(folder, pinned)
-        found: dict[str, Any] = {"after": ()}
+            fetch_pooling_files(folder, pinned)
+        fields: dict[str, Any] = {"after": ()}
         try:
-            if not (modules := settings("modules.json")):
+            if not (modules := read_json("modules.json")):
                 return cls()
-            for module in modules[1:]:
+            for module in modules[1:]:  # The first module is the transformer itself.
                 kind, path = module["type"].rpartition(".")[2], module["path"]
                 if kind == "Pooling":
-                    found |= _pooling(settings(f"{path}/config.json", needed=True))
+                    fields |= _pooling_fields(read_json(f"{path}/config.json", required=True))
                 elif kind == "Dense":
-                    weights = folder / path / "model.safetensors"
-                    found["after"] += _dense(settings(f"{path}/config.json", needed=True), weights)
+                    config = read_json(f"{path}/config.json", required=True)
+                    fields["after"] += _dense_layers(config, folder / path / "model.safetensors")
                 elif kind != "Normalize":
                     raise ValueError(f"lexrel can't run a {kind} module")
-                elif module is not modules[-1]:  # Models scale their vectors themselves.
-                    found["after"] += (nn.functional.normalize,)
-            general = settings("config_sentence_transformers.json")
+                elif module is not modules[-1]:
+                    # A last Normalize is skipped, since lexrel's models scale their own inputs.
+                    fields["after"] += (nn.functional.normalize,)
+            general = read_json("config_sentence_transformers.json")
             if name := general.get("default_prompt_name"):
-                found["prompt"] = general["prompts"][name]
-            lowercase = bool(settings("sentence_bert_config.json").get("do_lower_case"))
+                fields["prompt"] = general["prompts"][name]
+            lowercase = bool(read_json("sentence_bert_config.json").get("do_lower_case"))
         except (AttributeError, LookupError, SafetensorError, TypeError, ValueError) as error:
             raise LexrelError(f"cannot follow the pooling settings of {pinned}: {error}") from None
-        return cls(**found, lowercase=lowercase)
+        return cls(**fields, lowercase=lowercase)
 
 
-def _pooling(settings: dict[str, Any]) -> dict[str, Any]:
-    older = [name for name, flag in _MODES if settings.get(f"pooling_mode_{flag}")]
-    given = settings.get("pooling_mode") or older or "mean"
+def _pooling_fields(settings: dict[str, Any]) -> dict[str, Any]:
+    """Convert a Pooling module's config.json, in its old or new form, to fields of `Pooling`."""
+    flagged = [m for m in _MODES if settings.get(f"pooling_mode_{m}{_FLAG_SUFFIXES.get(m, '')}")]
+    given = settings.get("pooling_mode") or flagged or "mean"
     modes = (given,) if isinstance(given, str) else tuple(given)
-    if not set(modes) <= _BY_NAME.keys():
+    if not set(modes) <= _MODES.keys():
         raise ValueError(f"unknown pooling mode {given}")
     return {"modes": modes, "pools_prompt": settings.get("include_prompt", True)}
 
 
-def _dense(settings: dict[str, Any], file: Path) -> tuple[Callable[[Tensor], Tensor], ...]:
+def _dense_layers(settings: dict[str, Any], file: Path) -> tuple[Callable[[Tensor], Tensor], ...]:
+    """Return a Dense module's linear layer and its activation, given its config and weights."""
     if not file.is_file():
         raise ValueError("a Dense module has no model.safetensors")
     weights = {name: tensor.float() for name, tensor in load(file.read_bytes()).items()}

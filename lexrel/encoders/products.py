@@ -17,18 +17,17 @@ def _onednn_is_quicker() -> bool:
     """
     if torch.backends.cpu.get_cpu_capability() != "AVX512":
         return False
-    described = (
-        Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else platform.processor()
-    )
-    return "AuthenticAMD" in described and torch.backends.mkldnn.is_available()
+    cpu = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else platform.processor()
+    return "AuthenticAMD" in cpu and torch.backends.mkldnn.is_available()
 
 
 USE_ONEDNN = _onednn_is_quicker()
 
 
 def _suits_onednn(inputs: Tensor) -> bool:
-    plain = inputs.is_cpu and inputs.numel() > 0 and not torch.is_autocast_enabled("cpu")
-    return USE_ONEDNN and plain
+    """Whether to use oneDNN, which gets only non-empty float32 products on the CPU."""
+    supported = inputs.is_cpu and inputs.numel() > 0 and not torch.is_autocast_enabled("cpu")
+    return USE_ONEDNN and supported
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -52,6 +51,8 @@ class _FrozenProduct(torch.autograd.Function):
 
 
 class _QuickLinear(nn.Linear):
+    """A linear layer that multiplies by oneDNN unless its own weights need a gradient."""
+
     def forward(self, inputs: Tensor) -> Tensor:
         learns = torch.is_grad_enabled() and any(each.requires_grad for each in self.parameters())
         if learns or not _suits_onednn(inputs):
@@ -61,7 +62,7 @@ class _QuickLinear(nn.Linear):
 
 def with_quick_products(network: nn.Module) -> nn.Module:
     """Make the network's linear layers use `linear` whenever their own weights are not trained."""
-    for module in network.modules() if USE_ONEDNN else ():
-        if type(module) is nn.Linear:
+    for module in network.modules():
+        if USE_ONEDNN and type(module) is nn.Linear:
             module.__class__ = _QuickLinear
     return network

@@ -14,25 +14,32 @@ from lexrel.encoders.hub import is_snapshot, locate
 from lexrel.encoders.products import with_quick_products
 from lexrel.errors import LexrelError
 
+# A batch holds at most this many tokens in all.
 BATCH_TOKENS = 1024
+# A longer text is truncated.
 MAX_TOKENS = 128
 # These encoder-decoder models feed the text to their decoder too. For the others, only the encoder
 # is run.
-_READ_BY_THEIR_DECODER = {"bart", "mbart", "plbart", "mvp", "led", "bigbird_pegasus"}
+_NEED_THEIR_DECODER = {"bart", "mbart", "plbart", "mvp", "led", "bigbird_pegasus"}
 
 
 @dataclass(frozen=True)
 class Transformer:
+    """A loaded network and its tokenizer."""
+
     network: Any
     tokenizer: Any
     # Faster copies of the network, which share its weights, by the length of text that each takes.
     variants: dict[int, Any] = field(default_factory=dict)
 
     def batches(self, *texts: list[str]) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
-        """Row numbers and inputs of batches of one length, so that nothing is padded."""
+        """Tokenize texts, or two lists of them as pairs, and yield batches with their row numbers.
+
+        All texts of a batch have the same length, so that nothing is padded.
+        """
         if not texts[0]:
             return
-        # A term such as </s> stays text.
+        # With split_special_tokens, a term such as "</s>" is read as plain text.
         encoded = self.tokenizer(
             *texts, truncation=True, max_length=MAX_TOKENS, split_special_tokens=True
         )
@@ -55,6 +62,7 @@ class Transformer:
 class Pretrained:
     """A transformer that is loaded at first use, and kept even if its folder then changes."""
 
+    # The name of the class in `transformers` that loads the model, such as "AutoModel".
     auto_class: ClassVar[str]
 
     def __init__(self, name: str, device: str | None) -> None:
@@ -63,14 +71,17 @@ class Pretrained:
         self._transformer: Transformer | None = None
 
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the loaded network out of pickles. The receiving process loads its own."""
         return self.__dict__ | {"_transformer": None}
 
     @property
     def transformer(self) -> Transformer:
+        """The loaded network and tokenizer, shared with all who load the same files."""
         if self._transformer is None:
+            # A snapshot from the hub never changes, so only a user's own folder needs a stamp.
             files = [] if is_snapshot(self.folder, self.pinned) else self.folder.iterdir()
-            found = (file.stat() for file in files if file.is_file())
-            stamp = frozenset((each.st_ino, each.st_ctime_ns) for each in found)
+            stats = (file.stat() for file in files if file.is_file())
+            stamp = frozenset((stat.st_ino, stat.st_ctime_ns) for stat in stats)
             device = torch_device(self.device)
             self._transformer = _load(self.folder, self.auto_class, device, stamp)
         return self._transformer
@@ -92,38 +103,38 @@ def _load(folder: Path, auto_class: str, device: str, stamp: frozenset[object]) 
             output_loading_info=True,
             ignore_mismatched_sizes=True,
         )
-        # Transformers fills in what a folder lacks at random.
+        # `from_pretrained` draws any weights that the folder lacks at random, so check for them.
         absent = [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]
         if auto_class == "AutoModel":
-            unused = ["pooler."]
-            if (
-                hasattr(network, "decoder")
-                and network.config.model_type not in _READ_BY_THEIR_DECODER
-            ):
-                network, unused = network.get_encoder(), ["decoder."]
-            absent = [name for name in absent if not name.startswith(*unused)]
+            unused, kind = "pooler.", network.config.model_type
+            if hasattr(network, "decoder") and kind not in _NEED_THEIR_DECODER:
+                network, unused = network.get_encoder(), "decoder."
+            absent = [name for name in absent if not name.startswith(unused)]
         if absent:
-            raise ValueError(
-                f"{len(absent)} weights are missing or misshapen, such as {min(absent)}"
-            )
+            example = min(absent)
+            raise ValueError(f"{len(absent)} weights are missing or misshapen, such as {example}")
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         _check_tokenizer(tokenizer, network, folder)
         if stamp:
-            # The weights are mapped from their file, which its owner may write over.
+            # The weights are memory-mapped. Copy them, in case the user overwrites their file.
             for weight in network.parameters():
                 weight.data = weight.data.clone()
         loaded = Transformer(with_quick_products(network.eval().to(device)), tokenizer)
+        # Run it once, so that a model which loads but cannot read text is refused here.
         with torch.no_grad():
             for _, inputs in loaded.batches(["a", "a"]):
                 network(**inputs)
-    except Exception as error:  # each kind of model and of file has errors of its own
+    except Exception as error:  # Each kind of model and of file has errors of its own.
         cause = str(error).strip().partition("\n")[0]
         raise LexrelError(f"cannot load the transformer in {folder}: {cause}") from None
     return loaded
 
 
 def _check_tokenizer(tokenizer: Any, network: Any, folder: Path) -> None:
-    """With no vocabulary, transformers makes a tokenizer to which every word is unknown."""
+    """Refuse a tokenizer that is missing, empty or another model's.
+
+    Given no vocabulary, `transformers` would quietly make one to which every word is unknown.
+    """
     files = {"tokenizer.json", *tokenizer.vocab_files_names.values()} - {"tokenizer_config.json"}
     if tokenizer.vocab_files_names and not any((folder / file).is_file() for file in files):
         raise ValueError(f"it has no tokenizer: none of {', '.join(sorted(files))}")

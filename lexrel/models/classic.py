@@ -10,14 +10,14 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field, PositiveFloat
 from scipy.special import logit
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
 
 from lexrel.errors import LexrelError
 from lexrel.models.core.base import State, ThresholdModel
-from lexrel.models.core.calibrated import expected_gains, pooled, pooling_weights
+from lexrel.models.core.calibrated import fit_calibration, pool_logits
 from lexrel.models.core.features import Features
 from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs, vocabulary
@@ -32,8 +32,11 @@ _ONE_WORD_PROBES = (("lr", "left"), ("lr", "right"))
 
 
 class ClassicSettings(Settings):
+    """The kind of classifier, how a pair's two vectors are combined, and the grid to try."""
+
     classifier: Literal["lr", "svm"] = "lr"
     composition: Literal["concat", "diff", "left", "right"] = "concat"
+    # Every combination of the next four settings is fitted, and the best on validation is kept.
     costs: tuple[PositiveFloat, ...] = Field((0.1, 1.0, 10.0), min_length=1)
     gammas: tuple[PositiveFloat, ...] = Field((0.25, 1.0), min_length=1)
     penalties: tuple[Literal["l2", "l1"], ...] = Field(("l2", "l1"), min_length=1)
@@ -44,36 +47,49 @@ class ClassicSettings(Settings):
     threshold: float | None = Field(None, gt=0, lt=1)
 
 
-def _joined(fitted: list[Any], weights: np.ndarray) -> State:
-    """The state of some classifiers, whose `weights` have a column each. One alone has a vector."""
+def _to_state(fitted: list[Any], weights: np.ndarray) -> State:
+    """Store one-against-rest classifiers, given a column of `weights` for each.
+
+    A single classifier's weights are stored as a vector, so that it gives one score a pair.
+    """
     bias = np.concatenate([each.intercept_ for each in fitted])
     return {"weights": weights if len(fitted) > 1 else weights[:, 0], "bias": bias}
 
 
-def _linear(unfitted: LogisticRegression | LinearSVC, inputs: Matrix, sides: np.ndarray) -> State:
-    fitted = [clone(unfitted).fit(inputs, side) for side in sides]
-    return _joined(fitted, np.column_stack([each.coef_[0] for each in fitted]))
+def _fit_linear(estimator: BaseEstimator, inputs: Matrix, targets: np.ndarray) -> State:
+    """Fit a copy of the estimator to each row of `targets`, and return their weights."""
+    fitted = [clone(estimator).fit(inputs, row) for row in targets]
+    return _to_state(fitted, np.column_stack([each.coef_[0] for each in fitted]))
 
 
-def _radial(unfitted: SVC, inputs: Matrix, kernel: np.ndarray, sides: np.ndarray) -> State:
-    fitted = [clone(unfitted).fit(kernel, side) for side in sides]
+def _fit_rbf(estimator: SVC, inputs: Matrix, kernel: np.ndarray, targets: np.ndarray) -> State:
+    """Fit an SVM to each row of `targets`, and return their support vectors and dual weights."""
+    fitted = [clone(estimator).fit(kernel, row) for row in targets]
     weights = np.zeros((len(inputs), len(fitted)))
-    for column, machine in enumerate(fitted):
-        weights[machine.support_, column] = machine.dual_coef_[0]
-    support = list(dict.fromkeys(chain(*(machine.support_ for machine in fitted))))
-    return {"support": inputs[support], **_joined(fitted, weights[support])}
+    for column, svm in enumerate(fitted):
+        weights[svm.support_, column] = svm.dual_coef_[0]
+    support = list(dict.fromkeys(chain(*(svm.support_ for svm in fitted))))
+    return {"support": inputs[support], **_to_state(fitted, weights[support])}
 
 
 class Classic(ThresholdModel[ClassicSettings]):
+    """A scikit-learn classifier, stored as plain arrays.
+
+    With two labels it is a `ThresholdModel`. With more, it is calibrated and decides as a
+    `CalibratedModel` does.
+    """
+
     settings_type = ClassicSettings
     seeded = False
     takes_many_labels = True
 
     @property
     def fixed_threshold(self) -> float | None:
+        """The logit of the `threshold` setting, which is on the scale of the decision values."""
         return None if self.settings.threshold is None else float(logit(self.settings.threshold))
 
     def idle_settings(self) -> dict[str, str]:
+        """List the settings that belong to another classifier, kernel or number of labels."""
         idle = {} if self.task.binary else {"threshold": "there are more than two labels"}
         if self.settings.classifier == "lr":
             return idle | dict.fromkeys(("kernels", "gammas"), "logistic regression has no kernel")
@@ -83,10 +99,12 @@ class Classic(ThresholdModel[ClassicSettings]):
         return idle
 
     @property
-    def _shared(self) -> dict[str, Any]:
+    def _options(self) -> dict[str, Any]:
+        """The keyword arguments that every kind of estimator gets."""
         return {"tol": 1e-3, "class_weight": "balanced" if self.settings.balanced else None}
 
     def _compose(self, pairs: Pairs, features: Features) -> Matrix:
+        """Combine each pair's centred, unit-length word vectors into one input vector."""
         x, y = (
             unit_length(features.vectors("words", pairs[side].to_list()) - self.state["centre"])
             for side in ("left", "right")
@@ -94,32 +112,37 @@ class Classic(ThresholdModel[ClassicSettings]):
         composed = {"concat": np.hstack([x, y]), "diff": y - x, "left": x, "right": y}
         return composed[self.settings.composition]
 
-    def _regressions(self, inputs: Matrix, sides: np.ndarray) -> Iterator[State]:
+    def _regressions(self, inputs: Matrix, targets: np.ndarray) -> Iterator[State]:
+        """Fit and yield a logistic regression for each penalty and cost."""
         for penalty, cost in product(self.settings.penalties, self.settings.costs):
             l1_ratio = float(penalty == "l1")
             regression = LogisticRegression(
-                C=cost, l1_ratio=l1_ratio, solver="liblinear", random_state=0, **self._shared
+                C=cost, l1_ratio=l1_ratio, solver="liblinear", random_state=0, **self._options
             )
-            yield _linear(regression, inputs, sides)
+            yield _fit_linear(regression, inputs, targets)
 
-    def _machines(self, inputs: Matrix, sides: np.ndarray) -> Iterator[State]:
+    def _svms(self, inputs: Matrix, targets: np.ndarray) -> Iterator[State]:
+        """Fit and yield an SVM for each kernel, gamma and cost."""
         if len(inputs) > MAX_SVM_PAIRS:
             raise LexrelError(
                 f"{self.architecture} takes at most {MAX_SVM_PAIRS:,} training pairs, and got "
                 f"{len(inputs):,}; use fusion-lite or an lr model"
             )
-        for cost in self.settings.costs * ("linear" in self.settings.kernels):
-            yield _linear(LinearSVC(C=cost, dual=False, **self._shared), inputs, sides)
-        for gamma in self.settings.gammas * ("rbf" in self.settings.kernels):
-            kernel = rbf_kernel(inputs, gamma=gamma).astype(np.float64)
+        if "linear" in self.settings.kernels:
             for cost in self.settings.costs:
-                machine = SVC(C=cost, kernel="precomputed", **self._shared)
-                yield _radial(machine, inputs, kernel, sides) | {"gamma": np.array([gamma])}
+                yield _fit_linear(LinearSVC(C=cost, dual=False, **self._options), inputs, targets)
+        if "rbf" in self.settings.kernels:
+            for gamma in self.settings.gammas:
+                kernel = rbf_kernel(inputs, gamma=gamma).astype(np.float64)
+                for cost in self.settings.costs:
+                    svm = SVC(C=cost, kernel="precomputed", **self._options)
+                    yield _fit_rbf(svm, inputs, kernel, targets) | {"gamma": np.array([gamma])}
 
     def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """Fit every candidate of the settings' grid, and keep the best on the validation pairs."""
         centre = {"centre": features.vectors("words", vocabulary(train)).mean(axis=0)}
 
-        def validated(candidate: State) -> float:
+        def validation_score(candidate: State) -> float:
             self.state = centre | candidate
             self.calibrate(validation, features)
             probabilities = self.probabilities(validation, features)
@@ -127,30 +150,36 @@ class Classic(ThresholdModel[ClassicSettings]):
 
         self.state = centre
         # Each row says which pairs one classifier is to accept. Two labels need only one row.
-        sides = self.fit_targets(train).T[self.task.binary :].astype(int)
-        candidates = self._regressions if self.settings.classifier == "lr" else self._machines
-        self.state = centre | max(candidates(self._compose(train, features), sides), key=validated)
+        targets = self.fit_targets(train).T.astype(int)
+        if self.task.binary:
+            targets = targets[1:]
+        candidates = self._regressions if self.settings.classifier == "lr" else self._svms
+        inputs = self._compose(train, features)
+        self.state = centre | max(candidates(inputs, targets), key=validation_score)
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Return the decision values. With more than two labels, each label has a column."""
         inputs, state = self._compose(pairs, features), self.state
         if "support" in state:
             inputs = rbf_kernel(inputs, state["support"], gamma=state["gamma"].item())
         return inputs @ state["weights"] + state["bias"]
 
     def calibrate(self, validation: Pairs, features: Features) -> None:
+        """Fit a threshold for two labels, or a temperature and a decision rule for more."""
         if self.task.binary:
             super().calibrate(validation, features)
-            return
-        opinions = self.scores(validation, features)[None]
-        self.state["pooling"] = weights = pooling_weights(opinions, self.task.targets(validation))
-        self.state["gains"] = expected_gains(pooled(weights, opinions), self.task)
+        else:
+            logits = self.scores(validation, features)[None]
+            self.state |= fit_calibration(logits, validation, self.task)
 
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Pass the decision values through a sigmoid for two labels, or a softmax for more."""
         if self.task.binary:
             return super().probabilities(pairs, features)
-        return pooled(self.state["pooling"], self.scores(pairs, features)[None])
+        return pool_logits(self.state["pooling"], self.scores(pairs, features)[None])
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Choose the likelier of two labels, or of more the one with the best expected gain."""
         gains = probabilities if self.task.binary else probabilities @ self.state["gains"]
         return gains.argmax(axis=1)
 

@@ -15,10 +15,14 @@ from lexrel.models.core.neural import Batch, NeuralModel, NeuralSettings, PairNe
 from lexrel.models.core.registry import Architecture
 from lexrel.pairs.table import Pairs
 
+# The attributes of a scikit-learn tree that are stored for each of its nodes.
 _NODE_FIELDS = ("feature", "threshold", "children_left", "children_right", "value")
 
 
 class DistillerSettings(NeuralSettings):
+    """The shape of Distiller's two encoders, its loss and its boosted trees."""
+
+    # The widths of each encoder's layers. The last is the size of its subspace.
     layers: tuple[PositiveInt, ...] = (80, 60)
     activation: Activation = "sigmoid"
     # Whether the encoders' last layer has the activation too, as in the authors' code.
@@ -29,7 +33,7 @@ class DistillerSettings(NeuralSettings):
     trees: PositiveInt = 100
     tree_depth: PositiveInt = 3
     tree_rate: PositiveFloat = 0.05
-    # The trees read the words' own cosine, which centring would change.
+    # Centring is off because the trees read the cosine of the original word vectors.
     centre: bool = False
     learning_rate: PositiveFloat = 0.01
     batch_size: PositiveInt = 128
@@ -37,6 +41,8 @@ class DistillerSettings(NeuralSettings):
 
 
 class DistillerNetwork(PairNetwork):
+    """Two encoders, which map a word into a synonym subspace and an antonym subspace."""
+
     def __init__(self, dimensions: int, settings: DistillerSettings) -> None:
         super().__init__()
         self.settings = settings
@@ -55,6 +61,7 @@ class DistillerNetwork(PairNetwork):
         return synonymy.tanh(), antonymy.tanh()
 
     def loss(self, batch: Batch, targets: Tensor) -> Tensor:
+        """Return the hinge losses of both relations, plus the cross-entropy of their contrast."""
         x, y = batch.left[:, 0], batch.right[:, 0]
         sy, sign = self.synonym(y), 2 * targets - 1
         synonymy, antonymy = ((encoder(x) * sy).sum(-1) for encoder in (self.synonym, self.antonym))
@@ -64,10 +71,12 @@ class DistillerNetwork(PairNetwork):
         return hinges.mean() + self.settings.contrast * contrast
 
     def forward(self, batch: Batch) -> Tensor:
+        """Return antonymy minus synonymy. Early stopping uses it, before there are any trees."""
         synonymy, antonymy = self.relation_scores(batch)
         return antonymy - synonymy
 
     def tree_inputs(self, batch: Batch) -> Tensor:
+        """Return the trees' features: both relation scores, the cosine and the negation flag."""
         cosine = torch.cosine_similarity(batch.left[:, 0], batch.right[:, 0])
         return torch.stack([*self.relation_scores(batch), cosine, batch.negated], dim=1)
 
@@ -82,32 +91,41 @@ def flatten_trees(boosted: GradientBoostingClassifier) -> np.ndarray:
 
 
 def sum_of_leaves(nodes: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    """Score each input with the trees from `flatten_trees`, by summing the leaves it reaches."""
     total, rows = np.zeros(len(inputs)), np.arange(len(inputs))
     for feature, threshold, left, right, value in nodes.transpose(0, 2, 1):
-        at = np.zeros(len(inputs), dtype=int)
-        while (inner := left[at] > 0).any():
-            below = inputs[rows, feature[at].astype(int)] <= threshold[at]
-            at = np.where(inner, np.where(below, left[at], right[at]), at).astype(int)
-        total += value[at]
+        node = np.zeros(len(inputs), dtype=int)
+        # Move every input down one level node a time. A leaf's children are -1.
+        while (inner := left[node] > 0).any():
+            below = inputs[rows, feature[node].astype(int)] <= threshold[node]
+            node = np.where(inner, np.where(below, left[node], right[node]), node).astype(int)
+        total += value[node]
     return total
 
 
 class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
+    """An antonym classifier whose boosted trees read the scores of a `DistillerNetwork`."""
+
     settings_type = DistillerSettings
 
     @classmethod
-    def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
-        # Folders of lexrel 0.2.0 have linear outputs, and a setting that only training read.
+    def upgrade_settings(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """Open folders of lexrel 0.2.0, whose encoders have linear outputs.
+
+        They also store the setting `corrupted`, which only training read.
+        """
         kept = {key: value for key, value in stored.items() if key != "corrupted"}
         return {"activate_output": False} | kept
 
     def idle_settings(self) -> dict[str, str]:
+        """Add `activation` where no layer has one."""
         idle = super().idle_settings()
         if len(self.settings.layers) < 2 and not self.settings.activate_output:
             idle["activation"] = "there is no hidden layer"
         return idle
 
     def build(self, dimensions: int) -> DistillerNetwork:
+        """Return the two encoders."""
         return DistillerNetwork(dimensions, self.settings)
 
     def _tree_inputs(self, pairs: Pairs, features: Features) -> np.ndarray:
@@ -116,6 +134,7 @@ class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
     def after_training(
         self, train: Pairs, validation: Pairs, features: Features, seed: int
     ) -> None:
+        """Fit the boosted trees on the trained network's scores of the training pairs."""
         boosted = GradientBoostingClassifier(
             n_estimators=self.settings.trees,
             max_depth=self.settings.tree_depth,
@@ -126,6 +145,7 @@ class Distiller(NeuralModel[DistillerSettings, DistillerNetwork]):
         self.state["trees"] = flatten_trees(boosted)
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Return the boosted trees' output, in place of the network's."""
         return sum_of_leaves(self.state["trees"], self._tree_inputs(pairs, features))
 
 

@@ -9,7 +9,10 @@ from lexrel.models.core.registry import Architecture
 
 
 class MixtureSettings(NeuralSettings):
+    """The number and size of the experts, and the training defaults that suit them."""
+
     experts: PositiveInt = 256
+    # The number of dimensions in which each expert compares the two words.
     subspace: PositiveInt = 4
     expert_hidden: PositiveInt = 20
     learning_rate: PositiveFloat = 0.01
@@ -33,6 +36,8 @@ class _ExpertLayer(nn.Module):
 
 
 class MixtureNetwork(PairNetwork):
+    """Many small classifiers of a pair, run as one batch, and a gate that weights them."""
+
     def __init__(self, dimensions: int, settings: MixtureSettings) -> None:
         super().__init__()
         self.shape = (settings.experts, settings.subspace, -1)
@@ -44,24 +49,32 @@ class MixtureNetwork(PairNetwork):
         self.gate = nn.Linear(dimensions, settings.experts)
 
     def _project(self, words: Tensor) -> Tensor:
-        # Pairs run along the last axis, where element-wise operations are fastest.
+        """Project word vectors into every expert's subspace, as (experts, subspace, pairs).
+
+        Pairs run along the last axis, where element-wise operations are fastest.
+        """
         weight, bias = self.projection.weight, self.projection.bias[:, None]
         return torch.addmm(bias, weight, words.T).view(self.shape)
 
     def forward(self, batch: Batch) -> Tensor:
+        """Return each pair's logit, which is the gate's weighted mean of the experts' logits."""
         x, y = batch.left[:, 0], batch.right[:, 0]
         u, v = self._project(x), self._project(y)
         uv, uu, vv = ((a * b).sum(dim=1, keepdim=True) for a, b in ((u, v), (u, u), (v, v)))
         cosine = uv * (uu * vv + 1e-12).rsqrt()
+        # These features stay the same when the two words are swapped.
         relation = torch.cat([cosine, u + v, (u - v).abs(), batch.negated.expand_as(cosine)], dim=1)
-        opinions = self.output(self.hidden(relation).relu())[:, 0].T
-        return (self.gate(x + y).softmax(dim=1) * opinions).sum(dim=1)
+        logits = self.output(self.hidden(relation).relu_())[:, 0].T
+        return (self.gate(x + y).softmax(dim=1) * logits).sum(dim=1)
 
 
 class Mixture(NeuralModel[MixtureSettings, MixtureNetwork]):
+    """An antonym classifier that scores pairs with a `MixtureNetwork`."""
+
     settings_type = MixtureSettings
 
     def build(self, dimensions: int) -> MixtureNetwork:
+        """Return the experts and their gate."""
         return MixtureNetwork(dimensions, self.settings)
 
 

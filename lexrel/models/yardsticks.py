@@ -14,23 +14,30 @@ from lexrel.vectors.table import NLI_LABELS, unit_length
 
 
 class MajoritySettings(Settings):
+    """The one setting of the majority baseline."""
+
     # With two labels, always answer "no", even where "yes" is a little commoner.
     always_negative: bool = False
 
 
 class Majority(Model[MajoritySettings]):
+    """Answers every pair with the commonest label of the training pairs."""
+
     settings_type = MajoritySettings
     seeded = False
     spaces = ()
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """Store each label's share of the training pairs."""
         counts = np.bincount(self.task.targets(train), minlength=len(self.task.labels))
         self.state = {"shares": counts / counts.sum()}
 
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Give every pair the labels' shares as its probabilities."""
         return np.tile(self.state["shares"], (len(pairs), 1))
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Choose the commonest label or, with `always_negative`, the first."""
         if self.settings.always_negative:
             return np.zeros(len(probabilities), dtype=np.int64)
         return super().decide(probabilities)
@@ -46,9 +53,11 @@ class Lookup(Model[Settings]):
     spaces = ()
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """Store the training pairs themselves."""
         self.state = {name: pack_words(train[name].to_list()) for name in train.columns}
 
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Return each label's share among a pair's occurrences in the training set."""
         labels = self.task.labels
         votes: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.zeros(len(labels)))
         columns = (unpack_words(self.state[name]) for name in ("left", "right", "label"))
@@ -56,12 +65,14 @@ class Lookup(Model[Settings]):
             votes[left, right][labels.index(label)] += 1
             if label in self.task.inverses:
                 votes[right, left][labels.index(self.task.inverses[label])] += 1
-        found = np.array([votes[pair] for pair in sides(pairs)])
-        found[~found.any(axis=1), 0] = 1
-        return found / found.sum(axis=1, keepdims=True)
+        counts = np.array([votes[pair] for pair in sides(pairs)])
+        counts[~counts.any(axis=1), 0] = 1
+        return counts / counts.sum(axis=1, keepdims=True)
 
 
 class Cosine(ThresholdModel[Settings]):
+    """Scores a pair by the cosine of its two words' vectors."""
+
     seeded = False
     takes_ratings = True
 
@@ -70,19 +81,22 @@ class Cosine(ThresholdModel[Settings]):
         return (unit_length(x) * unit_length(y)).sum(axis=1)
 
     def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        nearer = np.cov(self._cosines(train, features), self.fit_targets(train)[:, 1])[0, 1] >= 0
-        self.state["sign"] = np.array([1.0 if nearer else -1.0])
+        """Learn whether the positive label, or a higher rating, goes with a higher cosine."""
+        covariance = np.cov(self._cosines(train, features), self.fit_targets(train)[:, 1])[0, 1]
+        self.state["sign"] = np.array([1.0 if covariance >= 0 else -1.0])
 
     def calibrate(self, validation: Pairs, features: Features) -> None:
+        """For ratings, fit the sigmoid to the mean and the spread of the scores."""
         if not self.task.graded:
             super().calibrate(validation, features)
             return
-        # With this slope, the sigmoid is close to the quantile of a normal distribution.
+        # With this slope, the sigmoid approximates a score's quantile if the scores are normal.
         scores = self.scores(validation, features)
         slope = 1.7 / (scores.std() or 1.0)
         self.state |= {"threshold": np.array([scores.mean()]), "slope": np.array([slope])}
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Return the cosine, negated if a lower one favours the positive label."""
         return self.state["sign"] * self._cosines(pairs, features)
 
 
@@ -99,15 +113,18 @@ class ZeroShot(ThresholdModel[Settings]):
     uses_cross_encoder = True
 
     def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """There is nothing to learn before the threshold."""
         self.state = {}
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
-        logits = features.readings(pairs)[0][..., : len(NLI_LABELS)].astype(np.float64)
+        """Return the NLI score that suits the task, so that a higher one is positive."""
+        logits = features.cross_encoder_outputs(pairs)[0][..., : len(NLI_LABELS)].astype(np.float64)
+        # Each of these has a row for the pair and a row for its reverse.
         contradiction, entailment, _ = log_softmax(logits, axis=-1).T
         if not self.task.symmetric:
             return entailment[0]
-        opposed = (contradiction - entailment).mean(axis=0)
-        return -opposed if self.task.labels[1] == "synonym" else opposed
+        log_odds = (contradiction - entailment).mean(axis=0)
+        return -log_odds if self.task.labels[1] == "synonym" else log_odds
 
 
 ARCHITECTURES = {

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import summary
-from lexrel.models.core.calibrated import expected_gains, pooled, pooling_weights
+from lexrel.models.core.calibrated import expected_gains, pool_logits, pooling_weights
 from lexrel.models.core.registry import create
 from lexrel.models.core.task import Task
 from tests import toy
@@ -37,7 +37,7 @@ def test_a_few_pairs_leave_the_weights_near_equal():
 def test_deciding_for_the_metric_beats_the_likeliest_label(objective, shares):
     task = Task(labels=("random", "a", "b")[: len(shares)], objective=objective)
     targets, logits = world(shares, 20000)
-    found = pooled(np.ones(1), logits[None])
+    found = pool_logits(np.ones(1), logits[None])
     ours, plain = (
         summary(targets, scores.argmax(axis=1), found, objective)[task.metric]
         for scores in (found @ expected_gains(found, task), found)

@@ -173,13 +173,13 @@ def test_weights_that_were_tuned_with_other_settings_are_refused(untrained, chan
         accuracy(edited)
 
 
-@pytest.mark.parametrize("limit", [0, backbone.MEMO_BYTES])
+@pytest.mark.parametrize("limit", [0, backbone.CACHE_BYTES])
 def test_seeds_that_share_the_frozen_states_learn_as_each_alone(
     untrained, cache, limit, monkeypatch
 ):
     alone = fitted(untrained(max_epochs=1), seed=1).probabilities(TEST, NOTHING)
     shutil.rmtree(cache)
-    monkeypatch.setattr(backbone, "MEMO_BYTES", limit)
+    monkeypatch.setattr(backbone, "CACHE_BYTES", limit)
     first, second = untrained(max_epochs=1).fit_seeds(TRAIN, VALIDATION, NOTHING, [0, 1])
     assert_allclose(second.probabilities(TEST, NOTHING), alone, atol=1e-3)
     assert not np.allclose(first.probabilities(TEST, NOTHING), alone, atol=1e-3)

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from lexrel.models.core.neural import Batch
 from lexrel.models.core.registry import create
-from lexrel.models.core.shape import negated
+from lexrel.models.core.spelling import negation_flags
 from lexrel.models.core.task import Task
 from lexrel.models.distiller import (
     DistillerNetwork,
@@ -44,7 +44,7 @@ def test_batched_experts_equal_a_loop_over_them():
 
 def test_negating_prefixes():
     pairs = [("Happy", "unhappy"), ("non-stop", "stop"), ("cover", "recover"), ("same", "same")]
-    assert negated(make_pairs((*pair, "") for pair in pairs)).tolist() == [1, 1, 0, 0]
+    assert negation_flags(make_pairs((*pair, "") for pair in pairs)).tolist() == [1, 1, 0, 0]
 
 
 def test_distillers_negatives_are_the_other_labels_pairs():

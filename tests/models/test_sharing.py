@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from lexrel.models.core import neural
+from lexrel.models.core import loop
 from lexrel.models.core.loop import EarlyStopping
 from lexrel.models.core.registry import create
-from lexrel.tuning.tuner import by_training
+from lexrel.tuning.tuner import group_by_training
 from tests import toy
 
 TRAIN, VALIDATION, _ = toy.split()
@@ -31,9 +31,9 @@ def test_each_gets_what_it_would_get_alone_from_one_training(monkeypatch):
     alone, together = ([model(**variant) for variant in variants] for _ in range(2))
     for each in alone:
         each.fit(TRAIN, VALIDATION, toy.features(), 3)
-    trainings, train_networks = [], neural.train_networks
-    monkeypatch.setattr(neural, "train_networks", lambda *a: trainings.append(train_networks(*a)))
-    together[0].fit_alike(together, TRAIN, VALIDATION, toy.features(), 3)
+    trainings, train_networks = [], loop.train_networks
+    monkeypatch.setattr(loop, "train_networks", lambda *a: trainings.append(train_networks(*a)))
+    together[0].fit_together(dict.fromkeys(together, 3), TRAIN, VALIDATION, toy.features())
     assert len(trainings) == 1 < len({len(each.state["history"]) for each in together})
     for shared, own in zip(together, alone, strict=True):
         assert shared.state.keys() == own.state.keys()
@@ -53,8 +53,8 @@ def test_each_gets_what_it_would_get_alone_from_one_training(monkeypatch):
     ],
 )
 def test_only_a_setting_that_moves_no_weight_is_shared(name, others, change, shared):
-    groups = by_training({"a": model(name, **others), "b": model(name, **others | change)})
-    assert groups == ([["a", "b"]] if shared else [["a"], ["b"]])
+    groups = group_by_training({"a": model(name, **others), "b": model(name, **others | change)})
+    assert [list(group) for group in groups] == ([["a", "b"]] if shared else [["a"], ["b"]])
 
 
 def test_stopping_on_the_loss_keeps_the_epoch_with_the_lowest():
@@ -67,9 +67,9 @@ def test_stopping_on_the_loss_keeps_the_epoch_with_the_lowest():
 
 def test_a_given_margin_does_not_cut_the_pretraining_short(monkeypatch):
     # The siamese phase scores on the other side of zero, where that margin would accept every pair.
-    watched, watch = [], EarlyStopping.watch
+    watched, watch = [], EarlyStopping.record_epoch
     monkeypatch.setattr(
-        EarlyStopping, "watch", lambda self: (watch(self), watched.append(self.history[-1]))
+        EarlyStopping, "record_epoch", lambda self: (watch(self), watched.append(self.history[-1]))
     )
     pretrained = model("parasiamese-pretrained", acceptance_factor=1, max_epochs=3)
     pretrained.fit(TRAIN, VALIDATION, toy.features(), 0)

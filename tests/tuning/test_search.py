@@ -8,7 +8,7 @@ import pytest
 
 from lexrel.errors import LexrelError
 from lexrel.tuning.search import open_study, run_search
-from lexrel.tuning.tuner import Holdout, best_of, by_training
+from lexrel.tuning.tuner import Holdout, best_of, group_by_training
 from tests.jobs import toy_search
 
 
@@ -41,7 +41,7 @@ def test_trials_that_share_a_training_score_as_they_would_alone(tmp_path):
     search = toy_search(space=space, prune=False)
     search = replace(search, starts=list(search.grid()))
     models = [search.create(start) for start in search.starts]
-    assert [len(numbers) for numbers in by_training(dict(enumerate(models)))] == [4, 4]
+    assert [len(group) for group in group_by_training(dict(enumerate(models)))] == [4, 4]
     shared = [trial.scores for trial in run_search(search, 8, tmp_path)]
     for number, parts in enumerate(search.datasets):
         holdout, scores = Holdout(*parts, search.seed), [each[number] for each in shared]

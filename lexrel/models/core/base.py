@@ -1,4 +1,4 @@
-"""The interface that every model has."""
+"""The interface that every model has, and helpers for the arrays that a model stores."""
 
 import json
 from abc import ABC, abstractmethod
@@ -15,13 +15,18 @@ from lexrel.models.core.task import Task
 from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 
+# What a model has learnt, as named arrays. The names are stored in its folder.
 State: TypeAlias = dict[str, np.ndarray]
-_SLOPES = np.geomspace(0.05, 8.0, 200)
 SettingsType = TypeVar("SettingsType", bound=Settings)
+# The slopes that are tried for the sigmoid that turns standardised scores into probabilities.
+_SLOPES = np.geomspace(0.05, 8.0, 200)
 
 
 class Model(ABC, Generic[SettingsType]):
-    """A classifier of word pairs, which keeps all that it has learnt in `state`."""
+    """A classifier of word pairs, which keeps all that it has learnt in `state`.
+
+    A subclass must write `fit` and `probabilities`. All else has a default.
+    """
 
     settings_type: ClassVar[type[Settings]] = Settings
     # False when the result cannot depend on the seed, so that one fit serves every seed.
@@ -30,6 +35,7 @@ class Model(ABC, Generic[SettingsType]):
     needs_validation: ClassVar[bool] = True
     # True when the model can learn a graded task. Its `fit` must then call `fit_targets`.
     takes_ratings: ClassVar[bool] = False
+    # False when the model can tell only two labels apart.
     takes_many_labels: ClassVar[bool] = True
 
     def __init__(self, architecture: str, settings: SettingsType, task: Task) -> None:
@@ -53,15 +59,16 @@ class Model(ABC, Generic[SettingsType]):
 
     @classmethod
     def can_learn(cls, task: Task) -> bool:
+        """Whether the model takes this kind of task: two labels, many labels or ratings."""
         return cls.takes_ratings if task.graded else task.binary or cls.takes_many_labels
 
     @classmethod
-    def upgraded(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
         """Convert the settings stored by any release of lexrel to their current form."""
         return dict(stored)
 
     def untrained(self) -> Self:
-        """A new model with this one's architecture, settings and task."""
+        """Return a new model with this one's architecture, settings and task."""
         return type(self)(self.architecture, self.settings, self.task)
 
     @property
@@ -76,6 +83,7 @@ class Model(ABC, Generic[SettingsType]):
 
     @property
     def uses_cross_encoder(self) -> bool:
+        """Whether the model reads the outputs of frozen NLI cross-encoders."""
         return False
 
     @property
@@ -83,33 +91,40 @@ class Model(ABC, Generic[SettingsType]):
         """The names of the pretrained transformers that the model loads and fine-tunes."""
         return ()
 
+    @property
+    def stacks_seeds(self) -> bool:
+        """Whether one call to `fit_seeds` is quicker than a separate `fit` for each seed."""
+        return False
+
+    def varies_with_seed(self, train: Pairs) -> bool:
+        """Whether two seeds can give different models on these training pairs."""
+        return self.seeded
+
     def idle_settings(self) -> dict[str, str]:
         """Map each setting that has no effect, given the other settings, to the reason why."""
         return {}
 
     def readout_settings(self) -> set[str]:
-        """The settings that affect only early stopping or decisions, and no training step."""
+        """Return the settings that affect only early stopping or decisions, never a gradient."""
         return set()
 
     def training_key(self) -> str:
-        """A key that is equal for models whose training steps are identical.
+        """Return a key that is equal for models whose training steps are identical.
 
-        `fit_alike` trains such models only once.
+        `fit_together` can then train all such models for the cost of one.
         """
-        aside = self.readout_settings() | self.idle_settings().keys()
-        return self.architecture + self.settings.model_dump_json(exclude=aside)
+        ignored = self.readout_settings() | self.idle_settings().keys()
+        return self.architecture + self.settings.model_dump_json(exclude=ignored)
 
     def check(self, train: Pairs, validation: Pairs) -> None:
         """Raise early any error that `fit` would raise and that can be found cheaply."""
 
-    def varies_with_seed(self, train: Pairs) -> bool:
-        return self.seeded
-
     def fit_targets(self, train: Pairs) -> np.ndarray:
         """Return the probabilities that the model should give the training pairs.
 
-        A rating's quantile serves as the probability of the scale's high end, since only the order
-        is scored. The ratings of the quantiles are kept, so that `decide` can convert back.
+        For labels, these are one-hot rows. For ratings, only the order is scored, so a rating's
+        quantile serves as the probability of the scale's high end. The mapping between quantiles
+        and ratings is kept in `state`, so that `decide` can convert back.
         """
         targets = self.task.targets(train)
         if not self.task.graded:
@@ -120,43 +135,41 @@ class Model(ABC, Generic[SettingsType]):
         return np.column_stack([1 - high, high]).astype(np.float32)
 
     @abstractmethod
-    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
+    def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """Learn `state` from the training pairs. Validation pairs choose epochs and thresholds."""
 
-    def fit_alike(
-        self, models: Sequence[Self], train: Pairs, validation: Pairs, features: Features, seed: int
+    def fit_together(
+        self, seeds: Mapping[Self, int], train: Pairs, validation: Pairs, features: Features
     ) -> None:
-        """Fit models that share this one's `training_key`, with the same results as `fit`."""
-        for model in models:
-            model.fit(train, validation, features, seed)
+        """Fit models that share this one's `training_key`. `seeds` maps each model to its seed.
 
-    @property
-    def stacks_seeds(self) -> bool:
-        """Whether `fit_seeds` is quicker than a fit for each seed."""
-        return False
+        A subclass may override this to share work, but the results must be those of `fit`.
+        """
+        for model, seed in seeds.items():
+            model.fit(train, validation, features, seed)
 
     def fit_seeds(
         self, train: Pairs, validation: Pairs, features: Features, seeds: Sequence[int]
     ) -> list[Self]:
         """Return a fitted model for each seed, with this model's architecture and settings."""
-        models = [self.untrained() for _ in seeds]
-        for model, seed in zip(models, seeds, strict=True):
-            model.fit(train, validation, features, seed)
-        return models
+        models = {self.untrained(): seed for seed in seeds}
+        self.fit_together(models, train, validation, features)
+        return list(models)
 
     @abstractmethod
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
         """Return a matrix with a row for each pair and a column for each of the task's labels."""
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
-        """Return the number of each pair's label or, in a graded task, its rating."""
+        """Return the index of each pair's predicted label or, in a graded task, its rating."""
         if self.task.graded:
             return np.interp(probabilities[:, 1], *self.state["scale"])
         return probabilities.argmax(axis=1)
 
     def summary(self, pairs: Pairs, probabilities: np.ndarray) -> dict[str, float]:
         """Compute the metrics of the probabilities that the model gave these labelled pairs."""
-        targets, said = self.task.targets(pairs), self.decide(probabilities)
-        return summary(targets, said, probabilities, self.task.objective)
+        targets, predictions = self.task.targets(pairs), self.decide(probabilities)
+        return summary(targets, predictions, probabilities, self.task.objective)
 
 
 class ThresholdModel(Model[SettingsType]):
@@ -166,10 +179,12 @@ class ThresholdModel(Model[SettingsType]):
 
     @property
     def fixed_threshold(self) -> float | None:
+        """The threshold that the settings give, or None if validation is to choose it."""
         return None
 
     @abstractmethod
-    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None: ...
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """Learn all that `scores` needs. The threshold is fitted afterwards."""
 
     @abstractmethod
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
@@ -180,21 +195,33 @@ class ThresholdModel(Model[SettingsType]):
         return best_threshold(scores, targets, self.task.objective, self.fixed_threshold)
 
     def fit(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """Learn the scores, and then calibrate them."""
         self.learn(train, validation, features, seed)
         self.calibrate(validation, features)
 
     def calibrate(self, validation: Pairs, features: Features) -> None:
+        """Choose the threshold, and the sigmoid's slope that gives the lowest log loss."""
         scores, targets = self.scores(validation, features), self.task.targets(validation)
         threshold, _ = self.tune_threshold(scores, targets)
-        # Fit the slope of a sigmoid that maps scores to probabilities, with 0.5 at the threshold.
-        spread = float(np.std(scores)) or 1.0
-        margins = (scores - threshold) / spread * (2 * targets - 1)
+        deviation = float(np.std(scores)) or 1.0
+        margins = (scores - threshold) / deviation * (2 * targets - 1)
         slope = min(_SLOPES, key=lambda slope: np.logaddexp(0, -slope * margins).sum())
-        self.state |= {"threshold": np.array([threshold]), "slope": np.array([slope / spread])}
+        self.state |= {"threshold": np.array([threshold]), "slope": np.array([slope / deviation])}
 
     def probabilities(self, pairs: Pairs, features: Features) -> np.ndarray:
+        """Pass the scores through a sigmoid that gives 0.5 at the threshold."""
         logits = (self.scores(pairs, features) - self.state["threshold"]) * self.state["slope"]
         return np.exp(-np.logaddexp(0, np.stack([logits, -logits], axis=1)))
+
+
+def with_prefix(prefix: str, arrays: State) -> State:
+    """Put a prefix before each name, so that these arrays can be one section of a larger state."""
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def under_prefix(prefix: str, state: State) -> State:
+    """Return the section of a state that `with_prefix` made, under its original names."""
+    return {name.removeprefix(prefix): state[name] for name in state if name.startswith(prefix)}
 
 
 def pack_words(words: list[str]) -> np.ndarray:
@@ -203,4 +230,5 @@ def pack_words(words: list[str]) -> np.ndarray:
 
 
 def unpack_words(packed: np.ndarray) -> list[str]:
+    """Decode the words that `pack_words` encoded."""
     return json.loads(packed.tobytes())

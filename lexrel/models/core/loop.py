@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any, Literal, SupportsFloat, TypeAlias, TypeVar
+from typing import Any, Literal, SupportsFloat, TypeAlias
 
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -12,25 +12,24 @@ from torch import Tensor, nn
 
 from lexrel.encoders.device import Device
 from lexrel.errors import Diverged
-from lexrel.models.core.stacking import stack
+from lexrel.models.core.stacking import Loss, stack
 from lexrel.progress import progress_bar
 from lexrel.settings import Settings
 
-Network = TypeVar("Network", bound=nn.Module)
-# An optimizer's step, which takes the gradients and the learning rate.
-Descent: TypeAlias = Callable[[list[Tensor], float], None]
 # A loss, and the gradient of each of a network's parameters.
-Differentiated: TypeAlias = tuple[SupportsFloat, Sequence[Tensor]]
-# Computes the loss and the gradients of a network on some rows of the training examples.
-Differentiate: TypeAlias = Callable[[Any, Tensor], Differentiated]
+LossAndGradients: TypeAlias = tuple[SupportsFloat, Sequence[Tensor]]
 
 
 class TrainingSettings(Settings):
+    """The optimizer, the learning rate's schedule, early stopping and the hardware."""
+
     optimizer: Literal["adam", "sgd"] = "adam"
     learning_rate: PositiveFloat = 0.001
     batch_size: PositiveInt = 64
     max_epochs: PositiveInt = 60
+    # Training stops after this many epochs without a better validation score.
     patience: PositiveInt = 10
+    # The learning rate is halved after every so many epochs or batches. None keeps it constant.
     halve_every: PositiveInt | None = None
     halve_unit: Literal["epochs", "batches"] = "epochs"
     min_learning_rate: NonNegativeFloat = 0.0
@@ -40,6 +39,7 @@ class TrainingSettings(Settings):
     stack_seeds: bool | None = None
 
     def rate_at(self, epoch: int, batch: int) -> float:
+        """Return the learning rate. Both numbers count from the start of training."""
         if self.halve_every is None:
             return self.learning_rate
         halvings = (epoch if self.halve_unit == "epochs" else batch) // self.halve_every
@@ -48,30 +48,25 @@ class TrainingSettings(Settings):
         return max(self.learning_rate * 0.5**halvings, floor)
 
 
-def _adam(weights: list[Tensor]) -> Descent:
-    """Call PyTorch's fused Adam directly.
+def _optimizer(name: str, weights: list[Tensor]) -> Callable[[list[Tensor], float], None]:
+    """Return a function that updates the weights in place, given gradients and a learning rate.
 
-    PyTorch's optimizer classes import its compiler, which takes seconds.
+    It calls PyTorch's kernels directly, because the classes of `torch.optim` import PyTorch's
+    compiler, which takes seconds.
     """
+    weights = [weight.detach() for weight in weights]
+    if name == "sgd":
+        return lambda gradients, rate: torch._foreach_sub_(weights, gradients, alpha=rate)
     means, squares = ([torch.zeros_like(weight) for weight in weights] for _ in range(2))
     step = torch.zeros((), device=weights[0].device)
-    fixed: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0.0}
-    fixed |= {"amsgrad": False, "maximize": False}
-    detached, steps = [weight.detach() for weight in weights], [step] * len(weights)
+    defaults: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0.0}
+    defaults |= {"amsgrad": False, "maximize": False}
 
-    def descend(gradients: list[Tensor], rate: float) -> None:
-        step.add_(1)
-        torch._fused_adam_(detached, gradients, means, squares, [], steps, lr=rate, **fixed)
+    def adam(gradients: list[Tensor], rate: float) -> None:
+        steps = [step.add_(1)] * len(weights)
+        torch._fused_adam_(weights, gradients, means, squares, [], steps, lr=rate, **defaults)
 
-    return descend
-
-
-def _sgd(weights: list[Tensor]) -> Descent:
-    def descend(gradients: list[Tensor], rate: float) -> None:
-        for weight, gradient in zip(weights, gradients, strict=True):
-            weight.detach().sub_(gradient, alpha=rate)
-
-    return descend
+    return adam
 
 
 @dataclass
@@ -84,61 +79,67 @@ class EarlyStopping:
     patience: int
     history: list[float] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
+    epochs_since_best: int = 0
 
     @property
     def stopped(self) -> bool:
-        if not self.history:
-            return False
-        return len(self.history) - 1 - self.history.index(max(self.history)) >= self.patience
+        """Whether the last `patience` epochs have brought no better score."""
+        return self.epochs_since_best >= self.patience
 
     @torch.no_grad()
-    def watch(self) -> None:
-        value = self.validate()
-        if not self.history or value > max(self.history):
+    def record_epoch(self) -> None:
+        """Score the network as it is now, and copy its weights if the score is the best so far."""
+        score = self.validate()
+        self.epochs_since_best += 1
+        if not self.history or score > max(self.history):
             self.best_weights = {name: w.clone() for name, w in self.network.state_dict().items()}
-        self.history.append(value)
+            self.epochs_since_best = 0
+        self.history.append(score)
 
 
-def by_autograd(value: Tensor, weights: list[Tensor]) -> Differentiated:
-    return value.detach(), torch.autograd.grad(value, weights, materialize_grads=True)
+def by_autograd(loss: Tensor, weights: list[Tensor]) -> LossAndGradients:
+    """Return a loss and its gradients. A weight that the loss does not use gets zeros."""
+    return loss.detach(), torch.autograd.grad(loss, weights, materialize_grads=True)
 
 
 def train_networks(
-    networks: Sequence[Network],
+    networks: Sequence[nn.Module],
     seeds: Sequence[int],
     examples: int,
-    loss: Callable[[Network, Tensor], Tensor],
-    watchers: Sequence[EarlyStopping],
+    loss: Loss,
+    stoppers: Sequence[EarlyStopping],
     settings: TrainingSettings,
-    differentiate: Differentiate | None = None,
+    loss_and_gradients: Callable[[Any, Tensor], LossAndGradients] | None = None,
 ) -> None:
-    """Minimise `loss` until all `watchers` have stopped, and restore each one's best weights.
+    """Minimise `loss` until all `stoppers` have stopped, and restore each one's best weights.
 
-    Several networks are trained as one stacked network, each on its own order of batches. For a
-    single network, `differentiate` may compute the gradients in place of autograd.
+    `examples` is the number of training examples, and each network's seed orders its batches.
+    Several networks are trained as one stacked network. For a single one, `loss_and_gradients`
+    replaces autograd, if it is given. It takes the same arguments as `loss`.
     """
-    weights, losses = stack(networks, loss)
-    descend = _adam(weights) if settings.optimizer == "adam" else _sgd(weights)
+    weights, total_loss = stack(networks, loss)
+    update = _optimizer(settings.optimizer, weights)
     shufflers = [torch.Generator().manual_seed(seed) for seed in seeds]
-    device, reduced, step = weights[0].device, settings.precision == "bfloat16", 0
+    device, in_bfloat16, step = weights[0].device, settings.precision == "bfloat16", 0
     with progress_bar("epochs") as bar:
         for epoch in range(settings.max_epochs):
             orders = torch.stack([torch.randperm(examples, generator=g) for g in shufflers])
             for rows in orders.to(device).split(settings.batch_size, dim=1):
-                with torch.autocast(device.type, torch.bfloat16) if reduced else nullcontext():
-                    if differentiate and len(networks) == 1:
-                        value, gradients = differentiate(networks[0], rows[0])
+                with torch.autocast(device.type, torch.bfloat16) if in_bfloat16 else nullcontext():
+                    if loss_and_gradients and len(networks) == 1:
+                        value, gradients = loss_and_gradients(networks[0], rows[0])
                     else:
-                        value, gradients = by_autograd(losses(rows), weights)
-                descend([each.contiguous() for each in gradients], settings.rate_at(epoch, step))
+                        value, gradients = by_autograd(total_loss(rows), weights)
+                update([each.contiguous() for each in gradients], settings.rate_at(epoch, step))
                 step += 1
+            # Reading a loss makes a GPU wait, so only the epoch's last one is checked.
             if not math.isfinite(value):
                 raise Diverged("training diverged; lower learning_rate or input_norm")
-            for watcher in watchers:
-                if not watcher.stopped:
-                    watcher.watch()
-            if all(watcher.stopped for watcher in watchers):
+            for stopper in stoppers:
+                if not stopper.stopped:
+                    stopper.record_epoch()
+            if all(stopper.stopped for stopper in stoppers):
                 break
             bar.update()
-    for watcher in watchers:
-        watcher.network.load_state_dict(watcher.best_weights)
+    for stopper in stoppers:
+        stopper.network.load_state_dict(stopper.best_weights)

@@ -1,4 +1,7 @@
-"""Architectures by name. Each family's module lists its own in `ARCHITECTURES`."""
+"""Finds and creates models by the name of their architecture.
+
+A family is a module in `lexrel/models/`. It lists its architectures in `ARCHITECTURES`.
+"""
 
 import importlib
 import pkgutil
@@ -14,6 +17,8 @@ from lexrel.settings import unknown
 
 
 class Architecture(NamedTuple):
+    """A named variant of a model: its class, and the settings that make it that variant."""
+
     model: type[Model]
     # The settings that define the architecture, and so cannot be changed.
     fixed: Mapping[str, Any] = {}
@@ -21,14 +26,17 @@ class Architecture(NamedTuple):
 
 @cache
 def family(name: str) -> dict[str, Architecture]:
+    """Import one family's module, and return its architectures by name."""
     return importlib.import_module(f"lexrel.models.{name}").ARCHITECTURES
 
 
 def modules() -> list[str]:
+    """List the names of the families, without importing any."""
     return [found.name for found in pkgutil.iter_modules(lexrel.models.__path__) if not found.ispkg]
 
 
 def architectures() -> dict[str, Architecture]:
+    """Return all architectures by name. This imports every family, and so torch."""
     return {name: found for module in modules() for name, found in family(module).items()}
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-import torch
 from torch import Tensor, nn
-from torch.func import functional_call, vmap
+from torch.func import functional_call, stack_module_state, vmap
 
-# The loss of a network on some rows of the examples.
+# Computes a network's loss on the training examples with the given indices.
 Loss: TypeAlias = Callable[[Any, Tensor], Tensor]
 
 
 class _WithLoss(nn.Module):
+    """Makes a network's loss its `forward`, which is the only method `functional_call` can run."""
+
     def __init__(self, network: nn.Module, loss: Loss) -> None:
         super().__init__()
         self.network, self.loss = network, loss
@@ -31,11 +32,9 @@ def stack(
     if len(networks) == 1:
         return list(networks[0].parameters()), lambda rows: loss(networks[0], rows[0])
     members = [_WithLoss(network, loss) for network in networks]
-    weights = {}
-    for name, _ in members[0].named_parameters():
-        own = [member.get_parameter(name) for member in members]
-        weights[name] = torch.stack([*own]).detach().requires_grad_()
-        for parameter, view in zip(own, weights[name].detach(), strict=True):
-            parameter.data = view
+    weights, _ = stack_module_state(members)
+    for number, member in enumerate(members):
+        for name, parameter in member.named_parameters():
+            parameter.data = weights[name].detach()[number]
     losses = vmap(lambda slices, rows: functional_call(members[0], slices, rows))
     return list(weights.values()), lambda rows: losses(weights, rows).sum()

@@ -27,13 +27,15 @@ TRAINING_PAIRS = "pairs.parquet"
 
 
 def checksum(content: bytes) -> str:
+    """Return the SHA-256 of the content, in hexadecimal."""
     return hashlib.sha256(content).hexdigest()
 
 
 def save_parts(state: State, sources: Sources, pairs: Pairs, folder: Path) -> dict[str, str]:
-    """Write every file but the description, and return the checksums that belong in it."""
+    """Write all of a model's files except model.json, and return the checksums that go in it."""
     weights = save({name: np.ascontiguousarray(array) for name, array in state.items()})
-    pairs.write_parquet(table := io.BytesIO(), compression_level=19)
+    table = io.BytesIO()
+    pairs.write_parquet(table, compression_level=19)
     write_json(folder / SOURCES, sources.model_dump(mode="json"))
     (folder / WEIGHTS).write_bytes(weights)
     (folder / TRAINING_PAIRS).write_bytes(table.getvalue())
@@ -45,7 +47,8 @@ def save_model(
 ) -> None:
     """Write the model's files. The caller makes this atomic, by passing a temporary folder.
 
-    `pairs` are the pairs that the model was trained on.
+    `pairs` are the pairs that the model was trained on. `spellings` maps each label to the way that
+    the user's file spelt it.
     """
     description = {
         "format_version": FORMAT_VERSION,
@@ -81,15 +84,20 @@ def open_description(folder: Path) -> Iterator[dict[str, Any]]:
 
 
 def read_checked(file: Path, expected: str) -> bytes:
+    """Read a file, and refuse it unless its checksum is the expected one."""
     if checksum(content := file.read_bytes()) != expected:
         raise LexrelError(f"{file.name} does not match its checksum")
     return content
 
 
 def read_training_pairs(folder: Path, description: Mapping[str, Any]) -> bytes:
-    """Return the pairs as Parquet, since polars would hang if it read them in a forked process."""
+    """Return the bytes of the folder's training pairs, after checking that they are whole.
+
+    They are not parsed here, because polars would hang if this were a forked process.
+    """
     pairs = (folder / TRAINING_PAIRS).read_bytes()
-    # Folders of format 1 have no checksum for the training pairs.
+    # Folders of format 1 have no checksum for the training pairs. A cut file can still be told,
+    # because a whole Parquet file ends with PAR1.
     changed = description.get("pairs_sha256") not in (None, checksum(pairs))
     if changed or not pairs.endswith(b"PAR1"):
         raise LexrelError(f"{TRAINING_PAIRS} is cut off or changed")
@@ -97,22 +105,27 @@ def read_training_pairs(folder: Path, description: Mapping[str, Any]) -> bytes:
 
 
 class Stored(NamedTuple):
+    """A loaded model, with what its folder records about its training data."""
+
     model: Model
+    # Maps a label to the way that the user's file spelt it, where the two differ.
     spellings: dict[str, str]
-    # The training pairs, as Parquet.
+    # The training pairs, as the bytes of a Parquet file.
     pairs: bytes
 
 
 def load_model(folder: Path) -> Model:
+    """Load the model alone from its folder."""
     return load_stored(folder).model
 
 
 def load_stored(folder: Path, device: str | None = None) -> Stored:
+    """Load a model folder. `device`, if given, replaces the one in the stored settings."""
     with open_description(folder) as description:
         weights = read_checked(folder / WEIGHTS, description["weights_sha256"])
         pairs = read_training_pairs(folder, description)
         architecture, family = description["architecture"], description["family"]
-        settings = find(architecture, family).model.upgraded(description["settings"])
+        settings = find(architecture, family).model.upgrade_settings(description["settings"])
         if "device" in settings:
             # A model that was trained on a GPU must also load on a machine without one.
             settings["device"] = device or settings["device"].replace("cuda", "auto")

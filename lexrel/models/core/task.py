@@ -12,11 +12,14 @@ from lexrel.pairs.table import Pairs
 from lexrel.settings import Settings
 
 MAX_LABELS = 50
-# A graded task has ratings for labels. Its models say where a pair lies between these two ends.
+# In a graded task each pair has a numeric rating. These two stand in for the labels, and a model
+# says where a pair lies between them.
 SCALE_ENDS = ("low", "high")
 
 
 class Task(Settings):
+    """A classification of word pairs into labels or, if it is graded, a prediction of ratings."""
+
     # If there are two labels, the second is the positive one.
     labels: tuple[str, ...] = Field(min_length=2, max_length=MAX_LABELS)
     # The metric to maximise on validation pairs. With more than two labels, f1 is macro-F1.
@@ -40,27 +43,33 @@ class Task(Settings):
 
     @property
     def graded(self) -> bool:
+        """Whether pairs have numeric ratings in place of labels."""
         return self.objective == SPEARMAN
 
     @property
     def binary(self) -> bool:
+        """Whether this is a classification into exactly two labels."""
         return len(self.labels) == 2 and not self.graded
 
     @property
     def symmetric(self) -> bool:
+        """Whether every pair keeps its label when its two words are swapped."""
         return all(self.inverses.get(label) == label for label in self.labels)
 
     @property
-    def inverse_numbers(self) -> dict[int, int]:
-        numbers = {label: number for number, label in enumerate(self.labels)}
-        known = (pair for pair in self.inverses.items() if numbers.keys() >= set(pair))
-        return {numbers[label]: numbers[inverse] for label, inverse in known}
+    def inverse_indices(self) -> dict[int, int]:
+        """Maps a label's index to that of its inverse, for the labels whose inverse is known."""
+        known = (pair for pair in self.inverses.items() if set(pair) <= set(self.labels))
+        return {self.labels.index(label): self.labels.index(inverse) for label, inverse in known}
 
     @property
-    def mirror(self) -> list[int] | None:
-        """The index of each label's inverse, or None if any label has no known inverse."""
-        known, every = self.inverse_numbers, range(len(self.labels))
-        return [known[number] for number in every] if len(known) == len(every) else None
+    def inverse_permutation(self) -> list[int] | None:
+        """The index of each label's inverse, or None if any label has no known inverse.
+
+        Indexing the columns of a pair's probabilities with it gives those of the reversed pair.
+        """
+        known = self.inverse_indices
+        return [known[index] for index in sorted(known)] if len(known) == len(self.labels) else None
 
     @property
     def metric(self) -> str:
@@ -68,7 +77,7 @@ class Task(Settings):
         return "macro_f1" if len(self.labels) > 2 and self.objective == "f1" else self.objective
 
     def targets(self, pairs: Pairs) -> np.ndarray:
-        """The number of each pair's label, or its rating."""
+        """Return the index of each pair's label or, in a graded task, its rating."""
         if self.graded:
             return ratings(pairs)
         numbers = {label: number for number, label in enumerate(self.labels)}

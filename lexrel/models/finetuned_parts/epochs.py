@@ -11,11 +11,17 @@ DOMINANT_SHARE = 0.6
 
 
 class Epochs:
+    """The training examples of each epoch, by the epoch's number.
+
+    An epoch depends only on its number and the seed, so a resumed run sees the same examples.
+    """
+
     def __init__(self, train: Pairs, task: Task, seed: int) -> None:
         self._pairs, self._targets, self._seed = sides(train), task.targets(train), seed
-        self._inverses = task.inverse_numbers
+        self._inverses = task.inverse_indices
         counts = np.bincount(self._targets, minlength=len(task.labels))
         self.shares = counts / len(train)
+        # The number of pairs that an epoch takes of each label.
         self._quotas = np.where(self.shares > DOMINANT_SHARE, len(train) - counts, counts)
         # This is added to the logits in training to undo the downsampling, so that the predicted
         # probabilities match the labels' real shares.

@@ -16,28 +16,35 @@ from lexrel.vectors.table import Matrix
 JITTER = 1e-3
 
 
-def _divide(matrix: Matrix, lower: Matrix) -> Matrix:
-    """`matrix @ inverse(lower).T`, in place."""
+def _solve_right(matrix: Matrix, lower: Matrix) -> Matrix:
+    """Return `matrix @ inverse(lower).T` for a lower triangular matrix, overwriting `matrix`."""
     return solve_triangular(lower, matrix.T, lower=True, overwrite_b=True, check_finite=False).T
 
 
-def _factor(matrix: Matrix, diagonal: float) -> Matrix:
-    matrix[np.diag_indices_from(matrix)] += diagonal
+def _cholesky(matrix: Matrix, ridge: float) -> Matrix:
+    """Add `ridge` to the matrix's diagonal in place, and return its lower Cholesky factor."""
+    matrix[np.diag_indices_from(matrix)] += ridge
     return cholesky(matrix.astype(np.float64), lower=True, overwrite_a=True).astype(np.float32)
 
 
 class Ridge:
+    """A fitted regression. New examples are scored by their kernel rows times `coefficients`.
+
+    `kernel` has the shape (examples, landmarks), and is overwritten. `landmarks` holds each
+    landmark's row in it. `penalty` is relative to the landmarks' mean similarity to themselves.
+    """
+
     def __init__(
         self, kernel: Matrix, landmarks: np.ndarray, targets: Matrix, penalty: float
     ) -> None:
-        """`kernel` is (examples, landmarks), and is overwritten. `landmarks` are row indices."""
-        among = kernel[landmarks]
-        scale = float(among.diagonal().mean())
-        whitening = _factor(among, JITTER * scale)
-        features = _divide(kernel, whitening)
-        posterior = _factor(features.T @ features, penalty * scale)
+        landmark_kernel = kernel[landmarks]
+        scale = float(landmark_kernel.diagonal().mean())
+        whitening = _cholesky(landmark_kernel, JITTER * scale)
+        # In these features the problem is an ordinary linear ridge regression.
+        features = _solve_right(kernel, whitening)
+        posterior = _cholesky(features.T @ features, penalty * scale)
         # The hat matrix, which maps the targets to the fitted values, is `_root @ _root.T`.
-        self._root = _divide(features, posterior)
+        self._root = _solve_right(features, posterior)
         self._targets = targets
         projected = self._root.T @ targets
         self._residuals = targets - self._root @ projected

@@ -3,7 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+# Paths are counted for this many queries at a time, to bound the memory that they take.
 _CHUNK = 1024
+# Training pairs are taken out of the graph in this many folds, since one at a time is too slow.
+_FOLDS = 20
 
 
 def _path_counts(matrix: sparse.csr_array, queries: np.ndarray) -> np.ndarray:
@@ -11,6 +14,7 @@ def _path_counts(matrix: sparse.csr_array, queries: np.ndarray) -> np.ndarray:
     counts = []
     for start in range(0, len(queries), _CHUNK):
         x, y = (matrix[ends] for ends in queries[start : start + _CHUNK].T)
+        # A row of x holds the walks of one step from a word, and a row of xx those of two steps.
         xx, yy = x @ matrix, y @ matrix
         counts.append(np.stack([(a * b).sum(axis=1) for a, b in ((x, y), (xx, y), (xx, yy))], 1))
     return np.concatenate(counts)
@@ -29,13 +33,15 @@ def path_features(edges: np.ndarray, words: int, queries: np.ndarray) -> np.ndar
     damped = (damping @ signed @ damping).tocsr()
     net, total = _path_counts(damped, queries), _path_counts(abs(damped), queries)
     direct = signed[queries[:, 0], queries[:, 1]]
-    return np.column_stack(
-        [
-            direct,
-            abs(direct),
-            net / (total + 0.05),
-            np.arcsinh(5 * net),
-            np.log1p(5 * total),
-            np.sign(net),
-        ]
-    )
+    balance = net / (total + 0.05)
+    # Counts of paths vary over orders of magnitude, so they are compressed.
+    compressed = np.arcsinh(5 * net), np.log1p(5 * total)
+    return np.column_stack([direct, abs(direct), balance, *compressed, np.sign(net)])
+
+
+def held_out_path_features(edges: np.ndarray, words: int, rows: np.ndarray) -> np.ndarray:
+    """Return the path features of these edges' own words, each in a graph without that edge."""
+    features = []
+    for fold in np.array_split(rows, min(_FOLDS, len(rows))):
+        features.append(path_features(np.delete(edges, fold, axis=0), words, edges[fold, :2]))
+    return np.concatenate(features)
