@@ -274,6 +274,12 @@ def test_no_encoding_is_suggested_where_a_byte_order_mark_would_override_it(file
         read_pairs(file(CSV.encode("utf-32")), Columns(encoding="utf-32"))
 
 
+@pytest.mark.parametrize("end", ["\r", "\n", "\r\n"])
+def test_empty_lines_are_counted_with_any_line_end(end):
+    lines = numbered_lines(iter([f"a{end}{end}b{end}{end}"]), "", live=False)
+    assert [row.line for row in lines if row.cells[0].strip()] == [1, 3]
+
+
 def test_a_line_end_that_two_blocks_share_is_one_line_end():
     rows = numbered_lines(iter(["a\r", "\nb\r", "c"]), fault="", live=False)
     assert [(row.line, row.cells[0].strip()) for row in rows] == [(1, "a"), (2, "b"), (3, "c")]

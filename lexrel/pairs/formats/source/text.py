@@ -70,11 +70,11 @@ def numbered_lines(blocks: Iterator[str], fault: str, live: bool) -> Iterator[Ro
         # The last line waits for the next block unless it ends in a line feed. Even a carriage
         # return may be only the first half of its line end.
         rest = lines.pop() if lines and not lines[-1].endswith("\n") else ""
-        for line in (*lines, rest):
+        for position, line in enumerate((*lines, rest)):
             if not overlong and len(line.rstrip("\r\n")) > MAX_LINE_LENGTH:
                 overlong = True
                 yield Row(number, [""], f"the line is over {MAX_LINE_LENGTH:,} characters long")
-            if line is not rest:
+            if position < len(lines):
                 if not overlong:
                     # Files joined end to end carry a byte-order mark at each join.
                     text = line.removeprefix("\ufeff")
