@@ -16,7 +16,7 @@ from pipeline.ready.judging.trades import trade_lists
 from pipeline.ready.pack import FOLDER
 from pipeline.ready.probes import probe_results, read_probes
 from pipeline.ready.settings import RECORDS
-from pipeline.report.results import decimal
+from pipeline.report.cells import decimal
 
 CARDS = ("model-card.md", "fusion-card.md", "multilingual-card.md")
 

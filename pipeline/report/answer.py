@@ -1,145 +1,134 @@
-"""The first screen: a small table of the chief claims, and three sentences on each paper."""
+"""The report's first screen: a small table of the chief claims, and three sentences on each paper.
 
-from collections import Counter
+The sentences' wording is in templates/sentences.yaml.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexrel.evaluation.significance import UNCLEAR
 from pipeline.evaluation.verdicts import NOT_AS_LARGE
 from pipeline.papers import Paper, read_papers
+from pipeline.params import Params
+from pipeline.report import facts
+from pipeline.report.cells import decimal
 from pipeline.report.facts import Verdict
-from pipeline.report.ranges import ABOVE, BELOW, MEAN, WITHIN, Ranges, ranges
+from pipeline.report.ranges import MEAN, Ranges, ranges
+from pipeline.report.rendering import sentence
 from pipeline.report.reproduction import Agreement, agreements, outcome
-from pipeline.report.results import METRICS, decimal, listed, signed, span
+from pipeline.report.results import METRICS
 from pipeline.report.table import Table
-from pipeline.report.tables.audit import leaked_pairs
 from pipeline.report.tables.scores import ScoreTables
 
 # The words that lead up to a verdict in a sentence, where they are not just "that".
 _OPENINGS = {UNCLEAR: "that is", NOT_AS_LARGE: "we find"}
-# A split is not said to leak if at most this share of its test pairs stand in training.
+# A split is not said to leak if at most this share of its test pairs occur in training.
 _NEGLIGIBLE_LEAK = 0.01
 
 
 class Answer(NamedTuple):
+    """What the report concludes about one paper, and the comparisons of scores behind that."""
+
     about: str
     paper: Paper
     agreements: list[Agreement]
     ranges: list[Ranges]
-    # The main claim and its verdict.
+    # A sentence that gives the main claim and its verdict.
     outcome: str
-    # How the lead on our repeats compares with that on one split, and our scores with the paper's.
-    details: str
+    # A sentence on how the main claim's lead varies from split to split; it may be empty.
+    on_splits: str
+    # A sentence on how our scores compare with the paper's; it may be empty.
+    on_scores: str
+
+    @property
+    def details(self) -> str:
+        """The two sentences that follow the verdict."""
+        return f"{self.on_splits} {self.on_scores}".strip()
 
 
-def _stale(grounds: Iterable[Agreement | Ranges | Verdict]) -> str:
-    """The mark for a sentence that sums up several figures."""
+def any_stale(grounds: Iterable[Agreement | Ranges | Verdict]) -> str:
+    """Return the stale mark for a sentence that sums up several figures, if any of them has it."""
     return max((each.stale for each in grounds), default="")
 
 
-def _outcome(paper: Paper, mains: list[Verdict]) -> str:
-    """The benchmarks are named only if their verdicts differ."""
+def _main_verdict(paper: Paper, mains: list[Verdict]) -> str:
+    """State a paper's main claim and its verdict. Benchmarks are named only if they disagree."""
     names = {benchmark.group: name for name, benchmark in paper.benchmarks.items()}
-    clauses = {}
+    verdicts = {}
     for each in mains:
         benchmark = names.get(each.claim.group, each.claim.group)
-        clauses[benchmark] = f"{_OPENINGS.get(each.outcome, 'that')} {each.outcome}"
-    said = "; ".join(f"on {benchmark} {clause}" for benchmark, clause in clauses.items())
-    if len(set(clauses.values())) == 1:
-        said = next(iter(clauses.values()))
-    return f"{mains[0].claim.about} claims that {paper.main_claim}; {said}{_stale(mains)}."
+        verdicts[benchmark] = f"{_OPENINGS.get(each.outcome, 'that')} {each.outcome}"
+    if len(set(verdicts.values())) == 1:
+        verdicts = {"": verdicts[benchmark]}
+    about, stale = mains[0].claim.about, any_stale(mains)
+    return sentence("outcome", about=about, claim=paper.main_claim, verdicts=verdicts, stale=stale)
 
 
-def _splits(scores: ScoreTables, main: Verdict) -> str:
-    claim, repeats, single = main.claim, main.facts["repeats"], main.facts["on_published_split"]
-    if not repeats:
+def _lead_over_splits(params: Params, main: Verdict) -> str:
+    """Compare a claim's lead over our repeated splits with its lead on the published split."""
+    if not main.facts["repeats"]:
         return ""
-    said = (
-        f"Our lead is the mean over {main.facts['seeds']} splits of the data, and single ones give "
-        f"{span(repeats['lowest'], repeats['highest'])}"
-    )
-    if single:
-        leaked, pairs = leaked_pairs(scores.params, claim.group, claim.single_split)
-        leaks = leaked > _NEGLIGIBLE_LEAK * pairs
-        where = (
-            f", which leaks {leaked / pairs:.0%} of its test pairs into training," if leaks else ""
-        )
-        said += (
-            f"; on the data's published split{where} it is {signed(single['difference'])} "
-            f"({span(single['low'], single['high'])})"
-        )
-    return f"{said}{main.stale}."
+    leaked, pairs = facts.leaked_pairs(params, main.claim.group, main.claim.single_split)
+    leak = leaked / pairs if leaked > _NEGLIGIBLE_LEAK * pairs else 0
+    single = main.facts["on_published_split"]
+    return sentence("lead over splits", **main.facts, single=single, leak=leak, stale=main.stale)
 
 
-def _with_vectors(paper: Paper, vectors: list[str]) -> str:
+def _whose_vectors(paper: Paper, vectors: list[str]) -> str:
+    """Open a sentence by saying whether we ran on the paper's own vectors."""
     own = [name in paper.vectors for name in vectors]
-    words = "With" if all(own) else "With some of" if any(own) else "Without"
-    return f"{words} its {paper.vectors_in_words}"
+    if all(own):
+        return f"With its {paper.vectors_in_words}"
+    return f"{'With some of' if any(own) else 'Without'} its {paper.vectors_in_words}"
 
 
-def _distances(paper: Paper, found: list[Agreement]) -> str:
-    distances = listed(f"{decimal(each.distance)} on {each.benchmark}" for each in found)
-    return (
-        f"{_with_vectors(paper, found[0].vectors)}, its scores are {outcome(found)}: our "
-        f"{METRICS[found[0].metric]} differs from its {paper.table} by a mean of {distances}"
-        f"{_stale(found)}."
+def _distance_from_paper(paper: Paper, found: list[Agreement]) -> str:
+    return sentence(
+        "distance from the paper",
+        vectors=_whose_vectors(paper, found[0].vectors),
+        outcome=outcome(found),
+        metric=METRICS[found[0].metric],
+        table=paper.table,
+        distances=[f"{decimal(each.distance)} on {each.benchmark}" for each in found],
+        stale=any_stale(found),
     )
 
 
-def _positions(paper: Paper, found: list[Ranges]) -> str:
-    by_kind: dict[str, Counter[str]] = {}
-    for each in (each for some in found for each in some.scores if each.dataset != MEAN):
-        by_kind.setdefault(each.kind, Counter())[each.position] += 1
-    counts = []
-    for kind, positions in by_kind.items():
-        sides = {"below": positions[BELOW], "above": positions[ABOVE]}
-        outside = " and ".join(f"{count} {side} it" for side, count in sides.items() if count)
-        count = f"{positions[WITHIN]} of its {positions.total()} scores for {kind}"
-        counts.append(f"{count}, with {outside}" if outside else count)
-    return (
-        f"{_with_vectors(paper, found[0].vectors)}, the range of our splits takes in "
-        f"{', and '.join(counts)}{_stale(found)}."
-    )
+def _position_in_range(paper: Paper, found: list[Ranges]) -> str:
+    """Count the paper's scores that lie within, below and above the range of our repeats."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for benchmark in found:
+        for score in benchmark.scores:
+            if score.dataset != MEAN:
+                counts[score.kind][score.position] += 1
+    vectors = _whose_vectors(paper, found[0].vectors)
+    return sentence("position in our range", vectors=vectors, counts=counts, stale=any_stale(found))
 
 
 def _answer(scores: ScoreTables, paper: Paper, mains: list[Verdict]) -> Answer:
-    near = list(agreements(scores.params, scores.results, paper))
-    placed = list(ranges(scores.params, scores.results, paper))
-    numbers = _distances(paper, near) if near else _positions(paper, placed) if placed else ""
-    details = " ".join(filter(None, (_splits(scores, mains[0]), numbers)))
-    return Answer(mains[0].claim.about, paper, near, placed, _outcome(paper, mains), details)
+    by_distance = list(agreements(scores.params, scores.results, paper))
+    by_range = list(ranges(scores.params, scores.results, paper))
+    on_scores = ""
+    if by_distance:
+        on_scores = _distance_from_paper(paper, by_distance)
+    elif by_range:
+        on_scores = _position_in_range(paper, by_range)
+    verdict, on_splits = _main_verdict(paper, mains), _lead_over_splits(scores.params, mains[0])
+    return Answer(mains[0].claim.about, paper, by_distance, by_range, verdict, on_splits, on_scores)
 
 
 def answers(scores: ScoreTables, verdicts: list[Verdict]) -> list[Answer]:
-    """An answer for each paper whose main claim has been tested."""
-    mains = [each for each in verdicts if each.pooled and each.claim.main]
-    return [
-        _answer(scores, paper, own)
-        for about, paper in read_papers().items()
-        if (own := [each for each in mains if each.claim.about == about])
-    ]
+    """Return an answer for each paper whose main claim has been tested."""
+    found = []
+    for about, paper in read_papers().items():
+        if mains := [v for v in verdicts if v.pooled and v.claim.main and v.claim.about == about]:
+            found.append(_answer(scores, paper, mains))
+    return found
 
 
 def answer_table(scores: ScoreTables, verdicts: list[Verdict]) -> Table:
+    """Tabulate the claims that claims.yaml marks as `main` or `headline`."""
     shown = [each for each in verdicts if each.pooled and (each.claim.main or each.claim.headline)]
-    rows = [
-        [
-            each.name + each.origin,
-            each.outcome + each.stale,
-            "" if each.facts["published"] is None else signed(each.facts["published"]),
-            signed(each.facts["difference"]),
-            f"({span(each.facts['low'], each.facts['high'])})",
-        ]
-        for each in shown
-    ]
-    return Table(
-        "The papers' chief claims",
-        ["Claim", "Verdict", "Published lead", "Our lead", "95% interval"],
-        rows,
-        "A lead is a model's score minus its rival's, and each of ours links to its scores. Except "
-        "for the main claims, the intervals are widened to allow for the number of claims tested.",
-        2,
-        [number for number, each in enumerate(shown) if each.claim.main],
-        [scores.table_with(each.claim.group, each.claim.split) for each in shown],
-        3,
-    )
+    rows = [[v.name + v.origin, v.outcome + v.stale, *v.lead_cells()] for v in shown]
+    return scores.claims_table("answer", shown, rows)

@@ -14,31 +14,37 @@ from matplotlib.figure import Figure
 from pipeline import paths
 from pipeline.params import Params
 from pipeline.report import facts
-from pipeline.report.answer import Answer
+from pipeline.report.answer import Answer, any_stale
+from pipeline.report.cells import decimal
 from pipeline.report.ranges import MEAN, WITHIN, Ranges
+from pipeline.report.rendering import sentence
 from pipeline.report.reproduction import Agreement
-from pipeline.report.results import METRICS, decimal, listed
+from pipeline.report.results import METRICS
 
 FIGURES = paths.REPORTS / "figures"
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+# The label and line style of each metric in the sweep over thresholds.
 _CURVES = {
     "precision": ("weighted precision", ":"),
     "recall": ("weighted recall", "--"),
     "weighted_f1": ("weighted F1", "-"),
     "f1": ("positive-class F1", "-"),
 }
+# The caption of that sweep compares how far two metrics move between these thresholds.
 _LOW_THRESHOLD, _HIGH_THRESHOLD = 0.25, 0.75
 
 
 class Picture(NamedTuple):
+    """A figure that has been saved as a PNG file."""
+
     title: str
     caption: str
     path: Path
 
 
 def _ours_against_published(found: Sequence[Agreement]) -> tuple[Figure, str]:
-    """A panel for each benchmark, and a point for each model. It is small, to fit a phone."""
+    """Draw a panel for each benchmark, with a point for each model. It is small, to fit a phone."""
     kinds = dict.fromkeys(row.kind for each in found for row in each.rows)
     styles = dict(zip(kinds, zip(cycle(COLOURS), cycle("osD^v")), strict=False))
     figure = Figure(figsize=(max(4.5, 2.15 * len(found)), 3.3), layout="constrained")
@@ -49,28 +55,22 @@ def _ours_against_published(found: Sequence[Agreement]) -> tuple[Figure, str]:
         axes.plot(ends, ends, color="0.75", linewidth=1)
         for row in each.rows:
             colour, marker = styles[row.kind]
-            axes.plot(
-                row.published, row.ours, marker, color=colour, label=row.kind, ms=4, alpha=0.8
-            )
+            point = row.published, row.ours
+            axes.plot(*point, marker, color=colour, label=row.kind, ms=4, alpha=0.8)
         axes.set(xlim=ends, ylim=ends, aspect="equal", xlabel="published")
-        found_here = f"distance {decimal(each.distance)}, rank corr. {decimal(each.correlation, 2)}"
-        axes.set_title(f"{each.benchmark}{each.stale}\n{found_here}", size=8)
+        summary = f"distance {decimal(each.distance)}, rank corr. {decimal(each.correlation, 2)}"
+        axes.set_title(f"{each.benchmark}{each.stale}\n{summary}", size=8)
         axes.locator_params(nbins=4)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(lambda value, _: decimal(value, 2))
     panels[0].set(ylabel="ours")
     rows = [row for each in found for row in each.rows]
-    return figure, (
-        "Each point is one model of the antonym paper's table, as a mean over the datasets. A "
-        "point on the line has the same score here as in the paper; "
-        f"{sum(row.ours < row.published for row in rows)} of the {len(rows)} score less "
-        f"here{max(each.stale for each in found)}. The paper uses its own vectors and, on Fallows, "
-        "its own split."
-    )
+    lower, stale = sum(row.ours < row.published for row in rows), any_stale(found)
+    return figure, sentence("scatter caption", lower=lower, models=len(rows), stale=stale)
 
 
 def _within_ranges(found: Sequence[Ranges]) -> tuple[Figure, str]:
-    """A panel for each dataset and for their mean, and in it a row of repeats for each model."""
+    """Draw a panel for each dataset and for their mean, with a row of repeats for each model."""
     scores = [each for some in found for each in some.scores]
     models = list(dict.fromkeys(each.model for each in scores))
     datasets = list(dict.fromkeys(each.dataset for each in scores))
@@ -93,15 +93,13 @@ def _within_ranges(found: Sequence[Ranges]) -> tuple[Figure, str]:
         axes.set(ylim=(len(models) - 0.5, -0.5))
         axes.xaxis.set_major_formatter(lambda value, _: decimal(value, 2))
         axes.locator_params("x", nbins=5)
-    inside = [each.model for each in scores if (each.dataset, each.position) == (MEAN, WITHIN)]
-    return figure, (
-        f"Each tick is a model's {METRICS[found[0].metric]} on one of our repeats, and each marker "
-        "its published score, on the paper's own split. In the mean over the datasets, that lies "
-        f"within our range for {listed(inside or ['no model'])}{max(s.stale for s in found)}."
-    )
+    within = [each.model for each in scores if (each.dataset, each.position) == (MEAN, WITHIN)]
+    metric, stale = METRICS[found[0].metric], any_stale(found)
+    return figure, sentence("ranges caption", metric=metric, within=within, stale=stale)
 
 
 def _threshold_sweep(sweep: pl.DataFrame) -> tuple[Figure, str]:
+    """Draw a panel for each dataset, with CENN's test scores at each decision threshold."""
     datasets = sweep.partition_by("dataset", maintain_order=True)
     figure = Figure(figsize=(max(7.5, 2.4 * len(datasets)), 3.4), layout="constrained")
     panels = figure.subplots(1, len(datasets), sharey=True, squeeze=False)[0]
@@ -113,15 +111,12 @@ def _threshold_sweep(sweep: pl.DataFrame) -> tuple[Figure, str]:
     metrics = pl.col("weighted_f1", "f1")
     moves = middle.group_by("dataset").agg(metrics.max() - metrics.min())
     steadier = len(moves.filter(pl.col("weighted_f1") < pl.col("f1")))
-    return figure, (
-        f"Compare the two solid lines. Between thresholds {_LOW_THRESHOLD} and {_HIGH_THRESHOLD}, "
-        f"weighted F1 moves less than positive-class F1 on {steadier} of the {len(moves)} "
-        "datasets. There it hides what the threshold does to the pairs that entail."
-    )
+    ends = {"low": _LOW_THRESHOLD, "high": _HIGH_THRESHOLD}
+    return figure, sentence("thresholds caption", steadier=steadier, datasets=len(moves), **ends)
 
 
 def _context_weights(weights: Mapping[str, Mapping[str, float]]) -> tuple[Figure, str]:
-    """One cluster of bars for each key of `weights`, and one bar for each context."""
+    """Draw a cluster of bars for each key of `weights`, and one bar for each context."""
     contexts = list(next(iter(weights.values())))
     figure = Figure(figsize=(max(6.5, 2.0 * len(weights)), 3.6), layout="constrained")
     axes, width = figure.subplots(), 0.8 / len(contexts)
@@ -129,23 +124,21 @@ def _context_weights(weights: Mapping[str, Mapping[str, float]]) -> tuple[Figure
         places = np.arange(len(weights)) - 0.4 + (number + 0.5) * width
         heights = [cluster[context] for cluster in weights.values()]
         colour = COLOURS[number % len(COLOURS)]
-        axes.bar_label(
-            axes.bar(places, heights, width, color=colour, label=context), fmt="%.2f", size=8
-        )
+        bars = axes.bar(places, heights, width, color=colour, label=context)
+        axes.bar_label(bars, fmt="%.2f", size=8)
     axes.set_xticks(range(len(weights)), list(weights))
     axes.set(ylabel="gate weight", ylim=(0, 1.05))
     tallest = [max(cluster, key=cluster.__getitem__) for cluster in weights.values()]
     if len(weights) > 1:
-        tallest = [
-            f"{name} on {n} of {len(weights)} datasets"
-            for name, n in Counter(tallest).most_common()
-        ]
-    return figure, f"The tallest bar is the context that CENN weighs most: {listed(tallest)}."
+        counts = Counter(tallest).most_common()
+        tallest = [f"{name} on {n} of {len(weights)} datasets" for name, n in counts]
+    return figure, sentence("weights caption", tallest=tallest)
 
 
-def _of_gates(params: Params) -> Iterator[tuple[str, str, Figure, str]]:
-    """The entailment paper's Figures 3 to 5, each as its name, title, drawing and caption."""
-    if not (gates := facts.probe(params, "gates")):
+def _cenn_figures(params: Params) -> Iterator[tuple[str, str, Figure, str]]:
+    """Yield the entailment paper's Figures 3 to 5, each as its name, title, drawing and caption."""
+    gates = facts.probe(params, "gates")
+    if not gates:
         return
     sweep = pl.read_csv(paths.made_by("evaluate-gates", paths.PLOTS / "thresholds.csv"))
     drawn = {
@@ -176,10 +169,10 @@ def _save(figure: Figure, title: str, path: Path) -> None:
 
 def draw(params: Params, answers: Sequence[Answer], folder: Path) -> dict[str, Picture]:
     """Draw each figure whose data exist into `folder`, which the caller then renames to FIGURES."""
-    drawn = list(_of_gates(params))
-    if placed := [some for answer in answers for some in answer.ranges]:
+    drawn = list(_cenn_figures(params))
+    if ranges := [some for answer in answers for some in answer.ranges]:
         title = "Published scores against the range of our repeats"
-        drawn.append(("ranges", title, *_within_ranges(placed)))
+        drawn.append(("ranges", title, *_within_ranges(ranges)))
     if found := [each for answer in answers for each in answer.agreements]:
         title = "Our test scores against the published ones"
         drawn.append(("answer", title, *_ours_against_published(found)))

@@ -1,6 +1,6 @@
-"""What the report holds, in which order, and what is folded away."""
+"""What the report holds, in which order, and what is folded away until the reader opens it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.evaluation.scored import outdated_stages
@@ -8,8 +8,9 @@ from pipeline.report.answer import Answer, answer_table
 from pipeline.report.facts import Verdict
 from pipeline.report.figures import Picture
 from pipeline.report.glossary import Glossary, Term
+from pipeline.report.rendering import make_table, sentence
 from pipeline.report.table import Table
-from pipeline.report.tables.audit import audit_tables, leak, tuning_overlap
+from pipeline.report.tables.audit import audit_tables, leak_warning, tuning_overlap
 from pipeline.report.tables.costs import cost_tables
 from pipeline.report.tables.networks import network_tables
 from pipeline.report.tables.rules import rule_tables
@@ -25,6 +26,8 @@ _OPEN |= {"table3-repeated", "table3-random", "table2-repeated"}
 
 
 class Block(NamedTuple):
+    """A table or a figure in its place in the report."""
+
     name: str
     content: Table | Picture
     folded: bool
@@ -33,13 +36,17 @@ class Block(NamedTuple):
 
 
 class Section(NamedTuple):
+    """A heading, its opening paragraph with the terms that are new in it, and its blocks."""
+
     title: str
-    lede: str
+    intro: str
     terms: Sequence[Term]
     blocks: Sequence[Block]
 
 
 class Report(NamedTuple):
+    """All that the page and the Markdown report show: the first screen, and then the sections."""
+
     answers: Sequence[Answer]
     # The first screen's table. It has no rows if no chief claim has been tested.
     chief_claims: Table
@@ -47,71 +54,60 @@ class Report(NamedTuple):
     sections: Sequence[Section]
 
     def tables(self) -> dict[str, Table]:
+        """Return every table that is shown, by the name of its files."""
         blocks = (block for section in self.sections for block in section.blocks)
         tables = {b.name: b.content for b in blocks if isinstance(b.content, Table)}
         return ({"answer": self.chief_claims} if self.chief_claims.rows else {}) | tables
 
 
-def _stale(scores: ScoreTables) -> Table:
-    faults = list(outdated_stages(scores.params, scores.scored).items())
-    note = "Run dvc repro with a stage's name to bring it up to date."
-    if scores.params.finetune:
-        note += " For a model under finetune in params.yaml, run make finetune."
-    return Table("Stale or missing scores", ["Stage", "Fault"], faults, note, 2)
-
-
 def _contents(
-    scores: ScoreTables, verdicts: list[Verdict], answers: list[Answer], drawn: Contents
-) -> Iterator[tuple[str, str, Contents]]:
-    """Each section's title, opening paragraph and blocks."""
+    scores: ScoreTables, verdicts: list[Verdict], answers: list[Answer], pictures: Contents
+) -> dict[str, Contents]:
+    """Return each section's tables and figures, by the section's title."""
     params = scores.params
-    yield "Stale", "", {"stale": _stale(scores)}
-    lede = "Each claim is tested by comparing models with their rivals on the same test pairs."
-    compared = {f"{name}-drawn": drawn[name] for name in ("answer", "ranges") if name in drawn}
-    tables = dict(verdict_tables(scores, answers, verdicts))
-    yield "Verdicts", f"{lede} {tally(verdicts)}", {**tables, **compared}
-    lede = "The papers' best models, as published and as run here, stand beside our own."
+    faults = list(outdated_stages(params, scores.scored).items())
+    compared = {f"{n}-drawn": pictures[n] for n in ("answer", "ranges") if n in pictures}
+    gates = {name: picture for name, picture in pictures.items() if name.startswith("figure")}
     headline = scores.beside_published(["fusion-lite", "fusion"], by_dataset=True)
-    yield "Scores", lede, {"headline": headline, "overview": scores.overview()}
-    lede = "These tables set each model's score beside its cost, so that you can pick a model."
-    yield "Cost", lede, dict(cost_tables(scores))
-    lede = f"Are two words opposite or alike? Tables are numbered as in the paper. {leak(scores)}"
-    antonyms = [*scores.antonymy(), *rule_tables(params), *network_tables(params)]
-    yield "Antonyms", lede, dict(antonyms)
-    lede = "Is one word a kind of the other? Tables and figures are numbered as in the paper."
-    gates = {name: picture for name, picture in drawn.items() if name.startswith("figure")}
-    yield "Entailment", lede, {**dict(scores.entailment()), **gates}
-    lede = "Neither paper uses these datasets. The task is to say which relation a pair has, or "
-    lede += "in HyperLex to rate how far the left word is a kind of the right one."
-    yield "Benchmarks", lede, dict(scores.other_groups())
-    lede = "What do the datasets hold, and what can a model score without understanding a pair?"
-    yield "Audit", f"{lede} {tuning_overlap()}", dict(audit_tables(scores))
-
-
-def section(title: str, lede: str, contents: Contents, glossary: Glossary) -> Section:
-    """Put the open blocks before the folded ones, and leave out tables that have no rows."""
-    texts = {
-        name: content.markdown() if isinstance(content, Table) else " ".join(content[:2])
-        for name, content in contents.items()
-        if isinstance(content, Picture) or content.rows
+    return {
+        "Stale": {"stale": make_table("stale", faults, finetune=params.finetune)},
+        "Verdicts": {**verdict_tables(scores, answers, verdicts), **compared},
+        "Scores": {"headline": headline, "overview": scores.overview()},
+        "Cost": cost_tables(scores),
+        "Antonyms": scores.antonymy() | rule_tables(params) | network_tables(params),
+        "Entailment": {**scores.entailment(), **gates},
+        "Benchmarks": scores.other_groups(),
+        "Audit": audit_tables(scores),
     }
+
+
+def section(title: str, intro: str, contents: Contents, glossary: Glossary) -> Section:
+    """Lay out a section: open blocks before folded ones, and no table that has no rows."""
+    texts = {}
+    for name, content in contents.items():
+        if isinstance(content, Picture):
+            texts[name] = f"{content.title} {content.caption}"
+        elif content.rows:
+            texts[name] = content.markdown()
     folded = {name: name not in _OPEN and not name.startswith("scores-") for name in texts}
-    terms = glossary.new_in(lede) if texts else []
+    terms = glossary.new_in(intro) if texts else []
     blocks = [
         Block(name, contents[name], folded[name], glossary.new_in(texts[name], folded[name]))
-        for name in sorted(texts, key=folded.__getitem__)
+        for name in sorted(texts, key=lambda name: folded[name])
     ]
-    return Section(title, lede.strip(), terms, blocks)
+    return Section(title, intro, terms, blocks)
 
 
 def outline(
-    scores: ScoreTables,
-    verdicts: list[Verdict],
-    answers: list[Answer],
-    drawn: Mapping[str, Picture],
+    scores: ScoreTables, verdicts: list[Verdict], answers: list[Answer], pictures: Contents
 ) -> Report:
-    glossary, chief = Glossary(), answer_table(scores, verdicts)
-    opening = [text for each in answers for text in (each.outcome, each.details)]
-    terms = glossary.new_in(" ".join([*opening, *(row[0] for row in chief.rows)]))
-    sections = [section(*each, glossary) for each in _contents(scores, verdicts, answers, drawn)]
-    return Report(answers, chief, terms, [each for each in sections if each.blocks])
+    """Build all the tables, and arrange them and the figures into a report."""
+    glossary, chief_claims = Glossary(), answer_table(scores, verdicts)
+    opening = [f"{each.outcome} {each.details}" for each in answers]
+    terms = glossary.new_in(" ".join([*opening, *(row[0] for row in chief_claims.rows)]))
+    findings = {"tally": tally(verdicts), "leak": leak_warning(scores), "overlap": tuning_overlap()}
+    sections = [
+        section(title, sentence(title, **findings), contents, glossary)
+        for title, contents in _contents(scores, verdicts, answers, pictures).items()
+    ]
+    return Report(answers, chief_claims, terms, [each for each in sections if each.blocks])

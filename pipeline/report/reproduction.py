@@ -1,4 +1,4 @@
-"""Whether a paper's scores are reproduced: our score for each of its rows, against its own."""
+"""Whether a paper's scores are reproduced: our score for each of its models, against its own."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -10,21 +10,17 @@ from lexrel.evaluation.ranking import spearman
 from lexrel.evaluation.simulation import GAP
 from pipeline.papers import Paper
 from pipeline.params import Params
-from pipeline.report.results import Column, Results, decimal, group_column
+from pipeline.report.results import Column, Results, group_column
 
-# With a lower rank correlation than this, the rows do not count as being in the paper's order.
-LEAST_CORRELATION = 0.7
-RULE = (
-    "A paper's scores count as reproduced if, on each benchmark, the mean distance is at most "
-    f"{decimal(GAP, 2)} and the rank correlation is at least {decimal(LEAST_CORRELATION, 1)}. They "
-    "are partly reproduced if only some of these conditions are met."
-)
+# With a lower rank correlation than this, the models do not count as being in the paper's order.
+MIN_CORRELATION = 0.7
 
 
 class Row(NamedTuple):
     """One model of a paper's table. Both scores are means over the benchmark's datasets."""
 
     model: str
+    # The heading that papers.yaml lists the model under, such as "pair loss".
     kind: str
     published: float
     ours: float
@@ -33,7 +29,7 @@ class Row(NamedTuple):
 
 
 class Agreement(NamedTuple):
-    """A paper's rows on one of its benchmarks."""
+    """How well our scores agree with a paper's on one of its benchmarks."""
 
     benchmark: str
     metric: str
@@ -43,7 +39,7 @@ class Agreement(NamedTuple):
 
     @property
     def distance(self) -> float:
-        """The mean absolute difference. A gain on one dataset cannot hide a loss on another."""
+        """The mean absolute difference, so that a gain on one dataset cannot hide a loss."""
         return fmean(each for row in self.rows for each in row.distances)
 
     @property
@@ -53,33 +49,41 @@ class Agreement(NamedTuple):
         return spearman(published, ours)[0]
 
 
+def paper_models(paper: Paper) -> list[tuple[str, str]]:
+    """List the models that a paper ran itself, each as its kind and its name."""
+    return [(kind, model) for kind, models in paper.rows.items() for model in models]
+
+
 def _rows(results: Results, paper: Paper, mean: Column) -> Iterator[Row]:
+    """Yield the paper's models for which both sides have a score on every dataset."""
     columns = [mean, *mean.by_dataset()]
-    for kind, models in paper.rows.items():
-        for model in models:
-            both = [(results.published_mean(model, c), results.mean(model, c)) for c in columns]
-            known = [(a, b) for a, b in both if a is not None and b is not None]
-            if len(known) == len(columns):
-                yield Row(model, kind, *known[0], [abs(a - b) for a, b in known[1:]])
+    for kind, model in paper_models(paper):
+        pairs = [(results.published_mean(model, c), results.mean(model, c)) for c in columns]
+        known = [(a, b) for a, b in pairs if a is not None and b is not None]
+        if len(known) == len(columns):
+            means, *by_dataset = known
+            yield Row(model, kind, *means, [abs(a - b) for a, b in by_dataset])
 
 
 def agreements(params: Params, results: Results, paper: Paper) -> Iterator[Agreement]:
-    """Compare with the paper on each benchmark where we ran enough of its rows to rank them.
+    """Compare with the paper on each benchmark where we ran enough of its models to rank them.
 
-    A benchmark whose scores are set against a range of repeats is left to `ranges`.
+    A benchmark whose scores are compared with a range of repeats is left to `ranges`.
     """
     for name, benchmark in paper.benchmarks.items():
         if benchmark.group in params.datasets and not benchmark.within:
             mean = group_column(params, benchmark.group, benchmark.split)
-            if len(rows := list(_rows(results, paper, mean))) > 2:
+            rows = list(_rows(results, paper, mean))
+            if len(rows) > 2:
                 models = [row.model for row in rows]
                 vectors = results.vectors(models, [mean])
                 yield Agreement(name, mean.metric, vectors, rows, results.stale(models, mean))
 
 
 def outcome(found: Sequence[Agreement]) -> str:
-    """The words that complete "its scores are", by RULE."""
-    met = [
-        c for each in found for c in (each.distance <= GAP, each.correlation >= LEAST_CORRELATION)
-    ]
-    return "reproduced" if all(met) else "partly reproduced" if any(met) else "not reproduced"
+    """Say whether the scores are reproduced: near the paper's and in its order, everywhere."""
+    met = [each.distance <= GAP for each in found]
+    met += [each.correlation >= MIN_CORRELATION for each in found]
+    if all(met):
+        return "reproduced"
+    return "partly reproduced" if any(met) else "not reproduced"

@@ -1,6 +1,5 @@
-"""Measured scores, averaged over seeds, beside the published ones."""
+"""Looks up our scores, averaged over seeds, and the published ones that stand beside them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -11,10 +10,12 @@ from pipeline.evaluation.scored import Scored
 from pipeline.papers import PublishedScores, main_datasets
 from pipeline.params import Params
 from pipeline.report import marks
-from pipeline.report.marks import starred
+from pipeline.report.cells import Cell, decimal, with_marks, with_part
+from pipeline.report.rendering import sentence
 from pipeline.report.table import Table
 from pipeline.training.records import NOT_RUN_HERE
 
+# How the report names each metric.
 METRICS = {
     "precision": "P",
     "recall": "R",
@@ -37,53 +38,44 @@ class Column(NamedTuple):
     metric: str
 
     def by_dataset(self) -> list["Column"]:
+        """Return a column for each of the datasets, headed by its name."""
         return [self._replace(heading=name, datasets=(name,)) for name in self.datasets]
+
+    def qualified(self, detail: str) -> "Column":
+        """Return the column with a detail, such as its split, added to its heading."""
+        return self._replace(heading=f"{self.heading}, {detail}")
 
 
 def group_column(params: Params, group: str, split: str, metric: str = "") -> Column:
-    """The mean over the group's main datasets on a split, by default in the group's own metric."""
+    """Return the mean over a group's main datasets on a split, by default in its own metric."""
     datasets = tuple(main_datasets(params, group, split))
     return Column(group, datasets, split, metric or params.groups[group].task.metric)
 
 
-def decimal(value: float, digits: int = 3) -> str:
-    return re.sub(r"^(-?)0", r"\1", f"{value:.{digits}f}")
-
-
-def signed(value: float) -> str:
-    return f"{value:+.3f}".replace("0.", ".", 1)
-
-
-def span(low: float, high: float) -> str:
-    return f"{signed(low)} to {signed(high)}"
-
-
-def listed(items: Iterable[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 class Results:
+    """Our scores and the published ones, looked up by model and column."""
+
     def __init__(self, scored: list[Scored], published: PublishedScores) -> None:
         self._runs = {(s.run.model, s.run.dataset, s.run.split): s for s in scored}
         self._published = published
 
     def runs(self, model: str, column: Column) -> list[Scored]:
-        """The model's run on each of the column's datasets; none if any is missing."""
+        """Return the model's run on each of the column's datasets, or none if any is missing."""
         keys = [(model, dataset, column.split) for dataset in column.datasets]
         return [self._runs[key] for key in keys] if self._runs.keys() >= {*keys} else []
 
     def stale(self, models: Iterable[str], column: Column) -> str:
-        """The mark for a figure that rests on these models' scores in the column."""
+        """Return the stale mark if any of these models' scores in the column is out of date."""
         return marks.stale(run for model in models for run in self.runs(model, column))
 
     def vectors(self, models: Iterable[str], columns: Sequence[Column]) -> list[str]:
-        """The sources of the vectors that these models read."""
+        """Name the sources of the vectors that these models read."""
         runs = (run for pair in product(models, columns) for run in self.runs(*pair))
         sources = (name for run in runs for name in run.record.origin.vectors.split("+"))
         return [name for name in dict.fromkeys(sources) if name not in ("none", NOT_RUN_HERE)]
 
     def by_seed(self, model: str, column: Column) -> list[float]:
+        """Return the test score of each seed or repeat, as a mean over the column's datasets."""
         by_dataset = [
             [s.test[column.metric] for s in run.record.seeds.values() if column.metric in s.test]
             for run in self.runs(model, column)
@@ -91,45 +83,61 @@ class Results:
         return [fmean(seed) for seed in zip(*by_dataset, strict=False)]
 
     def mean(self, model: str, column: Column) -> float | None:
-        return fmean(values) if (values := self.by_seed(model, column)) else None
-
-    def ours(self, model: str, column: Column, spread: bool = True) -> str:
-        """The measured score as a table shows it, with its marks; empty if there is none."""
+        """Return our test score as a mean over the seeds, or None if it was not measured."""
         values = self.by_seed(model, column)
-        if not values:
-            return ""
-        varies = spread and len(values) > 1 and stdev(values) >= 0.0005
-        deviation = f" ±{decimal(stdev(values))}" if varies else ""
-        collapsed = marks.COLLAPSED * any(run.collapsed for run in self.runs(model, column))
-        return decimal(fmean(values)) + deviation + collapsed + self.stale([model], column)
+        return fmean(values) if values else None
 
-    def _figures(self, model: str, column: Column) -> list[tuple[float, str | None]]:
-        return self._published.figures(model, column.datasets, column.split, column.metric)
+    def cell(self, model: str, column: Column, show_sd: bool = True) -> str:
+        """Return our score as a table's cell, with its standard deviation and its marks.
+
+        A deviation that is not shown, or that rounds to zero, still goes to a spreadsheet.
+        """
+        values = self.by_seed(model, column)
+        sd = decimal(stdev(values)) if len(values) > 1 else ""
+        pattern = " ±{}" if show_sd and sd != decimal(0) else ""
+        cell = with_part(decimal(self.mean(model, column)), "SD", sd, pattern)
+        collapsed = marks.COLLAPSED if any(r.collapsed for r in self.runs(model, column)) else ""
+        return with_marks(cell, collapsed + self.stale([model], column))
 
     def published_mean(self, model: str, column: Column) -> float | None:
+        """Return the published score, or None if any of the column's datasets lacks one."""
         return self._published.mean(model, column.datasets, column.split, column.metric)
 
     def published(self, model: str, column: Column) -> str:
-        return "" if (mean := self.published_mean(model, column)) is None else decimal(mean)
+        """Return the published score as text, which is empty if there is none."""
+        return decimal(self.published_mean(model, column))
 
     def published_models(self, column: Column) -> list[str]:
-        """The models that have a published score in the column, from the highest down."""
+        """List the models that have a published score in the column, from the highest down."""
         models = self._published.models
         means = {model: mean for model in models if (mean := self.published_mean(model, column))}
         return sorted(means, key=lambda model: -means[model])
 
     def paper(self, model: str, *columns: Column) -> str:
-        """The papers that published the model's scores in these columns."""
-        figures = (figure for column in columns for figure in self._figures(model, column))
-        return ", ".join(dict.fromkeys(paper or "an unnamed paper" for _, paper in figures))
+        """Name the papers that published the model's scores in these columns."""
+        found = (self._published.figures(model, c.datasets, c.split, c.metric) for c in columns)
+        papers = (paper or "an unnamed paper" for figures in found for _, paper in figures)
+        return ", ".join(dict.fromkeys(papers))
 
     def _row(self, model: str, columns: Sequence[Column]) -> list[str]:
         cells = []
         for column in columns:
-            ours, theirs = self.ours(model, column), self.published(model, column)
-            text = f"{ours} ({theirs})" if ours and theirs else ours
-            cells.append((text, self.runs(model, column)))
-        return marks.with_origin_marks(starred(model), cells)
+            cell = with_part(self.cell(model, column), "published", self.published(model, column))
+            cells.append((cell, self.runs(model, column)))
+        return marks.with_origin_marks(marks.starred(model), cells)
+
+    def _sources(self, models: Sequence[str], columns: Sequence[Column]) -> str:
+        """Say where a table's published figures and vectors are from, and what went unanswered."""
+        by_paper, unanswered = defaultdict(list), {}
+        for model in models:
+            if paper := self.paper(model, *columns):
+                by_paper[paper].append(model)
+            records = {run.run: run.record for c in columns for run in self.runs(model, c)}
+            seeds = (seed for record in records.values() for seed in record.seeds.values())
+            unanswered[model] = sum(seed.unanswered for seed in seeds)
+        papers = sorted(by_paper.items(), key=lambda item: -len(item[1]))
+        vectors = self.vectors(models, columns)
+        return sentence("sources of scores", papers=papers, unanswered=unanswered, vectors=vectors)
 
     def table(
         self,
@@ -139,7 +147,7 @@ class Results:
         note: str = "",
         rivals: Sequence[str] = (),
     ) -> Table:
-        """A row for each model, leaving out rows and columns in which nothing was measured.
+        """Make a row for each model, leaving out rows and columns in which nothing was measured.
 
         `rivals` are models that lexrel does not run. Their rows hold published scores alone.
         """
@@ -148,22 +156,8 @@ class Results:
         rows = [self._row(model, columns) for model in shown]
         for model in rivals:
             if paper := self.paper(model, *columns):
-                figures = [self.published(model, column) for column in columns]
-                rows.append([f"{model}, as published by {paper}", *figures])
-        by_paper = defaultdict(list)
-        for model in shown:
-            by_paper[self.paper(model, *columns)].append(model)
-        if papers := sorted(filter(None, by_paper), key=lambda paper: -len(by_paper[paper])):
-            others = "".join(f"; for {listed(by_paper[each])}, from {each}" for each in papers[1:])
-            note += (
-                f" Published figures are in parentheses, from {papers[0]}{others}".rstrip(".") + "."
-            )
-        for model in shown:
-            runs = {run.run: run for column in columns for run in self.runs(model, column)}
-            seeds = (seed for run in runs.values() for seed in run.record.seeds.values())
-            if unanswered := sum(seed.unanswered for seed in seeds):
-                note += f" {model} left {unanswered:,} unanswered, which count as wrong."
-        if vectors := self.vectors(shown, columns):
-            note += f" Our vectors: {', '.join(vectors)}."
-            note += " results.csv says which model reads which." * (len(vectors) > 1)
-        return Table(title, ["Model", *(c.heading for c in columns)], rows, note.strip())
+                figures = (self.published(model, column) for column in columns)
+                cells = (Cell(figure, {"published": figure}) for figure in figures)
+                rows.append([f"{model}, as published by {paper}", *cells])
+        note = f"{note} {self._sources(shown, columns)}".strip()
+        return Table(title, ["Model", *(column.heading for column in columns)], rows, note)

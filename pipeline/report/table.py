@@ -1,19 +1,23 @@
-"""A table of text, and its Markdown."""
+"""The table that every output format starts from, and its Markdown."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 from urllib.parse import quote
 
 from pipeline.report.marks import legend
 
 
-def escaped(text: str) -> str:
+def escape_markdown(text: str) -> str:
+    """Escape the characters that Markdown would take for markup."""
     return re.sub(r"([\\|*`<\[]|\b_|_\b)", r"\\\1", text)
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of cells, as the reader sees them. A cell with several values is a `cells.Cell`."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -27,26 +31,36 @@ class Table:
     link_column: int = 0
 
     @property
+    def columns(self) -> list[tuple[str, ...]]:
+        """Each column's heading, followed by its cells."""
+        return list(zip(self.header, *self.rows, strict=True))
+
+    def with_columns(self, columns: Iterable[Sequence[str]]) -> Self:
+        """Return the table with more columns, each given as its heading followed by its cells."""
+        header, *rows = map(list, zip(*self.columns, *columns, strict=True))
+        return replace(self, header=header, rows=rows)
+
+    @property
     def notes(self) -> str:
         """The table's note, followed by the meaning of each mark that the table shows."""
         text = " ".join(cell for row in ([self.title], self.header, *self.rows) for cell in row)
         return " ".join([self.note, *legend(text)]).strip()
 
-    @property
-    def alignments(self) -> str:
-        """For each column, "l" for left or "r" for right."""
-        return "".join("l" if n < self.text_columns else "r" for n in range(len(self.header)))
-
     def grid(self, folder: str = "") -> str:
-        """`folder` is the way from the Markdown file to the tables that the rows link to."""
-        header, *rows = ([escaped(cell) for cell in row] for row in (self.header, *self.rows))
+        """Write the header and rows in Markdown.
+
+        `folder` is the path from the Markdown file to the tables that the rows link to.
+        """
+        header, *rows = (list(map(escape_markdown, row)) for row in (self.header, *self.rows))
         for row, name in zip(rows, self.links, strict=False):
             row[self.link_column] = f"[{row[self.link_column]}]({folder}{quote(name)}.md)"
-        rule = ["---" if side == "l" else "---:" for side in self.alignments]
+        rule = ["---" if n < self.text_columns else "---:" for n in range(len(header))]
         return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 
     def body(self, folder: str = "") -> str:
-        return self.grid(folder) + (f"\n{escaped(self.notes)}\n" if self.notes else "")
+        """Write the grid and then the notes, in Markdown."""
+        return self.grid(folder) + (f"\n{escape_markdown(self.notes)}\n" if self.notes else "")
 
     def markdown(self) -> str:
-        return f"### {escaped(self.title)}\n\n{self.body()}"
+        """Write the whole table in Markdown, under its title."""
+        return f"### {escape_markdown(self.title)}\n\n{self.body()}"

@@ -127,9 +127,9 @@ def test_a_dataset_added_to_a_papers_group_changes_none_of_its_results(scores):
     more = ScoreTables(params, Results(scored, read_published_scores()), scored)
     assert facts.verdicts(params) == verdicts_of(scores)
     assert answers(more, verdicts_of(scores)) == answers(scores, verdicts_of(scores))
-    assert dict(more.antonymy()) == dict(scores.antonymy())
+    assert more.antonymy() == scores.antonymy()
     assert more.beside_published(["fusion"], False) == scores.beside_published(["fusion"], False)
-    assert "my-terms, random" in dict(more.other_groups())["scores-antonymy"].header
+    assert "my-terms, random" in more.other_groups()["scores-antonymy"].header
 
 
 def agreement(*scores):

@@ -1,6 +1,5 @@
 """The LaTeX tables, compiled and read back from the PDF."""
 
-import csv
 import re
 import shutil
 import subprocess
@@ -13,8 +12,8 @@ from pipeline.report.formats.latex import table_latex
 from pipeline.report.table import Table
 
 needs_latex = pytest.mark.skipif(
-    not (shutil.which("pdflatex") and shutil.which("pdftotext")),
-    reason="needs pdflatex and pdftotext",
+    not (all(map(shutil.which, ("pdflatex", "pdftotext", "pdftohtml")))),
+    reason="needs pdflatex and poppler",
 )
 AWKWARD = Table(
     "50% of a_b", ["Word", "F1"], [["[a]|<b>&$#{}~^\\", ".5 ±.1"], ["*x* † ★", "1"]], '"no"'
@@ -32,21 +31,44 @@ def printed(folder, body, options=""):
     return subprocess.check_output(["pdftotext", "-raw", "all.pdf", "-"], cwd=folder, text=True)
 
 
+def smallest_type(folder):
+    """The size in points of the smallest type in the PDF that `printed` made, after any scaling."""
+    command = ["pdftohtml", "-xml", "-stdout", "-zoom", "3", "all.pdf"]
+    xml = subprocess.check_output(command, cwd=folder, text=True)
+    return min(map(int, re.findall(r'<fontspec id="\d+" size="(\d+)"', xml))) / 3
+
+
 def numbers(text):
     return Counter(re.findall(r"\.\d+", text))
 
 
 @needs_latex
 @pytest.mark.parametrize("options", ["", "12pt,a4paper,twocolumn"])
-def test_every_figure_of_the_committed_tables_is_on_a_page(tmp_path, options):
+def test_every_figure_of_the_committed_tables_is_on_a_page_in_readable_type(tmp_path, options):
     files = sorted(Path("reports/tables").glob("*.tex"))
     text = printed(tmp_path, r"\clearpage".join(file.read_text() for file in files), options)
     assert files and re.search(rf"Table\s{len(files)}:", text)
     wanted = Counter()
     for file in files:
-        with file.with_suffix(".csv").open(encoding="utf-8", newline="") as stream:
-            wanted += numbers(" ".join(cell for row in csv.reader(stream) for cell in row))
+        lines = file.with_suffix(".md").read_text(encoding="utf-8").splitlines()
+        wanted += numbers(" ".join(line for line in lines if line.startswith("|")))
     assert wanted - numbers(text) == Counter()
+    assert smallest_type(tmp_path) > 8
+
+
+@needs_latex
+def test_a_wide_table_is_split_by_columns_and_repeats_what_tells_its_rows_apart(tmp_path):
+    header = ["Model", "Verdict", "Split", *(f"column{n}x" for n in range(20))]
+    rows = [
+        ["same", "holds", split, *(f".{row}{n:02} ±.010 (.900)" for n in range(20))]
+        for row, split in enumerate(["random", "lexical"], start=1)
+    ]
+    text = printed(tmp_path, table_latex("wide", Table("Wide", header, rows, text_columns=3)))
+    parts = text.count("Table 1: Wide")
+    assert parts > 3 and text.count("same") == 2 * parts and text.count("lexical") == parts
+    assert text.count("holds") == 2 and re.findall(r"column\d+x", text) == header[3:]
+    assert numbers(text) == numbers(" ".join(cell for row in rows for cell in row))
+    assert smallest_type(tmp_path) > 8
 
 
 @needs_latex
@@ -58,17 +80,20 @@ def test_a_long_table_goes_on_under_its_own_number_and_header(tmp_path):
     assert re.findall(r"row\d+x", text) == [row[0] for row in rows]
     parts = text.count("Name Text Score")
     assert parts > 5 and text.count("Table 1: Long (continued)") == parts - 1
-    assert "Table 2: 50% of a" in text
+    assert "Table 2: 50% of a" in text and text.count("Vectors:") == 1
 
 
 @needs_latex
-def test_a_part_that_is_too_large_for_the_page_is_shrunk_to_fit(tmp_path):
-    rows = [[f"row{n}x", "W" * 300 * (n == 0)] for n in range(30)]
+def test_a_part_that_is_too_large_for_a_very_small_page_is_shrunk_to_fit(tmp_path):
+    rows = [[f"row{n}x", "W" * 300 if n == 0 else ""] for n in range(30)]
     tables = [Table("Wide", ["Name", "Text"], rows), Table("Tall", ["Name", "Text"], rows[1:])]
     text = printed(
         tmp_path, "".join(table_latex(t.title, t) for t in tables), "12pt,a5paper,landscape"
     )
-    assert len(re.findall(r"row\d+x", text)) == 59 and "W" * 300 in text
+    assert (
+        len(re.findall(r"row\d+x", text)) == 59 and "".join(re.findall("W{2,}", text)) == "W" * 300
+    )
+    assert smallest_type(tmp_path) < 8
 
 
 def test_each_committed_file_names_its_packages_and_has_one_label():

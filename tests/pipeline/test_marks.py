@@ -111,7 +111,7 @@ def test_verdicts_and_the_answer_mark_only_the_runs_that_they_compare(changed):
 
 def make_stale(monkeypatch, is_stale):
     def differences(params, run, record):
-        return ["settings"] * is_stale(run)
+        return ["settings"] if is_stale(run) else []
 
     monkeypatch.setattr(scored_module, "differences", differences)
 
@@ -131,7 +131,7 @@ def test_when_every_run_is_stale_nothing_that_rests_on_one_is_unmarked(monkeypat
     drawn = draw(scores.params, found, tmp_path)
     assert drawn and all("(stale)" in picture.caption for picture in drawn.values())
     whole = outline(scores, facts.verdicts(scores.params), found, {})
-    grid, meanings, points = readme_results(whole).split("\n\n")
+    points, grid, meanings = readme_results(whole).split("\n\n")
     assert all("(stale)" in text for text in [*grid.splitlines()[2:], *points.split("\n- ")])
     assert "A stale figure" in meanings.replace("\n", " ")
 

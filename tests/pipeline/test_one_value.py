@@ -39,6 +39,8 @@ OWN_METRICS = {
     "hyperlex": "spearman",
 }
 NOT_SCORES = ("Published", "CPU-minutes", "lr-left", "lr-right")
+# The columns that a CSV file adds after a column of scores.
+PARTS = ("SD", "published", "marks", "model", "CPU-minutes")
 NAMES = [
     path.stem
     for path in sorted(Path("reports/tables").glob("*.md"))
@@ -68,13 +70,13 @@ def grid(markdown):
 
 def from_page(name):
     rows = page().find(id=f"table-{name}").find_all("tr")
-    return [[cell.text for cell in row.find_all(["th", "td"])] for row in rows]
+    return [[[cell.text for cell in row.find_all(["th", "td"])] for row in rows]]
 
 
 def from_markdown(name):
     text = Path(f"reports/tables/{name}.md").read_text(encoding="utf-8")
     assert text.partition("\n\n")[2] in Path("reports/README.md").read_text(encoding="utf-8")
-    return grid(text)
+    return [grid(text)]
 
 
 def from_latex(name):
@@ -82,10 +84,26 @@ def from_latex(name):
     text = re.sub(r"\$\\(dagger|ddagger|star)\$", "", text).replace(r"$\pm$", "±")
     stacked = r"\\begin\{tabular\}\[.\]\{@\{\}.@\{\}\}(.*?)\\end\{tabular\}"
     text = re.sub(stacked, lambda cell: cell[1].replace(r"-\\", "-").replace(r"\\", " "), text)
-    header, *lines = (line[:-2] for line in text.splitlines() if line.endswith(r"\\"))
-    # Each part of a long table repeats the header.
-    lines = [header, *(line for line in lines if line != header)]
-    return [[cell.strip() for cell in line.split("&")] for line in lines]
+    # Each part repeats its header. A table that is split by columns has several headers.
+    grids = {}
+    for part in text.split(r"\toprule")[1:]:
+        lines = (line[:-2] for line in part.splitlines() if line.endswith(r"\\"))
+        header, *rows = ([cell.strip() for cell in line.split("&")] for line in lines)
+        grids.setdefault(tuple(header), [header]).extend(rows)
+    return list(grids.values())
+
+
+def from_csv(name):
+    """The scores and their deviations, put together again as the other formats show them."""
+    with Path(f"reports/tables/{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    header = [h for h in rows[0] if h.rpartition(", ")[2] not in PARTS or ", " not in h]
+
+    def shown(row, heading):
+        sd = row.get(f"{heading}, SD")
+        return re.sub(r"\b0\.", ".", f"{row[heading]} ±{sd}" if sd else row[heading])
+
+    return [[header, *([shown(row, heading) for heading in header] for row in rows)]]
 
 
 def first(options, labels):
@@ -117,6 +135,7 @@ def quantity(name, labels):
 
 
 def check(name, rows):
+    """Compare each score in the rows with results.csv, and return how many there were."""
     title = Path(f"reports/tables/{name}.md").read_text(encoding="utf-8").partition("\n")[0]
     subject = next(text for start, text in SUBJECTS.items() if name.startswith(start))
     header, checked = rows[0], 0
@@ -139,15 +158,18 @@ def check(name, rows):
                 heading,
             )
             checked += 1
-    assert checked >= len(rows) // 2
+    return checked
 
 
-@pytest.mark.parametrize("read", [from_page, from_markdown, from_latex])
+@pytest.mark.parametrize("read", [from_page, from_markdown, from_latex, from_csv])
 @pytest.mark.parametrize("name", NAMES)
 def test_a_score_is_that_of_results_csv_rounded_once(name, read):
-    check(name, read(name))
+    checked = sum(check(name, rows) for rows in read(name))
+    [on_page] = from_page(name)
+    assert checked == check(name, on_page) >= len(on_page) // 2
 
 
 def test_so_is_one_in_the_readme():
     text = Path("README.md").read_text(encoding="utf-8")
-    check("headline", grid(text.split("<!-- scores -->")[1].split("<!--")[0]))
+    rows = grid(text.split("<!-- scores -->")[1].split("<!--")[0])
+    assert check("headline", rows) >= len(rows) // 2

@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import json
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from pipeline.params import load_claims, load_params
+from pipeline.report.cells import with_part
 from pipeline.report.glossary import TERMS, Glossary
 from pipeline.report.marks import MEANINGS
 from pipeline.report.mistakes import mistakes_page
@@ -79,7 +81,8 @@ def test_tables_sort_by_number_with_empty_cells_last_and_summaries_in_place(show
 
 @pytest.mark.parametrize("refused", [False, True])
 def test_a_table_is_copied_as_sorted_with_figures_unguarded_and_names_as_text(show, refused):
-    rows = [["=cmd()", "-.031"], ["-foo", "+.072 (+.046 to +.099)"], ["a\t=1", "-.004 ±.002"]]
+    rows = [["=cmd()", "-.031"], ["-foo", with_part("+.072", "published", "+.046")]]
+    rows.append(["a\t=1", with_part("-.004", "SD", ".002", " ±{}")])
     page = show(page_of(Table("", ["@Word", "Lead"], [*rows, ['"=1"', "+.5"]])))
     page.evaluate("navigator.clipboard.writeText('')")
     if refused:
@@ -90,11 +93,11 @@ def test_a_table_is_copied_as_sorted_with_figures_unguarded_and_names_as_text(sh
     if refused:
         page.keyboard.press("ControlOrMeta+C")
     assert page.evaluate("navigator.clipboard.readText()").splitlines() == [
-        "'@Word\tLead",
-        '"""=1"""\t+.5',
-        "'-foo\t.072 (.046 to .099)",
-        '"a\t=1"\t\u2212.004 ±.002',
-        "'=cmd()\t-.031",
+        "'@Word\tLead\tLead, published\tLead, SD",
+        '"""=1"""\t0.5\t\t',
+        "'-foo\t0.072\t0.046\t",
+        '"a\t=1"\t-0.004\t\t0.002',
+        "'=cmd()\t-0.031\t\t",
     ]
     assert column(page, 1) == ['"=1"', "-foo", "a\t=1", "=cmd()"]
 
@@ -106,7 +109,7 @@ def test_copy_gives_the_same_cells_as_the_csv_link(show):
     expect(verdicts.get_by_role("status")).to_have_text("Copied")
     lines = page.evaluate("navigator.clipboard.readText()").splitlines()
     file = Path("reports", verdicts.get_by_role("link", name="CSV").get_attribute("href"))
-    header, *rows = csv.reader(file.read_text(encoding="utf-8").splitlines())
+    header, *rows = csv.reader(file.read_text(encoding="utf-8-sig").splitlines())
     assert [line.split("\t") for line in lines] == [header, *rows]
     assert min(float(row[header.index("Our lead")]) for row in rows) < 0
 
@@ -231,15 +234,15 @@ def test_each_table_links_to_the_same_cells_as_csv_and_to_its_latex(show):
     tables = show().evaluate(
         """[...document.querySelectorAll("[id^=table-]")].map(block => [
             [...block.querySelectorAll(".tools a")].map(link => link.getAttribute("href")),
-            [...block.querySelector("table").rows].map(r => [...r.cells].map(c => c.textContent)),
+            [...block.querySelector("table").rows].map(row => row.dataset.copy),
         ])"""
     )
     assert len(tables) == len(list(Path("reports/tables").glob("*.md")))
     for (as_csv, as_latex, _), rows in tables:
-        with Path("reports", as_csv).open(encoding="utf-8", newline="") as file:
-            assert list(csv.reader(file)) == rows
-        latex = base64.b64decode(as_latex.partition(",")[2]).decode()
-        assert latex.count(" \\\\\n") - latex.count(r"\toprule") == len(rows) - 1
+        with Path("reports", as_csv).open(encoding="utf-8-sig", newline="") as file:
+            assert list(csv.reader(file)) == list(map(json.loads, rows))
+        latex = base64.b64decode(as_latex.partition(",")[2])
+        assert latex == Path("reports", as_csv).with_suffix(".tex").read_bytes()
 
 
 def test_on_a_phone_the_first_column_stays_in_view_and_leaves_room(show):

@@ -5,7 +5,7 @@ import pytest
 from lexrel.errors import LexrelError
 from pipeline.evaluation.analyses.rules import evaluate_rules
 from pipeline.params import load_params
-from pipeline.report.results import signed
+from pipeline.report.cells import signed
 from pipeline.report.tables.rules import rule_tables
 from pipeline.tables import read_facts
 from pipeline.training.train import train
@@ -29,13 +29,13 @@ def test_a_models_own_rule_gives_its_recorded_score_and_the_table_its_lead(prepa
     assert f1[BEST]["own"] == pytest.approx(f1[BEST]["difference"])
     assert f1["half-twin"]["own"] == pytest.approx(f1["half-twin"]["parasiamese"])
     assert len(set(f1[BEST].values())) > 2
-    [(_, table)] = rule_tables(load_params())
+    [table] = rule_tables(load_params()).values()
     lead = dict(zip(table.header, table.rows[-1], strict=True))["Φ(p)"]
     assert lead == signed(f1[BEST]["repelled"] - f1["half-twin"]["repelled"])
     assert "stale" not in table.title
     with editing_params() as params:
         params["models"]["antonymy"]["half-twin"]["patience"] = 1
-    [(_, table)] = rule_tables(load_params())
+    [table] = rule_tables(load_params()).values()
     assert table.title.endswith("(stale)")
 
 

@@ -1,3 +1,5 @@
+"""The tables of scores, their Markdown, and the committed report and README."""
+
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -8,6 +10,7 @@ from pipeline.papers import PublishedScores
 from pipeline.report.answer import answers
 from pipeline.report.facts import verdicts
 from pipeline.report.formats.readme import readme_results, readme_scores
+from pipeline.report.formats.spreadsheet import spreadsheet_rows
 from pipeline.report.marks import starred
 from pipeline.report.outline import outline
 from pipeline.report.results import Column, Results
@@ -32,6 +35,11 @@ def test_ours_stand_beside_published_figures_with_their_spread_and_vectors():
     table = Results(runs, PublishedScores(published)).table("", ["m", "flat", "not run"], columns)
     assert table.header == ["Model", "random"]
     assert table.rows == [["m †", ".850 ±.071 (.700)"], ["flat †", ".850 ±.071 ‡"]]
+    assert spreadsheet_rows(table) == [
+        ("Model", "random", "random, SD", "random, published", "random, marks"),
+        ("m †", "0.850", "0.071", "0.700", ""),
+        ("flat †", "0.850", "0.071", "", "‡"),
+    ]
     assert "in parentheses, from Some paper." in table.note and "vectors: toy" in table.note
     assert [mark for mark in "★†‡±" if mark in table.notes] == ["†", "‡", "±"]
 
@@ -72,6 +80,7 @@ def test_results_csv_has_every_test_score_of_every_model():
 def test_the_readme_is_short_and_shows_the_committed_results():
     scores, text = score_tables(), Path("README.md").read_text(encoding="utf-8")
     found = verdicts(scores.params)
-    assert readme_results(outline(scores, found, answers(scores, found), {})) in text
-    assert readme_scores(scores) in text
+    results = readme_results(outline(scores, found, answers(scores, found), {}))
+    assert results in text and readme_scores(scores) in text
+    assert len((results + readme_scores(scores)).splitlines()) <= 36
     assert len(text.splitlines()) <= 130

@@ -1,1 +1,1 @@
-"""The report and its tables as Markdown, LaTeX and CSV."""
+"""The outputs that need code of their own: LaTeX, CSV and the blocks of the README."""

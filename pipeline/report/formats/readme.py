@@ -5,41 +5,52 @@ import textwrap
 from pathlib import Path
 
 from lexrel.files import write_text
-from pipeline.report.formats.markdown import answer_markdown
 from pipeline.report.marks import legend
 from pipeline.report.outline import Report
+from pipeline.report.rendering import read_texts, sentence
+from pipeline.report.table import Table, escape_markdown
 from pipeline.report.tables.scores import ScoreTables
 
 README = Path("README.md")
-_WIDTH = 105
+_WIDTH = 120
 
 
-def _wrapped(text: str, bullet: str = "") -> str:
-    lines = textwrap.wrap(
-        bullet + text, _WIDTH, subsequent_indent=" " * len(bullet), break_on_hyphens=False
-    )
-    return "".join(f"{line}\n" for line in lines)
+def _paragraph(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, _WIDTH, subsequent_indent=indent, break_on_hyphens=False) + "\n"
+
+
+def _note(key: str, shown: str) -> str:
+    """Return a block's note, followed by the meaning of each mark that the block shows."""
+    return _paragraph(" ".join([sentence(key), *legend(shown)]))
 
 
 def readme_results(report: Report) -> str:
-    """The first screen of the report: one small table, and a paragraph on each paper."""
-    points = [answer_markdown(each) for each in report.answers]
+    """Write a bullet on each paper, and the table of their chief claims."""
+    bullets = "".join(
+        _paragraph(f"- **{escape_markdown(each.outcome)}** {escape_markdown(each.on_scores)}", "  ")
+        for each in report.answers
+    )
     grid = report.chief_claims.grid("reports/tables/")
-    notes = " ".join([report.chief_claims.note, *legend(" ".join([grid, *points]))])
-    return "\n".join([grid, _wrapped(notes), "".join(_wrapped(each, "- ") for each in points)])
+    return "\n".join([bullets, grid, _note("readme results note", bullets + grid)])
 
 
 def readme_scores(scores: ScoreTables) -> str:
-    grid = scores.beside_published(["fusion", "best"], by_dataset=False).grid()
-    return "\n".join([grid, _wrapped(" ".join(legend(grid)))])
+    """Write a short table of our scores beside the published ones, with the data named in words."""
+    table = scores.beside_published(["fusion", "best"], by_dataset=False)
+    names = read_texts("tables")["readme names"]
+    # The third column names the metric, which the note sums up instead.
+    rows = [[names[data], split, *rest] for data, split, _, *rest in table.rows if data in names]
+    grid = Table("", [*table.header[:2], *table.header[3:]], rows, text_columns=3).grid()
+    return "\n".join([grid, _note("readme scores note", grid)])
 
 
-def _filled(text: str, name: str, content: str) -> str:
+def _replace_block(text: str, name: str, content: str) -> str:
     between = rf"(?<=<!-- {name} -->\n).*?(?=<!-- end of {name} -->)"
     return re.sub(between, lambda _: content, text, flags=re.DOTALL)
 
 
 def update_readme(scores: ScoreTables, report: Report) -> None:
+    """Rewrite the two blocks, if the project has a README. The starter's folder has none."""
     if README.exists():
-        text = _filled(README.read_text(encoding="utf-8"), "results", readme_results(report))
-        write_text(README, _filled(text, "scores", readme_scores(scores)))
+        text = _replace_block(README.read_text(encoding="utf-8"), "results", readme_results(report))
+        write_text(README, _replace_block(text, "scores", readme_scores(scores)))

@@ -20,8 +20,8 @@ const quoted = (text) => (/^\s*"|[\t\r\n]/.test(text) ? `"${text.replaceAll('"',
 
 async function copy(button) {
   const table = button.closest("[id]").querySelector("table");
-  const asText = (cell) => quoted(cell.dataset.copy ?? cell.textContent);
-  const text = [...table.rows].map((row) => [...row.cells].map(asText).join("\t") + "\n").join("");
+  const line = (row) => JSON.parse(row.dataset.copy).map(quoted).join("\t") + "\n";
+  const text = [...table.rows].map(line).join("");
   const status = button.parentNode.querySelector("[role=status]");
   try {
     await navigator.clipboard.writeText(text);
