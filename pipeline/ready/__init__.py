@@ -1,1 +1,1 @@
-"""The model that ships in the package."""
+"""The stages of `make ready`, which makes the models that ship in the package."""

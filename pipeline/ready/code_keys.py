@@ -1,3 +1,5 @@
+"""The stage `ready-keys`, by which DVC notices that the code of a stage has changed."""
+
 from pathlib import Path
 
 from pipeline.code_keys import write_code_keys

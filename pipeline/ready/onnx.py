@@ -1,4 +1,4 @@
-"""Turns a network into an ONNX graph, whose large products are of integers."""
+"""Exports a network to ONNX, with its large matrix products in integers."""
 
 import warnings
 from collections.abc import Mapping
@@ -7,13 +7,16 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-# Weights keep to seven bits: with eight, AVX2's sum of two products can overflow.
+# Weights keep to seven bits, because with eight a sum of two products can overflow on AVX2.
 _LARGEST_WEIGHT, _LARGEST_STATE, _ZERO = 63, 127, 128
 
 
 class _IntegerLinear(nn.Module):
-    """Each token is scaled by itself. onnxruntime's own quantiser scales a whole batch at once,
-    which would make an answer depend on the pairs that were asked with it."""
+    """A linear map with seven-bit weights, which quantises its input one token at a time.
+
+    onnxruntime's own quantiser scales a whole batch at once, which would make an answer depend on
+    the other pairs in its batch.
+    """
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
@@ -34,7 +37,7 @@ class _IntegerLinear(nn.Module):
         return product.float() * self.steps * steps + self.bias
 
 
-def with_integer_products(layer: nn.Module) -> nn.Module:
+def quantise_linear_maps(layer: nn.Module) -> nn.Module:
     """Replace the layer's linear maps, in place, by ones that only an exported graph can run."""
     for name, part in list(layer.named_children()):
         if isinstance(part, nn.Linear):
@@ -42,7 +45,7 @@ def with_integer_products(layer: nn.Module) -> nn.Module:
     return layer
 
 
-def exported(
+def export_graph(
     network: nn.Module, example: Mapping[str, Tensor], shapes: tuple[Any, ...], output: str
 ) -> bytes:
     """Return the graph. `example` needs two rows or more, or the batch size would be fixed."""

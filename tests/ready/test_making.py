@@ -27,16 +27,16 @@ from lexrel.ready.packing import from_lines, unpack
 from lexrel.ready.pieces import PairReader
 from lexrel.ready.signed import SignedWords
 from pipeline.ready.cards import render_cards
-from pipeline.ready.judging import adopt
-from pipeline.ready.judging.adopt import gain
-from pipeline.ready.judging.fitting import Examples, fit_layer, held_out_losses
-from pipeline.ready.judging.sets import PARTS, by_kind, groups, listed
-from pipeline.ready.judging.settings import CHOICE
-from pipeline.ready.judging.trades import is_counted, trade_lists
-from pipeline.ready.material.drawing import Drawing
+from pipeline.ready.evaluation.sets import PARTS, gold_groups, read_by_kind, read_rows
+from pipeline.ready.evaluation.settings import CHOICE
+from pipeline.ready.evaluation.term_lists import is_counted, trade_lists
+from pipeline.ready.layers import adopt
+from pipeline.ready.layers.adopt import compare_losses
+from pipeline.ready.layers.main_layer import LayerExamples, fit_layer, held_out_losses
 from pipeline.ready.material.encoder import encoder_files
 from pipeline.ready.material.lexicon import sense_arrays, sense_shares
-from pipeline.ready.material.signed import SignedSettings, all_ties, learn_signed
+from pipeline.ready.material.sampler import PairSampler
+from pipeline.ready.material.signed import SignedSettings, learn_signed, signed_pairs
 from pipeline.ready.material.web import web_neighbours
 from pipeline.ready.settings import load_settings
 from pipeline.ready.student import training
@@ -123,9 +123,9 @@ def test_a_short_form_or_a_slip_is_described_by_its_neighbours_unless_its_vector
 
 
 def test_no_barred_repeated_or_disputed_pair_is_drawn(wordnet):
-    drawing = Drawing(wordnet, {frozenset(("paw", "sofa"))}, {"any": 9}, random.Random(0))
+    sampler = PairSampler(wordnet, {frozenset(("paw", "sofa"))}, {"any": 9}, random.Random(0))
     offered = [("sofa", "paw"), ("dog", "animal"), ("dog", "sofa"), ("sofa", "dog"), ("a", "a")]
-    [drawn] = drawing.draw("any", "other", (Candidate(1, *pair, "n") for pair in offered))
+    [drawn] = sampler.draw("any", "other", (Candidate(1, *pair, "n") for pair in offered))
     assert {drawn.left, drawn.right} == {"dog", "sofa"}
 
 
@@ -147,7 +147,9 @@ def test_the_student_starts_as_the_stock_network_whatever_lengths_share_a_step(s
 
 def test_a_turned_pair_gets_the_inverse_label():
     pairs = make_pairs([("a", "b", "hypernym")] * 20)
-    asked, targets = training.shuffled(pairs, np.eye(len(FINE))[[FINE.index("hypernym")] * 20], 0)
+    asked, targets = training.shuffle_and_reverse(
+        pairs, np.eye(len(FINE))[[FINE.index("hypernym")] * 20], 0
+    )
     labelled = {(pair, FINE[row.argmax()]) for pair, row in zip(asked, targets, strict=True)}
     assert labelled == {(("a", "b"), "hypernym"), (("b", "a"), "hyponym")}
 
@@ -162,7 +164,7 @@ def test_it_learns_resumes_exactly_and_survives_export(stock, reader, monkeypatc
 
     def trained(rate):
         torch.manual_seed(0)
-        training.learn(student := Student(stock, 2, 1, 4), reader, lesson, settings, rate)
+        training.train(student := Student(stock, 2, 1, 4), reader, lesson, settings, rate)
         return student
 
     whole = trained(lambda _: 1)
@@ -214,7 +216,7 @@ def test_a_senses_count_goes_by_its_key(tmp_path):
 
 def test_signed_vectors_reach_the_antonyms_of_synonyms_and_lack_what_is_held_out(wordnet):
     book = {"torrid": {"synonym": ["hot"]}, "gelid": {"synonym": ["cold"], "antonym": ["tepid"]}}
-    ties = all_ties(wordnet, book, {frozenset(("gelid", "tepid"))})
+    ties = signed_pairs(wordnet, book, {frozenset(("gelid", "tepid"))})
     assert not {"tepid", "sofa"} & {word for pair in ties for word in pair}
     settings = SignedSettings.parse(
         load_settings().signed | {"steps": 200, "batch_size": 32, "random_weight": 0.01}, ""
@@ -235,7 +237,7 @@ def test_the_layer_is_calibrated_mirrors_itself_and_takes_coarse_labels():
     hypernym, other = (np.isin(FINE, labels) for labels in (["hypernym"], ["other", "sibling"]))
     right = np.where(is_hypernym[:, None], hypernym, other)
     features = {"bias": np.ones(count), "kind_of": linked, "has_kind": np.zeros(count)}
-    examples = Examples(
+    examples = LayerExamples(
         features, right, np.zeros_like(right) | np.isin(FINE, ["hyponym"]), np.ones(count) / count
     )
     layer = fit_layer(examples, 1e-5)
@@ -247,14 +249,14 @@ def test_the_layer_is_calibrated_mirrors_itself_and_takes_coarse_labels():
 
 
 def test_a_networks_gain_comes_with_its_standard_error():
-    found = gain(np.array([1.0, 2, 3, 4]), np.array([1.0, 1, 3, 3]), np.full(4, 0.25))
+    found = compare_losses(np.array([1.0, 2, 3, 4]), np.array([1.0, 1, 3, 3]), np.full(4, 0.25))
     assert found == {"shipped": 2.5, "new": 2, "gain": 0.5, "standard_error": 0.25}
 
 
 def test_a_network_is_not_compared_with_itself(tmp_path, monkeypatch):
     record = tmp_path / "adoption.json"
     record.write_text("the last comparison")
-    monkeypatch.setattr(adopt, "WORK", adopt.FOLDER)
+    monkeypatch.setattr(adopt, "WORK", adopt.MODEL_FOLDER)
     monkeypatch.setattr(adopt, "ADOPTED", tmp_path / "adopted")
     monkeypatch.setattr(adopt, "ADOPTION", record)
     monkeypatch.setattr(adopt, "_training_pairs", lambda: adopt.make_pairs([("a", "b", "other")]))
@@ -275,7 +277,7 @@ def test_the_shipped_settings_are_the_chosen_ones_and_the_cards_are_current(read
 @pytest.mark.parametrize("name", ["catalogue", "opposites"])
 def test_the_model_labelled_lists_share_no_pair_with_each_other_or_the_training(ready, name):
     validation, test = (
-        {frozenset((group[0], other)) for group in listed(name, part) for other in group[1:]}
+        {frozenset((group[0], other)) for group in read_rows(name, part) for other in group[1:]}
         for part in PARTS
     )
     assert not validation & test
@@ -284,13 +286,13 @@ def test_the_model_labelled_lists_share_no_pair_with_each_other_or_the_training(
 
 def test_the_logs_the_senses_and_the_rare_words_of_validation_are_not_those_of_test():
     validation, test = (
-        {frozenset(pair) for group in groups("log", part) for pair in combinations(group, 2)}
+        {frozenset(pair) for group in gold_groups("log", part) for pair in combinations(group, 2)}
         | {
             frozenset((w, o))
-            for w, kinds in by_kind("senses", part).items()
+            for w, kinds in read_by_kind("senses", part).items()
             for o in chain(*kinds.values())
         }
-        | {word for [word] in listed("rare", part)}
+        | {word for [word] in read_rows("rare", part)}
         for part in PARTS
     )
     assert len(test) > 900 and not validation & test

@@ -6,7 +6,7 @@ import rdflib
 from rdflib.namespace import RDF, SKOS
 
 import lexrel
-from lexrel.uses.taxonomy.outputs import drawing, write_taxonomy
+from lexrel.uses.taxonomy.outputs import draw_tree, write_taxonomy
 from lexrel.uses.taxonomy.placing import Placement
 from lexrel.vectors.writer import write_word2vec
 from tests import toy
@@ -46,7 +46,7 @@ def test_on_a_terminal_it_draws_the_tree(command, monkeypatch):
 
 
 def test_the_drawing_marks_doubts_and_ends_with_the_lone_terms():
-    assert list(drawing(ROWS)) == [
+    assert list(draw_tree(ROWS)) == [
         "Home",
         "├── Chairs",
         "│   └── Café Stools  (? 0.31)",
@@ -58,7 +58,7 @@ def test_the_drawing_marks_doubts_and_ends_with_the_lone_terms():
 
 def test_a_term_with_two_parents_is_drawn_under_both_and_its_children_once():
     edges = [("a", None), ("b", None), ("c", "a"), ("c", "b"), ("d", "c")]
-    drawn = drawing([Placement(*edge, 1) for edge in edges])
+    drawn = draw_tree([Placement(*edge, 1) for edge in edges])
     assert list(drawn) == ["a", "└── c", "    └── d", "b", "└── c"]
 
 

@@ -12,7 +12,7 @@ from lexrel.ready.model import shipped_thesaurus
 from lexrel.uses.answers import Answerer
 from lexrel.uses.taxonomy import numbering, placing
 from lexrel.uses.taxonomy.choosing import review_rows
-from lexrel.uses.taxonomy.model.names import read_name
+from lexrel.uses.taxonomy.model.names import parse_name
 from lexrel.uses.taxonomy.placing import find_taxonomy
 from lexrel.vectors.table import Vectors
 
@@ -74,7 +74,7 @@ def test_category_names_work(lexicon):
     ],
 )
 def test_a_name_is_read_as_the_things_that_it_names(term, phrases):
-    assert [" ".join(p) for p in read_name(shipped_thesaurus(), term).phrases] == phrases
+    assert [" ".join(p) for p in parse_name(shipped_thesaurus(), term).phrases] == phrases
 
 
 def test_a_word_is_taken_in_the_sense_that_fits_the_list(ready):

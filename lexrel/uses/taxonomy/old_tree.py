@@ -4,19 +4,22 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from lexrel.uses.review import ReviewRow
-from lexrel.uses.taxonomy.model.rounds import Chances
+from lexrel.uses.taxonomy.model.shortlist import ParentProbabilities
 
 # Each old term's parents. A term at the top has none.
 Parents: TypeAlias = Mapping[int, Sequence[int]]
+# The user's label for each pair of a term and a possible parent.
+EdgeLabels: TypeAlias = Mapping[tuple[int, int], str]
 
 # An old edge is doubted if it is less probable than this, and another parent is more probable.
 _UNLIKELY = 0.05
 # Even in a sound tree the model can't explain every edge. So only the least probable are listed:
 # this many, or this share of the terms if that is more.
-_MOST_DOUBTS, _SHARE_DOUBTED = 50, 0.05
+_MAX_DOUBTS, _SHARE_DOUBTED = 50, 0.05
 
 
 def ancestors(parents: Parents, term: int) -> set[int]:
+    """Return all the terms above this one. It is among them itself only if it is on a cycle."""
     found, waiting = set[int](), [term]
     while waiting:
         new = set(parents.get(waiting.pop(), ())) - found
@@ -25,8 +28,8 @@ def ancestors(parents: Parents, term: int) -> set[int]:
     return found
 
 
-def corrected_edges(
-    parents: Parents, corrected: Mapping[tuple[int, int], str]
+def apply_corrections(
+    parents: Parents, corrections: EdgeLabels
 ) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
     """Return the edges that stay, and for each term that must move the parents that it is given.
 
@@ -35,11 +38,11 @@ def corrected_edges(
     only confirms the tree, unless an edge is rejected too.
     """
     kept = {
-        term: [parent for parent in own if corrected.get((term, parent), "hypernym") == "hypernym"]
+        term: [up for up in own if corrections.get((term, up), "hypernym") == "hypernym"]
         for term, own in parents.items()
     }
     moved: dict[int, list[int]] = {term: [] for term in kept if parents[term] and not kept[term]}
-    for (term, parent), label in corrected.items():
+    for (term, parent), label in corrections.items():
         if label == "hypernym" and term in parents and parent not in parents[term]:
             lost_an_edge = len(kept[term]) < len(parents[term])
             if lost_an_edge or parent not in ancestors(parents, term):
@@ -51,35 +54,41 @@ def corrected_edges(
 
 
 def doubted_edges(
-    parents: Parents, chances: Chances, decided: Container[tuple[int, int]]
-) -> Chances:
-    """Return the terms whose first parent looks wrong, the worst first.
+    parents: Parents, probabilities: ParentProbabilities, decided: Container[tuple[int, int]]
+) -> ParentProbabilities:
+    """Return the old terms whose first parent looks wrong, the worst first.
 
-    Each has that parent and the better ones. An edge that the user has `decided` on is left out.
+    Each maps to the probabilities of that parent and then of the likelier ones. An edge that the
+    user has `decided` on in a correction is left out.
     """
-    doubted: Chances = {}
-    most = max(_MOST_DOUBTS, round(_SHARE_DOUBTED * len(chances)))
-    for present, term in sorted((chances[term][parents[term][0]], term) for term in chances):
-        if present >= _UNLIKELY or len(doubted) == most:
+    doubted: ParentProbabilities = {}
+    limit = max(_MAX_DOUBTS, round(_SHARE_DOUBTED * len(probabilities)))
+    for current, term in sorted((probabilities[t][parents[t][0]], t) for t in probabilities):
+        if current >= _UNLIKELY or len(doubted) == limit:
             break
         better = {
             other: p
-            for other, p in chances[term].items()
-            if p > present
+            for other, p in probabilities[term].items()
+            if p > current
             and other not in parents[term]
             and (term, other) not in decided
             and term not in ancestors(parents, other)
         }
         if better and (term, parents[term][0]) not in decided:
-            doubted[term] = {parents[term][0]: present} | better
+            doubted[term] = {parents[term][0]: current} | better
     return doubted
 
 
-def doubt_rows(terms: Sequence[str], doubted: Chances, apart: str) -> Iterator[ReviewRow]:
-    """Yield each doubted edge and then the best parent, labelled so that they change nothing."""
-    for term, chances in doubted.items():
-        present, best = next(iter(chances)), max(chances, key=chances.__getitem__)
+def doubt_rows(
+    terms: Sequence[str], doubted: ParentProbabilities, rejection: str
+) -> Iterator[ReviewRow]:
+    """Yield a review row for each doubted edge, and one for the best other parent.
+
+    Their labels agree with the old tree, so an unedited review changes nothing as corrections.
+    """
+    for term, options in doubted.items():
+        current, best = next(iter(options)), max(options, key=options.__getitem__)
         note = f"doubtful old edge; better: {terms[best]}"
-        yield ReviewRow(terms[term], terms[present], "hypernym", chances[present], note)
-        if apart:
-            yield ReviewRow(terms[term], terms[best], apart, chances[best], "better parent")
+        yield ReviewRow(terms[term], terms[current], "hypernym", options[current], note)
+        if rejection:
+            yield ReviewRow(terms[term], terms[best], rejection, options[best], "better parent")

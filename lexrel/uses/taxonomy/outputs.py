@@ -1,4 +1,4 @@
-"""A taxonomy as a table, as SKOS, as a page, or drawn on a terminal."""
+"""Writes a taxonomy as a table, as SKOS or as a web page, or draws it on a terminal."""
 
 import re
 from collections import defaultdict
@@ -11,18 +11,15 @@ from lexrel.files import output_stream
 from lexrel.pairs.formats.tree.nodes import NO_TREE, Tree
 from lexrel.pairs.formats.writer import MISLEADING_SUFFIXES, WRITERS, write_rows
 from lexrel.uses.taxonomy.page import Correction, Doubts, tree_page
-from lexrel.uses.taxonomy.placing import DOUBTFUL, Placement
+from lexrel.uses.taxonomy.placing import Placement, is_doubtful
 
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]+')
 _LANGUAGE_TAG = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
+_PAGES = (".html", ".htm")
 
 
-def is_doubtful(row: Placement) -> bool:
-    return row.parent is not None and row.probability < DOUBTFUL
-
-
-def _outline(rows: Sequence[Placement]) -> Iterator[tuple[Placement, list[bool]]]:
-    """Yield the rows from the top down, each with whether a sibling is to come at each level.
+def draw_tree(rows: Sequence[Placement]) -> Iterator[str]:
+    """Yield the lines that show the tree on a terminal, with a mark on each doubtful edge.
 
     A term with several parents stands under each, and has its children under the first.
     """
@@ -30,35 +27,19 @@ def _outline(rows: Sequence[Placement]) -> Iterator[tuple[Placement, list[bool]]
     for row in rows:
         children[row.parent].append(row)
     # The terms that stand alone come last, so that the tree is seen first.
-    waiting = [sorted(children[None], key=lambda row: row.term not in children)[::-1]]
-    while waiting:
-        if not waiting[-1]:
-            waiting.pop()
-            continue
-        row = waiting[-1].pop()
-        yield row, list(map(bool, waiting[1:]))
-        waiting.append(children.pop(row.term, [])[::-1])
-
-
-def drawing(rows: Sequence[Placement]) -> Iterator[str]:
-    for row, more in _outline(rows):
-        lines = ["│   " if goes_on else "    " for goes_on in more[:-1]]
-        lines += ["├── " if goes_on else "└── " for goes_on in more[-1:]]
-        yield "".join(lines) + row.term + f"  (? {row.probability:.2f})" * is_doubtful(row)
-
-
-def _page(
-    rows: Sequence[Placement], doubts: Doubts, corrections: Sequence[Correction], rejection: str
-) -> str:
-    # The page adds a term's present parent to its offers, so these need none.
-    unsure: Doubts = {row.term: () for row in rows if is_doubtful(row)}
-    return tree_page(rows, {**unsure, **doubts}, corrections, rejection or "other")
-
-
-_PAGES = (".html", ".htm")
+    tops = sorted(children[None], key=lambda row: row.term not in children)
+    # Each entry is a row, the start of its own line, and the start of its descendants' lines.
+    stack = [(row, "", "") for row in reversed(tops)]
+    while stack:
+        row, branch, indent = stack.pop()
+        yield branch + row.term + (f"  (? {row.probability:.2f})" if is_doubtful(row) else "")
+        for later_siblings, child in enumerate(reversed(children.pop(row.term, []))):
+            fork, stem = ("├── ", "│   ") if later_siblings else ("└── ", "    ")
+            stack.append((child, indent + fork, indent + stem))
 
 
 def summary(rows: Sequence[Placement]) -> str:
+    """Return a line that counts the terms with a parent, and the doubtful edges."""
     terms, placed = {row.term for row in rows}, {row.term for row in rows if row.parent}
     doubtful = sum(map(is_doubtful, rows))
     return f"{len(placed):,} of {len(terms):,} terms have a parent; doubtful edges: {doubtful:,}"
@@ -90,10 +71,11 @@ def write_taxonomy(
     corrections: Sequence[Correction] = (),
     rejection: str = "other",
 ) -> None:
-    """Write the format that the suffix names. With no path, TSV goes to standard output.
+    """Write the tree in the format that the path's suffix names.
 
-    Only the page uses the last three arguments. It offers the parents in `doubts`. Its download
-    carries on the `corrections` that the run was given, and rules a parent out by `rejection`.
+    With no path it goes to standard output, as TSV or, with `drawn`, as a drawing. `existing`,
+    `language` and `base` are for SKOS. The last three arguments are for the web page, and
+    `tree_page` explains them.
     """
     suffix = check_format(path, base)
     if not drawn and suffix not in (".ttl", *_PAGES):
@@ -109,5 +91,5 @@ def write_taxonomy(
             title = tops[0] if len(tops) == 1 else path.stem
             write_skos(stream, rows, existing, f"{title} (taxonomy)", language, base)
         else:
-            lines = drawing(rows) if drawn else [_page(rows, doubts, corrections, rejection)]
+            lines = draw_tree(rows) if drawn else [tree_page(rows, doubts, corrections, rejection)]
             stream.writelines(f"{line}\n".encode() for line in lines)

@@ -1,4 +1,4 @@
-"""A taxonomy as a SKOS concept scheme, in Turtle."""
+"""Writes a taxonomy as a SKOS concept scheme, in Turtle."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _NOT_IN_AN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`]')
 
 
 class _Turtle(TurtleSerializer):
+    """A Turtle serialiser that loses no digit of a number, and accepts malformed IRIs."""
+
     def label(self, node: Any, position: int) -> str:
         # The short form of a number that rdflib would write keeps only seven of its digits.
         if isinstance(node, Literal):
@@ -100,7 +102,10 @@ def _put_in_schemes(graph: Graph, default: Any) -> None:
 
 
 def _state_both_ways(graph: Graph, one: URIRef, other: URIRef) -> None:
-    """Thesaurus tools walk down from the scheme, and infer no statement from its inverse."""
+    """Add the inverse of each statement made with either of two inverse predicates.
+
+    Thesaurus tools walk down from the scheme, and infer no statement from its inverse.
+    """
     links = [*graph.subject_objects(one), *(pair[::-1] for pair in graph.subject_objects(other))]
     for lower, upper in links:
         if not any(isinstance(end, Literal) for end in (lower, upper)):

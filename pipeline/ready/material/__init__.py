@@ -1,1 +1,1 @@
-"""What the ready model is made from: a lexicon, word vectors and training pairs."""
+"""What the ready model is made from: a lexicon, vectors, an encoder and training pairs."""

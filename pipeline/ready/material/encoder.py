@@ -12,28 +12,35 @@ from lexrel.encoders.hub import locate
 from lexrel.files import atomic
 from lexrel.ready.compact import squeeze
 from lexrel.ready.packing import pack
-from pipeline.ready.judging.settings import choice_settings
-from pipeline.ready.onnx import exported, with_integer_products
+from pipeline.ready.evaluation.settings import choice_settings
+from pipeline.ready.onnx import export_graph, quantise_linear_maps
 from pipeline.ready.settings import WORK
 
-# A text is cut off here. Few terms are as long, and a definition has said the most by then.
+# A text is cut off after this many tokens. Few terms are longer, and the start of a definition says
+# the most.
 _MAX_TOKENS = 32
 
 
 class _Layer(nn.Module):
     """One layer of BERT, on texts that are all of one length and so need no mask."""
 
-    def __init__(self, stock: Any) -> None:
+    def __init__(self, pretrained: Any) -> None:
         super().__init__()
-        attention = stock.attention.self
+        attention = pretrained.attention.self
         self.heads = attention.num_attention_heads
         maps = (attention.query, attention.key, attention.value)
         self.attend = nn.Linear(maps[0].in_features, 3 * maps[0].out_features)
         self.attend.weight.data = torch.cat([each.weight for each in maps])
         self.attend.bias.data = torch.cat([each.bias for each in maps])
-        self.mix, self.mixed = stock.attention.output.dense, stock.attention.output.LayerNorm
-        self.widen, self.narrow = stock.intermediate.dense, stock.output.dense
-        self.narrowed = stock.output.LayerNorm
+        # `attend` gives the queries, keys and values. `mix` is the attention's output projection,
+        # `widen` and `narrow` are the feed-forward maps, and `mixed` and `narrowed` are layer
+        # norms. These names are stored in the exported graph.
+        self.mix, self.mixed = (
+            pretrained.attention.output.dense,
+            pretrained.attention.output.LayerNorm,
+        )
+        self.widen, self.narrow = pretrained.intermediate.dense, pretrained.output.dense
+        self.narrowed = pretrained.output.LayerNorm
 
     def forward(self, states: Tensor, count: int, length: int) -> Tensor:
         size = states.shape[1] // self.heads
@@ -47,15 +54,18 @@ class _Layer(nn.Module):
 class MeanOfTokens(nn.Module):
     """A BERT that takes token embeddings, and returns the unit-length mean of its last states."""
 
-    def __init__(self, stock: Any) -> None:
+    def __init__(self, pretrained: Any) -> None:
         super().__init__()
-        embeddings = stock.embeddings
+        embeddings = pretrained.embeddings
         positions = embeddings.position_embeddings.weight[:_MAX_TOKENS]
         self.positions = nn.Buffer((positions + embeddings.token_type_embeddings.weight[0]).data)
         self.embedded = embeddings.LayerNorm
-        self.layers = nn.ModuleList(with_integer_products(_Layer(e)) for e in stock.encoder.layer)
+        self.layers = nn.ModuleList(
+            quantise_linear_maps(_Layer(e)) for e in pretrained.encoder.layer
+        )
 
     def forward(self, tokens: Tensor) -> Tensor:
+        """Encode a batch of texts that all have the same number of tokens."""
         count, length = tokens.shape[:2]
         states = self.embedded(tokens + self.positions[:length]).flatten(0, 1)
         for layer in self.layers:
@@ -66,15 +76,15 @@ class MeanOfTokens(nn.Module):
 def encoder_files(name: str) -> dict[str, bytes]:
     """Convert a BERT-like sentence encoder, which is a folder or a name on the hub."""
     folder, _ = locate(name)
-    stock = AutoModel.from_pretrained(folder)
-    table = stock.embeddings.word_embeddings.weight.detach()
+    pretrained = AutoModel.from_pretrained(folder)
+    table = pretrained.embeddings.word_embeddings.weight.detach()
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)
     shape = {0: torch.export.Dim("texts"), 1: torch.export.Dim("length", max=_MAX_TOKENS)}
     example = {"tokens": table[:6].reshape(2, 3, -1)}
     return {
-        "encoder.onnx": exported(MeanOfTokens(stock), example, (shape,), "vectors"),
+        "encoder.onnx": export_graph(MeanOfTokens(pretrained), example, (shape,), "vectors"),
         "encoder-tokenizer.json.gz": gzip.compress(tokenizer.to_str().encode(), mtime=0),
         "encoder-tokens.npz": pack(**squeeze(table.numpy())),
     }

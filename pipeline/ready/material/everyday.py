@@ -1,7 +1,7 @@
-"""Pairs of everyday words, for the second phase.
+"""Pairs of everyday words, for the second phase of the network's training.
 
-Among the other pairs, two everyday words are related so often that a network would take any two
-for antonyms.
+Among the other training pairs, two everyday words are related so often that a network would take
+any two for antonyms.
 """
 
 import random
@@ -13,14 +13,15 @@ from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.pairs.wordnet.words import Salience
 from lexrel.ready.compact import CompactWords
 from pipeline.ready.material import negatives
-from pipeline.ready.material.drawing import Drawing
-from pipeline.ready.material.phrases import Composer
+from pipeline.ready.material.phrases import PhraseComposer
+from pipeline.ready.material.sampler import PairSampler
 
 KINDS = ("everyday-random", "everyday-redealt", "everyday-neighbour", "colours", "one-frame")
 _EVERYDAY = 0.55
 
 
 def _colours(words: Salience) -> Iterator[Candidate]:
+    """Yield the pairs of words for different colours."""
     colours = [
         (synset, term, score)
         for synset, scores in words.items()
@@ -34,26 +35,27 @@ def _colours(words: Salience) -> Iterator[Candidate]:
 
 
 def draw_everyday(
-    drawing: Drawing,
-    composer: Composer,
+    sampler: PairSampler,
+    composer: PhraseComposer,
     words: Salience,
     familiarity: Mapping[str, float],
     table: CompactWords,
     counts: Mapping[str, int],
     generator: random.Random,
 ) -> None:
+    """Add the pairs of each of `KINDS` to the sampler. Most are of unrelated common words."""
     everyday = {t: known for t, known in familiarity.items() if known >= _EVERYDAY and t.isalpha()}
     opposed = [
         term
         for kind in ("direct-antonym", "antonym", "fallows-antonym", "fallows-synonym")
-        for pair, _ in drawing.by_kind[kind]
+        for pair, _ in sampler.by_kind[kind]
         for term in (pair.left, pair.right)
     ]
     for kind, terms in (("everyday-random", [*everyday]), ("everyday-redealt", opposed)):
-        drawing.draw(kind, "other", negatives.at_random(terms, 2 * counts[kind], generator))
+        sampler.draw(kind, "other", negatives.random_pairs(terms, 2 * counts[kind], generator))
     near = negatives.neighbours(everyday, table, (40, 70, 120, 200, 350))
-    drawing.draw("everyday-neighbour", "other", near)
-    # WordNet calls all colours alike, since they stand in one cluster.
-    colours = drawing.draw("colours", "sibling", _colours(words), verify=False)
-    drawing.draw("colours", "sibling", composer.before_goods(colours))
-    drawing.draw("one-frame", "other", composer.one_frame(counts["one-frame"]))
+    sampler.draw("everyday-neighbour", "other", near)
+    # WordNet calls all colours similar, so their label is not verified against it.
+    colours = sampler.draw("colours", "sibling", _colours(words), verify=False)
+    sampler.draw("colours", "sibling", composer.before_goods(colours))
+    sampler.draw("one-frame", "other", composer.one_frame(counts["one-frame"]))

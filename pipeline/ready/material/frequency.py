@@ -16,6 +16,8 @@ _NAME_RATIO = 12
 
 
 class Piece(NamedTuple):
+    """A word piece, with the log of its share of all pieces in text."""
+
     log_share: float
     # The piece's row in the network's embedding table, for its usual letter case.
     row: int
@@ -37,5 +39,6 @@ def read_pieces(model: str) -> dict[str, Piece]:
 
 
 def whole_words(pieces: dict[str, Piece]) -> dict[str, float]:
+    """Return the log share of each piece of letters that starts a word, without its marker."""
     starting = (item for item in pieces.items() if re.fullmatch(f"{WORD_START}[a-z]+", item[0]))
     return {text[1:]: piece.log_share for text, piece in starting}

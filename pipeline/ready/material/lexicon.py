@@ -1,4 +1,4 @@
-"""WordNet, LemmInflect's inflections and breame's spellings, packed for the ready model."""
+"""Packs WordNet, LemmInflect's inflections and breame's spellings for the ready model."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,40 +22,27 @@ from lexrel.pairs.wordnet.words import gloss_counts, is_offensive
 from lexrel.ready.lexicon.forms import TAG_CLASSES, Forms, pack_forms
 from lexrel.ready.lexicon.senses import FULL, Link, Usage
 from lexrel.ready.packing import from_lines, pack
+from pipeline.ready.material import usage, web
 from pipeline.ready.material.frequency import read_pieces, whole_words
-from pipeline.ready.material.usage import (
-    definition,
-    is_plain,
-    is_slang,
-    is_vulgar,
-    ordinary_terms,
-    sense_usages,
-)
-from pipeline.ready.material.web import (
-    look_alikes,
-    other_words,
-    web_neighbours,
-    web_vectors,
-    with_web_senses,
-)
 from pipeline.ready.settings import FORMS, SENSES, load_settings
 
-# The clusters whose adjectives are alternatives, and not shades of one meaning.
+# The adjectives in these WordNet clusters are alternatives, as red and blue are, and not synonyms.
 FAMILIES = {"chromatic", "achromatic", "cardinal", "ordinal"}
 # The log shares of the rarest word in the vocabulary, and of an everyday one.
 _RAREST, _EVERYDAY = -16.5, -9.0
 _EVERYDAY_USES = 400
 _SLANG = 0.05
-# From this familiarity on, a word may serve to describe another.
+# A word needs this familiarity to serve as a neighbour that describes an unknown word.
 _FAMILIAR = 0.15
 
 
 def open_wordnet() -> WordNet:
+    """Read WordNet 3.0, downloading it if need be."""
     return read_wordnet(sources.fetch("nltk/wordnet"))
 
 
 def familiarities(wordnet: WordNet, log_shares: Mapping[str, float]) -> dict[str, float]:
-    """Score each term from 0 to 1. Its use on the web counts twice, and that in WordNet once."""
+    """Score how familiar each term is, from 0 to 1. The web counts twice as much as WordNet."""
     in_glosses, found = gloss_counts(wordnet), {}
     for term, senses in wordnet.senses.items():
         uses = 2 * sum(sense.tags for sense in senses) + in_glosses[term] + len(senses)
@@ -68,7 +55,7 @@ def familiarities(wordnet: WordNet, log_shares: Mapping[str, float]) -> dict[str
 
 
 def commonness(term: str, senses: list[Sense]) -> list[float]:
-    """Return each sense's use, as a share of the commonest one's."""
+    """Return how often each sense of a term is used, as a share of its commonest sense's use."""
     uses = [sense.tags + 1 / sense.rank for sense in senses]
     for number, (synset, _, _) in enumerate(senses):
         # Names of people and insults count less, since they are seldom what a user means.
@@ -86,7 +73,7 @@ def sense_shares(wordnet: WordNet) -> dict[Synset, dict[str, float]]:
     """
     members: dict[Synset, dict[str, float]] = {synset: {} for synset in wordnet.synsets}
     for term, senses in wordnet.senses.items():
-        factors = [_SLANG if is_slang(sense.synset) else 1 for sense in senses]
+        factors = [_SLANG if usage.is_slang(sense.synset) else 1 for sense in senses]
         shares = np.multiply(commonness(term, senses), factors)
         for sense, share in zip(senses, shares / shares.max(), strict=True):
             members[sense.synset][term] = float(share)
@@ -94,6 +81,7 @@ def sense_shares(wordnet: WordNet) -> dict[Synset, dict[str, float]]:
 
 
 def _links(synset: Synset) -> Iterator[tuple[Link, Synset]]:
+    """Yield the synset's links that the lexicon keeps, each with the synset that it leads to."""
     yield from ((Link.PARENT, target) for target in synset.follow(HYPERNYM, INSTANCE_OF))
     yield from ((Link.WHOLE, target) for target in synset.follow(*PART_OF))
     yield from ((Link.OPPOSITE, target) for target in synset.follow(ANTONYM))
@@ -104,6 +92,7 @@ def _links(synset: Synset) -> Iterator[tuple[Link, Synset]]:
 
 
 def _columns(rows: set[tuple[int, ...]], width: int) -> np.ndarray:
+    """Return the sorted rows as one array for each column."""
     return np.array(sorted(rows), dtype=np.int32).reshape(-1, width).T.copy()
 
 
@@ -115,6 +104,11 @@ def sense_arrays(
     look_alikes: Iterable[str] = (),
     neighbours: Mapping[str, list[str]] = {},
 ) -> dict[str, np.ndarray]:
+    """Return the arrays that `lexrel.ready.lexicon.senses.Senses` reads.
+
+    `common` has each synset's terms with their commonness in it. The last three arguments are what
+    the functions of the module `web` find.
+    """
     terms = sorted(wordnet.senses)
     term_number = {term: number for number, term in enumerate(terms)}
     number = {synset: number for number, synset in enumerate(wordnet.synsets)}
@@ -128,7 +122,7 @@ def sense_arrays(
                 one, other = (term_number[word.lower()] for word in joined)
                 opposites.add((one, other, number[synset], number[target]))
                 opposites.add((other, one, number[target], number[synset]))
-    usages = sense_usages(wordnet)
+    usages = usage.sense_usages(wordnet)
     shares = [common[sense.synset][term] for term in terms for sense in wordnet.senses[term]]
     synsets = [number[sense.synset] for term in terms for sense in wordnet.senses[term]]
     return {link.name: _columns(rows, 2) for link, rows in links.items()} | {
@@ -138,12 +132,12 @@ def sense_arrays(
         "synsets": np.array(synsets, np.int32),
         "commonness": np.ceil(FULL * np.sqrt(shares)).astype(np.uint8),
         "familiarity": np.array([round(FULL * familiarity[term]) for term in terms], np.uint8),
-        "ordinary": np.isin(terms, list(ordinary_terms(wordnet))),
-        "plain": np.array([is_plain(term, wordnet.senses[term]) for term in terms]),
-        "vulgar": np.array([is_vulgar(term, wordnet.senses[term], usages) for term in terms]),
+        "ordinary": np.isin(terms, list(usage.ordinary_terms(wordnet))),
+        "plain": np.array([usage.is_true_word(term, wordnet.senses[term]) for term in terms]),
+        "vulgar": np.array([usage.is_vulgar(term, wordnet.senses[term], usages) for term in terms]),
         "usage": np.array([usages[synset] for synset in wordnet.synsets], np.uint8),
         "opposites": _columns(opposites, 4),
-        "definitions": from_lines(map(definition, wordnet.synsets)),
+        "definitions": from_lines(map(usage.definition, wordnet.synsets)),
         "other_words": from_lines(sorted(other_words)),
         "look_alikes": from_lines(sorted(look_alikes)),
         "neighboured": from_lines(neighbours),
@@ -152,6 +146,7 @@ def sense_arrays(
 
 
 def make_forms(wordnet: WordNet) -> bytes:
+    """Pack the inflections of WordNet's words, and the American form of each British spelling."""
     from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
     from lemminflect import getAllInflections
 
@@ -176,17 +171,17 @@ def ready_lexicon() -> None:
     """Pack the ready model's senses, inflections and spellings."""
     wordnet, log_shares = open_wordnet(), whole_words(read_pieces(load_settings().base))
     write_bytes(FORMS, packed := make_forms(wordnet))
-    forms, vectors, counted = Forms(packed), web_vectors(log_shares), sense_shares(wordnet)
-    # No coarse sense is made commoner, since that would decide what `related` offers for a word.
-    usages = sense_usages(wordnet)
-    decent = {synset: own for synset, own in counted.items() if usages[synset] < Usage.INTIMATE}
-    common = counted | with_web_senses(decent, forms, vectors)
-    others = other_words(log_shares, wordnet.senses, forms, vectors)
+    forms, vectors, shares = Forms(packed), web.load_vectors(log_shares), sense_shares(wordnet)
+    # No intimate or offensive sense is made commoner, or `related` would offer it for the word.
+    usages = usage.sense_usages(wordnet)
+    inoffensive = {synset: own for synset, own in shares.items() if usages[synset] < Usage.INTIMATE}
+    common = shares | web.raise_current_senses(inoffensive, forms, vectors)
+    others = web.other_words(log_shares, wordnet.senses, forms, vectors)
     known = {*others, *(w for w in log_shares if forms.lemmas(w)), *wordnet.senses}
-    rare = look_alikes(known, forms, vectors)
+    rare = web.look_alikes(known, forms, vectors)
     familiarity = familiarities(wordnet, log_shares)
-    plain = {w for w in vectors if w in wordnet.senses and is_plain(w, wordnet.senses[w])}
+    plain = {w for w in vectors if w in wordnet.senses and usage.is_true_word(w, wordnet.senses[w])}
     everyday = [word for word in sorted(plain) if familiarity[word] >= _FAMILIAR]
-    neighbours = web_neighbours(everyday, plain, known, forms, vectors)
+    neighbours = web.web_neighbours(everyday, plain, known, forms, vectors)
     arrays = sense_arrays(wordnet, familiarity, common, others, rare, neighbours)
     write_bytes(SENSES, pack(**arrays))

@@ -1,4 +1,4 @@
-"""Pairs that look alike and are not: siblings, near neighbours, and phrases that share a word."""
+"""Hard negatives: siblings, near neighbours, and phrases that share a word."""
 
 import random
 from collections import defaultdict
@@ -19,6 +19,7 @@ _NEAREST_SIBLINGS = 3
 
 
 def _families(words: Salience) -> dict[tuple[Synset, int], list[Synset]]:
+    """Group the synsets by a common ancestor, and by their distance from it."""
     families = defaultdict(list)
     for synset in words:
         if synset.word_class == "n":
@@ -37,6 +38,7 @@ def siblings(words: Salience, table: CompactWords, generator: random.Random) -> 
         vectors = np.array([table.vector(term) for _, term, _ in members])
         for (synset, term, score), closeness in zip(members, vectors @ vectors.T, strict=True):
             rows = np.argsort(-closeness)[: _NEAREST_SIBLINGS + len(words[synset])].tolist()
+            # The number is drawn for cousins too, and dropped. All later draws depend on that.
             rows += [generator.randrange(len(members))] * (distance == 1)
             distinct = synset.topic in _DISTINCT or synset.is_satellite
             weight = (1.0 if distinct else 0.6) * 0.8 ** (distance - 1)
@@ -62,13 +64,13 @@ def neighbours(
 
 def sharing_a_word(words: Salience, generator: random.Random) -> Iterator[Candidate]:
     """Pair each phrase with a word of it other than its head noun, or a phrase with that word."""
-    holding = defaultdict(list)
+    phrases_with = defaultdict(list)
     for synset, scores in words.items():
         for term, score in scores.items():
             parts = term.split()
             for part in parts[:-1] if synset.word_class == "n" else parts * (len(parts) > 1):
-                holding[part].append((term, score, synset.word_class))
-    for part, phrases in holding.items():
+                phrases_with[part].append((term, score, synset.word_class))
+    for part, phrases in phrases_with.items():
         for term, score, word_class in phrases:
             other, other_score, _ = generator.choice(phrases)
             if word_class != "n" or other.split()[-1] != term.split()[-1]:
@@ -77,6 +79,7 @@ def sharing_a_word(words: Salience, generator: random.Random) -> Iterator[Candid
                 yield Candidate(0.8 * score * score, term, part, word_class)
 
 
-def at_random(terms: Sequence[str], count: int, generator: random.Random) -> Iterator[Candidate]:
+def random_pairs(terms: Sequence[str], count: int, generator: random.Random) -> Iterator[Candidate]:
+    """Yield `count` pairs of terms that are each chosen at random."""
     for _ in range(count):
         yield Candidate(1.0, generator.choice(terms), generator.choice(terms), "")

@@ -14,18 +14,20 @@ from lexrel.pairs.wordnet.database import ANTONYM, SIMILAR, WordNet
 from lexrel.ready.compact import squeeze
 from lexrel.ready.packing import from_lines, pack
 from lexrel.settings import Settings
-from pipeline.ready.judging.questions import entries
-from pipeline.ready.judging.sets import PARTS, held_out_entries
+from pipeline.ready.evaluation.questions import fallows_entries
+from pipeline.ready.evaluation.sets import PARTS, held_out_entries
 from pipeline.ready.material.lexicon import open_wordnet, sense_shares
 from pipeline.ready.settings import WORK, load_settings
 
 _DERIVED, _SEE_ALSO = "+", "^"
 
 # Each pair of words has a weight, which is positive for synonyms and negative for antonyms.
-Ties: TypeAlias = dict[tuple[str, str], float]
+SignedPairs: TypeAlias = dict[tuple[str, str], float]
 
 
 class SignedSettings(Settings):
+    """The section `signed` of pipeline/ready/params.yaml, which explains its keys."""
+
     dimensions: PositiveInt
     steps: PositiveInt
     batch_size: PositiveInt
@@ -34,7 +36,7 @@ class SignedSettings(Settings):
     random_weight: PositiveFloat
 
 
-def _wordnet_ties(wordnet: WordNet) -> Iterator[tuple[str, str, float]]:
+def _wordnet_pairs(wordnet: WordNet) -> Iterator[tuple[str, str, float]]:
     """Yield WordNet's pairs, with more weight the commoner the senses are that they join."""
     members = {
         synset: {term: math.sqrt(share) for term, share in own.items()}
@@ -53,59 +55,63 @@ def _wordnet_ties(wordnet: WordNet) -> Iterator[tuple[str, str, float]]:
                 yield a, b, (-1 if symbol == ANTONYM else 1) * own[a] * other[b]
 
 
-def all_ties(
+def signed_pairs(
     wordnet: WordNet,
-    book: Mapping[str, Mapping[str, list[str]]],
+    dictionary: Mapping[str, Mapping[str, list[str]]],
     held_out: Container[frozenset[str]] = (),
-) -> Ties:
-    """Return the pairs of single words that have an antonym, or are two ties from one that has."""
-    listed = (
+) -> SignedPairs:
+    """Return the weighted pairs of single words from WordNet and from a dictionary.
+
+    The dictionary's pairs that are in `held_out` are left out.
+    """
+    from_dictionary = (
         (headword, term, -1.0 if label == "antonym" else 1.0)
-        for headword, lists in book.items()
+        for headword, lists in dictionary.items()
         for label, terms in lists.items()
         for term in terms
         if frozenset((headword, term)) not in held_out
     )
-    ties: Ties = {}
-    for a, b, weight in (*_wordnet_ties(wordnet), *listed):
+    pairs: SignedPairs = {}
+    for a, b, weight in (*_wordnet_pairs(wordnet), *from_dictionary):
         pair = min(a, b), max(a, b)
-        if a != b and (a + b).replace("-", "").isalpha() and abs(weight) > abs(ties.get(pair, 0)):
-            ties[pair] = weight
-    reached = {word for pair, weight in ties.items() if weight < 0 for word in pair}
-    reached |= {word for pair in ties if not reached.isdisjoint(pair) for word in pair}
-    return {pair: weight for pair, weight in sorted(ties.items()) if reached.issuperset(pair)}
+        if a != b and (a + b).replace("-", "").isalpha() and abs(weight) > abs(pairs.get(pair, 0)):
+            pairs[pair] = weight
+    # Only the words that have an antonym are kept, with those that are paired with such a word.
+    reached = {word for pair, weight in pairs.items() if weight < 0 for word in pair}
+    reached |= {word for pair in pairs if not reached.isdisjoint(pair) for word in pair}
+    return {pair: weight for pair, weight in sorted(pairs.items()) if reached.issuperset(pair)}
 
 
-def learn_signed(ties: Ties, settings: SignedSettings, seed: int) -> dict[str, np.ndarray]:
+def learn_signed(pairs: SignedPairs, settings: SignedSettings, seed: int) -> dict[str, np.ndarray]:
     """Pull the cosines of synonyms to 1, of antonyms to -1, and of random pairs to 0."""
-    words = sorted({word for pair in ties for word in pair})
+    words = sorted({word for pair in pairs for word in pair})
     row = {word: number for number, word in enumerate(words)}
-    ends = torch.tensor([(row[a], row[b]) for a, b in ties])
-    weights = torch.tensor(list(ties.values()))
+    ends = torch.tensor([(row[a], row[b]) for a, b in pairs])
+    weights = torch.tensor(list(pairs.values()))
     targets = weights.sign()
     weights = weights.abs() * torch.where(targets < 0, settings.antonym_weight, 1.0)
     generator = torch.Generator().manual_seed(seed)
-    free = torch.randn(len(words), settings.dimensions, generator=generator).mul(0.1)
-    optimizer = torch.optim.Adam([free.requires_grad_()], fused=True)
+    table = torch.randn(len(words), settings.dimensions, generator=generator).mul(0.1)
+    optimizer = torch.optim.Adam([table.requires_grad_()], fused=True)
     for step in range(settings.steps):
         optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - step / settings.steps)
         batch = torch.randint(len(ends), (settings.batch_size,), generator=generator)
-        looked_up = torch.nn.functional.embedding(ends[batch], free)
+        looked_up = torch.nn.functional.embedding(ends[batch], table)
         left, right = torch.nn.functional.normalize(looked_up, dim=2).unbind(1)
-        tied = weights[batch] * ((left * right).sum(dim=1) - targets[batch]).square()
-        at_random = (left * right.roll(1, 0)).sum(dim=1).square()
-        (tied + settings.random_weight * at_random).mean().backward()
+        pair_loss = weights[batch] * ((left * right).sum(dim=1) - targets[batch]).square()
+        random_loss = (left * right.roll(1, 0)).sum(dim=1).square()
+        (pair_loss + settings.random_weight * random_loss).mean().backward()
         optimizer.step()
         optimizer.zero_grad()
-    vectors = torch.nn.functional.normalize(free.detach()).numpy()
+    vectors = torch.nn.functional.normalize(table.detach()).numpy()
     return squeeze(vectors) | {"words": from_lines(words)}
 
 
 def ready_signed() -> None:
-    """Learn the signed vectors, and a second set without the entries that are held out."""
+    """Learn the signed vectors, and a second set that never sees the questions on rare words."""
     ready, wordnet = load_settings(), open_wordnet()
     settings = SignedSettings.parse(ready.signed, "signed")
     asked_about = {pair for part in PARTS for pair in held_out_entries(part)}
     for path, held_out in (WORK / "signed.npz", set()), (WORK / "signed-held-out.npz", asked_about):
-        ties = all_ties(wordnet, entries(), held_out)
-        write_bytes(path, pack(**learn_signed(ties, settings, ready.seed)))
+        pairs = signed_pairs(wordnet, fallows_entries(), held_out)
+        write_bytes(path, pack(**learn_signed(pairs, settings, ready.seed)))

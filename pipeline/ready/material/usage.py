@@ -62,7 +62,7 @@ def definition(synset: Synset) -> str:
 
 
 def is_slang(synset: Synset) -> bool:
-    """Whether the gloss says so. A pointer to a usage may hold for only one of the words."""
+    """Whether the gloss calls the sense slang. A usage pointer may hold for only one word."""
     return bool(_INFORMAL_GLOSS.search(definition(synset)))
 
 
@@ -92,6 +92,7 @@ def _names_a_group(synset: Synset) -> bool:
 
 
 def _senses(wordnet: WordNet, *named: tuple[str, str, int]) -> set[Synset]:
+    """Return the synsets of senses that are given as (word, class, rank)."""
     return {
         sense.synset
         for word, word_class, rank in named
@@ -101,6 +102,7 @@ def _senses(wordnet: WordNet, *named: tuple[str, str, int]) -> set[Synset]:
 
 
 def sense_usages(wordnet: WordNet) -> dict[Synset, Usage]:
+    """Classify each synset: as offensive, intimate, about a group or a person, or plain."""
     intimate_roots = _senses(wordnet, *_INTIMATE_ROOTS)
     unpleasant = _senses(wordnet, ("unpleasant woman", "n", 1))
 
@@ -124,16 +126,16 @@ def sense_usages(wordnet: WordNet) -> dict[Synset, Usage]:
 
 
 def is_vulgar(term: str, senses: list[Sense], usages: Mapping[Synset, Usage]) -> bool:
-    """Whether the term is never to be offered.
+    """Whether the term is so offensive that `related` never offers it.
 
-    Skirt is not vulgar: only one of its senses offends.
+    One offensive sense is not enough: skirt has one, and is not vulgar.
     """
     offensive = [usages[sense.synset] is Usage.OFFENSIVE for sense in senses]
     return all(offensive) or is_offensive_word(term, senses) or bool(_UNMARKED_VULGAR.search(term))
 
 
-def is_plain(term: str, senses: list[Sense]) -> bool:
-    """Whether the term is a word, as cot is, and not only a name or an abbreviation."""
+def is_true_word(term: str, senses: list[Sense]) -> bool:
+    """Whether the term has a vowel and a sense in lower case, unlike a name or an abbreviation."""
     return bool(re.search("[aeiouy]", term)) and any(term in s.synset.words for s in senses)
 
 

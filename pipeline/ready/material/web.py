@@ -20,21 +20,23 @@ from lexrel.vectors.table import Matrix, unit_length
 # A common word is a misspelling if it is one edit from a word of the dictionary whose log share is
 # this much higher, and whose vector has this cosine with its own.
 _RARER_BY, _NEAR = 2.0, 0.6
-# A rare word is none if its cosine with every word that it could be a misspelling of is below this.
+# A rare word is no misspelling if its cosine with every word of similar spelling is below this.
 _UNRELATED = 0.25
-_SHORTEST, _LONG = 5, 7
+_SHORTEST, _LONG_WORD = 5, 7
 _WORDS_AT_ONCE = 2000
-# A word is described by this many neighbours. Its vector is noise if the best cosine is lower.
+# An unknown word is described by this many neighbours. If its best cosine is below the second
+# figure, its vector counts as noise.
 _NEIGHBOURS, _MEANINGFUL = 5, 0.4
-# Between these cosines of two plurals, the sense that they share goes from rare to fairly common.
+# As the cosine of two nouns' plurals rises from the first figure to the second, the commonness of
+# the sense that they share rises from 0 to the third.
 _PLURALS_FAR, _PLURALS_NEAR, _FAIRLY_COMMON = 0.45, 0.5, 0.8
 
-# Unit vectors by their word. They were learnt from text, so they have inflections too, and a
-# misspelling lies near its word for its use and not for its letters.
+# Unit vectors by their word. They were learnt from text, so they cover inflections too, and a
+# misspelling lies near the right word because it is used like it.
 WebVectors: TypeAlias = Mapping[str, Matrix]
 
 
-def web_vectors(common: Container[str]) -> WebVectors:
+def load_vectors(common: Container[str]) -> WebVectors:
     """Return spaCy's vectors for words of plain letters, centred on the `common` words."""
     lexicon = NAMED["spacy-lg"]()
     words = sorted({word.lower() for word in lexicon.sample() if re.fullmatch("[A-Za-z]+", word)})
@@ -43,7 +45,7 @@ def web_vectors(common: Container[str]) -> WebVectors:
     return dict(zip(rows, unit_length(np.array(list(rows.values())) - centre), strict=True))
 
 
-def with_web_senses(
+def raise_current_senses(
     shares: Mapping[Synset, Mapping[str, float]], forms: Forms, by_plural: WebVectors
 ) -> dict[Synset, dict[str, float]]:
     """Raise a noun's share of a sense, if its plural lies near that of a noun with no other sense.
@@ -69,14 +71,14 @@ def other_words(
     log_shares: Mapping[str, float], dictionary: Container[str], forms: Forms, vectors: WebVectors
 ) -> list[str]:
     """Return the words and names that the dictionary lacks, without the common misspellings."""
-    listed = [
+    in_dictionary = [
         word
         for word in log_shares
         if word in dictionary or any(found.lemma in dictionary for found in forms.lemmas(word))
     ]
-    others = sorted(log_shares.keys() - set(listed))
+    others = sorted(log_shares.keys() - set(in_dictionary))
     by_ends: dict[tuple[str, str], list[str]] = {}
-    for word in listed:
+    for word in in_dictionary:
         by_ends.setdefault((word[0], word[-1]), []).append(word)
 
     def is_misspelling(word: str) -> bool:
@@ -95,16 +97,16 @@ def other_words(
     return [word for word in others if not is_misspelling(word)]
 
 
-def _is_surely_a_slip(word: str, right: str) -> bool:
-    """Whether a letter is swapped or doubled, or one of many is wrong.
+def _is_surely_a_typo(word: str, right: str) -> bool:
+    """Whether the word is one edit from the right one, and is long or has the same letters.
 
-    The vector of a rare slip is noise, and would not show it.
+    The vector of a rare typo is noise, so its cosine would not show that it is one.
     """
-    is_telling = len(word) >= _LONG or set(word) == set(right)
-    return is_telling and OSA.distance(word, right) == 1
+    is_clear = len(word) >= _LONG_WORD or set(word) == set(right)
+    return is_clear and OSA.distance(word, right) == 1
 
 
-def _meant_words(
+def _near_spellings(
     rare: Iterable[str], known: Collection[str], vectors: WebVectors
 ) -> Iterator[tuple[str, list[str]]]:
     """Yield each of the sorted `rare` words with the known ones that it could be misspelt for."""
@@ -120,6 +122,7 @@ def _meant_words(
 
 
 def _unknown(known: Container[str], forms: Forms, vectors: WebVectors) -> list[str]:
+    """Return the words that have a vector, and are neither known nor inflections of known words."""
     return [
         word
         for word in vectors
@@ -129,10 +132,10 @@ def _unknown(known: Container[str], forms: Forms, vectors: WebVectors) -> list[s
 
 def look_alikes(known: Collection[str], forms: Forms, vectors: WebVectors) -> Iterator[str]:
     """Yield the rare words and names that only look like a misspelling, as seitan does of satan."""
-    for word, near in _meant_words(_unknown(known, forms, vectors), known, vectors):
+    for word, near in _near_spellings(_unknown(known, forms, vectors), known, vectors):
         cosines = [vectors[word] @ vectors[t] for t in near if misspelling_chance(word, t)]
-        slipped = any(_is_surely_a_slip(word, target) for target in near)
-        if cosines and max(cosines) < _UNRELATED and not slipped:
+        is_typo = any(_is_surely_a_typo(word, target) for target in near)
+        if cosines and max(cosines) < _UNRELATED and not is_typo:
             yield word
 
 
@@ -149,13 +152,13 @@ def web_neighbours(
     and mgmt near management. A word whose vector is only noise is left out.
     """
     unknown = _unknown(known, forms, vectors)
-    slips = {
+    typos = {
         word
-        for word, near in _meant_words(unknown, known, vectors)
+        for word, near in _near_spellings(unknown, known, vectors)
         if any(misspelling_chance(word, target) for target in near)
     }
     short = {w for w in _unknown(plain, forms, vectors) if 1 < len(w) <= LONGEST_SHORT_FORM}
-    words, found = sorted(slips | short), {}
+    words, found = sorted(typos | short), {}
     matrix = np.array([vectors[word] for word in everyday])
     for start in range(0, len(words), _WORDS_AT_ONCE):
         part = words[start : start + _WORDS_AT_ONCE]

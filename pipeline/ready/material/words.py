@@ -1,4 +1,4 @@
-"""The ready model's word table."""
+"""Builds the ready model's table of word vectors."""
 
 import re
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from pipeline.ready.settings import FORMS, SENSES, WORDS, load_settings
 
 
 def word_arrays(tables: Sequence[Vectors], dimensions: int) -> dict[str, np.ndarray]:
+    """Join several tables of the same words, reduce them by PCA, and quantise the result."""
     blocks: list[Matrix] = []
     for table in tables:
         block = unit_length(table.matrix)

@@ -1,4 +1,4 @@
-"""The student as an ONNX graph."""
+"""Exports the trained student to ONNX."""
 
 import copy
 
@@ -6,7 +6,7 @@ import torch
 
 from lexrel.files import write_bytes
 from lexrel.ready.pieces import Batch
-from pipeline.ready.onnx import exported, with_integer_products
+from pipeline.ready.onnx import export_graph, quantise_linear_maps
 from pipeline.ready.settings import DISTILLED, GRAPH, load_settings
 from pipeline.ready.student.network import Student
 from pipeline.ready.student.tokens import open_reader
@@ -14,13 +14,14 @@ from pipeline.ready.student.training import make_student
 
 
 def to_onnx(student: Student, example: Batch) -> bytes:
+    """Return the student's graph with integer weights, for any batch size and text length."""
     student = copy.deepcopy(student)
     for layer in (*student.lower, *student.upper):
-        with_integer_products(layer)
+        quantise_linear_maps(layer)
     pairs, length = torch.export.Dim("pairs"), torch.export.Dim("length")
     inputs = {name: torch.from_numpy(array) for name, array in example._asdict().items()}
     shapes = {0: pairs, 1: length}, {0: pairs, 1: length}, {0: pairs}
-    return exported(student, inputs, shapes, "logits")
+    return export_graph(student, inputs, shapes, "logits")
 
 
 def ready_export() -> None:

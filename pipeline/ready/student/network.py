@@ -1,7 +1,8 @@
 """The student: a DeBERTa's layers, rearranged for very short texts, with a head for relations.
 
-The stock layers project their table of relative positions anew for every batch, and pad. These
-keep the few projected rows that matter, and run texts of all lengths as one matrix.
+The layers of `transformers` project their whole table of relative positions for every batch, and
+pad the texts. These layers keep the few projected rows that matter, and run texts of all lengths as
+one matrix.
 """
 
 import copy
@@ -28,12 +29,14 @@ def _flat(parts: Sequence[Tensor]) -> Tensor:
     return torch.cat([part.flatten(0, 1) for part in parts])
 
 
-class Layer(nn.Module):
+class DebertaLayer(nn.Module):
+    """One pretrained layer. `positions` holds the embeddings of the relative positions."""
+
     @torch.no_grad()
-    def __init__(self, stock: Any, positions: Tensor) -> None:
+    def __init__(self, pretrained: Any, positions: Tensor) -> None:
         super().__init__()
-        stock = copy.deepcopy(stock)
-        attention = stock.attention.self
+        pretrained = copy.deepcopy(pretrained)
+        attention = pretrained.attention.self
         self.split = (attention.num_attention_heads, attention.attention_head_size)
         maps = (attention.query_proj, attention.key_proj, attention.value_proj)
         self.attend = nn.Linear(maps[0].in_features, 3 * maps[0].out_features)
@@ -41,9 +44,15 @@ class Layer(nn.Module):
         self.attend.bias.copy_(torch.cat([each.bias for each in maps]))
         self.position_queries = nn.Parameter(maps[0](positions).reshape(-1, *self.split))
         self.position_keys = nn.Parameter(maps[1](positions).reshape(-1, *self.split))
-        self.mix, self.mixed = stock.attention.output.dense, stock.attention.output.LayerNorm
-        self.widen, self.narrow = stock.intermediate.dense, stock.output.dense
-        self.narrowed = stock.output.LayerNorm
+        # `attend` gives the queries, keys and values. `mix` is the attention's output projection,
+        # `widen` and `narrow` are the feed-forward maps, and `mixed` and `narrowed` are layer
+        # norms. These names are stored in the saved weights.
+        self.mix, self.mixed = (
+            pretrained.attention.output.dense,
+            pretrained.attention.output.LayerNorm,
+        )
+        self.widen, self.narrow = pretrained.intermediate.dense, pretrained.output.dense
+        self.narrowed = pretrained.output.LayerNorm
 
     def _attention(self, projected: Tensor) -> Tensor:
         count, length = projected.shape[:2]
@@ -59,6 +68,7 @@ class Layer(nn.Module):
         return torch.einsum("bhij,bjhd->bihd", weights, values).flatten(2)
 
     def forward(self, states: Tensor, shapes: Sequence[Sequence[int]]) -> Tensor:
+        """Transform a (tokens, width) matrix. `shapes` gives each batch's texts and length."""
         projected = _texts(self.attend(states).float(), shapes)
         # Products this small are slower in bfloat16.
         with torch.autocast("cpu", enabled=False):
@@ -68,15 +78,17 @@ class Layer(nn.Module):
 
 
 class Student(nn.Module):
-    def __init__(self, stock: Any, layers: int, frozen: int, dimensions: int) -> None:
+    """The network that ships: the first `layers` of a DeBERTa, with `frozen` of them fixed."""
+
+    def __init__(self, pretrained: Any, layers: int, frozen: int, dimensions: int) -> None:
         super().__init__()
-        table = stock.encoder.get_rel_embedding().detach()
+        table = pretrained.encoder.get_rel_embedding().detach()
         positions = table[len(table) // 2 - REACH :][: 2 * REACH + 1]
-        kept = [Layer(layer, positions) for layer in stock.encoder.layer[:layers]]
-        self.embedded = copy.deepcopy(stock.embeddings.LayerNorm).requires_grad_(False)
+        kept = [DebertaLayer(layer, positions) for layer in pretrained.encoder.layer[:layers]]
+        self.embedded = copy.deepcopy(pretrained.embeddings.LayerNorm).requires_grad_(False)
         self.lower = nn.ModuleList(kept[:frozen]).requires_grad_(False)
         self.upper = nn.ModuleList(kept[frozen:]).requires_grad_(True)
-        width = stock.config.hidden_size
+        width = pretrained.config.hidden_size
         # This adds to each token which term it is in, and that term's word vector. It starts at 0.
         self.hint = nn.Linear(2 + dimensions, width, bias=False)
         nn.init.zeros_(self.hint.weight)
@@ -85,6 +97,7 @@ class Student(nn.Module):
         )
 
     def states(self, *batches: Sequence[Tensor]) -> list[Tensor]:
+        """Return the last layer's states for each batch."""
         shapes = [tokens.shape[:2] for tokens, _, _ in batches]
         states = self.embedded(_flat([tokens for tokens, _, _ in batches]))
         for layer in self.lower:
@@ -100,13 +113,14 @@ class Student(nn.Module):
 
         Each batch is a `lexrel.ready.pieces.Batch` of tensors.
         """
-        read = []
+        pooled = []
         for states, (_, _, vectors) in zip(self.states(*batches), batches, strict=True):
             # The factor brings the products to about the size of the states.
             products = 10 * vectors[:, 0] * vectors[:, 1]
             closeness = products.sum(dim=1, keepdim=True)
-            read.append(torch.cat([states[:, 0], states.mean(dim=1), products, closeness], dim=1))
-        return self.head(torch.cat(read))
+            pooled.append(torch.cat([states[:, 0], states.mean(dim=1), products, closeness], dim=1))
+        return self.head(torch.cat(pooled))
 
     def forward(self, tokens: Tensor, sides: Tensor, vectors: Tensor) -> Tensor:
+        """Return one batch's logits. This is the method that is exported to ONNX."""
         return self.logits((tokens, sides, vectors))

@@ -14,7 +14,7 @@ from lexrel.pairs.table import pair_keys, vocabulary
 from lexrel.ready.labels import FINE, INVERSES
 from lexrel.ready.shipped import FUSION, READY
 from lexrel.vectors.pretrained.memo import FrozenNetwork, embed_once
-from pipeline.ready.material.drawing import UNLABELLED, clearest
+from pipeline.ready.material.sampler import UNLABELLED, clearest
 from pipeline.ready.settings import PAIRS, TAUGHT, load_settings
 
 # The teacher leaves out form, which the spelling decides.
@@ -24,11 +24,11 @@ _CLEAREST = 0.4
 
 
 def ready_teacher() -> None:
-    """Fit the teacher on some of the pairs, and keep its view of those and of the unlabelled."""
+    """Fit the teacher on a sample, and save its probabilities for that and for unlabelled pairs."""
     settings, pairs = load_settings(), pl.read_parquet(PAIRS)
     clear = clearest(pairs, _CLEAREST).filter(pl.col("label").is_in(LABELS))
     train = clear.sample(settings.teacher.pairs, seed=settings.seed)
-    asked = pl.concat([train, pairs.filter(label=UNLABELLED)])
+    to_label = pl.concat([train, pairs.filter(label=UNLABELLED)])
 
     task = Task(labels=LABELS, inverses={label: INVERSES[label] for label in LABELS})
     shipped = load_model(READY / FUSION).settings.model_dump()
@@ -36,12 +36,12 @@ def ready_teacher() -> None:
     opened = open_features(model, read_sources(READY / FUSION))
     features = Features(
         {
-            k: embed_once(cast(FrozenNetwork, s), vocabulary(asked))
+            k: embed_once(cast(FrozenNetwork, s), vocabulary(to_label))
             for k, s in opened.spaces.items()
         },
-        [embed_once(cast(FrozenNetwork, s), pair_keys(asked)) for s in opened.cross_encoders],
+        [embed_once(cast(FrozenNetwork, s), pair_keys(to_label)) for s in opened.cross_encoders],
     )
     model.fit(train, train.clear(), features, settings.seed)
-    opinions = pl.DataFrame(model.probabilities(asked, features), list(LABELS))
+    probabilities = pl.DataFrame(model.probabilities(to_label, features), list(LABELS))
     with atomic(TAUGHT) as draft:
-        asked.hstack(opinions).with_columns(form=0.0).write_parquet(draft)
+        to_label.hstack(probabilities).with_columns(form=0.0).write_parquet(draft)

@@ -17,6 +17,7 @@ _SPECIAL = ("[CLS]", "[SEP]", "[UNK]")
 
 
 def make_tokenizer(log_shares: dict[str, float]) -> bytes:
+    """Return a gzipped unigram tokenizer for these pieces, which ignores case and accents."""
     vocabulary = [*((name, 0.0) for name in _SPECIAL), *log_shares.items()]
     tokenizer = Tokenizer(models.Unigram(vocabulary, UNKNOWN))
     tokenizer.normalizer = normalizers.Sequence(
@@ -27,6 +28,7 @@ def make_tokenizer(log_shares: dict[str, float]) -> bytes:
 
 
 def open_reader() -> PairReader:
+    """Open what turns pairs into the student's inputs, from the earlier stages' files."""
     return PairReader(TOKENIZER.read_bytes(), unpack(TOKENS.read_bytes()), open_words())
 
 

@@ -1,1 +1,1 @@
-"""The weights of `lexrel taxonomy`, and its scores."""
+"""Fits the weights of `lexrel taxonomy`, and scores them."""

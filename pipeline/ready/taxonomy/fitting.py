@@ -13,152 +13,151 @@ from lexrel.progress import notify
 from lexrel.ready.model import Distilled
 from lexrel.uses.answers import Answerer
 from lexrel.uses.taxonomy.forest import best_forest
-from lexrel.uses.taxonomy.model.rounds import Rounds
-from lexrel.uses.taxonomy.model.term_list import Features, TermList
-from lexrel.uses.taxonomy.model.weights import (
-    FILE,
-    Kind,
-    Scorer,
-    Weights,
-    packed,
-    stacked,
-    with_none,
-)
-from pipeline.ready.taxonomy.judges import StandIn, judges
-from pipeline.ready.taxonomy.network import Examples, averaged, fit_scorer
-from pipeline.ready.taxonomy.settings import CHOICE, TaxonomySettings, taxonomy_settings
-from pipeline.ready.taxonomy.tasks import Task, validation_tasks
+from lexrel.uses.taxonomy.model import weights
+from lexrel.uses.taxonomy.model.pair_judge import PairJudge
+from lexrel.uses.taxonomy.model.shortlist import Shortlist
+from lexrel.uses.taxonomy.model.term_list import TermList
+from pipeline.ready.taxonomy.judges import SimulatedModel, load_judges
+from pipeline.ready.taxonomy.scorer import ScorerExamples, average_scorers, fit_scorer
+from pipeline.ready.taxonomy.settings import TAXONOMY_CHOICE, TaxonomySettings, taxonomy_settings
+from pipeline.ready.taxonomy.tasks import TreeTask, validation_tasks
 from pipeline.ready.taxonomy.trees import scored_trees
 
 
 class ValidationList:
-    """A list on its way through the rounds, with its right parents.
+    """One task on its way through the two rounds, with its terms' right parents.
 
-    `tested` holds the terms of each test list. A pair of terms that are both in one of those is
-    neither fitted on nor counted.
+    `test_terms` holds the terms of each test tree, in lower case. A pair of terms that are both in
+    one test tree is neither fitted on nor scored.
     """
+
+    # The candidates' probabilities in the latest round, from a scorer that has not seen this list.
+    probabilities: np.ndarray
 
     def __init__(
         self,
         answerer: Answerer,
-        listed: TermList,
-        task: Task,
-        tested: Sequence[set[str]],
+        term_list: TermList,
+        task: TreeTask,
+        test_terms: Sequence[set[str]],
         source: str = "",
         fold: int = 0,
     ) -> None:
+        self.answerer, self.term_list = answerer, term_list
         self.source, self.fold, self.task = source, fold, task
-        numbers = {term: number for number, term in enumerate(listed.terms)}
+        numbers = {term: number for number, term in enumerate(term_list.terms)}
         known = {numbers[term]: numbers[(task.tree[term] or [term])[0]] for term in task.given}
         root = numbers[task.root] if task.root else None
-        known |= {} if root is None else {root: root}
+        if root is not None:
+            known[root] = root
         new = [number for number in numbers.values() if number not in known]
-        # An old edge that is checked may lead anywhere, so the weights must know far parents too.
-        draw = random.Random(len(new))
-        far = {term: draw.randrange(len(numbers)) for term in new[::3] if task.given}
-        self.rounds = Rounds(answerer, listed, new, known, root, far)
-        self.parents = [{numbers[p] for p in task.tree[listed.terms[term]]} for term in new]
-        self._in_test = np.array([[term.lower() in each for each in tested] for term in numbers])
-        rows = zip(new, self.parents, strict=True)
-        self.counted = np.array([not self.is_barred(term, [*up]).any() for term, up in rows])
+        # When a user's tree is checked, a term's old parent may be quite unrelated to it. So that
+        # the scorer learns to reject such parents, every third term gets a random candidate.
+        rng = random.Random(len(new))
+        required = {term: rng.randrange(len(numbers)) for term in new[::3] if task.given}
+        self.shortlist = Shortlist(term_list, new, known, root, required)
+        self.parents = [[numbers[p] for p in task.tree[term_list.terms[term]]] for term in new]
+        self._in_test = np.array([[t.lower() in tree for tree in test_terms] for t in numbers])
+        edges = zip(new, self.parents, strict=True)
+        self.is_counted = np.array([not self.is_test_pair(*edge).any() for edge in edges])
 
-    def is_barred(
+    def is_test_pair(
         self, terms: np.ndarray | int, parents: np.ndarray | list[int] | int
     ) -> np.ndarray:
+        """Whether each term is in one test tree with each parent."""
         return (self._in_test[terms] & self._in_test[parents]).any(axis=-1)
 
-    def examples(
-        self, blocks: Sequence[tuple[Features, np.ndarray]], names: list[str], weight: float
-    ) -> Examples:
-        """`blocks` are the list's features in this round."""
-        rounds = self.rounds
-        inputs = np.vstack([stacked(*block, names) for block in blocks])
-        asked = rounds.asked & ~self.is_barred(rounds.terms[:, None], rounds.candidates)
-        rows = zip(rounds.candidates, self.parents, strict=True)
-        right = asked & np.array([np.isin(candidates, [*up]) for candidates, up in rows])
-        return Examples(inputs, asked, right, (weight * self.counted).astype(np.float32))
+    def examples(self, features: np.ndarray, weight: float) -> ScorerExamples:
+        """Return this round's training examples, given the shortlist's stacked features."""
+        terms, candidates = self.shortlist.terms, self.shortlist.candidates
+        mask = self.shortlist.mask & ~self.is_test_pair(terms[:, None], candidates)
+        rows = zip(candidates, self.parents, strict=True)
+        is_parent = mask & np.array([np.isin(row, parents) for row, parents in rows])
+        term_weights = (weight * self.is_counted).astype(np.float32)
+        return ScorerExamples(features, mask, is_parent, term_weights)
 
 
-def _fit_round(
-    lists: Sequence[ValidationList], settings: TaxonomySettings
-) -> tuple[Scorer, list[np.ndarray]]:
-    """Fit a scorer, and give each list probabilities from one that has not seen the list's fold."""
-    features = [[*each.rounds.features()] for each in lists]
-    names = sorted({name for blocks in features for found, _ in blocks for name in found})
+def _fit_round(lists: Sequence[ValidationList], settings: TaxonomySettings) -> weights.Scorer:
+    """Fit a scorer for each fold and return their mean. Set each list's `probabilities`."""
+    batches = [[*each.shortlist.feature_batches()] for each in lists]
+    names = sorted({name for own in batches for features, _ in own for name in features})
     counts = Counter[str]()
     for each in lists:
-        counts[each.source] += each.counted.sum()
+        counts[each.source] += each.is_counted.sum()
     scale = counts.total() / sum(settings.shares.values())
-    weights = {source: scale * settings.shares[source] / counts[source] for source in counts}
-    parts = [each.examples(features.pop(0), names, weights[each.source]) for each in lists]
-    examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
-    folds = np.concatenate([np.full(len(each.counted), each.fold) for each in lists])
+    parts = []
+    for each in lists:
+        # The batches are large, so each list's are freed as they are stacked.
+        features = weights.stack_features(batches.pop(0), names)
+        weight = scale * settings.shares[each.source] / counts[each.source]
+        parts.append(each.examples(features, weight))
+    examples = ScorerExamples(*map(np.concatenate, zip(*parts, strict=True)))
+    folds = np.concatenate([np.full(len(each.is_counted), each.fold) for each in lists])
     scorers = []
     for fold in range(settings.folds):
         rows = np.flatnonzero((folds != fold) & (examples.weights > 0))
         scorers.append(fit_scorer(names, examples, rows, settings, settings.seed + fold))
-    probabilities = [
-        with_none(scorers[each.fold].logits(part.features, each.rounds.asked))[:, :-1]
-        for each, part in zip(lists, parts, strict=True)
-    ]
-    return averaged(scorers), probabilities
+    for each, part in zip(lists, parts, strict=True):
+        logits = scorers[each.fold].logits(part.features, each.shortlist.mask)
+        each.probabilities = weights.softmax_with_none(logits)[:, :-1]
+    return average_scorers(scorers)
 
 
-class _Outcomes:
-    """The chosen edges of some lists, by their source, each with whether it is right."""
+def _edge_f1(lists: list[ValidationList], thresholds: list[float]) -> dict[float, dict[str, float]]:
+    """Return the edge F1 of each source of trees, with each threshold as --min-probability."""
+    chosen, gold_edges = defaultdict(list), Counter[str]()
+    for each in lists:
+        probabilities = each.shortlist.by_term(each.probabilities)
+        forest, terms = best_forest(probabilities), each.shortlist.terms.tolist()
+        for term, parents, is_counted in zip(terms, each.parents, each.is_counted, strict=True):
+            if is_counted and parents:
+                gold_edges[each.source] += 1
+            if is_counted and term in forest and not each.is_test_pair(term, forest[term]):
+                edge = probabilities[term][forest[term]], forest[term] in parents
+                chosen[each.source].append(edge)
 
-    def __init__(self) -> None:
-        self._edges: dict[str, list[tuple[float, bool]]] = defaultdict(list)
-        self._right = Counter[str]()
+    def f1(source: str, threshold: float) -> float:
+        kept = [is_right for probability, is_right in chosen[source] if probability >= threshold]
+        return 2 * sum(kept) / (len(kept) + gold_edges[source])
 
-    def add(self, listed: ValidationList, probabilities: np.ndarray) -> None:
-        chances = listed.rounds.chances(probabilities)
-        chosen, terms = best_forest(chances), listed.rounds.terms.tolist()
-        for term, parents, counted in zip(terms, listed.parents, listed.counted, strict=True):
-            self._right[listed.source] += int(counted and bool(parents))
-            if counted and term in chosen and not listed.is_barred(term, parent := chosen[term]):
-                self._edges[listed.source].append((chances[term][parent], parent in parents))
-
-    def edge_f1(self, least: float) -> dict[str, float]:
-        kept = {s: [right for p, right in edges if p >= least] for s, edges in self._edges.items()}
-        return {s: 2 * sum(kept[s]) / (len(kept[s]) + self._right[s]) for s in kept}
+    return {limit: {source: f1(source, limit) for source in chosen} for limit in thresholds}
 
 
 def _validation_lists(
-    kind: Kind, judge: Distilled, settings: TaxonomySettings
+    kind: weights.JudgeKind, judge: Distilled, settings: TaxonomySettings
 ) -> list[ValidationList]:
-    tested = [{t.lower() for tree in trees for t in tree} for trees in scored_trees().values()]
-    draw, lists = random.Random(settings.seed), []
-    read: dict[tuple[str, ...], TermList] = {}
+    test_terms = [{t.lower() for tree in trees for t in tree} for trees in scored_trees().values()]
+    rng, lists = random.Random(settings.seed), []
+    # Many tasks have the same terms, and differ only in which edges are given.
+    term_lists: dict[tuple[str, ...], TermList] = {}
     for source, fold, task in validation_tasks(settings):
         if len(task.tree) < 2 or task.tree.keys() <= {task.root, *task.given}:
             continue
-        answerer = StandIn(judge, task.tree, draw) if kind == "trained" else Answerer(judge)
-        if (terms := tuple(sorted(task.tree, key=str.lower))) not in read:
-            read[terms] = TermList(answerer.judge, terms)
-        lists.append(ValidationList(answerer, read[terms], task, tested, source, fold))
+        answerer = SimulatedModel(judge, task.tree, rng) if kind == "trained" else Answerer(judge)
+        terms = tuple(sorted(task.tree, key=str.lower))
+        if terms not in term_lists:
+            term_lists[terms] = TermList(judge, terms)
+        lists.append(ValidationList(answerer, term_lists[terms], task, test_terms, source, fold))
     return lists
 
 
 def _fit(
-    kind: Kind, judge: Distilled, settings: TaxonomySettings
-) -> tuple[Weights, dict[str, Any]]:
+    kind: weights.JudgeKind, judge: Distilled, settings: TaxonomySettings
+) -> tuple[weights.TaxonomyWeights, dict[str, Any]]:
+    """Return the weights for one kind of judge, and a record of their cross-validated scores."""
     notify(f"fitting the weights '{kind}'")
     lists = _validation_lists(kind, judge, settings)
-    first, probabilities = _fit_round(lists, settings)
-    for each, found in zip(lists, probabilities, strict=True):
-        each.rounds.narrow(found)
-    second, probabilities = _fit_round(lists, settings)
-    built, extended = _Outcomes(), _Outcomes()
-    for each, found in zip(lists, probabilities, strict=True):
-        (extended if each.task.given else built).add(each, found)
-    leasts, shares = sorted(settings.min_probabilities), settings.shares
-    tried = [built.edge_f1(least) for least in leasts]
-    means = np.average([[row[s] for s in shares] for row in tried], 1, [*shares.values()])
-    best = np.flatnonzero(means >= means.max() - settings.tolerance)[-1]
-    least = leasts[best]
-    record = {"min_probability": least, "built": tried[best], "extended": extended.edge_f1(least)}
-    return Weights(first, second, least), record
+    first = _fit_round(lists, settings)
+    for each in lists:
+        each.shortlist.narrow(each.probabilities, PairJudge(each.answerer, each.term_list))
+    second = _fit_round(lists, settings)
+    thresholds, shares = sorted(settings.min_probabilities), settings.shares
+    built = _edge_f1([each for each in lists if not each.task.given], thresholds)
+    means = np.average([[built[t][s] for s in shares] for t in thresholds], 1, [*shares.values()])
+    best = thresholds[np.flatnonzero(means >= means.max() - settings.tolerance)[-1]]
+    extended = _edge_f1([each for each in lists if each.task.given], [best])
+    record = {"min_probability": best, "built": built[best], "extended": extended[best]}
+    return weights.TaxonomyWeights(first, second, best), record
 
 
 def ready_taxonomy() -> None:
@@ -167,6 +166,8 @@ def ready_taxonomy() -> None:
     torch.set_num_threads(1)
     # Weight decay leaves many weights so near to zero that arithmetic on them would be slow.
     torch.set_flush_denormal(True)
-    fits = {kind: _fit(kind, judge, taxonomy_settings()) for kind, judge in judges().items()}
-    write_bytes(FILE, packed({kind: weights for kind, (weights, _) in fits.items()}))
-    write_json(CHOICE, {kind: record for kind, (_, record) in fits.items()})
+    fitted, records = {}, {}
+    for kind, judge in load_judges().items():
+        fitted[kind], records[kind] = _fit(kind, judge, taxonomy_settings())
+    write_bytes(weights.WEIGHTS_FILE, weights.pack_weights(fitted))
+    write_json(TAXONOMY_CHOICE, records)

@@ -11,7 +11,7 @@ shopify_terms: 400
 
 # How much each source of trees counts in the loss and in the choice of --min-probability.
 shares: {shopify: 3, equipment: 1, science_ev: 0.7, shop: 1, subjects: 3.2, wordnet: 1.2}
-# Besides each tree in several ways, this many short lists are drawn for it.
+# Each tree is used whole, and also gives this many short lists.
 short_lists: 16
 
 # A small network is fitted for each fold of whole trees, and their mean is shipped.

@@ -1,21 +1,23 @@
-"""The params file of this folder, and the records that its stages leave in git."""
+"""The settings of the stage `ready-taxonomy`."""
 
 from pathlib import Path
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from lexrel.settings import Settings
-from lexrel.uses.taxonomy.model.weights import Kind
+from lexrel.uses.taxonomy.model.weights import JudgeKind
 from pipeline.params import read_yaml
 from pipeline.ready.settings import RECORDS
 
 PARAMS = Path("pipeline/ready/taxonomy/params.yaml")
-CHOICE, SCORES = RECORDS / "taxonomy-choice.json", RECORDS / "taxonomy-scores.json"
+TAXONOMY_CHOICE = RECORDS / "taxonomy-choice.json"
 # The two ways to load the ready model: with its lexicon, and without.
-JUDGES: dict[Kind, bool] = {"lexicon": True, "network": False}
+USES_LEXICON: dict[JudgeKind, bool] = {"lexicon": True, "network": False}
 
 
 class TaxonomySettings(Settings):
+    """The keys of this folder's params.yaml, which explains them."""
+
     seed: NonNegativeInt
     wordnet_terms: PositiveInt
     shopify_terms: PositiveInt
@@ -33,4 +35,5 @@ class TaxonomySettings(Settings):
 
 
 def taxonomy_settings() -> TaxonomySettings:
+    """Read and check this folder's params.yaml."""
     return TaxonomySettings.parse(read_yaml(PARAMS.read_text(encoding="utf-8")), str(PARAMS))

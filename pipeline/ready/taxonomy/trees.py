@@ -15,14 +15,15 @@ from lexrel.uses.taxonomy.model.names import as_phrase
 
 # Each term's right parents. A term at the top has none, and a few terms of TExEval have two.
 Tree: TypeAlias = dict[str, list[str]]
-JUDGED = Path("data/judged/taxonomy")
+_LABELLED_TREES = Path("data/judged/taxonomy")
 TEXEVAL_TESTS = ("environment", "science", "food")
-_SMALLEST_TREE = 50
+_MIN_DEPARTMENT_EDGES = 50
 
 
-def tree_of(edges: Iterable[tuple[str, str]]) -> Tree:
+def tree_from_edges(pairs: Iterable[tuple[str, str]]) -> Tree:
+    """Build a tree from (term, parent) pairs."""
     tree: Tree = defaultdict(list)
-    for term, parent in dict.fromkeys(edges):
+    for term, parent in dict.fromkeys(pairs):
         tree[term].append(parent)
         tree.setdefault(parent, [])
     return dict(tree)
@@ -36,36 +37,49 @@ def ancestors(tree: Mapping[str, Sequence[str]], term: str) -> list[str]:
     return found[1:]
 
 
-def top_of(tree: Tree) -> str:
+def edges(tree: Tree) -> set[tuple[str, str]]:
+    """Return each term paired with each of its parents."""
+    return {(term, parent) for term, parents in tree.items() for parent in parents}
+
+
+def ancestor_pairs(tree: Tree) -> set[tuple[str, str]]:
+    """Return each term paired with each of its ancestors."""
+    return {(term, above) for term in tree for above in ancestors(tree, term)}
+
+
+def main_root(tree: Tree) -> str:
     """Return the term at the top that has the most terms below it."""
     tops = [([term, *ancestors(tree, term)])[-1] for term in tree]
     return max((term for term in tree if not tree[term]), key=tops.count)
 
 
-def texeval(name: str) -> Tree:
+def texeval_tree(name: str) -> Tree:
+    """Read one of the trees of TExEval-2."""
     lines = sources.fetch(f"texeval/{name}.taxo").read_text(encoding="utf-8").splitlines()
-    return tree_of((term, parent) for _, term, parent in (line.split("\t") for line in lines))
+    return tree_from_edges(
+        (term, parent) for _, term, parent in (line.split("\t") for line in lines)
+    )
 
 
-def judged(name: str) -> list[Tree]:
-    """Read a file of paths, as one tree for each first term."""
-    edges: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for line in (JUDGED / f"{name}.txt").read_text(encoding="utf-8").splitlines():
+def labelled_trees(name: str) -> list[Tree]:
+    """Read a file of model-labelled paths, as one tree for each term that starts a path."""
+    pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for line in (_LABELLED_TREES / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         path = line.split(" > ")
-        edges[path[0]] += pairwise(reversed(path))
-    return list(map(tree_of, edges.values()))
+        pairs[path[0]] += pairwise(reversed(path))
+    return list(map(tree_from_edges, pairs.values()))
 
 
-def joined(trees: Iterable[Tree]) -> Tree:
-    """Put trees in one list. Of a term that stands in two, the first tree's is kept."""
+def join_trees(trees: Iterable[Tree]) -> Tree:
+    """Make one forest of several trees. A term that is in two keeps its place in the first."""
     found: Tree = {}
     for tree in trees:
         taken = set(map(str.lower, found))
-        found |= thinned(tree, [term for term in tree if term.lower() not in taken])
+        found |= prune(tree, [term for term in tree if term.lower() not in taken])
     return found
 
 
-def thinned(tree: Tree, terms: Iterable[str]) -> Tree:
+def prune(tree: Tree, terms: Iterable[str]) -> Tree:
     """Keep only these terms. One that loses its parent goes under its nearest ancestor."""
     kept = dict.fromkeys(terms)
     return {
@@ -80,14 +94,14 @@ def _wordnet() -> WordNet:
     return read_wordnet(sources.fetch("nltk/wordnet"))
 
 
-def wordnet_subtree(word: str, most: int, draw: random.Random) -> Tree:
-    """Draw about `most` terms from below the word's first sense, the familiar ones most often."""
+def wordnet_subtree(word: str, size: int, rng: random.Random) -> Tree:
+    """Draw about `size` terms from below the word's first sense, the familiar ones most often."""
     wordnet = _wordnet()
     top = wordnet.senses[word][0].synset
     below = [synset for synset in wordnet.synsets if top in synset.ancestors()]
     named: dict[Synset, str] = {top: word}
     taken = {word}
-    for synset in draw.sample(below, len(below)):
+    for synset in rng.sample(below, len(below)):
         if (name := synset.words[0].lower()) not in taken:
             named[synset] = name
             taken.add(name)
@@ -100,54 +114,60 @@ def wordnet_subtree(word: str, most: int, draw: random.Random) -> Tree:
         name: sum(s.tags for s in wordnet.senses[name] if s.synset is synset)
         for synset, name in named.items()
     }
-    likeliest = sorted(tree, key=lambda name: draw.expovariate(1 + 5 * min(uses[name], 2)))
-    return with_ancestors(tree, likeliest, most, 0.8, draw, [word])
+    likeliest = sorted(tree, key=lambda name: rng.expovariate(1 + 5 * min(uses[name], 2)))
+    return sample_subtree(tree, likeliest, size, 0.8, rng, [word])
 
 
-def with_ancestors(
+def sample_subtree(
     tree: Tree,
     terms: Iterable[str],
-    most: int,
+    size: int,
     share: float,
-    draw: random.Random,
+    rng: random.Random,
     start: Sequence[str] = (),
 ) -> Tree:
-    """Take terms until there are `most`, each with about this share of its ancestors."""
-    kept, passed = dict.fromkeys(start), {term for term in tree if draw.random() > share}
+    """Take `terms` in order until there are `size`, each with about this share of its ancestors."""
+    kept, skipped = dict.fromkeys(start), {term for term in tree if rng.random() > share}
     for term in terms:
-        if len(kept) < most:
-            kept |= dict.fromkeys([term, *(a for a in ancestors(tree, term) if a not in passed)])
-    return thinned(tree, kept)
+        if len(kept) < size:
+            kept |= dict.fromkeys([term, *(a for a in ancestors(tree, term) if a not in skipped)])
+    return prune(tree, kept)
 
 
-def shopify(most: int, draw: random.Random) -> list[Tree]:
-    """Return the departments of Shopify's product taxonomy, the larger ones cut to `most` terms."""
+def shopify_trees(size: int, rng: random.Random) -> list[Tree]:
+    """Return the departments of Shopify's product taxonomy, the larger ones cut to `size` terms."""
     whole = read_tree(sources.fetch("shopify/categories.txt")).parents
     departments: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for term, parents in whole.items():
         for parent in parents:
             departments[ancestors(whole, term)[-1]].append((as_phrase(term), as_phrase(parent)))
-    trees = [tree_of(edges) for edges in departments.values() if len(edges) >= _SMALLEST_TREE]
-    return [with_ancestors(tree, by_family(tree, draw), most, 1, draw) for tree in trees]
+    trees = [
+        tree_from_edges(pairs)
+        for pairs in departments.values()
+        if len(pairs) >= _MIN_DEPARTMENT_EDGES
+    ]
+    return [sample_subtree(tree, shuffle_by_family(tree, rng), size, 1, rng) for tree in trees]
 
 
-def by_family(tree: Tree, draw: random.Random) -> list[str]:
+def shuffle_by_family(tree: Tree, rng: random.Random) -> list[str]:
     """Return the terms in a random order, in which siblings stay together."""
-    terms = draw.sample([*tree], len(tree))
-    places = {tuple(tree[term]): draw.random() for term in terms}
+    terms = rng.sample([*tree], len(tree))
+    places = {tuple(tree[term]): rng.random() for term in terms}
     return sorted(terms, key=lambda term: places[tuple(tree[term])])
 
 
-def expansion(name: str) -> tuple[Tree, dict[str, str]]:
+def expansion_split(name: str) -> tuple[Tree, dict[str, str]]:
     """Return a published split: the given tree, and the right parent of each term to place."""
     given, terms, parents = (
         sources.fetch(f"expansion/{name}_{part}").read_text(encoding="utf-8").splitlines()
         for part in ("train.taxo", "eval.terms", "eval.gt")
     )
-    tree = tree_of((term, parent) for parent, term in (line.split("\t") for line in given))
+    tree = tree_from_edges((term, parent) for parent, term in (line.split("\t") for line in given))
     return tree, dict(zip(terms, parents, strict=True))
 
 
 def scored_trees() -> dict[str, list[Tree]]:
-    """Return the trees that only score."""
-    return {name: [texeval(name)] for name in TEXEVAL_TESTS} | {"shop": judged("shop-test")}
+    """Return the trees that are scored and never fitted on, by the name of their set."""
+    return {name: [texeval_tree(name)] for name in TEXEVAL_TESTS} | {
+        "shop": labelled_trees("shop-test")
+    }

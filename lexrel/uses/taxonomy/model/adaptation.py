@@ -4,39 +4,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrel.uses.taxonomy.model.weights import Scorer, with_none
+from lexrel.uses.taxonomy.model.weights import Scorer, softmax_with_none
 
 # These penalise the squared change of each standardised feature's weight, and that of the logits'
 # scale and offset. They are added to the summed log loss, so a small tree changes little.
 _PENALTY, _CALIBRATION_PENALTY = 30.0, np.array([30.0, 2.0])
 # A feature that hardly varies in the held-out leaves counts as having this standard deviation.
-_LEAST_SPREAD = 0.15
+_MIN_STD = 0.15
 _FOLDS = 5
 _NEWTON_STEPS = 8
 # Far from the minimum, a full Newton step could overshoot. So none moves a logit by more than this.
-_LONGEST_STEP = 4.0
+_MAX_STEP = 4.0
 
 
-class Examples(NamedTuple):
+class HeldOutLeaves(NamedTuple):
     """Held-out leaves, with a row for each leaf and a column for each of its candidates."""
 
-    inputs: np.ndarray
-    asked: np.ndarray
-    right: np.ndarray
+    features: np.ndarray
+    mask: np.ndarray
+    is_parent: np.ndarray
 
 
 def _fit(
-    logits: np.ndarray, inputs: np.ndarray, right: np.ndarray, penalty: np.ndarray
+    logits: np.ndarray, features: np.ndarray, is_parent: np.ndarray, penalty: np.ndarray
 ) -> np.ndarray:
-    """Return the weights of `inputs` that best correct the logits, by Newton's method."""
-    weights, flat = np.zeros(len(penalty)), inputs.reshape(-1, len(penalty))
+    """Return the weights of `features` that best correct the logits, by Newton's method."""
+    weights, flat = np.zeros(len(penalty)), features.reshape(-1, len(penalty))
     for _ in range(_NEWTON_STEPS):
-        probabilities = with_none(logits + inputs @ weights)[:, :-1]
-        means = np.einsum("tc,tcf->tf", probabilities, inputs)
-        gradient = (probabilities - right).ravel() @ flat + penalty * weights
+        probabilities = softmax_with_none(logits + features @ weights)[:, :-1]
+        means = np.einsum("tc,tcf->tf", probabilities, features)
+        gradient = (probabilities - is_parent).ravel() @ flat + penalty * weights
         hessian = flat.T * probabilities.ravel() @ flat - means.T @ means + np.diag(penalty)
         step = np.linalg.solve(hessian, gradient)
-        weights -= step / max(1, np.abs(flat @ step).max(initial=0) / _LONGEST_STEP)
+        weights -= step / max(1, np.abs(flat @ step).max(initial=0) / _MAX_STEP)
     return weights
 
 
@@ -45,30 +45,31 @@ def _scale_and_offset(logits: np.ndarray) -> np.ndarray:
     return np.stack([np.where(np.isfinite(logits), logits, 0), np.isfinite(logits)], axis=2)
 
 
-def _rescaled(scorer: Scorer, scale: float, offset: float) -> Scorer:
+def _rescale(scorer: Scorer, scale: float, offset: float) -> Scorer:
+    """Return a scorer whose logits are this one's times 1 + `scale`, plus `offset`."""
     output, linear, old = ((1 + scale) * w for w in (scorer.output, scorer.linear, scorer.offset))
     return scorer._replace(output=output, linear=linear, offset=old + offset)
 
 
-def adapted(scorer: Scorer, examples: Examples) -> tuple[Scorer, int]:
-    """Return the fitted scorer, and how many leaves it places rightly in cross-validation."""
-    inputs, asked, right = examples
-    if not asked.any():
+def adapt_scorer(scorer: Scorer, examples: HeldOutLeaves) -> tuple[Scorer, int]:
+    """Return the adapted scorer, and how many leaves get the right parent in cross-validation."""
+    features, mask, is_parent = examples
+    if not mask.any():
         return scorer, 0
-    logits = scorer.logits(inputs, asked)
-    mean, spread = inputs[asked].mean(axis=0), np.hypot(inputs[asked].std(axis=0), _LEAST_SPREAD)
-    design = np.dstack([_scale_and_offset(logits), (inputs - mean) / spread * asked[:, :, None]])
+    logits = scorer.logits(features, mask)
+    mean, std = features[mask].mean(axis=0), np.hypot(features[mask].std(axis=0), _MIN_STD)
+    design = np.dstack([_scale_and_offset(logits), (features - mean) / std * mask[:, :, None]])
     penalty = np.append(_CALIBRATION_PENALTY, np.full(len(mean), _PENALTY))
-    unseen = np.empty(logits.shape)
+    held_out_logits = np.empty(logits.shape)
     for fold in range(_FOLDS):
         held = np.arange(len(logits)) % _FOLDS == fold
-        weights = _fit(logits[~held], design[~held], right[~held], penalty)
-        unseen[held] = logits[held] + design[held] @ weights
-    weights = _fit(logits, design, right, penalty)
-    scorer, change = _rescaled(scorer, *weights[:2]), weights[2:] / spread
+        weights = _fit(logits[~held], design[~held], is_parent[~held], penalty)
+        held_out_logits[held] = logits[held] + design[held] @ weights
+    weights = _fit(logits, design, is_parent, penalty)
+    scorer, change = _rescale(scorer, *weights[:2]), weights[2:] / std
     scorer = scorer._replace(linear=scorer.linear + change, offset=scorer.offset - mean @ change)
     # A model is too sure of the leaves that it was fitted on, so it is calibrated on unseen ones.
-    calibration = _fit(unseen, _scale_and_offset(unseen), right, _CALIBRATION_PENALTY)
-    return _rescaled(scorer, *calibration), int(
-        right[np.arange(len(right)), unseen.argmax(1)].sum()
-    )
+    inputs = _scale_and_offset(held_out_logits)
+    calibration = _fit(held_out_logits, inputs, is_parent, _CALIBRATION_PENALTY)
+    right = is_parent[np.arange(len(is_parent)), held_out_logits.argmax(1)].sum()
+    return _rescale(scorer, *calibration), int(right)

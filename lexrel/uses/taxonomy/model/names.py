@@ -14,14 +14,16 @@ from lexrel.uses.synonyms.analyser import tokens
 # A noun phrase as its words in the singular, with the head word last.
 Phrase: TypeAlias = tuple[str, ...]
 
-_ASIDE = re.compile(r" \(.*?\)")
+_PARENTHESIS = re.compile(r" \(.*?\)")
 _CONJUNCTION = re.compile(r" (?:&|and|or|\+) |, | ?/ ?")
 _PREPOSITION = re.compile(r" (?:of|for|in|on|with|without|to|from|by|against|at) ")
 # A word must be this long to count as the end of another, as berry does in blueberry.
 _SHORTEST_ENDING = 4
 
 
-class Name(NamedTuple):
+class ParsedName(NamedTuple):
+    """A term split into its noun phrases and words. In English, each word is in the singular."""
+
     # The things that it names: beds and accessories for "Beds & Accessories".
     phrases: tuple[Phrase, ...]
     # The phrases, and all that is left of them as words are taken from the front.
@@ -50,17 +52,18 @@ def singular_words(thesaurus: Thesaurus | None, text: str) -> Phrase:
     return tuple(map(singular, thesaurus.forms.respelt(text)))
 
 
-def _in_any_language(term: str) -> Name:
+def _parse_in_any_language(term: str) -> ParsedName:
     """Read a name whose head may be at either end, as in "zapatos de cuero" and "leather shoes"."""
     words = tokens(term) or (term.lower(),)
     ends = (part for at in range(len(words)) for part in (words[at:], words[: at + 1]))
     heads = frozenset((words[0], words[-1]))
-    return Name((words,), frozenset(ends), heads, frozenset(words), words, False)
+    return ParsedName((words,), frozenset(ends), heads, frozenset(words), words, False)
 
 
-def read_name(thesaurus: Thesaurus | None, term: str) -> Name:
+def parse_name(thesaurus: Thesaurus | None, term: str) -> ParsedName:
+    """Parse a term as English, or by rules for any language if there is no thesaurus."""
     if thesaurus is None:
-        return _in_any_language(term)
+        return _parse_in_any_language(term)
 
     def content(text: str) -> Phrase:
         words = singular_words(thesaurus, text) if text else ()
@@ -68,13 +71,13 @@ def read_name(thesaurus: Thesaurus | None, term: str) -> Name:
 
     key = singular_words(thesaurus, term)
     # "Protection of animals" is read as "animal protection".
-    main, *qualifiers = _PREPOSITION.split(_ASIDE.sub("", term.lower()))
+    main, *qualifiers = _PREPOSITION.split(_PARENTHESIS.sub("", term.lower()))
     parts = list(filter(None, map(content, _CONJUNCTION.split(main)))) or [key]
     # "Kitchen & Dining Furniture" shares its last word, and "Bed Frames & Bases" its first ones.
     parts += [part + parts[-1][-1:] for part in parts[:-1] if len(parts[-1]) > len(part)]
     parts += [parts[0][:-1] + part for part in parts[1:] if len(parts[0]) > len(part) == 1]
     phrases = tuple(content(" ".join(qualifiers)) + part for part in parts)
-    return Name(
+    return ParsedName(
         phrases,
         frozenset(phrase[start:] for phrase in phrases for start in range(len(phrase))),
         frozenset(phrase[-1] for phrase in phrases),
@@ -84,8 +87,13 @@ def read_name(thesaurus: Thesaurus | None, term: str) -> Name:
     )
 
 
-def wording(term: Name, parent: Name, rarity: dict[str, float]) -> dict[str, float]:
-    """Return the features in the two names' words. `rarity` is each word's in the list, up to 1."""
+def wording_features(
+    term: ParsedName, parent: ParsedName, rarity: dict[str, float]
+) -> dict[str, float]:
+    """Return the features that compare the words of a term and of a possible parent.
+
+    `rarity` says how rare each word is in the list, on a scale up to 1.
+    """
     shared = term.words & parent.words
     ending = max(map(len, term.endings.intersection(parent.phrases)), default=0)
     head, parent_head = term.phrases[0][-1], parent.phrases[0][-1]
@@ -109,5 +117,5 @@ def wording(term: Name, parent: Name, rarity: dict[str, float]) -> dict[str, flo
     }
 
 
-def _stems(name: Name) -> set[str]:
+def _stems(name: ParsedName) -> set[str]:
     return {word[:5] for word in name.words}

@@ -1,6 +1,6 @@
 """The fitted weights that turn a round's features into probabilities. `make ready` writes them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,28 +9,39 @@ from lexrel.ready.networks.cross_encoder import log_softmax
 from lexrel.ready.packing import from_lines, pack, to_lines, unpack
 from lexrel.ready.shipped import READY
 from lexrel.uses.judge import Judge
-from lexrel.uses.taxonomy.model.rounds import Rounds
-from lexrel.uses.taxonomy.model.term_list import Features
+from lexrel.uses.taxonomy.model.shortlist import Shortlist
+from lexrel.uses.taxonomy.model.term_list import ParentFeatures
 
 # Each kind of judge has its own weights: the ready model, its network alone, and any other model.
-Kind: TypeAlias = Literal["lexicon", "network", "trained"]
+JudgeKind: TypeAlias = Literal["lexicon", "network", "trained"]
 
-FILE = READY / "taxonomy.npz"
+WEIGHTS_FILE = READY / "taxonomy.npz"
 
 
-def with_none(logits: np.ndarray) -> np.ndarray:
+def softmax_with_none(logits: np.ndarray) -> np.ndarray:
     """Return the candidates' probabilities, and in a last column that of none being the parent."""
     return np.exp(log_softmax(np.pad(logits, [(0, 0), (0, 1)])))
 
 
-def stacked(features: Features, asked: np.ndarray, names: Sequence[str]) -> np.ndarray:
-    """Return the named features of some terms' candidates, along a third axis."""
-    arrays = [np.broadcast_to(features.get(name, 0), asked.shape) for name in names]
-    return np.stack(arrays, axis=2, dtype=np.float32)
+def stack_features(
+    batches: Iterable[tuple[ParentFeatures, np.ndarray]], names: Sequence[str]
+) -> np.ndarray:
+    """Join a shortlist's batches into one array, by term, candidate and feature.
+
+    A named feature that a batch lacks is 0.
+    """
+    blocks = []
+    for features, mask in batches:
+        arrays = [np.broadcast_to(features.get(name, 0), mask.shape) for name in names]
+        blocks.append(np.stack(arrays, axis=2, dtype=np.float32))
+    return np.vstack(blocks)
 
 
 class Scorer(NamedTuple):
-    """Gives each candidate a logit: a linear function of its features, plus a hidden layer's."""
+    """Gives each candidate a logit: a linear function of its features, plus a hidden layer's.
+
+    `names` lists the features. The fields' own names are stored in the weights file.
+    """
 
     names: list[str]
     hidden: np.ndarray
@@ -39,45 +50,52 @@ class Scorer(NamedTuple):
     linear: np.ndarray
     offset: np.ndarray
 
-    def logits(self, inputs: np.ndarray, asked: np.ndarray) -> np.ndarray:
-        """`inputs` are the features that `names` lists, as `stacked` returns them."""
-        deep = np.maximum(inputs @ self.hidden + self.bias, 0) @ self.output
-        return np.where(asked, deep + inputs @ self.linear + self.offset, -np.inf)
+    def logits(self, features: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        """Score features from `stack_features`. A cell outside `mask` gets minus infinity."""
+        deep = np.maximum(features @ self.hidden + self.bias, 0) @ self.output
+        return np.where(mask, deep + features @ self.linear + self.offset, -np.inf)
 
-    def probabilities(self, rounds: Rounds) -> np.ndarray:
-        """A row sums to less than 1. The rest is the chance that no candidate is the parent."""
+    def probabilities(self, shortlist: Shortlist) -> np.ndarray:
+        """Return each candidate's probability. What a row lacks of 1 is that of having none."""
         logits = [
-            self.logits(stacked(f, asked, self.names), asked) for f, asked in rounds.features()
+            self.logits(stack_features([(features, mask)], self.names), mask)
+            for features, mask in shortlist.feature_batches()
         ]
-        return with_none(np.vstack(logits))[:, :-1]
+        return softmax_with_none(np.vstack(logits))[:, :-1]
 
 
-class Weights(NamedTuple):
+class TaxonomyWeights(NamedTuple):
+    """The scorers of the two rounds for one kind of judge, and its default --min-probability."""
+
     first: Scorer
     second: Scorer
-    # The default of --min-probability.
-    least: float
+    min_probability: float
 
 
-def kind_of(judge: Judge) -> Kind:
-    return "lexicon" if judge.consults_lexicon else "network" if judge.fine_labels else "trained"
+def judge_kind(judge: Judge) -> JudgeKind:
+    """Return which set of weights suits this judge."""
+    if judge.consults_lexicon:
+        return "lexicon"
+    return "network" if judge.fine_labels else "trained"
 
 
-def packed(by_kind: Mapping[Kind, Weights]) -> bytes:
+def pack_weights(by_kind: Mapping[JudgeKind, TaxonomyWeights]) -> bytes:
+    """Return the contents of the weights file."""
     arrays = {}
-    for kind, (*scorers, least) in by_kind.items():
-        arrays[f"{kind}.least"] = np.array(least)
+    for kind, (*scorers, min_probability) in by_kind.items():
+        arrays[f"{kind}.least"] = np.array(min_probability)
         for number, scorer in enumerate(scorers):
             parts = scorer._asdict() | {"names": from_lines(scorer.names)}
             arrays |= {f"{kind}.{number}.{name}": part for name, part in parts.items()}
     return pack(**arrays)
 
 
-def shipped_weights(kind: Kind) -> Weights:
-    arrays = unpack(FILE.read_bytes())
+def shipped_weights(kind: JudgeKind) -> TaxonomyWeights:
+    """Read one kind's weights from the file in the package."""
+    arrays = unpack(WEIGHTS_FILE.read_bytes())
 
     def scorer(number: int) -> Scorer:
         names, *layers = (arrays[f"{kind}.{number}.{name}"] for name in Scorer._fields)
         return Scorer(to_lines(names), *layers)
 
-    return Weights(scorer(0), scorer(1), float(arrays[f"{kind}.least"]))
+    return TaxonomyWeights(scorer(0), scorer(1), float(arrays[f"{kind}.least"]))

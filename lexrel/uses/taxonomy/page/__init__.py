@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 from lexrel.pairs.formats.writer import FORMULA
 from lexrel.pairs.terms import MAX_TERM_LENGTH
-from lexrel.uses.taxonomy.placing import Placement
+from lexrel.uses.taxonomy.placing import Placement, is_doubtful
 
 # Each doubtful term's possible parents with their probabilities, the likeliest first.
 Doubts: TypeAlias = Mapping[str, Sequence[tuple[str, float]]]
 Correction: TypeAlias = tuple[str, str, str]
 
-# Each script uses those before it.
+# The scripts are joined in this order, since each uses those before it.
 _SCRIPTS = ("tree.js", "corrections.js", "search.js", "outline.js", "offers.js", "controls.js")
 
 
@@ -36,7 +36,13 @@ def _each_pair_once(corrections: Sequence[Correction]) -> list[Correction]:
 def tree_page(
     rows: Sequence[Placement], doubts: Doubts, corrections: Sequence[Correction], rejection: str
 ) -> str:
-    """`rejection` is the label by which the corrections rule a parent out."""
+    """Return the page as HTML.
+
+    It offers the user the parents in `doubts`. The file that it downloads repeats the `corrections`
+    that this run was given, and rejects a parent with the label `rejection`.
+    """
+    # The page adds a term's present parent to its offers, so an empty list is enough to mark it.
+    doubts = {**{row.term: () for row in rows if is_doubtful(row)}, **doubts}
     earlier = _each_pair_once(corrections)
     cells = {row.term for row in rows}.union(*earlier)
     data = {
@@ -46,7 +52,7 @@ def tree_page(
             for term, offers in doubts.items()
         ],
         "corrections": earlier,
-        "rejection": rejection,
+        "rejection": rejection or "other",
         "formulas": sorted(filter(FORMULA.match, cells)),
         "maxTermLength": MAX_TERM_LENGTH,
     }

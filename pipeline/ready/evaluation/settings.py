@@ -1,16 +1,16 @@
-"""The section `choice` of the params file, and the records that its stages leave in git."""
+"""The section `choice` of pipeline/ready/params.yaml, where each key is explained."""
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from lexrel.settings import Settings
 from pipeline.ready.settings import RECORDS, load_settings
 
-ADOPTION, CHOICE, SCORES, RIVAL = (
-    RECORDS / f"{name}.json" for name in ("adoption", "choice", "scores", "fusion")
-)
+CHOICE = RECORDS / "choice.json"
 
 
 class SynonymSettings(Settings):
+    """How the synonym layer is fitted."""
+
     hidden: PositiveInt
     penalty: PositiveFloat
     with_shared_word: PositiveFloat
@@ -18,6 +18,8 @@ class SynonymSettings(Settings):
 
 
 class ChoiceSettings(Settings):
+    """What is fitted and chosen on the validation sets."""
+
     encoder: str
     pairs: PositiveInt
     least_gain: float | None
@@ -29,4 +31,5 @@ class ChoiceSettings(Settings):
 
 
 def choice_settings() -> ChoiceSettings:
+    """Read and check the section `choice`."""
     return ChoiceSettings.parse(load_settings().choice, "choice")

@@ -26,34 +26,45 @@ def clearest(pairs: pl.DataFrame, share: float) -> pl.DataFrame:
     return pairs.filter((pl.int_range(pl.len()) / pl.len()).over("kind", "label") < share)
 
 
-class Drawing:
+class PairSampler:
+    """Collects training pairs in `by_kind`. It never takes a pair twice, or an `excluded` one.
+
+    `counts` gives the most pairs that one call of `draw` takes for each kind.
+    """
+
     def __init__(
         self,
         wordnet: WordNet,
-        barred: set[frozenset[str]],
+        excluded: set[frozenset[str]],
         counts: Mapping[str, int],
         generator: random.Random,
     ) -> None:
         self.by_kind: dict[str, list[tuple[Candidate, str]]] = defaultdict(list)
-        self._wordnet, self._taken = wordnet, set(barred)
+        self._wordnet, self._taken = wordnet, set(excluded)
         self._counts, self._generator = counts, generator
 
     def _is_disputed(self, pair: Candidate, label: str) -> bool:
+        """Whether WordNet gives the pair a relation that conflicts with the label."""
         known = pair.left in self._wordnet.senses and pair.right in self._wordnet.senses
-        said = relations(self._wordnet, pair.left, pair.right) if known else set()
-        return not said <= _TOLERATED.get(label, set())
+        in_wordnet = relations(self._wordnet, pair.left, pair.right) if known else set()
+        return not in_wordnet <= _TOLERATED.get(label, set())
 
     def draw(
         self, kind: str, label: str, candidates: Iterable[Candidate], verify: bool = True
     ) -> list[Candidate]:
-        waits = [
+        """Draw pairs of one kind, preferring those with high scores, and record them with `label`.
+
+        With `verify`, a pair is skipped if WordNet contradicts the label.
+        """
+        # Sorting by these exponential keys gives a weighted sample without replacement.
+        keyed = [
             (-math.log(1 - self._generator.random()) / pair.score**_PREFERENCE, pair)
             for pair in candidates
             if pair.score > 0
         ]
         drawn: list[Candidate] = []
         uses: Counter[str] = Counter()
-        for _, pair in sorted(waits):
+        for _, pair in sorted(keyed):
             if len(drawn) == self._counts[kind]:
                 break
             key = frozenset((pair.left, pair.right))

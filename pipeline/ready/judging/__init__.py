@@ -1,1 +1,0 @@
-"""The ready model's settings and scores, from sets that it never trains on."""
