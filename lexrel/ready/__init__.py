@@ -1,1 +1,4 @@
-"""The ready model: its network, its lexicon, how they are weighed, and its files."""
+"""The ready model: its networks, its lexicon, the layers that combine them, and its files.
+
+Start with `model.py`, which puts the parts together.
+"""

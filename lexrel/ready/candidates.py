@@ -1,4 +1,4 @@
-"""Which terms the ready model proposes, from its lexicon and its word table."""
+"""How a judge is asked for candidate terms and pairs, and how the ready model finds its own."""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -8,16 +8,17 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from lexrel.ready.compact import CompactWords
-from lexrel.ready.lexicon.suggestions import in_inflection_of, query_tags
+from lexrel.ready.lexicon.suggestions import inflected_like, inflection_tags
 from lexrel.ready.lexicon.thesaurus import Thesaurus
 
 # A sense that is rarer than this share of a term's commonest one makes no candidate pairs.
-_RAREST_SENSE = 0.05
-_MOST_TERMS_PER_KEY = 20
+_MIN_SENSE_WEIGHT = 0.05
+# Of the terms that share a sense or a base form, only this many are paired with each other.
+_MAX_TERMS_PER_KEY = 20
 
 
 class Query(NamedTuple):
-    """What a judge is asked to propose candidates for."""
+    """A question of `related`, for which a judge proposes candidates."""
 
     term: str
     relation: str
@@ -30,11 +31,13 @@ class Query(NamedTuple):
     allows: Callable[[str], bool]
 
 
-# It turns any pairs' probabilities of being synonyms into their probabilities in one list.
+# A function that takes pairs, and the probability of each being synonyms when judged on its own.
+# It returns those probabilities adjusted to the list that the pairs come from.
 ListAdjuster: TypeAlias = Callable[[Sequence[tuple[str, str]], np.ndarray], np.ndarray]
 
 
 def no_adjustment(pairs: Sequence[tuple[str, str]], probabilities: np.ndarray) -> np.ndarray:
+    """The `ListAdjuster` of a judge that takes no account of the list."""
     return probabilities
 
 
@@ -43,20 +46,20 @@ class CandidatePairs(NamedTuple):
 
     # Each pair of positions maps to whether it may be merged. The others only go into the review.
     may_merge: dict[tuple[int, int], bool]
-    in_list: ListAdjuster = no_adjustment
+    adjust: ListAdjuster = no_adjustment
 
 
-def with_neighbours(
-    suggested: list[str],
-    guessed: list[str],
-    query: Query,
-    thesaurus: Thesaurus,
-    table: CompactWords,
+def built_in_candidates(
+    query: Query, linked: list[str], signed: list[str], thesaurus: Thesaurus, table: CompactWords
 ) -> list[str]:
-    """Take up to half of the candidates from `suggested`, then `guessed`, then near words."""
-    found = dict.fromkeys(islice(filter(query.allows, suggested), query.most // 2))
-    ranked = (table.words[row] for row in np.argsort(-table.closeness_to_all(query.term)))
-    inflected = in_inflection_of(thesaurus, query.term, chain(guessed, ranked))
+    """Return the candidates for a query that has no list of the user's to search.
+
+    Up to half of them are from `linked`, which WordNet proposes. The rest are from `signed`, which
+    the signed vectors propose, and then the nearest words of the table.
+    """
+    found = dict.fromkeys(islice(filter(query.allows, linked), query.most // 2))
+    nearest = (table.words[row] for row in np.argsort(-table.closeness_to_all(query.term)))
+    inflected = inflected_like(thesaurus, query.term, chain(signed, nearest))
     for term in thesaurus.in_class(inflected, query.word_class):
         if len(found) >= query.most:
             break
@@ -64,16 +67,17 @@ def with_neighbours(
     return list(found)
 
 
-def listed_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[tuple[int, int]]:
+def lexicon_pairs(thesaurus: Thesaurus, terms: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield the positions of terms that have a base form, an amount or a sense in common."""
     sharing: dict[str, dict[int, None]] = defaultdict(dict)
     for number, term in enumerate(terms):
-        senses = thesaurus.meanings(term).synsets
-        common = (f"synset {key}" for key, weight in senses.items() if weight >= _RAREST_SENSE)
-        for key in filter(None, (*thesaurus.bases(term), thesaurus.amounts(term).key, *common)):
+        synsets = thesaurus.synsets(term).items()
+        senses = (f"synset {synset}" for synset, weight in synsets if weight >= _MIN_SENSE_WEIGHT)
+        keys = (*thesaurus.base_forms(term), thesaurus.amounts(term).key, *senses)
+        for key in filter(None, keys):
             sharing[key][number] = None
     for numbers in sharing.values():
-        yield from combinations(islice(numbers, _MOST_TERMS_PER_KEY), 2)
+        yield from combinations(islice(numbers, _MAX_TERMS_PER_KEY), 2)
 
 
 def distinct_words(
@@ -82,16 +86,17 @@ def distinct_words(
     """Yield the found terms without the query's `forms`, and each word in only one spelling.
 
     Unless the query is inflected, an inflection is dropped too if its lemma was found, as larger
-    is beside large. But a direct antonym stays: for open, closed is kept beside close.
+    is beside large. But a direct antonym stays: for open, closed is kept beside close. A term in
+    `kept` always stays.
     """
     seen = {thesaurus.forms.spelling(query)}
-    plain = set() if query_tags(thesaurus, query) else set(found)
-    opposites = {entry for entry, _ in thesaurus.meanings(query).opposites}
+    lemmas = set() if inflection_tags(thesaurus, query) else set(found)
+    antonyms = {entry for entry, _ in thesaurus.meanings(query).opposites}
     for term in found:
         spelling = thesaurus.forms.spelling(term)
-        repeats = thesaurus.entry(term) not in opposites and any(
-            share and lemma in plain for (lemma, _), share in thesaurus.lemmas(term).items()
+        repeats_a_lemma = thesaurus.entry(term) not in antonyms and any(
+            score and lemma in lemmas for (lemma, _), score in thesaurus.lemmas(term).items()
         )
-        if term in kept or not (term in forms or repeats or spelling in seen):
+        if term in kept or not (term in forms or repeats_a_lemma or spelling in seen):
             seen.add(spelling)
             yield term

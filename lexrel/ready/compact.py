@@ -1,4 +1,7 @@
-"""Vectors quantised to four bits a value, so that they are small enough to ship."""
+"""Vectors quantised to four bits a value, so that they are small enough to ship.
+
+The network's training uses this code, so a change to it makes that training out of date.
+"""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -10,11 +13,14 @@ from lexrel.ready.lexicon.forms import Forms
 from lexrel.ready.packing import to_lines
 from lexrel.vectors.table import Matrix, Vectors, unit_length
 
+# The 16 levels of a value run from 0 to 15, and this point between them stands for the mean.
 _MIDDLE = 7.5
 # The step, in standard deviations, at which 16 levels lose the least of a normal distribution.
 _STEP = 0.335
+# An unknown word is split into known words of at least this many letters.
 _SHORTEST_PART = 3
 _REMEMBERED_WORDS = 20_000
+# A search expands this many rows at a time, so that the whole table is never in memory as floats.
 _BLOCK_ROWS = 1024
 
 
@@ -29,6 +35,7 @@ def squeeze(matrix: Matrix) -> dict[str, np.ndarray]:
 
 
 def expand(squeezed: Mapping[str, np.ndarray], rows: np.ndarray | slice | int) -> Matrix:
+    """Return some rows of a matrix that `squeeze` has quantised, as floats."""
     codes = squeezed["codes"][rows]
     matrix = np.empty((*codes.shape[:-1], 2 * codes.shape[-1]), dtype=np.float32)
     matrix[..., ::2], matrix[..., 1::2] = codes >> 4, codes & 15
@@ -59,10 +66,12 @@ class CompactWords:
         return word in self._rows
 
     def row(self, word: str) -> int | None:
+        """Return the table's row for the word or else for its lemma, or None if it has neither."""
         spellings = (word, *(found.lemma for found in self._forms.lemmas(word)))
         return next((self._rows[each] for each in spellings if each in self._rows), None)
 
     def _word_vector(self, word: str) -> Matrix:
+        """Return a word's vector. An unknown word gets the sum of the known words inside it."""
         if (row := self.row(word)) is not None:
             return unit_length(expand(self._arrays, row))
         # Noise that is seeded by the word keeps different unknown words apart from each other.
@@ -77,13 +86,16 @@ class CompactWords:
         return unit_length(total)
 
     def vector(self, term: str) -> Matrix:
+        """Return the unit-length vector of any lower-case word or phrase."""
         words = [term] if term in self._rows else self._forms.respelt(term)
         vectors = [self._word(word) for word in words]
         if len(words) > 1 and (solid := "".join(words)).isalpha() and self.row(solid) is not None:
+            # A phrase that is also written as one word, like "door mat", gets half of that vector.
             vectors += [self._word(solid)] * len(words)
         return unit_length(np.sum(vectors, axis=0))
 
     def embed(self, words: Sequence[str]) -> Vectors:
+        """Return a table with the vector of each distinct term."""
         distinct = list(dict.fromkeys(words))
         row = np.dtype((np.float32, self.dimensions))
         return Vectors(
@@ -91,6 +103,7 @@ class CompactWords:
         )
 
     def closeness(self, one: str, other: str) -> float:
+        """Return the cosine of two terms."""
         return float(self.vector(one) @ self.vector(other))
 
     def closeness_to_all(self, term: str) -> Matrix:

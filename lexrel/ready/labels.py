@@ -7,4 +7,5 @@ FINE = (*COARSE, *FINER)
 _DIRECTED = {"hypernym": "hyponym", "meronym": "holonym"}
 # Each label of (a, b) maps to the label of (b, a).
 INVERSES = {label: label for label in FINE} | _DIRECTED | {b: a for a, b in _DIRECTED.items()}
+# Taking the columns of (a, b)'s fine probabilities in this order gives those of (b, a).
 MIRROR = [FINE.index(INVERSES[label]) for label in FINE]

@@ -1,4 +1,4 @@
-"""Nearest neighbours by word vector, which a judge then sorts by relation."""
+"""Searches for nearest neighbours by cosine. They are the candidates that a judge then labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,13 +17,16 @@ from lexrel.vectors.table import Matrix, Vectors, VectorSource, unit_length
 _WORTH_KEEPING = 2000
 # A longer list is searched in parts, so that only one part's vectors are in memory.
 _TERMS_AT_ONCE = 25_000
+# The matrix of all cosines is computed in blocks of about this many.
 _CELLS_AT_ONCE = 4_000_000
+# Each term of a list is paired with this many neighbours, as its candidate synonyms.
 NEIGHBOURS = 5
 # A list yields at most this many pairs of neighbours, and that many more for each of its terms.
 _NEIGHBOUR_PAIRS, _PAIRS_PER_TERM = 20_000, 2.5
 
 
 def embed_many(source: VectorSource, words: Sequence[str]) -> Vectors:
+    """Return the words' vectors. A transformer's vectors for a long list are cached on disk."""
     if source.name.startswith("hf:") and len(words) > _WORTH_KEEPING:
         return embed_once(cast(FrozenNetwork, source), words)
     with MODEL_LOCK:
@@ -32,7 +35,7 @@ def embed_many(source: VectorSource, words: Sequence[str]) -> Vectors:
 
 @dataclass(frozen=True)
 class WordIndex:
-    """Words with their centred, unit-length vectors."""
+    """Words with their centred, unit-length vectors, to be searched for a term's neighbours."""
 
     words: list[str]
     rows: Matrix
@@ -42,6 +45,7 @@ class WordIndex:
 
     @classmethod
     def of(cls, vectors: Vectors, dimensions: int | None = None) -> "WordIndex":
+        """Index the vectors, reduced by PCA to `dimensions` if that is given."""
         matrix = unit_length(vectors.matrix)
         mean = matrix.mean(axis=0)
         centred = matrix - mean
@@ -51,11 +55,13 @@ class WordIndex:
         return cls(vectors.words, unit_length(centred @ axes), mean, axes)
 
     def nearest(self, source: VectorSource, term: str, count: int) -> list[str]:
+        """Return the words nearest to a term. `source` must be the one that gave their vectors."""
         query = unit_length(embed_many(source, [term]).matrix[0]) - self.mean
         closeness = self.rows @ (query if self.axes is None else query @ self.axes)
         return [self.words[row] for row in np.argsort(-closeness, kind="stable")[:count]]
 
     def save(self, path: Path) -> None:
+        """Write the index as safetensors, with its rows quantised to eight bits a value."""
         tensors = {
             "words": pack_words(self.words),
             "rows": np.round(self.rows * 127 / np.abs(self.rows).max()).astype(np.int8),
@@ -118,13 +124,14 @@ def near_pairs(others: np.ndarray, cosines: np.ndarray) -> list[tuple[int, int]]
 def cosines_and_margins(rows: Matrix) -> dict[tuple[int, int], tuple[float, float]]:
     """Return the cosine and the margin of each unit-length row with each of its neighbours.
 
-    An encoder puts the words that it barely knows in one crowd, where any two look like synonyms.
-    A pair's margin is its cosine less that of its terms' third to fifth nearest neighbours.
+    A pair's margin is its cosine minus the mean cosine of its terms' third to fifth neighbours.
+    An encoder puts all the words that it barely knows close together, and only the margin tells
+    two of those from real synonyms.
     """
     others, cosines = best_matches(rows, NEIGHBOURS)
-    # A list that is too short to have a crowd goes by the cosine alone.
-    crowd = cosines[:, 2:].mean(axis=1) if len(rows) > NEIGHBOURS + 1 else np.zeros(len(rows))
-    margins = cosines - (crowd[:, None] + crowd[others]) / 2
+    # In a list that is too short to have such neighbours, the margin is the cosine itself.
+    density = cosines[:, 2:].mean(axis=1) if len(rows) > NEIGHBOURS + 1 else np.zeros(len(rows))
+    margins = cosines - (density[:, None] + density[others]) / 2
     return {
         (min(row, other), max(row, other)): (float(cosines[row, rank]), float(margins[row, rank]))
         for row, near in enumerate(others.tolist())

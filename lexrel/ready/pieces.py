@@ -1,4 +1,7 @@
-"""Pairs as the ready network reads them: [CLS] left [SEP] right, with each term's word vector."""
+"""Turns pairs into the cross-encoder's input: [CLS] left [SEP] right, and two word vectors.
+
+The network's training uses this code, so a change to it makes that training out of date.
+"""
 
 import gzip
 from collections import defaultdict
@@ -34,10 +37,16 @@ class Batch(NamedTuple):
 class _Term(NamedTuple):
     tokens: list[int]
     vector: Matrix
+    # The parts of the term that the tokens do not represent.
     unread: list[str]
 
 
 class PairReader:
+    """Tokenises pairs and batches them, for both training and prediction.
+
+    `tokenizer` is a gzipped tokenizer.json, and `table` holds the quantised token embeddings.
+    """
+
     def __init__(
         self, tokenizer: bytes, table: Mapping[str, np.ndarray], words: CompactWords
     ) -> None:

@@ -1,1 +1,1 @@
-"""What is built on a judge's answers: related terms, synonym groups and exported vectors."""
+"""What is built on a judge's answers: related terms, synonym groups, trees and exported vectors."""

@@ -1,9 +1,9 @@
-"""A judge's answers about pairs, with the user's corrections applied."""
+"""Asks a judge about pairs, and applies the user's corrections to its answers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import nan
 
 from lexrel.errors import LexrelError
@@ -13,7 +13,7 @@ from lexrel.process import MODEL_LOCK
 from lexrel.progress import first_few, notify
 from lexrel.ready.labels import FINER
 from lexrel.ready.shipped import MULTILINGUAL
-from lexrel.uses.corrections import Corrections, corrected_as, correction_for
+from lexrel.uses.corrections import Corrections, correction_for, correction_keys
 from lexrel.uses.judge import Judge
 
 # The judge gets this many pairs at a time.
@@ -22,12 +22,14 @@ CHUNK = 1024
 
 @dataclass(frozen=True)
 class Prediction:
+    """The answer about one pair. `relation` says what `right` is to `left`."""
+
     left: str
     right: str
     relation: str
     probability: float
     probabilities: dict[str, float]
-    # Who gave the answer: model, lexicon, both, or correction.
+    # Where the answer came from: model, lexicon, both, or correction.
     source: str = "model"
     # Only a model that was trained on ratings gives a score, and it gives no relation.
     score: float | None = None
@@ -35,9 +37,15 @@ class Prediction:
     sense: str = ""
 
 
-def _unrelated(labels: Sequence[str]) -> int:
+def _unrelated_label(labels: Sequence[str]) -> int:
     """Return the number of the label for unrelated terms, or 0 if there is no such label."""
     return next((n for n, label in enumerate(labels) if FULL_NAMES.get(label) == "other"), 0)
+
+
+def _checked(term: str) -> str:
+    if not isinstance(term, str):
+        raise LexrelError(f"a term must be text, not {term!r}")
+    return check_term(term)
 
 
 class Answerer:
@@ -47,42 +55,46 @@ class Answerer:
         self.judge = judge
         self.relations = judge.labels
         self.corrections: Corrections = {}
+        # Only the first warning about a language or a script is shown.
         self._warned = False
 
     def labels(self, fine: bool = False) -> tuple[str, ...]:
+        """Return the labels that answers have, which with `fine` include the subdivisions."""
         if fine and not self.judge.fine_labels:
             raise LexrelError("only the ready model, distilled, has fine relations")
         return self.judge.fine_labels if fine else self.relations
 
     def require_relations(self, purpose: str) -> None:
+        """Refuse a model that was trained on ratings. The error names the `purpose`."""
         if not self.relations:
             raise LexrelError(f"{purpose} needs a model of relations, and this one gives ratings")
 
     def require_label(self, label: str, purpose: str) -> None:
+        """Refuse a model that lacks the label which the `purpose` needs."""
         self.require_relations(purpose)
         if label not in self.relations:
             raise LexrelError(f"the model has no label {label}, only {', '.join(self.relations)}")
 
     def normalise(self, term: str) -> str:
-        """Return the checked term, in lower case if the judge ignores case."""
-        if not isinstance(term, str):
-            raise LexrelError(f"a term must be text, not {term!r}")
-        return check_term(term).lower() if self.judge.ignores_case else check_term(term)
+        """Check a term and tidy its spaces. It is put in lower case if the judge ignores case."""
+        return _checked(term).lower() if self.judge.ignores_case else _checked(term)
 
     def correction(self, left: str, right: str) -> str | None:
-        """Return the user's label for two terms from `as_read`, or for their singulars."""
+        """Return the user's label for two terms from `normalise`, or for their singulars."""
         if not self.corrections:
             return None
         return correction_for(self.corrections, self.judge.thesaurus, left, right)
 
     def corrected_pairs(self, terms: Sequence[str]) -> dict[tuple[int, int], str]:
-        """Return the user's label for each pair of a list's terms that a correction covers."""
-        covered = defaultdict(list)
-        for number, term in enumerate(terms) if self.corrections else ():
-            for name in corrected_as(self.corrections, self.judge.thesaurus, term):
-                covered[name].append(number)
-        named = dict.fromkeys(name for pair in self.corrections for name in pair)
-        if absent := [name for name in named if name not in covered]:
+        """Return the user's label for each pair of a list's positions that a correction covers."""
+        if not self.corrections:
+            return {}
+        positions = defaultdict(list)
+        for position, term in enumerate(terms):
+            for key in correction_keys(self.corrections, self.judge.thesaurus, term):
+                positions[key].append(position)
+        named = dict.fromkeys(chain(*self.corrections))
+        if absent := [term for term in named if term not in positions]:
             notify(
                 "note: corrections have no effect for terms that are not in the list, or were "
                 f"left out: {first_few(absent)}"
@@ -90,11 +102,12 @@ class Answerer:
         return {
             (one, other): label
             for left, right in self.corrections
-            for one, other in product(covered.get(left, ()), covered.get(right, ()))
+            for one, other in product(positions[left], positions[right])
             if one != other and (label := self.correction(terms[one], terms[other]))
         }
 
     def warn_if_foreign(self, terms: Iterable[str]) -> None:
+        """Warn if the terms seem to be in a language that the judge does not know."""
         if not self._warned and (word := self.judge.foreign_word(terms)):
             self._warned = True
             notify(
@@ -102,8 +115,9 @@ class Answerer:
                 f"for other languages, use --model {MULTILINGUAL}"
             )
 
-    def _unreadable(self, pairs: list[tuple[str, str]]) -> set[str]:
-        found = self.judge.unreadable(term for pair in pairs for term in pair)
+    def _unreadable(self, terms: Iterable[str]) -> set[str]:
+        """Return the terms in a script that the judge cannot read, and warn about them."""
+        found = self.judge.unreadable(terms)
         if found and not self._warned:
             self._warned = True
             notify(
@@ -119,27 +133,32 @@ class Answerer:
         warn: bool = True,
         word_class: str | None = None,
     ) -> Iterator[Prediction]:
+        """Yield a prediction for each pair, in constant memory.
+
+        `warn` turns on the warning about other languages. `word_class` is WordNet's letter for the
+        class in which the terms are meant.
+        """
         labels = self.labels(fine)
         while chunk := list(islice(pairs, CHUNK)):
-            terms = [(self.normalise(left), self.normalise(right)) for left, right in chunk]
+            checked = [(_checked(left), _checked(right)) for left, right in chunk]
             if warn:
-                self.warn_if_foreign(term for pair in terms for term in pair)
-            written = [(check_term(left), check_term(right)) for left, right in chunk]
+                self.warn_if_foreign(map(self.normalise, chain(*checked)))
             with MODEL_LOCK:
-                rows, decisions, sources = self.judge.probabilities(written, fine, word_class)
-                unreadable = self._unreadable(written)
-            for at, pair in enumerate(written) if unreadable and labels else ():
-                # What a network says of such a term is the same for all of them, however sure.
-                if sources[at] == "model" and not unreadable.isdisjoint(pair):
-                    rows[at], decisions[at] = 1 / len(labels), _unrelated(labels)
-            for asked, pair, row, best, source in zip(
-                chunk, terms, rows.tolist(), decisions, sources, strict=True
+                rows, decisions, sources = self.judge.probabilities(checked, fine, word_class)
+                unreadable = self._unreadable(chain(*checked))
+            # A network gives all unreadable terms the same answer, which may look confident. So
+            # they get equal probabilities instead, which show that it knows nothing.
+            for at, terms in enumerate(checked):
+                if labels and sources[at] == "model" and not unreadable.isdisjoint(terms):
+                    rows[at], decisions[at] = 1 / len(labels), _unrelated_label(labels)
+            for pair, terms, row, best, source in zip(
+                chunk, checked, rows.tolist(), decisions, sources, strict=True
             ):
                 if not labels:
-                    yield Prediction(*asked, "", nan, {}, source, float(best))
+                    yield Prediction(*pair, "", nan, {}, source, float(best))
                     continue
-                if label := self.correction(*pair):
+                if self.corrections and (label := self.correction(*map(self.normalise, terms))):
                     best = labels.index(label if label in labels else FINER[label])
                     row, source = [float(n == best) for n in range(len(labels))], "correction"
                 by_relation = dict(zip(labels, row, strict=True))
-                yield Prediction(*asked, labels[best], row[best], by_relation, source)
+                yield Prediction(*pair, labels[best], row[best], by_relation, source)

@@ -17,15 +17,20 @@ from lexrel.vectors.table import Matrix, Vectors, unit_length
 
 
 class Separation(NamedTuple):
+    """How well cosines tell the two labels apart: the mean cosine of each, and the ROC AUC."""
+
     near_cosine: float
     apart_cosine: float
     ranking_accuracy: float
 
 
 class Export(NamedTuple):
+    """The specialised vectors, and an estimate of what specialising gained."""
+
     vectors: Vectors
     held_out_pairs: int
-    # These are measured on words held out from a trial map. They are None if there are too few.
+    # These are measured with a trial map, on words that it was not trained on. They are None if
+    # there are too few pairs for that.
     before: Separation | None
     after: Separation | None
 
@@ -44,7 +49,11 @@ def specialise(
     near: str = "synonym",
     apart: str = "antonym",
 ) -> Export:
-    """Measure a map on held-out words, then learn one from all the pairs and apply it."""
+    """Specialise the vectors of `words`, or of all the words that the model was trained on.
+
+    Pairs with the label `near` are brought together, and those with `apart` are set apart. A trial
+    map is first measured on held-out words. The map that is applied learns from all the pairs.
+    """
     if near == apart or not {near, apart} <= set(judge.labels):
         raise LexrelError(
             f"export needs the labels '{near}' and '{apart}', but the model has "

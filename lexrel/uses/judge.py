@@ -13,7 +13,10 @@ from lexrel.vectors.table import VectorSource
 
 
 class Judge(Protocol):
-    """The ready model is one judge, and a trained model with its vectors is another."""
+    """A model that labels pairs and proposes candidates.
+
+    The ready model is one judge, and a trained model with its vectors is another.
+    """
 
     # A judge that was trained on ratings has no labels. It gives each pair a score instead.
     labels: tuple[str, ...]
@@ -23,7 +26,7 @@ class Judge(Protocol):
     ignores_case: bool
     # The probability from which `synonyms` merges two terms, unless it is told another.
     merge_probability: float
-    # Whether WordNet's relations may count beside its own opinion.
+    # Whether WordNet's relations may count beside the judge's own predictions.
     consults_lexicon: bool
 
     @property
@@ -43,9 +46,11 @@ class Judge(Protocol):
     def probabilities(
         self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
     ) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        """Return each pair's row of probabilities, its label's number or its score, and its source.
+        """Return three things for each pair: its probabilities, its decision and its source.
 
-        Terms keep their letter case. `word_class` says which of their senses are meant.
+        The decision is the number of a label, or a score if the judge has no labels. The source is
+        as in `Prediction`. Terms keep their letter case. `word_class` is WordNet's letter for the
+        class in which they are meant.
         """
 
     def candidates(self, query: Query) -> list[str]:
@@ -55,7 +60,7 @@ class Judge(Protocol):
         """Propose the pairs that may be synonyms, in a list of two terms or more."""
 
     def list_adjuster(self, terms: Sequence[str]) -> ListAdjuster:
-        """Return the `in_list` of `candidate_pairs`. A judge needs no word vectors for it."""
+        """Return only the `adjust` of `candidate_pairs`, which works without word vectors too."""
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
         """Find the misspelt and the shortened terms of a list, which keep their letter case."""
@@ -63,7 +68,7 @@ class Judge(Protocol):
     def sense_chooser(
         self, term: str, relation: str, word_class: str | None
     ) -> Callable[[str], Sense]:
-        """Return a function that tells in which of the term's senses an answer stands to it."""
+        """Return a function that tells in which of the term's senses an answer is related to it."""
 
     def interchangeability(self, left: str, right: str) -> float:
         """Return a factor from 0 to 1 for how safely a search engine could swap two synonyms."""

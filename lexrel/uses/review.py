@@ -1,4 +1,4 @@
-"""The file of pairs that a user checks, edits and gives back as corrections."""
+"""The review: a file of pairs that a user checks, edits and gives back as corrections."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,15 +10,19 @@ from lexrel.pairs.formats.writer import check_suffix, write_rows
 
 
 class ReviewRow(NamedTuple):
+    """One row of a review. Its fields are the file's columns."""
+
     left: str
     right: str
     relation: str
-    # The probability of what was looked for, such as synonyms, whatever the relation.
+    # This is the probability of the relation that was looked for, such as synonym, even where
+    # `relation` names another.
     probability: float
     note: str
 
 
 def check_review(path: Path, overwrite: bool) -> None:
+    """Refuse a path for a review that can't be written, or that may hold the user's edits."""
     check_suffix(path)
     check_writable(path)
     if not (overwrite or is_standard_output(path)) and path.is_file() and path.stat().st_size:
@@ -29,13 +33,17 @@ def check_review(path: Path, overwrite: bool) -> None:
 
 
 def other_label(labels: Sequence[str], *joining: str) -> str:
-    """Return the label for a near miss, which is none of `joining`, or "" if there is no such."""
+    """Return a label for a pair that is to stay apart: "other", or else any but those `joining`.
+
+    It is "" if the model has no such label.
+    """
     return "other" if "other" in labels else next((x for x in labels if x not in joining), "")
 
 
 def write_review(
     path: Path, rows: Iterable[ReviewRow], spellings: Mapping[str, str], marked: bool = False
 ) -> None:
+    """Write a review, with each label as `spellings` has it. `marked` adds a byte-order mark."""
     cells = (
         (left, right, spellings.get(label, label), round(probability, 4), note)
         for left, right, label, probability, note in rows

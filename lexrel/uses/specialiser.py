@@ -1,4 +1,7 @@
-"""A map of word vectors that brings synonyms near and sets antonyms apart, for any word."""
+"""A network that specialises word vectors: it brings synonyms near and sets antonyms apart.
+
+It maps any vector, so it also moves the words that no training pair has.
+"""
 
 import numpy as np
 import torch
@@ -10,6 +13,7 @@ from lexrel.models.core.layers import FeedForward
 from lexrel.models.core.loop import EarlyStopping, TrainingSettings, train_networks
 from lexrel.vectors.table import Matrix
 
+# The loss wants synonyms to have at least the first cosine, and antonyms at most the second.
 NEAR, APART = 0.8, 0.0
 # How strongly unrelated words are held to the cosines that they had.
 PRESERVATION = 2.0
@@ -17,6 +21,8 @@ SETTINGS = TrainingSettings(batch_size=64, max_epochs=40, patience=6)
 
 
 class Specialiser(nn.Module):
+    """Adds a learnt shift to each vector, and scales the result to unit length."""
+
     def __init__(self, dimensions: int) -> None:
         super().__init__()
         self.shift = FeedForward((dimensions, 512, dimensions), "relu")
@@ -26,10 +32,12 @@ class Specialiser(nn.Module):
 
     @torch.no_grad()
     def map(self, matrix: Matrix) -> Matrix:
+        """Return the specialised vector for each row."""
         return self(torch.tensor(matrix).to(next(self.parameters()).device)).cpu().numpy()
 
 
 def cosines(matrix: Matrix, pairs: np.ndarray) -> np.ndarray:
+    """Return the cosine for each pair of row numbers. The rows must have unit length."""
     return (matrix[pairs[:, 0]] * matrix[pairs[:, 1]]).sum(axis=1)
 
 

@@ -1,4 +1,4 @@
-"""The numbers, units and sizes in a term, which no dictionary lists."""
+"""Parses the numbers, units and clothing sizes in a term, which no dictionary lists."""
 
 import re
 from collections.abc import Iterator
@@ -7,95 +7,45 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from lexrel.ready.lexicon.forms import Forms
+from lexrel.ready.lexicon.language import ENGLISH
 
-_SIZES = (
-    "xxs|2xs",
-    "xs|x ?small|extra small",
-    "s|small",
-    "m|medium",
-    "l|large",
-    "xl|x ?large|extra large",
-    "xxl|2 ?xl|xx ?large",
-    "xxxl|3 ?xl|xxx ?large",
-)
-_SIZE = re.compile(r"\b(?:" + "|".join(f"({names})" for names in _SIZES) + r")\b")
+# The number of the group that matches tells which size it is.
+_SIZE = re.compile(r"\b(?:" + "|".join(f"({names})" for names in ENGLISH["sizes"]) + r")\b")
 _NUMBER = re.compile(r"\S*\d")
+_DECIMAL_OR_FRACTION = re.compile(r"-?[0-9]*\.?[0-9]+|[0-9]+/[1-9][0-9]?")
 # A code has letters that run into digits, as in ab-100. The x of 2x4 does not count.
 _CODE = re.compile(r"(?!(?<=\d)x)[a-z]-?\d")
-
-# Each unit's name is followed by its other spellings. Regular plurals are added below.
-_UNIT_SPELLINGS = (
-    "microgram mcg; tonne; "
-    "milligram mg; gram g gm gms; kilogram kg kgs kilo kilos; ounce oz; pound lb lbs; ton; "
-    "millimeter mm; centimeter cm; meter m; kilometer km; inch in inches; foot ft feet; "
-    "yard yd yds; mile mi; milliliter ml; centiliter cl; liter l ltr; pint; quart qt; "
-    "gallon gal; teaspoon tsp; tablespoon tbsp; millisecond ms; second sec secs; minute min mins; "
-    "hour h hr hrs; day; week wk wks; month mo; year yr yrs; watt w; kilowatt kw; volt v; "
-    "ampere amp amps; hertz hz; kilohertz khz; megahertz mhz; gigahertz ghz; bit; byte; "
-    "kilobyte kb; megabyte mb; gigabyte gb; terabyte tb; percent %; pack pk; piece pc pcs"
-)
-_UNITS = {
-    spelling: name
-    for name, *others in map(str.split, _UNIT_SPELLINGS.split(";"))
-    for spelling in (name, f"{name}s", *others)
-}
-_UNIT_NAMES = frozenset(_UNITS.values())
-# Each line has a unit, and then others with their exact size in it. A pint differs by country, and
-# so is not converted to millilitres.
-_CONVERSIONS = (
-    "microgram; milligram 1e3; gram 1e6; kilogram 1e9; tonne 1e12; ounce 28349523.125; "
-    "pound 453592370",
-    "millimeter; centimeter 10; meter 1e3; kilometer 1e6; inch 25.4; foot 304.8; yard 914.4; "
-    "mile 1609344",
-    "milliliter; centiliter 10; liter 1e3",
-    "pint; quart 2; gallon 8",
-    "teaspoon; tablespoon 3",
-    "millisecond; second 1e3; minute 6e4; hour 36e5; day 864e5; week 6048e5",
-    "month; year 12",
-    "watt; kilowatt 1e3",
-    "hertz; kilohertz 1e3; megahertz 1e6; gigahertz 1e9",
-    "kilobyte; megabyte 1e3; gigabyte 1e6; terabyte 1e9",
-)
-_IN_SMALLEST = {
-    unit: (Fraction(size), smallest)
-    for smallest, *others in (line.split("; ") for line in _CONVERSIONS)
-    for unit, size in map(str.split, (f"{smallest} 1", *others))
-}
 _METRIC_PREFIX = re.compile("^(?:micro|milli|centi|kilo|mega|giga|tera)")
-_PLAIN_NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+|[0-9]+/[1-9][0-9]?")
-_INCH_MARK, _FOOT_MARK = (
-    re.compile(rf"(?<=\d)(?:{marks})(?!s\b)")
-    for marks in ("''|[\"\u201d\u2033]", "['\u2019\u2032]")
-)
+_INCH_MARK = re.compile(r"(?<=\d)(?:''|[\"\u201d\u2033])(?!s\b)")
+_FOOT_MARK = re.compile(r"(?<=\d)['\u2019\u2032](?!s\b)")
 
-_UP_TO_NINETEEN = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_COUNTS = {word: value for value, word in enumerate(_UP_TO_NINETEEN.split())}
-_COUNTS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-_FACTORS = {"dozen": 12, "hundred": 100}
-_FACTORS |= {
-    word: 1000**power
-    for power, word in enumerate(("thousand", "million", "billion", "trillion", "quadrillion"), 1)
+_UNITS, _CARDINALS, _MULTIPLIERS = ENGLISH["units"], ENGLISH["cardinals"], ENGLISH["multipliers"]
+_UNIT_BY_SPELLING = {each: unit for unit in _UNITS for each in (unit, f"{unit}s", *_UNITS[unit])}
+# Each unit that can be converted maps to its size in the base unit of its kind, and that unit.
+_IN_BASE_UNIT = {
+    unit: (size, base)
+    for base, sizes in ENGLISH["conversions"].items()
+    for unit, size in ({base: 1} | sizes).items()
 }
 
 
 class Amounts(NamedTuple):
-    # The term's words, with numbers in digits and each quantity in the smallest unit of its kind.
+    """What a term says about quantities, in a form in which two terms can be compared."""
+
+    # The term's words, with numbers in digits and each quantity in the base unit of its kind.
     words: list[str]
     numbers: list[str]
     units: list[str]
-    # The units as they were stated, but for metric prefixes: meter for cm, and hour for hrs.
+    # The units before conversion, without their metric prefixes: meter for cm, and hour for hrs.
     unprefixed_units: list[str]
     sizes: list[int | None]
-    # The term with 0 in place of each number and size.
-    frame: str
-    # It is equal for two ways to write the same amounts, and empty without a unit or a size.
+    # The term with 0 in place of each number and size, so that two sizes of a thing share it.
+    template: str
+    # Two spellings of the same amounts get the same key. It is empty without a unit or a size.
     key: str
 
     def equal(self, other: "Amounts") -> bool:
+        """Whether the terms are the same but for how they write a quantity or a size."""
         return bool(self.key) and self.key == other.key
 
     def differ_from(self, other: "Amounts") -> bool:
@@ -104,76 +54,79 @@ class Amounts(NamedTuple):
         return any(mine and theirs and mine != theirs for mine, theirs in kinds)
 
 
-def _values(words: Iterator[str]) -> Iterator[int]:
+def _parse_number_words(words: list[str]) -> Iterator[int]:
     """Yield the numbers that number words spell: 21 for "twenty one", 1 and 2 for "one two"."""
-    total, group, last = 0, 0, None
+    # `total` holds the finished thousands, millions and so on, and `group` the part after them.
+    total, group, previous = 0, 0, None
     for word in words:
-        if (count := _COUNTS.get(word)) is None:
-            group = (group or 1) * _FACTORS[word]
-            if _FACTORS[word] >= _FACTORS["thousand"]:
+        value = _CARDINALS.get(word)
+        if value is None:
+            group = (group or 1) * _MULTIPLIERS[word]
+            if _MULTIPLIERS[word] >= 1000:
                 total, group = total + group, 0
-        elif last is not None and not (last >= _COUNTS["twenty"] and count < _COUNTS["ten"]):
-            yield total + group
-            total, group = 0, count
+        elif previous is None or (previous >= 20 and value < 10):
+            group += value
         else:
-            group += count
-        last = count
+            yield total + group
+            total, group = 0, value
+        previous = value
     yield total + group
 
 
 def _in_digits(words: list[str]) -> Iterator[str]:
-    singular = (word[:-1] if word[-1] == "s" and word[:-1] in _FACTORS else word for word in words)
-    for spelt, run in groupby(singular, lambda word: word in _COUNTS or word in _FACTORS):
-        yield from map(str, (_values if spelt else iter)(run))
+    """Yield the words, with digits in place of number words."""
+    singular = (w[:-1] if w.endswith("s") and w[:-1] in _MULTIPLIERS else w for w in words)
+    for is_number, group in groupby(singular, lambda w: w in _CARDINALS or w in _MULTIPLIERS):
+        run = list(group)
+        yield from map(str, _parse_number_words(run)) if is_number else run
 
 
-def _converted(words: list[str]) -> list[str]:
-    """Put each quantity in the smallest unit of its kind, so that 0.5 kg equals 500 g."""
+def _in_base_units(words: list[str]) -> list[str]:
+    """Put each quantity in the base unit of its kind, so that 0.5 kg equals 500 g."""
     places = [at for at, word in enumerate(words) if _NUMBER.fullmatch(word)]
-    # A number without a unit may share the next one's, as in "2 x 4 ft" and "1 1/2 inch".
-    if any(_UNIT_NAMES.isdisjoint(words[at + 1 : at + 2]) for at in places):
+    # A number without a unit may share the next number's, as in "2 x 4 ft" and "1 1/2 inch".
+    # Converting only one of them would be wrong.
+    if len(_stated_units(words)) < len(places):
         return words
     converted = list(words)
     for at in places:
-        if words[at + 1] in _IN_SMALLEST and _PLAIN_NUMBER.fullmatch(words[at]):
-            size, smallest = _IN_SMALLEST[words[at + 1]]
-            converted[at : at + 2] = str(Fraction(words[at]) * size), smallest
+        if words[at + 1] in _IN_BASE_UNIT and _DECIMAL_OR_FRACTION.fullmatch(words[at]):
+            size, base = _IN_BASE_UNIT[words[at + 1]]
+            converted[at : at + 2] = str(Fraction(words[at]) * size), base
     return converted
 
 
-def _size_name(size: re.Match[str]) -> str:
-    # A lone letter is surely a size only after that word: an S hook is not a small hook.
-    is_sure = len(size[0]) > 1 or size.string.endswith("size ", 0, size.start())
-    return f"<size {size.lastindex}>" if is_sure else size[0]
+def _size_key(size: re.Match[str]) -> str:
+    """Return a text that is equal for all the ways to write a size."""
+    # One letter is surely a size only after the word size: an S hook is not a small hook.
+    is_size = len(size[0]) > 1 or size.string.endswith("size ", 0, size.start())
+    return f"<size {size.lastindex}>" if is_size else size[0]
 
 
-def _units(words: list[str]) -> list[str]:
-    return [b for a, b in pairwise(words) if _NUMBER.fullmatch(a) and b in _UNIT_NAMES]
+def _stated_units(words: list[str]) -> list[str]:
+    """Return the names of the units that follow a number."""
+    return [unit for first, unit in pairwise(words) if unit in _UNITS and _NUMBER.fullmatch(first)]
 
 
 def amounts(forms: Forms, term: str) -> Amounts:
     """Find the numbers, units and sizes in a term, which must be in lower case."""
-    # The marks for inches and feet would be lost among quotation marks and apostrophes.
-    words = forms.respelt(_FOOT_MARK.sub(" foot ", _INCH_MARK.sub(" inch ", term)))
-    counted = list(_in_digits(words))
-    # Only after a number is a word such as in, m or second a unit, and never in a code.
-    after_number = [False, *(bool(_NUMBER.fullmatch(word)) for word in counted)]
-    units = {} if _CODE.search(term) else _UNITS
-    named = [
-        units.get(word, word) if follows else word
-        for word, follows in zip(counted, after_number, strict=False)
+    # The marks for inches and feet are spelt out first, since splitting into words drops them.
+    spelt_out = _FOOT_MARK.sub(" foot ", _INCH_MARK.sub(" inch ", term))
+    words, is_code = list(_in_digits(forms.respelt(spelt_out))), _CODE.search(term)
+    # A word such as in, m or second is a unit only after a number, and never in a code.
+    stated = [
+        _UNIT_BY_SPELLING.get(word, word) if _NUMBER.fullmatch(before) and not is_code else word
+        for before, word in pairwise(["", *words])
     ]
-    unprefixed = [_METRIC_PREFIX.sub("", unit) for unit in _units(named)]
-    named = _converted(named) if units else named
-    text = " ".join(named)
-    stated = _units(named)
-    key = _SIZE.sub(_size_name, text)
+    converted = stated if is_code else _in_base_units(stated)
+    text, units = " ".join(converted), _stated_units(converted)
+    key = _SIZE.sub(_size_key, text)
     return Amounts(
-        words=named,
+        words=converted,
         numbers=_NUMBER.findall(_SIZE.sub("", text)),
-        units=stated,
-        unprefixed_units=unprefixed,
+        units=units,
+        unprefixed_units=[_METRIC_PREFIX.sub("", unit) for unit in _stated_units(stated)],
         sizes=[match.lastindex for match in _SIZE.finditer(text)],
-        frame=_NUMBER.sub("0", _SIZE.sub("0", text)),
-        key=key if stated or key != text else "",
+        template=_NUMBER.sub("0", _SIZE.sub("0", text)),
+        key=key if units or key != text else "",
     )

@@ -15,6 +15,9 @@ FULL = 255
 
 
 class Link(IntEnum):
+    """The kinds of link from one synset to another."""
+
+    # These four lead to a hypernym, a holonym, an antonym and a near synonym.
     PARENT = 0
     WHOLE = 1
     OPPOSITE = 2
@@ -26,7 +29,10 @@ class Link(IntEnum):
 
 
 class Usage(IntEnum):
+    """How much care a sense needs before it is suggested. A higher value needs more."""
+
     PLAIN = 0
+    # The sense names a kind of person.
     PERSON = 1
     # The sense names people by their origin, faith, gender or disability.
     GROUP = 2
@@ -49,19 +55,26 @@ class Edges:
         return slice(self._bounds[start], self._bounds[start + 1]) if inside else slice(0)
 
     def __getitem__(self, start: int) -> list[int]:
+        """Return the nodes at which the edges from `start` end."""
         return self._ends[self._span(start)].tolist()
 
     def rows(self, start: int) -> list[int]:
+        """Return the positions of the edges from `start`, in the arrays that were given."""
         return self._order[self._span(start)].tolist()
 
 
 def _place(ordered: list[str], word: str) -> int | None:
+    """Return the position of a word in a sorted list, or None if the list lacks it."""
     place = bisect_left(ordered, word)
     return place if ordered[place : place + 1] == [word] else None
 
 
 class Senses:
-    """Terms and synsets are known by number. A term's number is its place in the sorted `terms`."""
+    """WordNet's terms, synsets and links, read from the arrays of senses.npz.
+
+    Terms and synsets are given by number. A term's number is its position in the sorted `terms`.
+    `classes` has the letter of each synset's word class.
+    """
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._arrays = arrays
@@ -84,6 +97,7 @@ class Senses:
         return Edges(self._arrays["synsets"], self._owners)
 
     def number(self, term: str) -> int | None:
+        """Return the number of the term that is spelt exactly so, or None if there is none."""
         return _place(self.terms, term)
 
     def spelt(self, solid: str) -> int | None:
@@ -91,14 +105,16 @@ class Senses:
         return self._solid.get(solid) if (number := self.number(solid)) is None else number
 
     def _weights(self, edges: Edges, start: int) -> dict[int, float]:
+        """Return a term's synsets or a synset's terms, each with how common that sense is."""
         shares = (self._arrays["commonness"][edges.rows(start)] / FULL) ** 2
         return dict(zip(edges[start], shares.tolist(), strict=True))
 
     def of(self, term: int) -> dict[int, float]:
-        """Return the term's synsets, each with its use as a share of the commonest one's."""
+        """Return the term's synsets, each with its frequency relative to the commonest one."""
         return self._weights(self._of_term, term)
 
     def members(self, synset: int) -> dict[int, float]:
+        """Return the synset's terms, each with how common this sense is for it, from 0 to 1."""
         return self._weights(self._of_synset, synset)
 
     def familiarity(self, term: int) -> float:
@@ -107,7 +123,7 @@ class Senses:
 
     @property
     def is_complete(self) -> bool:
-        """Whether it has all that today's lexicon has. One that was saved earlier lacks some."""
+        """Whether the file has all the arrays. One that an earlier release saved lacks some."""
         return "neighbours" in self._arrays
 
     @cached_property
@@ -115,7 +131,7 @@ class Senses:
         return frozenset(to_lines(self._arrays["other_words"]))
 
     def lists(self, word: str) -> bool:
-        """Whether it is a term, or one of the common words and names that WordNet lacks."""
+        """Whether the word is a term, or one of the common words and names that WordNet lacks."""
         return self.number(word) is not None or word in self._other_words
 
     @cached_property
@@ -125,6 +141,7 @@ class Senses:
 
     @cached_property
     def _neighboured(self) -> list[str]:
+        """The sorted words for which `web_neighbours` has an answer."""
         return to_lines(self._arrays["neighboured"])
 
     def web_neighbours(self, word: str) -> list[str]:
@@ -155,6 +172,7 @@ class Senses:
         return bool(self._arrays["plain"][term])
 
     def follow(self, synset: int, link: Link, backwards: bool = False) -> list[int]:
+        """Return the synsets that one kind of link leads to from this one, or comes from."""
         if (link, backwards) not in self._links:
             starts, ends = self._arrays[link.name]
             self._links[link, backwards] = Edges(ends, starts) if backwards else Edges(starts, ends)
@@ -166,3 +184,8 @@ class Senses:
             (a, b, c)
             for a, b, c in self._arrays["opposites"][1:].T[self._opposites.rows(term)].tolist()
         ]
+
+
+def of_class(senses: Senses, synsets: dict[int, float], word_class: str) -> dict[int, float]:
+    """Keep the synsets of one word class, which is given by its letter in WordNet."""
+    return {s: weight for s, weight in synsets.items() if senses.classes[s] == word_class}

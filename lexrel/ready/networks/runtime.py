@@ -13,6 +13,7 @@ from lexrel.fanout import local_cores
 # embeddings, of shape (texts, tokens, width).
 Batch: TypeAlias = tuple[list[int], Mapping[str, np.ndarray]]
 
+# A batch holds about this many tokens.
 BATCH_TOKENS = 256
 _MAX_THREADS = 8
 # A batch takes memory by the square of its length in tokens. This bounds the sum of those squares
@@ -35,6 +36,8 @@ def _waves(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
 
 
 class Runtime:
+    """An onnxruntime session that runs several batches at once, each in its own thread."""
+
     def __init__(self, graph: bytes) -> None:
         # `lexrel.telemetry` comes too late for a program that has imported onnxruntime already.
         onnxruntime.disable_telemetry_events()

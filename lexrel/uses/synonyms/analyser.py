@@ -15,16 +15,17 @@ _STOP_WORDS = (
     "a an and are as at be but by for if in into is it no not of on or such that the their then "
     "there these they this to was will with"
 )
-STOP_WORDS = frozenset(_STOP_WORDS.split())
 # The tokenizer follows Unicode's word boundaries (UAX 29). They are matched here on a string that
 # has, for each character, one of the kinds that `_kind` gives.
 _RUN = "(?:(?:a~*(?:[.:]~*(?=a))?|0~*(?:[.,]~*(?=0))?)+|k[k~]*)"
 _TOKEN = re.compile(rf"(?:_[_~]*)?{_RUN}(?:_[_~]*{_RUN}?)*|\*~*")
+# A sign of the kind . joins letters or digits, one of the kind : letters, and a comma digits.
 _JOINERS = dict.fromkeys(".'\u2018\u2019", ".") | dict.fromkeys(":\u00b7", ":")
 _JOINERS |= dict.fromkeys(",;", ",")
+# The kinds of the other characters, by their Unicode category or its first letter.
 _KINDS = {"L": "a", "Nl": "a", "Nd": "0", "Pc": "_", "M": "~", "Cf": "~"}
 # The tokenizer drops these signs, though they belong to the meaning: 20%, <5, .net, c++, A- or 12".
-_TELLING_SIGN = re.compile(
+_MEANINGFUL_SIGN = re.compile(
     r"[%\u2030°$£¥\u20a0-\u20cf\u00a2<>\u2264\u2265]"
     r"|(?<![^\s(])[-+#@.]+\w|\w[+#*]+(?!\w)|\w ?[-+]$|^[-+#@.]+ \S+$"
     r"|\d ?['\"\u2019\u201d\u2032\u2033](?!s\b)"
@@ -48,6 +49,7 @@ def _kind(character: str) -> str:
 
 
 def tokens(term: str) -> Tokens:
+    """Split a term into the lower-case tokens that a search engine would index."""
     kinds = "".join(map(_kind, term))
     return tuple(term[slice(*token.span())].lower() for token in _TOKEN.finditer(kinds))
 
@@ -55,13 +57,13 @@ def tokens(term: str) -> Tokens:
 def is_erased(term: str) -> bool:
     """Whether the tokenizer leaves nothing of the term, or drops a sign that its meaning needs.
 
-    The first can make an engine reject the whole file. By the second, a rule for c++ would fire on
-    "vitamin c", and one for "20% off" on "$20 off".
+    A term without tokens can make an engine reject the whole file. Without its sign, a rule for c++
+    would fire on "vitamin c", and one for "20% off" on "$20 off".
     """
     has_token = any(sign.isalpha() or sign.isdecimal() for sign in term)
-    # The digits of CO₂, m² and ½ count as signs.
+    # The tokenizer also drops the small digits of CO₂, m² and ½.
     has_small_digits = any(unicodedata.category(sign) == "No" for sign in term)
-    return not has_token or has_small_digits or bool(_TELLING_SIGN.search(term))
+    return not has_token or has_small_digits or bool(_MEANINGFUL_SIGN.search(term))
 
 
 def is_function_word(term: str) -> bool:
@@ -71,4 +73,4 @@ def is_function_word(term: str) -> bool:
 
 def has_stop_word(term: str) -> bool:
     """Whether the term holds an English stop word, for which a stop filter rejects a file."""
-    return not STOP_WORDS.isdisjoint(tokens(term))
+    return not set(tokens(term)).isdisjoint(_STOP_WORDS.split())
