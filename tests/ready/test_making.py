@@ -5,6 +5,7 @@ import random
 import re
 from itertools import chain, combinations
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from lexrel.pairs.table import make_pairs
 from lexrel.pairs.wordnet.database import read_wordnet
 from lexrel.pairs.wordnet.relations import Candidate
 from lexrel.ready.compact import CompactWords, expand, squeeze
-from lexrel.ready.labels import FINE, INVERSES
+from lexrel.ready.labels import COARSE, FINE, INVERSES
 from lexrel.ready.layers.main_layer import logits
 from lexrel.ready.lexicon.evidence import LINKS, evidence
 from lexrel.ready.lexicon.forms import Forms, pack_forms
@@ -26,6 +27,8 @@ from lexrel.ready.networks.sentence_encoder import SentenceEncoder
 from lexrel.ready.packing import from_lines, unpack
 from lexrel.ready.pieces import PairReader
 from lexrel.ready.signed import SignedWords
+from pipeline.params import load_params
+from pipeline.ready import fusion_scores
 from pipeline.ready.cards import render_cards
 from pipeline.ready.evaluation.sets import PARTS, gold_groups, read_by_kind, read_rows
 from pipeline.ready.evaluation.settings import CHOICE
@@ -263,6 +266,39 @@ def test_a_network_is_not_compared_with_itself(tmp_path, monkeypatch):
     adopt.ready_adopt()
     assert record.read_text() == "the last comparison"
     assert (tmp_path / "adopted/network.onnx").is_file()
+
+
+def answering(probabilities):
+    """Return a model of the five coarse labels that gives these probabilities."""
+    task = SimpleNamespace(
+        labels=COARSE, targets=lambda pairs: np.array([*map(COARSE.index, pairs["label"])])
+    )
+    rows = np.array([[row.get(label, 0) for label in COARSE] for row in probabilities], "f")
+    return SimpleNamespace(task=task, probabilities=lambda *_: rows, decide=lambda p: p.argmax(1))
+
+
+def test_the_record_of_a_shipped_fusion_by_hand():
+    model = answering([{"antonym": 1}, {"synonym": 0.75, "antonym": 0.25}, {"synonym": 1}])
+    test = make_pairs([("a", "b", "antonym"), ("c", "d", "antonym"), ("e", "f", "synonym")])
+    record = json.loads(json.dumps(fusion_scores.held_out_scores(model, test, None)))
+    antonym = record["labels"]["antonym"]
+    assert (antonym["precision"], antonym["recall"]) == (1, 0.5)
+    assert antonym["predicted_as"] == dict.fromkeys(COARSE, 0) | {"antonym": 1, "synonym": 1}
+    assert record["confidence"] == {
+        "0.7 to 0.9": {"pairs": 1, "mean_probability": 0.75, "accuracy": 0},
+        "0.9 to 1.0": {"pairs": 2, "mean_probability": 1, "accuracy": 1},
+    }
+
+
+def test_on_cogalex_a_hyponym_counts_as_unrelated(monkeypatch):
+    test = make_pairs([("a", "b", "ant"), ("c", "d", "syn"), ("e", "f", "hyp")])
+    monkeypatch.setattr(fusion_scores, "read_gold", lambda *_: test)
+    model = answering([{"antonym": 1}, {"synonym": 1}, {"hyponym": 1}])
+    encoders = SimpleNamespace(spaces={}, cross_encoders=[])
+    record = json.loads(json.dumps(fusion_scores.cogalex_scores(load_params(), model, encoders)))
+    assert list(record) == ["English", "German", "Chinese", "Italian"]
+    f1 = {"syn": 1, "ant": 1, "hyp": 0}
+    assert record["German"] == {"pairs": 3, "score": 2 / 3, "f1": f1, "antonym_or_synonym": 1}
 
 
 def test_the_shipped_settings_are_the_chosen_ones_and_the_cards_are_current(ready):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from lexrel.uses.taxonomy.model import adaptation
+from lexrel.uses.taxonomy.model.predictor import ParentPredictor
 from lexrel.uses.taxonomy.model.term_list import TermList
 from lexrel.uses.taxonomy.model.weights import (
     Scorer,
@@ -71,6 +72,22 @@ def test_a_pair_of_a_test_list_is_not_fitted_on(ready):
     assert ("fern", "plant") in asked
     assert not [pair for pair in asked if {*pair} <= {"oak", "tree", "fern"}]
     assert [terms[row] for row in np.flatnonzero(examples.weights == 0)] == ["oak"]
+
+
+def test_an_audit_does_not_ask_again_about_the_leaves_that_were_fitted_on(ready, monkeypatch):
+    terms, asked, answers = sorted(TREE), [], ready.answers
+
+    def counting(pairs, *arguments, **options):
+        asked.extend(pairs := list(pairs))
+        return answers(iter(pairs), *arguments, **options)
+
+    monkeypatch.setattr(ready, "answers", counting)
+    known = {n: terms.index((TREE[term] or [term])[0]) for n, term in enumerate(terms)}
+    predictor = ParentPredictor(ready, TermList(ready.judge, terms), known, None)
+    predictor.fit()
+    assert ("red oak", "oak") in asked
+    assert len(predictor.predict_known()) == 4
+    assert len(asked) == len(set(asked))
 
 
 def drawn_choices(count, slope, offset):

@@ -92,7 +92,7 @@ def grouping_scores(
     merged = pairs_within(found) - excluded
     scores = _precision_and_recall(merged, pairs_within(groups) - excluded)
     if name == "log":
-        hits = defaultdict(list)
+        hits = defaultdict[str, list[bool]](list)
         for term, variants in read_by_kind(name, part).items():
             for kind, others in variants.items():
                 hits[kind] += [frozenset((term, other)) in merged for other in others]
