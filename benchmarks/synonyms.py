@@ -15,9 +15,8 @@ import numpy as np
 import lexrel
 from benchmarks.inputs import sample_terms
 from benchmarks.measuring import in_new_process, timed
-from pipeline.ready.judging.sets import Part
-from pipeline.ready.judging.term_lists import within
-from pipeline.ready.judging.trades import is_counted, trade_lists
+from pipeline.ready.evaluation.sets import Part
+from pipeline.ready.evaluation.term_lists import is_counted, pairs_within, trade_lists
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 THRESHOLDS = np.arange(0.5, 1, 0.01).tolist()
@@ -41,7 +40,7 @@ def _mine(terms: list[str]) -> dict[frozenset[str], float]:
 
 
 def _group(terms: list[str]) -> dict[frozenset[str], float]:
-    return dict.fromkeys(within(lexrel.load().synonyms(terms)), 1.0)
+    return dict.fromkeys(pairs_within(lexrel.load().synonyms(terms)), 1.0)
 
 
 SYSTEMS = {"lexrel": _group, "mining": _mine}
@@ -61,7 +60,7 @@ def _scores(merges: Merges, part: Part, threshold: float = 0) -> dict[str, float
     right = merged = true = 0
     for trade, groups in trade_lists(part).items():
         found = counted(pair for pair, score in merges[trade].items() if score >= threshold)
-        synonyms = counted(within(groups))
+        synonyms = counted(pairs_within(groups))
         right += len(found & synonyms)
         merged += len(found)
         true += len(synonyms)
