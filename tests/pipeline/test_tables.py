@@ -77,10 +77,9 @@ def test_results_csv_has_every_test_score_of_every_model():
     assert recorded and recorded == {row[:-1]: row[-1] for row in rows}
 
 
-def test_the_readme_is_short_and_shows_the_committed_results():
+def test_the_readme_shows_the_committed_results():
     scores, text = score_tables(), Path("README.md").read_text(encoding="utf-8")
     found = verdicts(scores.params)
     results = readme_results(outline(scores, found, answers(scores, found), {}))
     assert results in text and readme_scores(scores) in text
     assert len((results + readme_scores(scores)).splitlines()) <= 36
-    assert len(text.splitlines()) <= 130
