@@ -117,15 +117,18 @@ class TrainedJudge:
 
     @property
     def thesaurus(self) -> Thesaurus | None:
+        """The shipped English lexicon, or None if the model is for another language."""
         return shipped_thesaurus() if self._settings_with_language().english else None
 
     @property
     def word_vectors(self) -> VectorSource:
+        """The first of the model's vector spaces."""
         if not self.features.spaces:
             raise LexrelError(f"a {self.model.architecture} model has no word vectors")
         return next(iter(self.features.spaces.values()))
 
     def phrase_vectors(self) -> VectorSource:
+        """Return the model's word vectors, or if it reads none, a shipped sentence encoder."""
         if self.features.spaces:
             return self.word_vectors
         if self.thesaurus:
@@ -147,6 +150,7 @@ class TrainedJudge:
         return probabilities, self.model.decide(probabilities), ["model"] * len(pairs)
 
     def candidates(self, query: Query) -> list[str]:
+        """Return the query's nearest neighbours, in the user's list or the built-in one."""
         term, _, count, word_class, among, _ = query
         if among is None:
             self._index = self._index or _built_in_index(self.word_vectors)
@@ -157,6 +161,7 @@ class TrainedJudge:
         return among if len(among) <= count else nearest(self.word_vectors, term, among, count)
 
     def candidate_pairs(self, terms: Sequence[str]) -> CandidatePairs:
+        """Pair each term with its nearest neighbours, within any limits on their cosine."""
         vectors = embed_many(self.word_vectors, terms)
         if (limits := self.settings.nearness) is None:
             near = near_pairs(*best_matches(WordIndex.of(vectors).rows, NEIGHBOURS))
@@ -193,6 +198,7 @@ class TrainedJudge:
         return not english and embed_many(self.word_vectors, terms).unknown.isdisjoint(terms)
 
     def interchangeability(self, left: str, right: str) -> float:
+        """Return 0 if a rule of spelling or amounts keeps the terms apart, and otherwise 1."""
         if thesaurus := self.thesaurus:
             rules = is_unsafe_to_swap, amount_may_be_a_name
             unsafe = any(rule(thesaurus, left, right) for rule in rules)
@@ -208,6 +214,7 @@ class TrainedJudge:
         return None
 
     def unreadable(self, terms: Iterable[str]) -> set[str]:
+        """Return the terms in a script that the model's transformers cannot read."""
         # Every transformer can read ASCII. The early returns avoid importing PyTorch needlessly.
         non_ascii = {term: self._cased(term) for term in terms if not term.isascii()}
         if not non_ascii:

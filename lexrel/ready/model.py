@@ -138,6 +138,7 @@ class Distilled:
 
     @cached_property
     def word_vectors(self) -> CompactWords:
+        """The shipped table of word vectors, in which a phrase is the mean of its words."""
         return cache_methods(CompactWords(unpack(self.files[WORDS]), self._forms), "vector")
 
     @cached_property
@@ -218,6 +219,7 @@ class Distilled:
     def probabilities(
         self, pairs: Sequence[tuple[str, str]], fine: bool, word_class: str | None
     ) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        """Run the lexicon, the networks and the layers on the pairs. See `Judge.probabilities`."""
         settings, (features, table) = self.settings, self.features(pairs, word_class)
         # The answer without the lexicon is always computed, since it tells an answer's source.
         final = unaided = np.exp(log_softmax(main_layer.logits(settings.layer_alone, features)))
@@ -240,6 +242,7 @@ class Distilled:
         return coarse, coarse.argmax(axis=1), sources
 
     def candidates(self, query: Query) -> list[str]:
+        """Propose terms from the lexicon and from the query's nearest neighbours."""
         term, relation, most, word_class, among, _ = query
         lexicon, table = self._lexicon, self.word_vectors
         linked = suggest(lexicon, term, relation, word_class) if self.consults_lexicon else []
@@ -282,12 +285,14 @@ class Distilled:
         return partial(self._adjust_to_list, self.neighbourhoods(terms))
 
     def candidate_pairs(self, terms: Sequence[str]) -> CandidatePairs:
+        """Pair each term with its nearest neighbours, and with those that the lexicon links."""
         linked = candidates.lexicon_pairs(self._lexicon, terms) if self.consults_lexicon else ()
         near = self.neighbourhoods(terms)
         may_merge = dict.fromkeys([*near.pairs(), *linked], True)
         return CandidatePairs(may_merge, partial(self._adjust_to_list, near))
 
     def variants(self, terms: Sequence[str]) -> list[Variant]:
+        """Find the list's misspellings and short forms, but for pairs that a rule keeps apart."""
         if not self.consults_lexicon:
             return []
         found = find_variants(self.thesaurus, terms, self._synonym_log_odds)
@@ -296,6 +301,7 @@ class Distilled:
     def sense_chooser(
         self, term: str, relation: str, word_class: str | None
     ) -> Callable[[str], sense_choice.Sense]:
+        """Return a function that gives the term's sense which leads to an answer."""
         if relation == "form" or not self.consults_lexicon:
             return lambda _: sense_choice.Sense()
         signed, sign = self._signed, _SIGNS.get(relation, 0)
@@ -306,6 +312,7 @@ class Distilled:
         return sense_choice.sense_chooser(self.thesaurus, term, relation, word_class, support)
 
     def interchangeability(self, left: str, right: str) -> float:
+        """Return a factor that is 0 for an unsafe swap, and low for synonyms in a rare sense."""
         if is_unsafe_to_swap(self.thesaurus, left, right):
             return 0.0
         if not self.consults_lexicon:
@@ -315,6 +322,7 @@ class Distilled:
         return min(usual_likeness(self._lexicon, left.lower(), right.lower()), ceiling)
 
     def without_repeats(self, query: Query, found: list[str], kept: Container[str]) -> list[str]:
+        """Drop the results that are only forms of the query or of an earlier result."""
         term, relation = query.term, query.relation
         if relation == "form":
             return found

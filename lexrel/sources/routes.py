@@ -1,7 +1,8 @@
 """Brings a source into the cache by the first route that works.
 
 The routes are tried in this order: the local mirror that `LEXREL_MIRROR` names, the source's own
-address, and a conda-forge package that holds it.
+address, and a conda-forge package that holds it. They are not built on the library pooch, which can
+neither resume a 4.5 GB transfer nor verify a folder.
 """
 
 import os

@@ -83,6 +83,7 @@ stages:
     params: [base]
     deps:
       - ../../reports/ready/keys/ready-lexicon
+      - ../../lexrel/ready/lexicon/english.toml
     outs:
       - ../../data/ready/forms.npz: {cache: false}
       - ../../data/ready/senses.npz: {cache: false}
@@ -192,6 +193,7 @@ stages:
     params: [choice.least_gain, choice.folds, choice.penalties]
     deps:
       - ../../reports/ready/keys/ready-adopt
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../data/ready/forms.npz
       - ../../data/ready/senses.npz
       - ../../data/ready/signed.npz
@@ -212,6 +214,7 @@ stages:
     params: [choice]
     deps:
       - ../../reports/ready/keys/ready-choose
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../data/ready/adopted
       - ../../data/ready/forms.npz
       - ../../data/ready/senses.npz
@@ -228,6 +231,7 @@ stages:
     cmd: ${pipeline} ready-pack
     deps:
       - ../../reports/ready/keys/ready-pack
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../data/ready/adopted
       - ../../data/ready/forms.npz
       - ../../data/ready/senses.npz
@@ -241,6 +245,7 @@ stages:
     cmd: ${pipeline} ready-rival
     deps:
       - ../../reports/ready/keys/ready-rival
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../lexrel/ready/fusion
       - ../../data/judged/ready
     outs:
@@ -251,6 +256,7 @@ stages:
     params: [choice.pairs]
     deps:
       - ../../reports/ready/keys/ready-score
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../data/ready/signed-held-out.npz
       - ../../lexrel/ready/distilled
       - ../../data/judged/ready
@@ -264,6 +270,7 @@ stages:
       - taxonomy/params.yaml:
     deps:
       - ../../reports/ready/keys/ready-taxonomy
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../lexrel/ready/distilled
       - ../../data/judged/taxonomy
     outs:
@@ -274,6 +281,7 @@ stages:
     cmd: ${pipeline} ready-taxonomy-score
     deps:
       - ../../reports/ready/keys/ready-taxonomy-score
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../lexrel/ready/distilled
       - ../../lexrel/ready/taxonomy.npz
       - ../../data/judged/taxonomy
@@ -285,6 +293,7 @@ stages:
     cmd: ${pipeline} ready-card
     deps:
       - ../../reports/ready/keys/ready-card
+      - ../../lexrel/ready/lexicon/english.toml
       - ../../lexrel/ready/distilled
       - ../../reports/ready/adoption.json
       - ../../reports/ready/choice.json

@@ -108,7 +108,7 @@ def test_the_packed_lexicon_marks_what_wordnet_calls_offensive(wordnet):
         sense_arrays(wordnet, dict.fromkeys(wordnet.senses, 0.5), sense_shares(wordnet))
     )
     for word, usage in ("cur", Usage.OFFENSIVE), ("dog", Usage.PLAIN):
-        assert [*map(senses.usage, senses.of(senses.number(word)))] == [usage]
+        assert [*map(senses.usage, senses.synsets(senses.number(word)))] == [usage]
         assert senses.is_vulgar(senses.number(word)) == (usage is Usage.OFFENSIVE)
 
 

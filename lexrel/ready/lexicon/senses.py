@@ -100,7 +100,7 @@ class Senses:
         """Return the number of the term that is spelt exactly so, or None if there is none."""
         return _place(self.terms, term)
 
-    def spelt(self, solid: str) -> int | None:
+    def number_ignoring_marks(self, solid: str) -> int | None:
         """Return the number of the term that is spelt `solid`, spaces and marks aside."""
         return self._solid.get(solid) if (number := self.number(solid)) is None else number
 
@@ -109,7 +109,7 @@ class Senses:
         shares = (self._arrays["commonness"][edges.rows(start)] / FULL) ** 2
         return dict(zip(edges[start], shares.tolist(), strict=True))
 
-    def of(self, term: int) -> dict[int, float]:
+    def synsets(self, term: int) -> dict[int, float]:
         """Return the term's synsets, each with its frequency relative to the commonest one."""
         return self._weights(self._of_term, term)
 
@@ -130,7 +130,7 @@ class Senses:
     def _other_words(self) -> frozenset[str]:
         return frozenset(to_lines(self._arrays["other_words"]))
 
-    def lists(self, word: str) -> bool:
+    def has_word(self, word: str) -> bool:
         """Whether the word is a term, or one of the common words and names that WordNet lacks."""
         return self.number(word) is not None or word in self._other_words
 
@@ -154,20 +154,22 @@ class Senses:
         return to_lines(self._arrays["definitions"])
 
     def definition(self, synset: int) -> str:
+        """Return WordNet's definition of the synset."""
         return self._definitions[synset]
 
     def usage(self, synset: int) -> Usage:
+        """Return how much care the synset needs before it is suggested."""
         return Usage(self._arrays["usage"][synset])
 
     def is_vulgar(self, term: int) -> bool:
         """Whether it gives offence in any of its senses, as a slur or a swear word does."""
         return bool(self._arrays["vulgar"][term])
 
-    def is_ordinary(self, term: int) -> bool:
+    def is_everyday_word(self, term: int) -> bool:
         """Whether it is an everyday word in lower case, and not only a name or an abbreviation."""
         return bool(self._arrays["ordinary"][term])
 
-    def is_plain(self, term: int) -> bool:
+    def is_dictionary_word(self, term: int) -> bool:
         """Whether it has a vowel, and a sense in which WordNet writes it in lower case."""
         return bool(self._arrays["plain"][term])
 

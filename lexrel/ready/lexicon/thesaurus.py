@@ -75,7 +75,7 @@ class Thesaurus:
         """Return the number of the term's entry, which may be spelt with other marks or spaces."""
         number = self.senses.number(term)
         if number is None and not self.has_significant_marks(term):
-            return self.senses.spelt(self.forms.spelling(term))
+            return self.senses.number_ignoring_marks(self.forms.spelling(term))
         return number
 
     def has_entry_or_vector(self, word: str) -> bool:
@@ -89,7 +89,7 @@ class Thesaurus:
     def passes_spell_check(self, word: str) -> bool:
         """Whether it is a word or a name, in any inflection. Common misspellings are neither."""
         spellings = (*with_lemmas(self.forms, word), *self.forms.respelt(word))
-        return word in FUNCTION_WORDS or any(map(self.senses.lists, spellings))
+        return word in FUNCTION_WORDS or any(map(self.senses.has_word, spellings))
 
     def may_be_misspelt(self, word: str) -> bool:
         """Whether it fails the spell check, and is not a rare word that only looks like a typo."""
@@ -97,11 +97,13 @@ class Thesaurus:
 
     def is_dictionary_word(self, word: str) -> bool:
         """Whether it is a word, however rare, and not only a name or an abbreviation."""
-        return self.is_everyday_word(word) or any(map(self.senses.is_plain, self._entries(word)))
+        return self.is_everyday_word(word) or any(
+            map(self.senses.is_dictionary_word, self._entries(word))
+        )
 
     def is_everyday_word(self, word: str) -> bool:
         """Whether it is a frequent word, and not only a name or an abbreviation."""
-        return word in FUNCTION_WORDS or any(map(self.senses.is_ordinary, self._entries(word)))
+        return word in FUNCTION_WORDS or any(map(self.senses.is_everyday_word, self._entries(word)))
 
     def _entries(self, word: str) -> Iterator[int]:
         numbers = map(self.senses.number, with_lemmas(self.forms, word))
@@ -115,7 +117,7 @@ class Thesaurus:
     def _is_loan_verb(self, word: str) -> bool:
         """Whether it is a verb like saute, which keeps its final e before -ing as it is sounded."""
         entry = self.senses.number(word)
-        if entry is None or not of_class(self.senses, self.senses.of(entry), "v"):
+        if entry is None or not of_class(self.senses, self.senses.synsets(entry), "v"):
             return False
         return self.forms.inflect(word, "VBG") != f"{word.removesuffix('e')}ing"
 
@@ -216,10 +218,10 @@ class Thesaurus:
         """Return the senses of the term's own entry, and those of the lemmas that it inflects."""
         analyses = []
         if (entry := self.entry(term)) is not None:
-            analyses.append(Analysis(entry, None, self.senses.of(entry)))
+            analyses.append(Analysis(entry, None, self.senses.synsets(entry)))
         for (lemma, tag), score in self.lemmas(term).items():
             if score and (entry := self.entry(lemma)) is not None:
-                synsets = of_class(self.senses, self.senses.of(entry), TAG_CLASSES[tag])
+                synsets = of_class(self.senses, self.senses.synsets(entry), TAG_CLASSES[tag])
                 if synsets:
                     # The inflection shows the word class, so that class's senses count for more.
                     scale = score / max(synsets.values()) ** 0.5

@@ -78,10 +78,13 @@ class RuleConstraints:
         return None
 
     def objection(self, pair: Pair) -> str:
-        """Return why the rules keep two terms apart, or "" if they don't."""
+        """Return why the existing rules keep two terms apart, or "" if they don't.
+
+        A rule fixes its terms' sense. So a new term may not join an old one in another sense.
+        """
         if self.would_join_rules(pair):
             return "your rules have both, and don't join them"
-        new, old = sorted(pair, key=self.in_rules.__contains__)
+        new, old = sorted(pair, key=lambda term: term in self.in_rules)
         clashes = len(self.in_rules & {*pair}) == 1 and not self._fits_sense(new, old)
         term = self._terms[old] if clashes else self.redefined_short_form(pair)
         return f"your rules give {term!r} another sense" if term else ""

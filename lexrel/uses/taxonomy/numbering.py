@@ -50,7 +50,11 @@ class Numbering:
         first = {key(term): term for term in reversed(terms)}
 
         def representative(term: str) -> str:
-            """Return the term whose number this one takes. Old terms always keep their own."""
+            """Return the term that stands for this one: the first that is a form of the same word.
+
+            A term of the existing tree stands for itself. So does a new term that a correction sets
+            apart from its form in that tree.
+            """
             form = first[key(term)]
             kept_apart = form in old and not is_synonym_label(labelled.get((term, form), "synonym"))
             return term if term in old or kept_apart else form

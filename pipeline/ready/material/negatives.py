@@ -39,7 +39,9 @@ def siblings(words: Salience, table: CompactWords, generator: random.Random) -> 
         for (synset, term, score), closeness in zip(members, vectors @ vectors.T, strict=True):
             rows = np.argsort(-closeness)[: _NEAREST_SIBLINGS + len(words[synset])].tolist()
             # The number is drawn for cousins too, and dropped. All later draws depend on that.
-            rows += [generator.randrange(len(members))] * (distance == 1)
+            at_random = generator.randrange(len(members))
+            if distance == 1:
+                rows.append(at_random)
             distinct = synset.topic in _DISTINCT or synset.is_satellite
             weight = (1.0 if distinct else 0.6) * 0.8 ** (distance - 1)
             for other, partner, partner_score in (members[row] for row in rows):
@@ -68,7 +70,9 @@ def sharing_a_word(words: Salience, generator: random.Random) -> Iterator[Candid
     for synset, scores in words.items():
         for term, score in scores.items():
             parts = term.split()
-            for part in parts[:-1] if synset.word_class == "n" else parts * (len(parts) > 1):
+            if len(parts) < 2:
+                continue
+            for part in parts[:-1] if synset.word_class == "n" else parts:
                 phrases_with[part].append((term, score, synset.word_class))
     for part, phrases in phrases_with.items():
         for term, score, word_class in phrases:

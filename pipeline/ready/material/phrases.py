@@ -64,7 +64,7 @@ class PhraseComposer:
         goods = self._goods_in_any_sense
         clear = [pair for pair in pairs if pair.score >= _CLEAR_PAIR]
         nouns = [p for p in clear if p.word_class in "n" and {p.left, p.right} <= goods]
-        adjectives = [pair for pair in clear if pair.word_class == "a"] * add_head
+        adjectives = [pair for pair in clear if pair.word_class == "a"] if add_head else []
         for _ in range(count):
             pool = self._pick([pool for pool in (nouns, nouns, adjectives) if pool])
             _, left, right, _ = self._pick(pool)

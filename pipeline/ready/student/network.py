@@ -97,7 +97,11 @@ class Student(nn.Module):
         )
 
     def states(self, *batches: Sequence[Tensor]) -> list[Tensor]:
-        """Return the last layer's states for each batch."""
+        """Return the last layer's token states for each `lexrel.ready.pieces.Batch` of tensors.
+
+        After the frozen layers, each token is also told which of the two terms it belongs to, and
+        is given that term's word vector.
+        """
         shapes = [tokens.shape[:2] for tokens, _, _ in batches]
         states = self.embedded(_flat([tokens for tokens, _, _ in batches]))
         for layer in self.lower:

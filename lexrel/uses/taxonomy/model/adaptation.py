@@ -36,6 +36,7 @@ def _fit(
         gradient = (probabilities - is_parent).ravel() @ flat + penalty * weights
         hessian = flat.T * probabilities.ravel() @ flat - means.T @ means + np.diag(penalty)
         step = np.linalg.solve(hessian, gradient)
+        # A full step can overshoot, so it is shortened until no logit moves by over `_MAX_STEP`.
         weights -= step / max(1, np.abs(flat @ step).max(initial=0) / _MAX_STEP)
     return weights
 
