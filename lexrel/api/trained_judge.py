@@ -222,7 +222,7 @@ class TrainedJudge:
         sources = (*self.features.spaces.values(), *self.features.cross_encoders)
         members = getattr(self.model, "members", {"": self.model}).values()
         readers: list[Any] = [each for each in sources if hasattr(type(each), "transformer")]
-        readers += [member.network for member in members if member.tuned_models]
+        readers += [member.network.backbone for member in members if member.tuned_models]
         if not readers:
             return set()
         from lexrel.encoders.scripts import unreadable
