@@ -5,11 +5,14 @@ one such call, on other input.
 """
 
 import contextlib
+import io
+import os
 import shlex
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 
@@ -65,10 +68,21 @@ def _python_call(command: str) -> Callable[[], object]:
     return calls.get(command, lambda: app(arguments, standalone_mode=False))
 
 
+@contextlib.contextmanager
+def _with_empty_cache(folder: Path) -> Iterator[None]:
+    """Work in the folder, where no run can reuse the vectors that an earlier one computed."""
+    with (
+        contextlib.chdir(folder),
+        TemporaryDirectory() as cache,
+        patch.dict(os.environ, LEXREL_CACHE=cache),
+    ):
+        yield
+
+
 def _python_seconds(command: str, folder: Path) -> dict[str, float]:
     call, seconds = _python_call(command), {}
     for size in SIZES:
-        with contextlib.chdir(folder / size), contextlib.redirect_stdout(None):
+        with _with_empty_cache(folder / size), contextlib.redirect_stdout(io.StringIO()):
             seconds[size] = timed(call)[0]
     return seconds
 
@@ -93,7 +107,7 @@ def measure() -> dict[str, float]:
             # This goes first, so that the warm-up call does any downloading.
             in_python, _ = in_new_process(_python_seconds, command, Path(scratch))
             for size in ("small", "large"):
-                with contextlib.chdir(Path(scratch, size)):
+                with _with_empty_cache(Path(scratch, size)):
                     seconds, peak = command_cost(command, *shlex.split(line))
                 figures[f"command_{command}_{size}_seconds"] = seconds
                 figures[f"command_{command}_{size}_peak_mb"] = peak
