@@ -1,16 +1,12 @@
-"""The ready model against the shipped fusion, and `synonyms` on a long list."""
+"""The ready model against the shipped fusion."""
 
-import random
-import tempfile
 from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
 import lexrel
 from benchmarks.measuring import command_cost, timed
 from benchmarks.predicting import starter_pairs
-from lexrel.pairs.table import vocabulary
 
 
 def _short_commands(*lines: str, rounds: int = 9) -> Iterator[tuple[float, float]]:
@@ -29,20 +25,11 @@ def _pairs_a_second(name: str, count: int = 2000) -> float:
     return count / timed(deque, relator.predict_many(pairs))[0]
 
 
-def list_cost(command: str, count: int) -> tuple[float, float]:
-    """The seconds and peak megabytes of a command on some of the ready model's training terms."""
-    terms = random.Random(0).sample(vocabulary(lexrel.load().pairs), count)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "terms.txt").write_text("\n".join(terms), encoding="utf-8")
-        return command_cost(command, Path(folder, "terms.txt"))
-
-
 def measure() -> dict[str, float]:
     (start, peak), (fusion_start, fusion_peak), (related_seconds, related_peak) = _short_commands(
         "predict hot cold", "predict hot cold --model fusion", "related cold --relation antonym"
     )
     rate, fusion_rate = map(_pairs_a_second, ("distilled", "fusion"))
-    synonyms_seconds, synonyms_peak = list_cost("synonyms", 20_000)
     return {
         "ready_start_speedup": fusion_start / start,
         "ready_start_seconds": start,
@@ -52,6 +39,4 @@ def measure() -> dict[str, float]:
         "ready_pairs_a_second": rate,
         "ready_related_seconds": related_seconds,
         "ready_related_peak_mb": related_peak,
-        "ready_synonyms_seconds": synonyms_seconds,
-        "ready_synonyms_peak_mb": synonyms_peak,
     }
