@@ -106,7 +106,9 @@ def test_finetune_is_outside_the_graph_and_its_scores_join_the_report(benchmark,
     seconds = sum(
         costs[f"train-{GROUP}@{m}"]["cpu_seconds"] for m in ("lookup", "finetuned", "best")
     )
-    assert re.search(rf"\| best † \|.*\| {seconds / 2 / 60:.2f} \|", text)
+    # The time is measured, and one such as 0.125 may be rounded either way.
+    shown = re.search(r"\| best † \|.*\| ([\d.]+) \|$", text, re.MULTILINE)[1]
+    assert float(shown) == pytest.approx(seconds / 2 / 60, abs=0.00501)
     assert "| Rival, as published by Somebody | .500 |" in text
 
     capsys.readouterr()
