@@ -2,6 +2,9 @@
 
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,10 @@ def _onednn_is_quicker() -> bool:
 
 
 USE_ONEDNN = _onednn_is_quicker()
+# oneDNN chooses a weight's layout for batches of about this many rows.
+_USUAL_ROWS = 1024
+# Inside `packed_weights`, this maps each weight used so far to its copy in oneDNN's layout.
+_PACKED: ContextVar[dict[Tensor, Tensor] | None] = ContextVar("packed", default=None)
 
 
 def _suits_onednn(inputs: Tensor) -> bool:
@@ -50,6 +57,20 @@ class _FrozenProduct(torch.autograd.Function):
         return linear(gradients[0], context.saved_tensors[0].T), None, None
 
 
+@contextmanager
+def packed_weights() -> Iterator[None]:
+    """Speed up many batches through frozen layers, at the cost of a copy of their weights.
+
+    oneDNN otherwise converts a weight to its own layout for every product. The results are the
+    same. No weight may change inside this block, and the copies are freed at its end.
+    """
+    token = _PACKED.set({})
+    try:
+        yield
+    finally:
+        _PACKED.reset(token)
+
+
 class _QuickLinear(nn.Linear):
     """A linear layer that multiplies by oneDNN unless its own weights need a gradient."""
 
@@ -57,7 +78,11 @@ class _QuickLinear(nn.Linear):
         learns = torch.is_grad_enabled() and any(each.requires_grad for each in self.parameters())
         if learns or not _suits_onednn(inputs):
             return super().forward(inputs)
-        return _FrozenProduct.apply(inputs, self.weight, self.bias)
+        if (packed := _PACKED.get()) is None or torch.is_grad_enabled():
+            return _FrozenProduct.apply(inputs, self.weight, self.bias)
+        if self.weight not in packed:
+            packed[self.weight] = torch.ops.mkldnn._reorder_linear_weight(self.weight, _USUAL_ROWS)
+        return linear(inputs, packed[self.weight], self.bias)
 
 
 def with_quick_products(network: nn.Module) -> nn.Module:

@@ -92,3 +92,18 @@ def test_a_layer_that_is_trained_keeps_its_gradient_and_bfloat16(monkeypatch):
     assert layer.weight.grad.eq(2).all()
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
         assert layer(inputs).dtype == torch.bfloat16
+
+
+@needs_onednn
+def test_packed_weights_give_the_same_bits_and_are_not_kept(monkeypatch):
+    monkeypatch.setattr(products, "USE_ONEDNN", True)
+    layer, inputs = products.with_quick_products(torch.nn.Linear(96, 48)), torch.randn(5, 7, 96)
+    with torch.no_grad():
+        plain = layer(inputs)
+        with torch.profiler.profile() as profile, products.packed_weights():
+            answers = [layer(inputs), layer(inputs)]
+        assert sum("_reorder_linear_weight" in event.name for event in profile.events()) == 1
+        assert all(torch.equal(answer, plain) for answer in answers)
+        layer.weight.zero_()
+        with products.packed_weights():
+            assert torch.equal(layer(inputs)[0, 0], layer.bias)

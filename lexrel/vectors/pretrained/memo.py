@@ -50,7 +50,11 @@ def run_jobs(
 
 def _compute(source: VectorSource, keys: list[str], folder: Path) -> None:
     """Embed one chunk of keys, and save it in the cache's folder."""
-    source.embed(keys).save(folder / f"{digest(keys)}.safetensors")
+    # This import is late, because it needs torch, which the base install lacks.
+    from lexrel.encoders.products import packed_weights
+
+    with packed_weights():
+        source.embed(keys).save(folder / f"{digest(keys)}.safetensors")
 
 
 def embed_once(
