@@ -86,7 +86,9 @@ def _dyadic_variance(graph: _PairGraph, influences: np.ndarray) -> _Variance:
     by_word = np.bincount(np.r_[first, second], np.r_[by_pair, twice])
     variance = float(max(by_word @ by_word - twice @ twice, by_pair @ by_pair))
     # A variance that rests on a few pairs or words is uncertain: it has few degrees of freedom.
-    fourth = max((by_word**4).sum() - (twice**4).sum(), (by_pair**4).sum(), 1e-300)
+    # NumPy squares twice far quicker than it takes a fourth power.
+    of_words, of_twice, of_pairs = (((x**2) ** 2).sum() for x in (by_word, twice, by_pair))
+    fourth = max(of_words - of_twice, of_pairs, 1e-300)
     return _Variance(variance, max(variance**2 / fourth, 1))
 
 

@@ -3,7 +3,7 @@
 With more than two labels, each label gets a classifier that tells it from all the others.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, product
 from typing import Any, Literal
 
@@ -138,24 +138,30 @@ class Classic(ThresholdModel[ClassicSettings]):
                     svm = SVC(C=cost, kernel="precomputed", **self._options)
                     yield _fit_rbf(svm, inputs, kernel, targets) | {"gamma": np.array([gamma])}
 
-    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
-        """Fit every candidate of the settings' grid, and keep the best on the validation pairs."""
-        centre = {"centre": features.vectors("words", vocabulary(train)).mean(axis=0)}
-
-        def validation_score(candidate: State) -> float:
-            self.state = centre | candidate
-            self.calibrate(validation, features)
-            probabilities = self.probabilities(validation, features)
-            return self.summary(validation, probabilities)[self.task.metric]
-
-        self.state = centre
+    def fit_grid(self, train: Pairs, features: Features) -> Iterator[State]:
+        """Fit and yield a candidate for each point of the settings' grid."""
+        self.state = centre = {"centre": features.vectors("words", vocabulary(train)).mean(axis=0)}
         # Each row says which pairs one classifier is to accept. Two labels need only one row.
         targets = self.fit_targets(train).T.astype(int)
         if self.task.binary:
             targets = targets[1:]
         candidates = self._regressions if self.settings.classifier == "lr" else self._svms
-        inputs = self._compose(train, features)
-        self.state = centre | max(candidates(inputs, targets), key=validation_score)
+        return (centre | each for each in candidates(self._compose(train, features), targets))
+
+    def keep_best(self, grid: Iterable[State], validation: Pairs, features: Features) -> None:
+        """Take as `state` the candidate of `fit_grid` that is best on the validation pairs."""
+
+        def validation_score(candidate: State) -> float:
+            self.state = dict(candidate)
+            self.calibrate(validation, features)
+            probabilities = self.probabilities(validation, features)
+            return self.summary(validation, probabilities)[self.task.metric]
+
+        self.state = dict(max(grid, key=validation_score))
+
+    def learn(self, train: Pairs, validation: Pairs, features: Features, seed: int) -> None:
+        """Fit every candidate of the settings' grid, and keep the best on the validation pairs."""
+        self.keep_best(self.fit_grid(train, features), validation, features)
 
     def scores(self, pairs: Pairs, features: Features) -> np.ndarray:
         """Return the decision values. With more than two labels, each label has a column."""
