@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from lexrel.contexts.extractors import EXTRACTORS
 from lexrel.contexts.parsing import parsed_sentences
@@ -66,7 +67,9 @@ def count_space(shards: list[Path], targets: set[str], settings: CountSettings) 
     )
     matrix = sparse.csr_array((cells[:, 0], (cells[:, 1], cells[:, 2])), dtype=np.float64)
     weights = positive_pmi(matrix).astype(np.float32)
-    left, singular_values, _ = randomized_svd(weights, settings.dimensions, random_state=0)
+    # The SVD's rounding depends on the number of threads, so that must not follow the machine.
+    with threadpool_limits(2):
+        left, singular_values, _ = randomized_svd(weights, settings.dimensions, random_state=0)
     vectors = left * singular_values**settings.power
     informative = np.flatnonzero(vectors.any(axis=1))
     return Vectors([words[n] for n in informative], vectors[informative], settings.extractor)

@@ -63,7 +63,11 @@ def select_sentences(shards: list[Path], targets: set[str], cap: int) -> Iterato
 
 @cache
 def _parser(model: Path) -> Any:
-    return require("spacy", "spacy").load(model, exclude=["ner", "senter"])
+    spacy = require("spacy", "spacy")
+    # spaCy's own matrix library falls back to slow generic code on processors newer than itself.
+    # NumPy's is several times as fast there.
+    with require("thinc.api", "spacy").use_ops("numpy", use_blis=False):
+        return spacy.load(model, exclude=["ner", "senter"])
 
 
 def _parse_shard(sentences: list[list[str]], model: Path, path: Path) -> Path:
