@@ -40,16 +40,20 @@ lint: setup
 wheel: setup
 	bash .ci/check-wheel
 
-# DVC runs one stage at a time, and many stages keep only one core busy. So each line below gives
-# lists of stages that do not depend on each other, and two lists run at once, the longest first.
-# With LANES=1 they run in turn, in half the memory. The last line runs whatever is left.
+# DVC runs one stage at a time, and many stages keep only one core busy. So the stages are put in
+# lists that do not depend on each other, and two lists run at once, the longest first, each on half
+# of the cores. With LANES=1 they run in turn. The last line runs whatever is left.
 LANES ?= 2
 IN_LANES = xargs -L 1 -P $(LANES) .venv/bin/dvc --wait-for-lock repro --single-item
+stages_of = encode@$(1) cross-encode@$(1) train-$(1)
+# On Linux this puts large arrays in huge pages, which are quicker to fill and to read at random.
+repro: export GLIBC_TUNABLES ?= glibc.malloc.hugetlb=1
 repro: setup
 	.venv/bin/dvc repro keys embed
-	printf '%s\n' 'encode cross-encode' 'corpus skipgram parse-corpus count embed-context' | $(IN_LANES)
-	printf 'train-%s\n' antonymy entailment dictionary cogalex-vi evalution cogalex-v hyperlex | $(IN_LANES)
-	printf '%s\n' audit 'evaluate-copies evaluate-claims evaluate-triangles evaluate-level' | $(IN_LANES)
+	printf '%s\n' 'corpus skipgram parse-corpus count embed-context $(call stages_of,entailment)' \
+		$(foreach group,antonymy dictionary cogalex-vi evalution hyperlex cogalex-v,'$(call stages_of,$(group))') \
+		evaluate-level | LEXREL_LANES=$(LANES) $(IN_LANES)
+	printf '%s\n' audit 'evaluate-copies evaluate-claims evaluate-triangles evaluate-rules' | $(IN_LANES)
 	.venv/bin/dvc repro
 
 # The tables, the figures and the page, from the committed scores alone.
@@ -90,8 +94,10 @@ bench: setup
 setup: .venv/installed
 
 # torch goes first, so that pip cannot take another build of it for a package that needs it.
+# pip compiles what it installs, but not an editable project, which hundreds of stages will import.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --constraint constraints.txt torch
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	.venv/bin/python -m compileall -q lexrel pipeline
 	touch $@

@@ -13,13 +13,25 @@ from pipeline.costs import recorded
 from pipeline.params import load_params
 
 
+def _share_of_cores() -> int | None:
+    """The cores that fall to this stage, if `make repro` is running `LEXREL_LANES` stages at once.
+
+    More workers than cores would take longer, since each starts anew and evicts the others' data.
+    """
+    if not (lanes := os.environ.get("LEXREL_LANES")):
+        return None
+    from joblib import cpu_count
+
+    return max(cpu_count() // max(int(lanes), 1), 1)
+
+
 def _apply_execution_params(context: typer.Context) -> None:
     """Stages of the lexrel pipeline. Run them beside params.yaml."""
     # Typer calls this before any command, and shows the docstring as the program's help. The values
     # go into the environment, where worker processes find them and where the user's own ones win.
     if paths.PARAMS.exists() and context.invoked_subcommand not in ("starter", "paper"):
         execution = load_params().execution
-        os.environ.setdefault("LEXREL_JOBS", str(execution.jobs or ""))
+        os.environ.setdefault("LEXREL_JOBS", str(execution.jobs or _share_of_cores() or ""))
         os.environ.setdefault("LEXREL_SCHEDULER", execution.scheduler or "")
         os.environ.setdefault("LEXREL_DEVICE", execution.device)
 
