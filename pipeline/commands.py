@@ -41,6 +41,7 @@ COMMANDS = {
     "mistakes": "report.mistakes",
     "ready-keys": "ready.code_keys",
     "ship": "ready.ship",
+    "ready-specialisation": "ready.specialisation",
     "ready-lexicon": "ready.material.lexicon",
     "ready-words": "ready.material.words",
     "ready-signed": "ready.material.signed",

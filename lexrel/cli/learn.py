@@ -136,10 +136,13 @@ def export(
     encoding: options.Encoding = None,
 ) -> None:
     """Write word vectors in which synonyms lie near and antonyms apart."""
+    from lexrel.api.loading import model_folder
     from lexrel.files import is_standard_output
+    from lexrel.pairs.table import vocabulary
     from lexrel.progress import notify
-    from lexrel.ready.shipped import FUSION, READY
-    from lexrel.uses.export import specialise
+    from lexrel.ready.neighbours import embed_many
+    from lexrel.ready.shipped import FUSION, READY, SPECIALISATION
+    from lexrel.uses.export import DEFAULT_LABELS, Specialisation, learn_specialisation
     from lexrel.vectors.writer import write_word2vec
 
     # The ready model's vectors have only four bits a value, so the default here is fusion.
@@ -148,8 +151,18 @@ def export(
     terms = options.read_words(words, column, header, encoding)
     relator = lexrel.load(folder, device=device)
     relator.require_relations("export")
-    result = specialise(relator.judge, relator.pairs, terms, near.lower(), apart.lower())
-    write_word2vec(result.vectors, output)
+    judge, labels = relator.judge, (near.lower(), apart.lower())
+    if len(set(labels) & set(judge.labels)) < 2:
+        raise LexrelError(
+            f"export needs the labels '{labels[0]}' and '{labels[1]}', but the model has "
+            f"{', '.join(judge.labels)}; name two of them with --near and --apart"
+        )
+    if model_folder(folder) == READY / FUSION and labels == DEFAULT_LABELS:
+        result = Specialisation.load(READY / SPECIALISATION)
+    else:
+        result = learn_specialisation(judge.word_vectors, relator.pairs, *labels)
+    terms = vocabulary(relator.pairs) if terms is None else terms
+    write_word2vec(result.apply(embed_many(judge.word_vectors, terms)), output)
     show = notify if is_standard_output(output) else print
     if result.before is None or result.after is None:
         show("There are too few pairs to measure the gain on held-out words.")

@@ -61,8 +61,12 @@ def fit_specialiser(matrix: Matrix, train: np.ndarray, validation: np.ndarray) -
             drift = (x @ y.T - table[left] @ table[right].T) * unrelated
             return hinges.mean() + PRESERVATION * drift.square().mean()
 
+        # Only the validation pairs' words are mapped after each epoch, so they are numbered anew.
+        words, pairs = np.unique(validation[:, :2], return_inverse=True)
+
         def validate() -> float:
-            return roc_auc(cosines(network.map(matrix), validation), validation[:, 2])
+            mapped = network.map(matrix[words])
+            return roc_auc(cosines(mapped, pairs.reshape(-1, 2)), validation[:, 2])
 
         watcher = EarlyStopping(network, validate, SETTINGS.patience)
         train_networks([network], [0], len(train), loss, [watcher], SETTINGS)

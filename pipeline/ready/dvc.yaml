@@ -78,6 +78,14 @@ stages:
       - ../../lexrel/ready/multilingual: {cache: false, persist: true}
       - ../../reports/ready/ship-multilingual.json: {cache: false, persist: true}
 
+  ready-specialisation:
+    cmd: ${pipeline} ready-specialisation
+    deps:
+      - ../../reports/ready/keys/ready-specialisation
+      - ../../lexrel/ready/fusion
+    outs:
+      - ../../lexrel/ready/specialisation.npz: {cache: false, persist: true}
+
   ready-lexicon:
     cmd: ${pipeline} ready-lexicon
     params: [base]

@@ -3,7 +3,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from numpy.testing import assert_array_equal
 
+import lexrel
+from lexrel.uses.export import DEFAULT_LABELS, Specialisation, learn_specialisation
 from tests import toy
 
 PAIRS = toy.antonym_pairs()
@@ -149,6 +152,15 @@ def test_export_sets_antonyms_apart_and_gensim_loads_it(command, own):
     assert "held-out words" in outcome.out and after >= before
     vectors = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format("out.txt")
     assert vectors.similarity("t0p0", "t0p1") > 0.7 > 0.1 > vectors.similarity("t0p0", "t0n0")
+
+
+def test_a_saved_map_of_export_gives_the_same_vectors_and_figures(own, tmp_path):
+    relator = lexrel.load(own / "model")
+    learnt = learn_specialisation(relator.judge.word_vectors, relator.pairs, *DEFAULT_LABELS)
+    learnt.save(tmp_path / "map.npz")
+    loaded = Specialisation.load(tmp_path / "map.npz")
+    assert_array_equal(loaded.apply(toy.vectors()).matrix, learnt.apply(toy.vectors()).matrix)
+    assert loaded[2:] == learnt[2:]
 
 
 def test_audit_counts_reversed_pairs(command):

@@ -12,6 +12,8 @@ from scipy.stats import spearmanr
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.significance import Contest, paired_test
+from lexrel.models.classic import Classic
+from lexrel.models.core.registry import create
 from pipeline.check import check
 from pipeline.evaluation.audit import audit
 from pipeline.evaluation.claims import evaluate_claims
@@ -23,7 +25,9 @@ from pipeline.inspection.settings import settings
 from pipeline.params import load_params
 from pipeline.report.mistakes import mistakes
 from pipeline.report.write import report
-from pipeline.tables import read_gold, read_split
+from pipeline.tables import read_facts, read_gold, read_split
+from pipeline.training.fit import parts_to_fit
+from pipeline.training.models import stored_features
 from pipeline.training.outside import score_outside
 from pipeline.training.records import read_records
 from pipeline.training.train import train
@@ -227,6 +231,31 @@ def test_a_split_of_named_files_is_audited_and_reported(prepared):
         del params["datasets"]["antonymy"]["far"]["splits"]["transfer"]["files"]["validation"]
     with pytest.raises(LexrelError, match="files must name train, validation, test"):
         load_params()
+
+
+def test_splits_with_the_same_training_pairs_share_the_audits_fits(prepared, monkeypatch):
+    pairs = toy.antonym_pairs()
+    for name, some in {"train": pairs[:200], "a": pairs[200:250], "b": pairs[250:]}.items():
+        some.write_csv(f"data/own/{name}.csv")
+    with editing_params() as params:
+        for validation, test in ("ab", "ba"):
+            names = {"train": "train", "validation": validation, "test": test}
+            files = {part: f"data/own/{name}.csv" for part, name in names.items()}
+            params["datasets"]["antonymy"][test] = {"splits": {"random": {"files": files}}}
+    prepare("antonymy")
+    fit_grid, fits = Classic.fit_grid, []
+    monkeypatch.setattr(Classic, "fit_grid", lambda *given: fits.append(1) or fit_grid(*given))
+    audit()
+    assert len(fits) == 4  # Two baselines, on the toy dataset and on the pairs that a and b share.
+    rows = read_facts("audit")
+    assert [row["dataset"] for row in rows] == ["toy", "b", "a"]
+    for row in rows:
+        alone = create("lr-left", load_params().groups["antonymy"].task)
+        place, features = ("antonymy", row["dataset"], "random"), stored_features("antonymy", alone)
+        alone.fit(*parts_to_fit(*place)[:2], features, 0)
+        test = read_gold(*place)
+        expected = alone.summary(test, alone.probabilities(test, features))["f1"]
+        assert row["baselines"]["lr-left"] == pytest.approx(expected, abs=1e-4)
 
 
 def test_shares_of_train_are_nested_differ_by_seed_and_leave_the_test_whole(prepared, capsys):

@@ -6,6 +6,7 @@ import shutil
 import signal
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,7 @@ from numpy.testing import assert_allclose
 import lexrel
 from lexrel.errors import LexrelError
 from lexrel.vectors.writer import write_word2vec
+from pipeline.__main__ import _apply_execution_params
 from pipeline.tables import read_split
 from pipeline.training.records import pack, read_records, unpack
 from pipeline.training.train import train
@@ -139,6 +141,27 @@ def test_a_killed_stage_keeps_its_finished_runs_and_ends_with_the_same_files(pre
     shutil.rmtree(MODELS)
     project.run(*command, LEXREL_JOBS="2")
     assert files() == resumed
+
+
+@pytest.mark.parametrize(
+    ("variables", "jobs", "workers"),
+    [
+        ({}, None, ""),
+        ({"LEXREL_LANES": "2"}, None, "4"),
+        ({"LEXREL_LANES": "16"}, None, "1"),
+        ({"LEXREL_LANES": "2"}, 3, "3"),
+        ({"LEXREL_LANES": "2", "LEXREL_JOBS": "5"}, 3, "5"),
+    ],
+)
+def test_lanes_share_the_cores_unless_the_user_says_how_many(
+    prepared, monkeypatch, variables, jobs, workers
+):
+    with editing_params() as params:
+        params["execution"]["jobs"] = jobs
+    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    monkeypatch.setattr(os, "environ", dict(variables))
+    _apply_execution_params(SimpleNamespace(invoked_subcommand="train"))
+    assert os.environ["LEXREL_JOBS"] == workers
 
 
 @given(st.integers(2, 50), st.integers(1, 40))

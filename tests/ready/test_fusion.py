@@ -7,6 +7,9 @@ import sys
 import pytest
 
 import lexrel
+from lexrel.errors import LexrelError
+from lexrel.uses import export
+from lexrel.vectors.sources import open_source
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +46,26 @@ def test_after_first_use_it_needs_no_network(fusion):
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     result = subprocess.run(command, env=offline, capture_output=True, text=True, check=True)
     assert f"tall\tshort\t{expected}" in result.stdout and "fetching" not in result.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--model", "fusion", "--near", "Synonym"]])
+def test_export_applies_the_shipped_map_and_learns_nothing(command, monkeypatch, options):
+    monkeypatch.setattr(export, "learn_specialisation", None)
+    words = ["big", "large", "small"]
+    outcome = command(
+        "export", "--words", "-", "--output", "out.vec", *options, stdin="\n".join(words)
+    )
+    assert "held-out words" in outcome.out
+    big, large, small = open_source("out.vec").embed(words).matrix
+    assert big @ large > 0.6 > 0.2 > big @ small
+
+
+def test_export_learns_a_map_for_other_labels(command, monkeypatch):
+    def learn(source, pairs, near, apart):
+        raise LexrelError(f"learning {near} against {apart}")
+
+    monkeypatch.setattr(export, "learn_specialisation", learn)
+    arguments = "export", "--output", "out.vec", "--apart"
+    assert "learning synonym against other" in command(*arguments, "other").error
+    for label in ("unheard", "synonym"):
+        assert "needs the labels" in command(*arguments, label).error

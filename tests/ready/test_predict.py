@@ -58,7 +58,8 @@ TERMS = st.text(
 
 
 def test_all_the_shipped_models_fit_in_70_megabytes():
-    assert sum(path.stat().st_size for path in READY.rglob("*") if path.is_file()) <= 70e6
+    files = [path for path in READY.rglob("*") if path.is_file() and path.suffix != ".pyc"]
+    assert sum(path.stat().st_size for path in files) <= 70e6
 
 
 @pytest.mark.parametrize(("left", "right", "fine"), CASES)
