@@ -9,7 +9,7 @@ import torch
 
 from lexrel.errors import LexrelError
 from lexrel.evaluation.metrics import roc_auc
-from lexrel.files import atomic
+from lexrel.files import write_bytes
 from lexrel.models.core.base import under_prefix, with_prefix
 from lexrel.pairs.splits import lexical_split, random_split
 from lexrel.pairs.table import Pairs, vocabulary
@@ -56,8 +56,7 @@ class Specialisation(NamedTuple):
             held_out_pairs=np.array(self.held_out_pairs),
             separations=np.array([self.before, self.after]),
         )
-        with atomic(path) as draft:
-            draft.write_bytes(packed)
+        write_bytes(path, packed)
 
     @classmethod
     def load(cls, path: Path) -> "Specialisation":
